@@ -1,0 +1,11 @@
+/** @type {import('next').NextConfig} */
+const config = {
+  // Otherwise Next rewrites 127.0.0.1 to localhost, and sign-in loses its cookies.
+  skipProxyUrlNormalize: true,
+  poweredByHeader: false,
+  devIndicators: false,
+  // `npm test` runs tsc over all the source; a second pass would only slow the demo's first start.
+  typescript: { ignoreBuildErrors: true },
+};
+
+export default config;

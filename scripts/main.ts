@@ -1,0 +1,41 @@
+import { build, generate } from './build';
+import { dev } from './dev';
+import { Stopped, startProgram } from './processes';
+import { LAB_REQUIREMENTS, offerPackages } from './system-packages';
+import { test, testWithTempest } from './test';
+
+async function demo(args: string[]): Promise<void> {
+  await offerPackages(LAB_REQUIREMENTS);
+  await build();
+  console.log('==> Starting the demo');
+  process.exitCode = await startProgram(process.execPath, ['dist/portcullis.js', 'demo', ...args])
+    .exitCode;
+}
+
+async function bench(names: string[]): Promise<void> {
+  await generate();
+  const args = ['--import', 'tsx', 'bench/main.ts', ...names];
+  process.exitCode = await startProgram(process.execPath, args).exitCode;
+}
+
+const TASKS: Record<string, (args: string[]) => Promise<void>> = {
+  bench,
+  build,
+  demo,
+  dev,
+  generate,
+  test,
+  'test:tempest': testWithTempest,
+};
+
+process.env.NEXT_TELEMETRY_DISABLED = '1';
+
+const [name = '', ...args] = process.argv.slice(2);
+try {
+  const task = TASKS[name];
+  if (!task) throw new Error(`Name a task: ${Object.keys(TASKS).join(', ')}.`);
+  await task(args);
+} catch (error) {
+  console.error(`\n${(error as Error).message}`);
+  process.exitCode = error instanceof Stopped ? error.exitCode : 1;
+}
