@@ -1,0 +1,216 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+
+import {
+  anyFilter,
+  anyPacket,
+  EDGE_ADDRESSES,
+  type Packet,
+  remoteHolds,
+  rulesAdmitting,
+} from '@/e2e/support/random-policy';
+
+import { type Filter, ruleTraffic } from '../filter';
+import { portSet } from '../port-set';
+import { type Address, type Family, storedPrefix } from '../prefix';
+import { portProtocol } from '../protocol';
+import type { Remote, Rule } from '../rule';
+import { isNoTraffic } from '../sets/traffic-set';
+import { coverageOf, inheritedBy } from './coverage';
+import { compareOpenings, internetOpenings } from './internet';
+import type { Admitted, CoverageRow } from './types';
+
+const packets = fc.array(anyPacket, { minLength: 60, maxLength: 60 });
+
+function rowHolds({ source, families }: CoverageRow, filter: Filter, address: Address) {
+  const remote: Remote = source.kind === 'prefix' ? prefix(source.prefix) : source;
+  return families.includes(address.family) && remoteHolds(remote, filter, address);
+}
+
+/** The spans and chips that someone reading the map would take to admit the packet. */
+function marksFor({ lanes, chips }: Admitted, { protocol, port, type, code }: Packet) {
+  const inRange = ({ min, max }: { min: number; max: number }) => min <= port && port <= max;
+  return [
+    ...lanes
+      .filter((lane) => lane.protocol === 'any' || lane.protocol === portProtocol(protocol))
+      .flatMap((lane) => lane.spans.filter(inRange))
+      .map((span) => span.parts.filter(inRange)),
+    ...chips
+      .filter((chip) => chip.protocol === protocol)
+      .filter((chip) => (chip.type ?? type) === type && (chip.code ?? code) === code)
+      .map((chip) => chip.parts),
+  ];
+}
+
+function prefix(text: string): Remote {
+  return { kind: 'prefix', prefix: storedPrefix(text) };
+}
+
+function tcp(min: number, remote: Remote, family: Family = 4, max = min): Rule {
+  const selector = { kind: 'ports', ports: portSet([{ min, max }]), portGroupId: null } as const;
+  const id = `${min}/${family}`;
+  return { id, groupId: 'web', direction: 'ingress', family, protocol: 6, selector, remote };
+}
+
+function filterOf(rules: Rule[], groups: Record<string, string[]> = {}): Filter {
+  const addresses = Object.entries(groups).map(([id, all]) => [id, all.map(storedPrefix)] as const);
+  return { rules, portSecurity: true, addresses: new Map(addresses) };
+}
+
+const ANYWHERE: Remote = { kind: 'anywhere' };
+const WEB: Remote = { kind: 'group', id: 'web' };
+
+describe('coverage of random rules', () => {
+  it('names exactly the rules that admit a packet', () => {
+    fc.assert(
+      fc.property(anyFilter, packets, (filter, probes) => {
+        const { rows } = coverageOf(filter, 'ingress');
+        for (const packet of probes) {
+          const shown = rows
+            .filter((row) => rowHolds(row, filter, packet.remote))
+            .flatMap((row) => marksFor(row, packet).flat())
+            .filter((part) => part.family === packet.remote.family);
+          const expected = rulesAdmitting(filter, 'ingress', packet).map((rule) => rule.id);
+          expect(shown.map((part) => part.ruleId).sort()).toEqual(expected.sort());
+        }
+      }),
+    );
+  });
+
+  it('draws nothing in a row, own or inherited, that one of its addresses is refused', () => {
+    fc.assert(
+      fc.property(anyFilter, packets, (filter, probes) => {
+        const coverage = coverageOf(filter, 'ingress');
+        for (const row of coverage.rows) {
+          const layers = [row, inheritedBy(coverage)(row)];
+          const drawn = probes
+            .filter((packet) => rowHolds(row, filter, packet.remote))
+            .filter((packet) => layers.some((layer) => marksFor(layer, packet).length > 0));
+          expect(drawn.filter((p) => rulesAdmitting(filter, 'ingress', p).length === 0)).toEqual(
+            [],
+          );
+        }
+      }),
+      { numRuns: 300 },
+    );
+  });
+
+  it('inherits from just the rows that hold all of a row in one of its families', () => {
+    fc.assert(
+      fc.property(anyFilter, (filter) => {
+        const { rows } = coverageOf(filter, 'ingress');
+        for (const row of rows) {
+          const holdsRow = (other: CoverageRow) =>
+            row.families.some((family) => {
+              const own = EDGE_ADDRESSES.filter(
+                (address) => address.family === family && rowHolds(row, filter, address),
+              );
+              return own.length > 0 && own.every((address) => rowHolds(other, filter, address));
+            });
+          const expected = rows.filter((other) => other !== row && holdsRow(other));
+          expect(row.inheritsFrom.toSorted()).toEqual(expected.map(({ key }) => key).sort());
+        }
+      }),
+    );
+  });
+
+  it('calls a rule idle exactly when it admits no packet', () => {
+    fc.assert(
+      fc.property(anyFilter, (filter) => {
+        const expected = filter.rules
+          .filter((rule) => rule.direction === 'ingress')
+          .filter((rule) => isNoTraffic(ruleTraffic(rule, filter.addresses)));
+        const { idle } = coverageOf(filter, 'ingress');
+        expect(idle.map(({ ruleId }) => ruleId).sort()).toEqual(
+          expected.map(({ id }) => id).sort(),
+        );
+      }),
+    );
+  });
+
+  it('survives JSON', () => {
+    fc.assert(
+      fc.property(anyFilter, (filter) => {
+        const coverage = coverageOf(filter, 'ingress');
+        expect(JSON.parse(JSON.stringify(coverage))).toEqual(coverage);
+      }),
+    );
+  });
+});
+
+describe('coverage', () => {
+  it('puts the widest source first and tells its exposure', () => {
+    const rules = [
+      tcp(1, WEB),
+      tcp(2, { kind: 'address-group', id: 'offices' }),
+      tcp(3, prefix('10.0.0.0/8')),
+      tcp(4, prefix('2001:db8::/32'), 6),
+      tcp(5, ANYWHERE),
+    ];
+    const groups = { web: ['10.0.0.5'], offices: ['10.1.0.0/24', '203.0.113.0/24'] };
+    const { rows } = coverageOf(filterOf(rules, groups), 'ingress');
+    expect(rows.map((row) => `${row.source.kind} ${row.exposure}`)).toEqual([
+      'anywhere public',
+      'prefix public',
+      'prefix private',
+      'address-group public',
+      'group group',
+    ]);
+  });
+
+  it('joins the families of a source only while they agree', () => {
+    const both = [tcp(80, ANYWHERE, 4), tcp(80, ANYWHERE, 6)];
+    const families = (rules: Rule[]) =>
+      coverageOf(filterOf(rules), 'ingress').rows.map((row) => row.families);
+    expect(families(both)).toEqual([[4, 6]]);
+    expect(families([...both, tcp(22, ANYWHERE, 6)])).toEqual([[4], [6]]);
+  });
+
+  it('does not tell which prefix holds a concealed group', () => {
+    const rules = [tcp(80, ANYWHERE), tcp(22, prefix('10.0.0.0/24')), tcp(5432, WEB)];
+    const filter = filterOf(rules, { web: ['10.0.0.5'] });
+    expect(coverageOf(filter, 'ingress').rows[2]?.inheritsFrom).toHaveLength(2);
+    expect(coverageOf(filter, 'ingress', new Set(['web'])).rows[2]?.inheritsFrom).toEqual([
+      'anywhere/4',
+    ]);
+  });
+
+  it('admits everything when port security is off', () => {
+    const coverage = coverageOf({ ...filterOf([]), portSecurity: false }, 'egress');
+    expect(coverage).toMatchObject({
+      unfiltered: true,
+      rows: [{ families: [4, 6], exposure: 'public', lanes: [{ protocol: 'any' }] }],
+    });
+  });
+
+  it('grows in step with rules that nest and inherit', () => {
+    const sizeFor = (count: number) => {
+      const rules = Array.from({ length: count }, (_, index) => [
+        tcp(10_000 + index, ANYWHERE, 4, 60_000 - index),
+        tcp(1000 + index, prefix(`10.0.${index >> 8}.${index & 255}`)),
+      ]);
+      return JSON.stringify(coverageOf(filterOf(rules.flat()), 'ingress')).length;
+    };
+    expect(sizeFor(2000) / sizeFor(200)).toBeLessThan(11);
+  });
+});
+
+describe('what the internet can reach', () => {
+  it('counts public prefixes and address groups, but not private ones or members', () => {
+    const rules = [
+      tcp(22, prefix('203.0.113.0/24')),
+      tcp(25, { kind: 'address-group', id: 'relays' }),
+      tcp(443, ANYWHERE),
+      tcp(5432, prefix('10.0.0.0/8')),
+      tcp(6379, WEB),
+      tcp(8080, { kind: 'address-group', id: 'nobody' }),
+    ];
+    const groups = { web: ['203.0.113.9'], relays: ['10.0.0.1', '198.51.100.1'], nobody: [] };
+    const openings = internetOpenings(coverageOf(filterOf(rules, groups), 'ingress'));
+    expect(openings.sort(compareOpenings).flatMap(({ ruleIds }) => ruleIds)).toEqual([
+      '443/4',
+      '22/4',
+      '25/4',
+    ]);
+  });
+});

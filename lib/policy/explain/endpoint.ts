@@ -1,0 +1,34 @@
+import type { Filter } from '../filter';
+import { type Address, type Family, isHost, networkOf, type Prefix } from '../prefix';
+
+/** All that decides the fate of a packet at one interface. */
+export interface Endpoint extends Filter {
+  /** False when the admin state of the interface, or of its network, is down. */
+  readonly enabled: boolean;
+  readonly stateful: boolean;
+  readonly mac: string;
+  /** An agent's flows guard it, whose exceptions to the rules are not OVN's. */
+  readonly isOnAgent?: boolean;
+  /** Its fixed addresses, then its address pairs. */
+  readonly pin: readonly { readonly mac: string; readonly prefix: Prefix }[];
+}
+
+export interface LocalEnd {
+  readonly mac: string;
+  readonly address: Address;
+}
+
+/** The address that stands for the interface in a family: the first that it has. */
+export function localEnd({ pin }: Endpoint, family: Family): LocalEnd | undefined {
+  const entry = pin.find(({ prefix }) => prefix.family === family);
+  if (!entry) return undefined;
+  const { mac, prefix } = entry;
+  const value = isHost(prefix) ? prefix.value : networkOf(prefix).value + 1n;
+  return { mac, address: { family, value } };
+}
+
+/** OVN holds a MAC to its addresses only if it has some. With none, the guest may use any. */
+export function mayUseFamily(endpoint: Endpoint, family: Family): boolean {
+  const isPinned = endpoint.portSecurity && endpoint.pin.some(({ mac }) => mac === endpoint.mac);
+  return !isPinned || localEnd(endpoint, family) !== undefined;
+}

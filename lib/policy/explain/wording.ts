@@ -1,0 +1,111 @@
+import { protocolLabel } from '../describe-rule';
+import { formatRange } from '../port-set';
+import { formatAddress } from '../prefix';
+import { UDP } from '../protocol';
+import type { Rule } from '../rule';
+import type { Comparison, Difference } from './compare';
+import { type Endpoint, localEnd } from './endpoint';
+import { DHCP } from './exemptions';
+import type { Judgement } from './judge';
+import { describePacketService, isPing, type Packet, portOf } from './packet';
+import { CLIENT_PORTS, type Replies } from './replies';
+
+/** Hop-by-hop options, routing, fragment, AH and destination options. */
+const EXTENSION_HEADERS = [0, 43, 44, 51, 60];
+
+export function describeReason(
+  { reason, rules }: Judgement,
+  { direction, remote }: Packet,
+): string {
+  switch (reason) {
+    case 'admin_down':
+      return 'The admin state of the interface or of its network is down, so nothing passes.';
+    case 'no_address':
+      return `The interface has no IPv${remote.family} address, so port security drops that family whatever the rules say.`;
+    case 'false_advertisement':
+      return 'Port security passes a neighbour advertisement only with code 0, and only for an address that the interface has.';
+    case 'forbidden_discovery':
+      return 'Its host drops router advertisements, redirects and malformed neighbour discovery whatever the rules say.';
+    case 'port_security_off':
+      return 'Port security is off, so nothing is filtered.';
+    case 'neighbour_discovery':
+      return 'The switch passes neighbour and router discovery whatever the rules say.';
+    case 'multicast_listener':
+      return 'The switch passes multicast listener discovery whatever the rules say.';
+    case 'dhcp_request':
+      return `A DHCP request, broadcast from port ${DHCP.client}, may leave whatever the rules say.`;
+    case 'rule':
+      return rules.length === 1
+        ? `One ${direction} rule allows it.`
+        : `${rules.length} ${direction} rules allow it; each would be enough.`;
+    case 'no_rule':
+      return `No ${direction} rule allows it, and what no rule allows is dropped.`;
+  }
+}
+
+export function describeMiss({ rule, differences }: Comparison, packet: Packet): string {
+  const clauses = differences.map((difference) => describeDifference(difference, rule, packet));
+  return `It ${clauses.join(', and ')}.`;
+}
+
+function describeDifference(difference: Difference, rule: Rule, packet: Packet): string {
+  const { remote, service } = packet;
+  switch (difference) {
+    case 'family':
+      return `is for IPv${rule.family}, not IPv${remote.family}`;
+    case 'remote':
+      return `does not include ${formatAddress(remote)}`;
+    case 'protocol':
+      return `is not for ${protocolLabel(service.protocol)}`;
+    case 'port':
+      return `does not include port ${portOf(service)}`;
+    case 'icmp':
+      return `does not include ${describePacketService(remote.family, service)}`;
+  }
+}
+
+export function describeReplies({ verdict }: Replies, { direction, service }: Packet): string {
+  const rules = `${direction === 'ingress' ? 'egress' : 'ingress'} rules`;
+  const ports = portOf(service)
+    ? ` to the client's port (${formatRange(CLIENT_PORTS)} on Linux)`
+    : '';
+  const outcome = {
+    allow: 'allow them',
+    partly: 'allow only some, so connections will fail at random',
+    drop: 'do not allow them, so no answer arrives',
+  }[verdict];
+  return `Its groups are stateless, so replies${ports} are judged too. Its ${rules} ${outcome}.`;
+}
+
+/** What may give a real packet another fate than the one that was asked about. */
+export function caveatsOf(endpoint: Endpoint, packet: Packet, judgement: Judgement): string[] {
+  const { direction, remote, service } = packet;
+  const isByRules = judgement.reason === 'rule' || judgement.reason === 'no_rule';
+  const isUdp = service.protocol === UDP;
+  const isByPort = ({ selector }: Rule): boolean => selector.kind === 'ports';
+  const caveats = [
+    judgement.verdict === 'allow' &&
+      !localEnd(endpoint, remote.family) &&
+      `The interface has no IPv${remote.family} address, but nothing stops its guest from taking one.`,
+    isByRules &&
+      endpoint.stateful &&
+      'type' in service &&
+      !isPing(packet) &&
+      'Connection tracking comes first: an ICMP reply or error passes if it belongs to an allowed connection, and is dropped if it belongs to none.',
+    isByRules &&
+      remote.family === 6 &&
+      EXTENSION_HEADERS.includes(service.protocol) &&
+      'Over IPv6 this is an extension header. The switch skips it, and judges the protocol behind it.',
+    judgement.reason === 'no_rule' &&
+      isUdp &&
+      direction === 'ingress' &&
+      portOf(service) === DHCP.client &&
+      `${endpoint.isOnAgent ? "The network's" : "OVN's own"} DHCP replies pass all the same.`,
+    judgement.reason === 'rule' &&
+      isUdp &&
+      !endpoint.isOnAgent &&
+      judgement.rules.every(isByPort) &&
+      'OVN drops a datagram that is large enough to be fragmented, unless a rule allows all UDP ports.',
+  ];
+  return caveats.filter((caveat) => caveat !== false);
+}

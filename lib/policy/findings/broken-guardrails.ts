@@ -1,0 +1,38 @@
+import { describeStatement, forbiddenBy } from '../guardrails/guardrail';
+import { intersect } from '../port-set';
+import { portProtocol } from '../protocol';
+import { portsIn, servicesOf } from '../sets/service-set';
+import { deletingRule } from './edits';
+import { closing } from './sensitive-services';
+import type { FindingKind, Inventory, Observation, Violation } from './types';
+
+export const brokenGuardrails: FindingKind = {
+  name: 'guardrail',
+  label: 'Breaks a guardrail',
+  find: (inventory) => (inventory.violations ?? []).flatMap((each) => observe(each, inventory)),
+};
+
+function observe({ guardrail, packet, cause }: Violation, inventory: Inventory): Observation[] {
+  const title = `Guardrail ${guardrail.name} is broken`;
+  const detail = `It says: ${describeStatement(guardrail)}. Yet ${packet} passes.`;
+  if (cause.kind === 'interface') {
+    const advice = cause.isFiltered
+      ? "The rule is in another project's group, or is kept for a load balancer."
+      : 'Port security is off.';
+    const explained = `${detail} ${advice}`;
+    return [{ severity: 'high', subject: cause, title, detail: explained, ruleIds: [], fix: null }];
+  }
+
+  const group = inventory.groups.find(({ id }) => id === cause.rule.groupId);
+  if (!group) return [];
+  const { rule } = cause;
+  const { protocol } = rule;
+  const forbidden = forbiddenBy(guardrail).services;
+  const closed =
+    protocol !== null && portProtocol(protocol)
+      ? intersect(portsIn(forbidden, protocol), portsIn(servicesOf(rule), protocol))
+      : undefined;
+  const fix = closed ? closing(closed, rule, group, inventory) : deletingRule(rule);
+  const severity = group.hasMembers ? 'high' : 'medium';
+  return [{ severity, subject: group, title, detail, ruleIds: [rule.id], fix }];
+}

@@ -1,0 +1,27 @@
+import { brokenGuardrails } from './broken-guardrails';
+import { idleRules } from './idle-rules';
+import { mergeableRules } from './mergeable-rules';
+import { noReturnPath } from './no-return-path';
+import { redundantRules } from './redundant-rules';
+import { sensitiveServices } from './sensitive-services';
+import type { Finding, FindingKind, Inventory } from './types';
+import { unusedGroups } from './unused-groups';
+import { wideBackendPorts } from './wide-backend-ports';
+
+/** The pages, the filters and the API all follow this list. */
+export const FINDING_KINDS: readonly FindingKind[] = [
+  sensitiveServices,
+  brokenGuardrails,
+  noReturnPath,
+  wideBackendPorts,
+  idleRules,
+  redundantRules,
+  mergeableRules,
+  unusedGroups,
+];
+
+export function findingsOf(inventory: Inventory): Finding[] {
+  return FINDING_KINDS.flatMap(({ name, find }) =>
+    find(inventory).map((observation) => ({ ...observation, kind: name })),
+  );
+}

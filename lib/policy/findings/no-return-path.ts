@@ -1,0 +1,108 @@
+import { ECHO, echo } from '../explain/packet';
+import { CLIENT_PORTS } from '../explain/replies';
+import { admittedTraffic, type Filter, ruleTraffic } from '../filter';
+import { groupBy } from '../group-by';
+import { LAST_PORT, portSet } from '../port-set';
+import { portProtocol, TCP, UDP } from '../protocol';
+import { remoteKey } from '../remote-key';
+import type { Direction, Rule, Selector } from '../rule';
+import { holdsAll, holdsPoint } from '../sets/edges';
+import { servicePoint, servicesOf } from '../sets/service-set';
+import {
+  intersectTraffic,
+  isNoTraffic,
+  subtractTraffic,
+  type TrafficSet,
+} from '../sets/traffic-set';
+import type { FindingKind, HeldGroup, Observation } from './types';
+
+/**
+ * What a fix opens for replies. Clients behind NAT come from any high port; a member's own clients
+ * never go below 32768, which keeps most of its listening ports closed.
+ */
+const REPLY_PORTS: Record<Direction, Selector> = {
+  egress: between(1024, LAST_PORT),
+  ingress: between(CLIENT_PORTS.min, LAST_PORT),
+};
+
+export const noReturnPath: FindingKind = {
+  name: 'no_return_path',
+  label: 'No return path',
+  find: ({ groups, addresses }) =>
+    groups.filter((group) => !group.stateful).flatMap((group) => findIn(group, addresses)),
+};
+
+function between(min: number, max: number): Selector {
+  return { kind: 'ports', ports: portSet([{ min, max }]), portGroupId: null };
+}
+
+function findIn(group: HeldGroup, addresses: Filter['addresses']): Observation[] {
+  const filters = (group.memberRules.length > 0 ? group.memberRules : [group.rules]).map(
+    (rules) => {
+      const filter = { rules, addresses, portSecurity: true };
+      return {
+        ingress: admittedTraffic(filter, 'ingress'),
+        egress: admittedTraffic(filter, 'egress'),
+      };
+    },
+  );
+  const unanswered = group.rules.flatMap((rule) => {
+    const reply = replyTo(rule);
+    // A lasting opening is no answer to a rule that will go away.
+    if (!reply || rule.isTemporary || isNoTraffic(ruleTraffic(rule, addresses))) return [];
+    const isStuck = filters.some(
+      (admitted) => !answers(admitted[reply.direction], rule, reply, addresses),
+    );
+    return isStuck ? [{ rule, reply }] : [];
+  });
+
+  const byReply = groupBy(unanswered, ({ reply: { direction, family, protocol, remote } }) =>
+    [direction, family, protocol, remoteKey(remote)].join(),
+  );
+  return [...byReply.values()].map((same) => {
+    const { id, ...reply } = same[0].reply;
+    const way = reply.direction === 'egress' ? 'out' : 'back in';
+    const unless = reply.protocol === UDP ? ' That is fine only if none are expected.' : '';
+    return {
+      severity: group.hasMembers ? 'medium' : 'low',
+      subject: group,
+      title: `${same.length > 1 ? `${same.length} stateless rules have` : 'A stateless rule has'} no return path`,
+      detail: `The group is stateless, and its members' rules do not let all replies ${way}.${unless}`,
+      ruleIds: same.map(({ rule }) => rule.id),
+      fix: {
+        title: 'Allow the replies',
+        edits: [{ type: 'add-rule', rule: reply, description: 'Replies' }],
+      },
+    };
+  });
+}
+
+/** The rule that would admit the replies, for the protocols that are known to have any. */
+function replyTo(rule: Rule): Rule | undefined {
+  const { id, groupId, family, remote } = rule;
+  const direction = rule.direction === 'ingress' ? 'egress' : 'ingress';
+  const protocol = rule.protocol ?? TCP;
+  const reply = { id, groupId, family, remote, direction, protocol } as const;
+  if (portProtocol(protocol)) return { ...reply, selector: REPLY_PORTS[direction] };
+
+  const request = servicePoint(echo(family, 'request'));
+  if (!holdsPoint(servicesOf(rule), request)) return undefined;
+  return { ...reply, selector: { kind: 'icmp', type: ECHO[family].reply, code: 0 } };
+}
+
+function answers(
+  admitted: TrafficSet,
+  rule: Rule,
+  reply: Rule,
+  addresses: Filter['addresses'],
+): boolean {
+  const holds = (needed: Rule): boolean =>
+    isNoTraffic(subtractTraffic(ruleTraffic(needed, addresses), admitted));
+  if (reply.selector.kind === 'icmp') return holds(reply);
+
+  const toClients = { ...reply, selector: between(CLIENT_PORTS.min, CLIENT_PORTS.max) };
+  if (!holdsAll(servicesOf(rule), servicesOf(toClients))) return holds(toClients);
+  // This may itself be the return path of a rule for any port, so any port will do.
+  const anyPort = { ...reply, protocol: rule.protocol, selector: { kind: 'all' } } as const;
+  return !isNoTraffic(intersectTraffic(ruleTraffic(anyPort, addresses), admitted));
+}

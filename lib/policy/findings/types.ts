@@ -1,0 +1,127 @@
+import type { Names } from '../describe-rule';
+import type { Filter } from '../filter';
+import type { Guardrail } from '../guardrails/guardrail';
+import type { PortSet } from '../port-set';
+import type { Rule } from '../rule';
+
+export interface Subject {
+  readonly kind: 'security_group' | 'port_group' | 'address_group';
+  readonly id: string;
+}
+
+/** One of the project's own groups. */
+export interface Holding extends Subject {
+  readonly name: string;
+  readonly isShared: boolean;
+  /** Some rule names it, other than a security group's own. */
+  readonly isReferenced: boolean;
+}
+
+export interface KeptRule extends Rule {
+  readonly description: string;
+  /** It will go away by itself, so no fix may rely on it or fold it into another. */
+  readonly isTemporary: boolean;
+}
+
+/** How many ports a cluster's load balancers need on one group, and how many its rules open. */
+export interface BackendPorts {
+  readonly cluster: { readonly id: string; readonly name: string };
+  readonly needed: number;
+  readonly open: number;
+}
+
+export interface HeldGroup extends Holding {
+  readonly stateful: boolean;
+  readonly isDefault: boolean;
+  readonly hasMembers: boolean;
+  /** Oldest first. */
+  readonly rules: readonly KeptRule[];
+  /** For each way in which members of a stateless group combine it with others: all their rules. */
+  readonly memberRules: readonly (readonly Rule[])[];
+  readonly backendPorts?: readonly BackendPorts[];
+}
+
+/** One of the project's groups, with the rules that a cluster manages in it. */
+export interface ManagedRules extends Holding {
+  readonly hasMembers: boolean;
+  readonly rules: readonly Rule[];
+}
+
+/** Stands as the subject where the project has no rule of its own to mend. */
+export interface ExposedInterface {
+  readonly kind: 'interface';
+  readonly id: string;
+  readonly name: string;
+  readonly isFiltered: boolean;
+}
+
+export interface Violation {
+  readonly guardrail: Guardrail;
+  /** In words that the reader may see. */
+  readonly packet: string;
+  readonly cause: { readonly kind: 'rule'; readonly rule: Rule } | ExposedInterface;
+}
+
+/** What one project owns and no cluster manages, and all that its rules refer to. */
+export interface Inventory {
+  readonly groups: readonly HeldGroup[];
+  /** Apart from the rest, since no fix may touch them. */
+  readonly managed: readonly ManagedRules[];
+  readonly portGroups: readonly Holding[];
+  readonly addressGroups: readonly Holding[];
+  /** A group whose addresses the reader may not learn is given as holding every address. */
+  readonly addresses: Filter['addresses'];
+  readonly names: Names;
+  /** How many ranges a port group may hold. */
+  readonly mostRanges: number;
+  readonly violations?: readonly Violation[];
+}
+
+export type Edit =
+  | { readonly type: 'add-rule'; readonly rule: Omit<Rule, 'id'>; readonly description: string }
+  | { readonly type: 'delete-rule'; readonly ruleId: string }
+  /** One range is kept in the rules themselves; several go into one new port group. */
+  | {
+      readonly type: 'set-ports';
+      readonly ruleIds: readonly string[];
+      readonly ports: PortSet;
+      readonly portGroupName: string;
+      readonly description?: string;
+    }
+  | { readonly type: 'exact-backend-ports'; readonly cluster: BackendPorts['cluster'] }
+  | { readonly type: 'delete-group'; readonly group: Subject };
+
+export interface Fix {
+  /** Fit for a button. */
+  readonly title: string;
+  /** Made in this order, all or none. */
+  readonly edits: readonly Edit[];
+}
+
+/** Most urgent first. */
+export const SEVERITIES = ['high', 'medium', 'low'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+export interface Observation {
+  readonly severity: Severity;
+  readonly subject: Subject | ExposedInterface;
+  readonly title: string;
+  readonly detail: string;
+  /** The rules that it is about. */
+  readonly ruleIds: readonly string[];
+  /** The rules that make it so. */
+  readonly causeIds?: readonly string[];
+  /** Null if the mend lies outside Portcullis, as in a cluster's manifests. */
+  readonly fix: Fix | null;
+}
+
+export interface FindingKind {
+  /** Stable: it is part of the API. */
+  readonly name: string;
+  readonly label: string;
+  find(inventory: Inventory): Observation[];
+}
+
+export interface Finding extends Observation {
+  readonly kind: string;
+}

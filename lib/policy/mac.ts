@@ -1,0 +1,14 @@
+/** Reads a unicast MAC address written with colons or dashes, and gives it in lower case. */
+export function parseMac(text: string): string | undefined {
+  if (!/^[\da-f]{2}([:-])[\da-f]{2}(\1[\da-f]{2}){4}$/i.test(text)) return undefined;
+  const mac = text.toLowerCase().replaceAll('-', ':');
+  const isMulticast = (Number.parseInt(mac.slice(0, 2), 16) & 1) === 1;
+  return isMulticast || mac === '00:00:00:00:00:00' ? undefined : mac;
+}
+
+/** For text that was validated before it was stored. */
+export function storedMac(text: string): string {
+  const mac = parseMac(text);
+  if (!mac) throw new RangeError(`${JSON.stringify(text)} is not a unicast MAC address`);
+  return mac;
+}

@@ -1,0 +1,143 @@
+import ipaddr from 'ipaddr.js';
+
+export type Family = 4 | 6;
+
+export interface Address {
+  readonly family: Family;
+  readonly value: bigint;
+}
+
+/** `value` may have host bits, as the user wrote it; `networkOf` clears them. */
+export interface Prefix extends Address {
+  readonly length: number;
+}
+
+export function bitsOf(family: Family): number {
+  return family === 4 ? 32 : 128;
+}
+
+/** Strict: no octal, hexadecimal or short IPv4 forms, and no IPv6 zone. */
+export function parseAddress(text: string): Address | undefined {
+  if (ipaddr.IPv4.isValidFourPartDecimal(text)) return fromBytes(4, ipaddr.IPv4.parse(text));
+  const dottedTail = /^(.*:)([^:]*\.[^:]*)$/.exec(text);
+  if (dottedTail) {
+    // Spelled out here because ipaddr.js reads ::a.b.c.d as ::ffff:a.b.c.d.
+    const tail = parseAddress(dottedTail[2] ?? '')?.value;
+    if (tail === undefined) return undefined;
+    const groups = [tail >> 16n, tail & 0xffffn].map((group) => group.toString(16));
+    return parseAddress(`${dottedTail[1]}${groups.join(':')}`);
+  }
+  if (!/^[\da-f:]+$/i.test(text) || /[\da-f]{5}/i.test(text)) return undefined;
+  return ipaddr.IPv6.isValid(text) ? fromBytes(6, ipaddr.IPv6.parse(text)) : undefined;
+}
+
+/** Reads `10.0.0.0/8`, a bare address, `10.7.0.0/255.255.0.0` and the short form `10/8`. */
+export function parsePrefix(text: string): Prefix | undefined {
+  const [head = '', suffix, ...rest] = text.split('/');
+  if (rest.length > 0) return undefined;
+  if (suffix === undefined) {
+    const address = parseAddress(head);
+    return address && hostPrefix(address);
+  }
+  const length = /^\d{1,3}$/.test(suffix) ? Number(suffix) : lengthOfNetmask(suffix, head);
+  if (length === undefined) return undefined;
+  const address = parseAddress(head) ?? parseShortNetwork(head, length);
+  return address && length <= bitsOf(address.family) ? { ...address, length } : undefined;
+}
+
+/** For text that was validated before it was stored. Throws, so bad data never widens a rule. */
+export function storedPrefix(text: string): Prefix {
+  const prefix = parsePrefix(text);
+  if (!prefix) throw new RangeError(`${JSON.stringify(text)} is not an IP prefix`);
+  return prefix;
+}
+
+export function formatAddress({ family, value }: Address): string {
+  const count = bitsOf(family) / 8;
+  const bytes = Array.from({ length: count }, (_, index) =>
+    Number((value >> BigInt(8 * (count - 1 - index))) & 0xffn),
+  );
+  return family === 4 ? bytes.join('.') : new ipaddr.IPv6(bytes).toRFC5952String();
+}
+
+export function formatPrefix(prefix: Prefix): string {
+  return `${formatAddress(prefix)}/${prefix.length}`;
+}
+
+/** Like `formatPrefix`, but one address is shown without its length. */
+export function formatHostOrPrefix(prefix: Prefix): string {
+  return isHost(prefix) ? formatAddress(prefix) : formatPrefix(prefix);
+}
+
+export function hostPrefix({ family, value }: Address): Prefix {
+  return { family, value, length: bitsOf(family) };
+}
+
+export function isHost(prefix: Prefix): boolean {
+  return prefix.length === bitsOf(prefix.family);
+}
+
+export function networkOf(prefix: Prefix): Prefix {
+  return { ...prefix, value: prefix.value & ~hostMask(prefix) };
+}
+
+export function lastAddressOf(prefix: Prefix): Address {
+  return { family: prefix.family, value: prefix.value | hostMask(prefix) };
+}
+
+export function hasHostBits(prefix: Prefix): boolean {
+  return (prefix.value & hostMask(prefix)) !== 0n;
+}
+
+export function containsAddress(prefix: Prefix, address: Address): boolean {
+  const differing = (prefix.value ^ address.value) & ~hostMask(prefix);
+  return prefix.family === address.family && differing === 0n;
+}
+
+export function containsPrefix(outer: Prefix, inner: Prefix): boolean {
+  return outer.length <= inner.length && containsAddress(outer, inner);
+}
+
+export function prefixesOverlap(a: Prefix, b: Prefix): boolean {
+  return containsPrefix(a, b) || containsPrefix(b, a);
+}
+
+export const PRIVATE_SPACE: readonly Prefix[] = [
+  '10.0.0.0/8',
+  '100.64.0.0/10',
+  '127.0.0.0/8',
+  '169.254.0.0/16',
+  '172.16.0.0/12',
+  '192.168.0.0/16',
+  '::1/128',
+  'fc00::/7',
+  'fe80::/10',
+].map(storedPrefix);
+
+/** True when no address of the prefix is routed on the internet. */
+export function isPrivate(prefix: Prefix): boolean {
+  return PRIVATE_SPACE.some((space) => containsPrefix(space, prefix));
+}
+
+function hostMask({ family, length }: Prefix): bigint {
+  return (1n << BigInt(bitsOf(family) - length)) - 1n;
+}
+
+function fromBytes(family: Family, address: ipaddr.IPv4 | ipaddr.IPv6): Address {
+  const value = address.toByteArray().reduce((sum, byte) => (sum << 8n) | BigInt(byte), 0n);
+  return { family, value };
+}
+
+function lengthOfNetmask(mask: string, address: string): number | undefined {
+  if (address.includes(':') || !ipaddr.IPv4.isValidFourPartDecimal(mask)) return undefined;
+  // As a wildcard mask 0.0.0.0 means one host, as a netmask everyone: too ambiguous to accept.
+  if (mask === '0.0.0.0' && address !== '0.0.0.0') return undefined;
+  return ipaddr.IPv4.parse(mask).prefixLengthFromSubnetMask() ?? undefined;
+}
+
+/** The octets given must reach the prefix length, so `10.1/24` is a typo and not a network. */
+function parseShortNetwork(head: string, length: number): Address | undefined {
+  const octets = head.split('.').length;
+  if (octets >= 4 || octets * 8 < length || head.includes(':')) return undefined;
+  return parseAddress(head + '.0'.repeat(4 - octets));
+}

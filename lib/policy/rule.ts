@@ -1,0 +1,95 @@
+import { type PortRange, type PortSet, portSet } from './port-set';
+import { type Family, networkOf, type Prefix, storedPrefix } from './prefix';
+import { icmpOf, protocolNumber } from './protocol';
+
+export type Direction = 'ingress' | 'egress';
+export type Ethertype = 'IPv4' | 'IPv6';
+
+/** The far end: the sender for an ingress rule, the receiver for an egress rule. */
+export type Remote =
+  | { readonly kind: 'anywhere' }
+  | { readonly kind: 'prefix'; readonly prefix: Prefix }
+  | { readonly kind: 'group'; readonly id: string }
+  | { readonly kind: 'address-group'; readonly id: string };
+
+/** Which part of the protocol's traffic is admitted. An empty port set admits none. */
+export type Selector =
+  | { readonly kind: 'all' }
+  | { readonly kind: 'ports'; readonly ports: PortSet; readonly portGroupId: string | null }
+  | { readonly kind: 'icmp'; readonly type: number; readonly code: number | null };
+
+/** A rule's meaning, as typed values. */
+export interface Rule {
+  readonly id: string;
+  readonly groupId: string;
+  readonly direction: Direction;
+  readonly family: Family;
+  /** An IP protocol number, or null for every protocol. */
+  readonly protocol: number | null;
+  readonly selector: Selector;
+  readonly remote: Remote;
+}
+
+/** The attributes that decide what a rule admits, under Neutron's names. */
+export interface RuleFields {
+  direction: Direction;
+  ethertype: Ethertype;
+  protocol: string | null;
+  port_range_min: number | null;
+  port_range_max: number | null;
+  port_group_id: string | null;
+  remote_ip_prefix: string | null;
+  remote_group_id: string | null;
+  remote_address_group_id: string | null;
+}
+
+export interface StoredRule extends RuleFields {
+  id: string;
+  security_group_id: string;
+}
+
+export function familyOf(ethertype: Ethertype): Family {
+  return ethertype === 'IPv4' ? 4 : 6;
+}
+
+/**
+ * Gives a validated rule its meaning. `portGroupRanges` are the entries of its port group, if it
+ * names one. Anything unreadable throws, since every fallback would be wider than the rule.
+ */
+export function toRule(stored: StoredRule, portGroupRanges: readonly PortRange[] = []): Rule {
+  const family = familyOf(stored.ethertype);
+  const protocol = stored.protocol === null ? null : protocolNumber(stored.protocol);
+  if (protocol === undefined) throw new RangeError(`unknown protocol in rule ${stored.id}`);
+  return {
+    id: stored.id,
+    groupId: stored.security_group_id,
+    direction: stored.direction,
+    family,
+    protocol,
+    selector: selectorOf(stored, protocol === icmpOf(family), portGroupRanges),
+    remote: remoteOf(stored),
+  };
+}
+
+export function matchesNothing({ selector }: Rule): boolean {
+  return selector.kind === 'ports' && selector.ports.length === 0;
+}
+
+function selectorOf(fields: RuleFields, isIcmp: boolean, ranges: readonly PortRange[]): Selector {
+  const { port_range_min: min, port_range_max: max, port_group_id: portGroupId } = fields;
+  if (portGroupId !== null) return { kind: 'ports', ports: portSet(ranges), portGroupId };
+  if (min === null && max === null) return { kind: 'all' };
+  if (isIcmp && min !== null) return { kind: 'icmp', type: min, code: max };
+  if (min === null || max === null) throw new RangeError('a port range lacks one of its ends');
+  return { kind: 'ports', ports: portSet([{ min, max }]), portGroupId };
+}
+
+function remoteOf(fields: RuleFields): Remote {
+  if (fields.remote_group_id !== null) return { kind: 'group', id: fields.remote_group_id };
+  if (fields.remote_address_group_id !== null) {
+    return { kind: 'address-group', id: fields.remote_address_group_id };
+  }
+  if (fields.remote_ip_prefix === null) return { kind: 'anywhere' };
+  const prefix = networkOf(storedPrefix(fields.remote_ip_prefix));
+  return prefix.length === 0 ? { kind: 'anywhere' } : { kind: 'prefix', prefix };
+}

@@ -1,0 +1,64 @@
+import { type PortSet, portSet } from '../port-set';
+import type { Rule } from '../rule';
+import {
+  combineEdges,
+  type Edges,
+  edgesOf,
+  INTERSECTION,
+  type Interval,
+  intervalsOf,
+} from './edges';
+
+/**
+ * Protocols with their ports or ICMP messages, on one line of numbers. Each protocol has 65,536
+ * places: one for each port, or for each ICMP type and code.
+ */
+export type ServiceSet = Edges<number>;
+
+/** What a rule can tell apart in a packet, besides its address. */
+export type Service =
+  | { readonly protocol: number; readonly port?: number }
+  | { readonly protocol: number; readonly type: number; readonly code: number };
+
+const PLACES = 65_536;
+const CODES = 256;
+
+export const ALL_SERVICES: ServiceSet = [0, 256 * PLACES];
+
+export function servicePoint(service: Service): number {
+  const place = 'type' in service ? service.type * CODES + service.code : (service.port ?? 0);
+  return service.protocol * PLACES + place;
+}
+
+export function servicesOf({
+  protocol,
+  selector,
+}: Pick<Rule, 'protocol' | 'selector'>): ServiceSet {
+  if (protocol === null) {
+    if (selector.kind !== 'all') throw new RangeError('ports and ICMP types need a protocol');
+    return ALL_SERVICES;
+  }
+  const first = protocol * PLACES;
+  switch (selector.kind) {
+    case 'all':
+      return [first, first + PLACES];
+    case 'ports':
+      return edgesOf(selector.ports.map(({ min, max }) => [first + min, first + max + 1]));
+    case 'icmp': {
+      const start = servicePoint({ protocol, type: selector.type, code: selector.code ?? 0 });
+      return [start, start + (selector.code === null ? CODES : 1)];
+    }
+  }
+}
+
+/** Leaves out port 0, which a rule without ports admits but nothing can listen on. */
+export function portsIn(services: ServiceSet, protocol: number): PortSet {
+  const first = protocol * PLACES;
+  const ports: Interval<number> = [first + 1, first + PLACES];
+  return portSet(
+    intervalsOf(combineEdges(services, ports, INTERSECTION)).map(([start, end]) => ({
+      min: start - first,
+      max: end - first - 1,
+    })),
+  );
+}
