@@ -1,0 +1,23 @@
+/** What a switch has to know about. A `member_set` is a group's addresses, a `rule_set` its rules. */
+export type CompiledKind =
+  | 'address_group'
+  | 'host'
+  | 'interface'
+  | 'member_set'
+  | 'network'
+  | 'port_group'
+  | 'port_security'
+  | 'rule'
+  | 'rule_set'
+  | 'security_group';
+
+export type ObjectKey = `${CompiledKind}:${string}`;
+
+export function objectKey(kind: CompiledKind, id: string): ObjectKey {
+  return `${kind}:${id}`;
+}
+
+export function splitKey(key: ObjectKey): { kind: CompiledKind; id: string } {
+  const colon = key.indexOf(':');
+  return { kind: key.slice(0, colon) as CompiledKind, id: key.slice(colon + 1) };
+}

@@ -1,0 +1,81 @@
+import { type Match, printInteger, printMatch } from './match';
+
+export type Action =
+  | { kind: 'output'; port: number }
+  | { kind: 'normal' }
+  | { kind: 'set'; register: 'reg6' | 'reg7'; value: number }
+  | { kind: 'set-bit'; register: 'reg6' | 'reg7'; bit: number }
+  | { kind: 'resubmit'; table: number }
+  | { kind: 'clone'; actions: readonly Action[] }
+  /** Looks the packet up in a conntrack zone, and goes on in a table. */
+  | { kind: 'track'; zone: number; table: number }
+  | { kind: 'commit'; zone: number }
+  | { kind: 'forget-connection' }
+  /** One of the two halves of a conjunctive match; see ovs-fields(7). */
+  | { kind: 'clause'; conjunction: number; half: 1 | 2 }
+  /** Does nothing, but can be read back from the switch. */
+  | { kind: 'note'; value: number };
+
+export interface Flow {
+  table: number;
+  priority: number;
+  match: Match;
+  /** None means drop. */
+  actions: readonly Action[];
+}
+
+/**
+ * Prints flows for `ovs-ofctl`, without their cookie. The switch keeps one flow for each table,
+ * priority and match, so of such twins the first wins, except that clauses are joined.
+ */
+export function printFlows(flows: Iterable<Flow>): string[] {
+  const actionsByKey = new Map<string, Action[]>();
+  for (const { table, priority, match, actions } of flows) {
+    const place = `table=${printInteger(table)},priority=${printInteger(priority)}`;
+    const key = `${place},${printMatch(match)}`;
+    const twin = actionsByKey.get(key);
+    if (!twin) actionsByKey.set(key, [...actions]);
+    else if (twin[0]?.kind === 'clause') twin.push(...actions);
+  }
+  return Array.from(actionsByKey, ([key, actions]) => `${key} actions=${printActions(actions)}`);
+}
+
+/** Finds the value of a `note` action in a flow, or in a trace, that Open vSwitch printed. */
+export function readNote(text: string): number | undefined {
+  const [, bytes] = /\bnote:((?:[\da-f]{2}\.){3}[\da-f]{2})/.exec(text) ?? [];
+  return bytes === undefined ? undefined : Number.parseInt(bytes.replaceAll('.', ''), 16);
+}
+
+export function printActions(actions: readonly Action[]): string {
+  return actions.map(printAction).join(',') || 'drop';
+}
+
+function printAction(action: Action): string {
+  const number = printInteger;
+  switch (action.kind) {
+    case 'output':
+      return `output:${number(action.port)}`;
+    case 'normal':
+      return 'NORMAL';
+    case 'set':
+      return `set_field:${number(action.value)}->${action.register}`;
+    case 'set-bit':
+      // OpenFlow 1.4 has no masked set_field, so this is the form that the switch gives back.
+      return `load:1->${action.register}[${number(action.bit)}]`;
+    case 'resubmit':
+      return `resubmit(,${number(action.table)})`;
+    case 'clone':
+      return `clone(${printActions(action.actions)})`;
+    case 'track':
+      return `ct(table=${number(action.table)},zone=${number(action.zone)})`;
+    case 'commit':
+      return `ct(commit,zone=${number(action.zone)})`;
+    case 'forget-connection':
+      return 'ct_clear';
+    case 'clause':
+      return `conjunction(${number(action.conjunction)},${action.half}/2)`;
+    case 'note':
+      // The switch pads a note to six bytes.
+      return `note:${action.value.toString(16).padStart(8, '0')}0000`;
+  }
+}

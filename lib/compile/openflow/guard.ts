@@ -1,0 +1,116 @@
+import type { PortPolicy } from '@/lib/formats/port-security';
+import type { Family } from '@/lib/policy/prefix';
+import { icmpOf } from '@/lib/policy/protocol';
+import type { Direction } from '@/lib/policy/rule';
+
+import type { Action, Flow } from './flow';
+import { familiesOf, identitiesOf } from './identity';
+import type { Match } from './match';
+import { destinationPin, linkControl, sourcePin } from './pin';
+import {
+  ADMIT,
+  ADMITTED,
+  deliverTo,
+  goTo,
+  pass,
+  PRIORITY,
+  type Seat,
+  setStage,
+  STAGE,
+  SWITCHING,
+  TABLE,
+  TRACKED,
+} from './pipeline';
+import { ruleFlows } from './rules';
+import { withoutConntrack } from './untracked';
+
+/** All the flows of one object. Each matches its port, its MAC or its id, so none is another's. */
+export function guardFlows(seat: Seat, policy: PortPolicy): Generator<Flow> {
+  const flows = trackingFlows(seat, policy);
+  return policy.untracked ? withoutConntrack(flows) : flows;
+}
+
+function* trackingFlows(seat: Seat, policy: PortPolicy): Generator<Flow> {
+  const identities = identitiesOf(policy);
+  const families = familiesOf(identities);
+  yield* sourcePin(seat, identities);
+  yield dropFrom(seat.ofport);
+  yield* macFlows(policy.allowedMac, deliverTo(seat.id));
+  yield* destinationPin(seat, identities);
+  yield* linkControl(seat, identities, policy);
+  for (const direction of ['ingress', 'egress'] as const) {
+    yield* judgement(seat, policy, direction, families);
+    for (const [index, rule] of policy.acl[direction].entries()) {
+      for (const family of families) yield* ruleFlows(seat, rule, { direction, index }, family);
+    }
+  }
+}
+
+/** Nothing leaves these ports, and nothing reaches the MAC or passes for it. */
+export function* shutFlows(ofports: readonly number[], mac: string | null): Generator<Flow> {
+  yield* ofports.map(dropFrom);
+  if (mac !== null) yield* macFlows(mac, []);
+}
+
+function dropFrom(inPort: number): Flow {
+  const match = { reg7: STAGE.arrived, inPort };
+  return { table: TABLE.ports, priority: PRIORITY.unpinned, match, actions: [] };
+}
+
+function macFlows(mac: string, actions: Action[]): Flow[] {
+  const table = TABLE.ports;
+  const impostor = { reg7: STAGE.arrived, sourceMac: mac };
+  return [
+    { table, priority: PRIORITY.impostor, match: impostor, actions: [] },
+    { table, priority: PRIORITY.toMac, match: { reg7: SWITCHING, destinationMac: mac }, actions },
+  ];
+}
+
+/** What surrounds one direction's rules: conntrack before them, the default and verdict after. */
+function* judgement(
+  seat: Seat,
+  policy: PortPolicy,
+  direction: Direction,
+  families: readonly Family[],
+): Generator<Flow> {
+  const table: number = TABLE[direction];
+  const flow = (priority: number, match: Match, actions: readonly Action[] = []): Flow => {
+    return { table, priority, match: { reg6: seat.id, ...match }, actions };
+  };
+  const isIngress = direction === 'ingress';
+  const untracked = STAGE[direction];
+  const tracked = untracked + TRACKED;
+  const admitted = tracked + ADMITTED;
+  const track: Action[] = [setStage(tracked), { kind: 'track', zone: seat.id, table }];
+  const onward = pass(direction, seat);
+  const valid = ['+trk', '-inv'] as const;
+  const hasStateless = policy.acl[direction].some(({ stateless }) => stateless);
+
+  for (const family of families) {
+    const ip = { family };
+    yield flow(PRIORITY.track, { reg7: untracked, ip }, track);
+    if (hasStateless) {
+      const fragment = { family, fragment: 'yes' } as const;
+      yield flow(PRIORITY.reassemble, { reg7: untracked, ip: fragment }, track);
+    }
+    if (isIngress && policy.allowIcmp) {
+      const icmp = { family, original: { protocol: icmpOf(family) } };
+      yield flow(PRIORITY.icmp, { connection: valid, ip: icmp }, ADMIT);
+    }
+    // Either stage can be admitted from either table, so all verdicts are carried out in one.
+    const commit: Action[] = [{ kind: 'commit', zone: seat.id }, ...onward];
+    const isNew: Match = { reg7: admitted, connection: ['+trk', '+new'], ip };
+    yield { ...flow(PRIORITY.commit, isNew, commit), table: TABLE.ingress };
+  }
+  yield { ...flow(PRIORITY.pass, { reg7: admitted }, onward), table: TABLE.ingress };
+
+  if (hasStateless) {
+    yield flow(PRIORITY.reassemble, { reg7: tracked, connection: ['+trk', '+inv'] });
+  }
+  const opposite = goTo(isIngress ? TABLE.egress : TABLE.ingress);
+  yield flow(PRIORITY.reply, { reg7: tracked, connection: ['+trk', '+rpl'] }, [opposite]);
+  if ((isIngress ? policy.defaultIngress : policy.defaultEgress) === 'allow') {
+    yield flow(PRIORITY.defaultAllow, { connection: valid }, ADMIT);
+  }
+  yield flow(PRIORITY.drop, {});
+}

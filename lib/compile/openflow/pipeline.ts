@@ -1,0 +1,125 @@
+import type { Direction } from '@/lib/policy/rule';
+
+import type { Action } from './flow';
+import type { Masked } from './match';
+
+/**
+ * A frame is judged by its sender's guard, switched, and judged again by each receiver's guard.
+ * All of that happens in three tables, so two registers say where it is: `reg6` holds the id of the
+ * object that is judging it, and `reg7` the stage.
+ */
+export const TABLE = { ports: 0, ingress: 10, egress: 11 } as const;
+
+export const STAGE = {
+  arrived: 0,
+  /** The sender's guard has let it out. */
+  sent: 1,
+  /** The sender's guard is judging it. */
+  egress: 2,
+  /** A receiver's guard is judging it. */
+  ingress: 3,
+  /** No guard is left to see it; it belongs to the bridge's own flows. */
+  done: 4,
+} as const;
+
+/** Added to the stages `egress` and `ingress`. */
+export const TRACKED = 0x10;
+export const ADMITTED = 0x20;
+
+/** The stages `arrived` and `sent`. */
+export const SWITCHING: Masked = { value: 0, mask: 0xfffffffe };
+
+/** The kind reserves 90 to 130. Flows of one priority never disagree about a packet's fate. */
+export const PRIORITY = {
+  /** Table 0: posing as a metadata listener, or talking to another bridge's. */
+  listenerFence: 127,
+
+  // Table 0, from a guarded port.
+  /** ARP, and what a guest sends before it has an address. */
+  beforeAddress: 125,
+  pinnedSource: 120,
+  unpinned: 115,
+
+  // Table 0, to a guarded port.
+  backToSender: 112,
+  /** ARP, neighbour discovery and DHCP replies, which need no rule. */
+  linkControl: 110,
+  pinnedDestination: 108,
+  undeliverable: 106,
+
+  // Table 0, switching.
+  /** A request for metadata, from a port whose address proves nothing. */
+  unguardedCaller: 105,
+  otherVlan: 104,
+  /** A pinned MAC, as the source of a frame from an unguarded port. */
+  impostor: 102,
+  /** An address pair's MAC may have several holders, the MAC's owner among them. */
+  toSharedMac: 101,
+  toMac: 100,
+  /** Metadata that no guard is going to deliver, as after forged ARP. */
+  strayReply: 97,
+  toEveryone: 95,
+
+  // Tables 10 and 11.
+  commit: 130,
+  pass: 129,
+  rogueServer: 128,
+  /** DHCP requests and honest neighbour discovery, which need no rule. */
+  clientControl: 126,
+  forgedDiscovery: 124,
+  /** A fragment shows no ports, so it is reassembled before a stateless rule may see it. */
+  reassemble: 122,
+  /** Ahead of stateless rules, which would let a request out and not its reply in. */
+  metadata: 120,
+  statelessRule: 118,
+  /** Clauses have a priority of their own, since a flow cannot be both a clause and a rule. */
+  statelessClause: 117,
+  track: 115,
+  /** A reply is judged by the rules of the direction in which its connection began. */
+  reply: 113,
+  statefulRule: 110,
+  statefulClause: 109,
+  icmp: 107,
+  defaultAllow: 95,
+  drop: 90,
+} as const;
+
+/** Where an object's flows go. */
+export interface Seat {
+  id: number;
+  ofport: number;
+}
+
+export function setStage(value: number): Action {
+  return { kind: 'set', register: 'reg7', value };
+}
+
+export function setObject(value: number): Action {
+  return { kind: 'set', register: 'reg6', value };
+}
+
+export function goTo(table: number): Action {
+  return { kind: 'resubmit', table };
+}
+
+/** The stage, whether or not the packet has been through conntrack. */
+export function judging(direction: Direction): Masked {
+  return { value: STAGE[direction], mask: 0xffffffff - TRACKED };
+}
+
+/** Ends a guard's part, and lets the packet go on. */
+export function pass(direction: Direction, { ofport }: Seat): Action[] {
+  if (direction === 'ingress') return [{ kind: 'output', port: ofport }];
+  return [{ kind: 'forget-connection' }, setObject(0), setStage(STAGE.sent), goTo(TABLE.ports)];
+}
+
+/** Passes a tracked packet, committing its connection if it is new. */
+export const ADMIT: readonly Action[] = [
+  { kind: 'set-bit', register: 'reg7', bit: Math.log2(ADMITTED) },
+  goTo(TABLE.ingress),
+];
+
+/** Hands a frame to an object's ingress. */
+export function deliverTo(id: number): Action[] {
+  return [setObject(id), setStage(STAGE.ingress), goTo(TABLE.ports)];
+}

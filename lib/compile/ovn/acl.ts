@@ -1,0 +1,88 @@
+import type { PortRange, PortSet } from '@/lib/policy/port-set';
+import { formatPrefix } from '@/lib/policy/prefix';
+import { icmpOf, type PortProtocol, portProtocol } from '@/lib/policy/protocol';
+import { matchesNothing, type Rule } from '@/lib/policy/rule';
+
+import { addressGroupName, groupAddressesName, memberSetName } from './names';
+
+/** Neutron's numbers, so that people who know its ACLs can read ours. */
+export const PRIORITY = {
+  /** Drops all IP traffic of every filtered interface. */
+  defaultDeny: 1001,
+  /** Rules only allow, so they need no order among themselves. */
+  allow: 1002,
+} as const;
+
+export interface Acl {
+  direction: 'to-lport' | 'from-lport';
+  priority: number;
+  match: string;
+  action: 'allow' | 'allow-related' | 'allow-stateless' | 'drop';
+}
+
+/** One ACL for one rule, however many ports it has. A rule with an empty port group has none. */
+export function compileRule(rule: Rule, stateful: boolean): Acl | undefined {
+  if (matchesNothing(rule)) return undefined;
+  const isIngress = rule.direction === 'ingress';
+  const terms = [
+    `${isIngress ? 'outport' : 'inport'} == @${memberSetName(rule.groupId)}`,
+    `ip${rule.family}`,
+    ...remoteTerms(rule),
+    ...protocolTerms(rule),
+  ];
+  return {
+    direction: isIngress ? 'to-lport' : 'from-lport',
+    priority: PRIORITY.allow,
+    match: terms.join(' && '),
+    action: stateful ? 'allow-related' : 'allow-stateless',
+  };
+}
+
+/** Safe to join with `&&`: alternatives are always inside parentheses. */
+export function portExpression(protocol: PortProtocol, ports: PortSet): string {
+  const field = `${protocol}.dst`;
+  const between = ({ min, max }: PortRange): string => `${field} >= ${min} && ${field} <= ${max}`;
+  const singles = ports.filter(({ min, max }) => min === max).map(({ min }) => min);
+  const ranges = ports.filter(({ min, max }) => min < max);
+
+  const [only, second] = ports;
+  if (!only) throw new RangeError('an empty port set has no expression');
+  if (!second) return only.min === only.max ? `${field} == ${only.min}` : between(only);
+  const alternatives = [
+    ...(singles.length > 0 ? [`${field} == {${singles.join(', ')}}`] : []),
+    ...ranges.map((range) => `(${between(range)})`),
+  ];
+  return `(${alternatives.join(' || ')})`;
+}
+
+function remoteTerms({ remote, family, direction }: Rule): string[] {
+  const field = `ip${family}.${direction === 'ingress' ? 'src' : 'dst'}`;
+  switch (remote.kind) {
+    case 'anywhere':
+      return [];
+    case 'prefix':
+      return [`${field} == ${formatPrefix(remote.prefix)}`];
+    case 'group':
+      return [`${field} == $${groupAddressesName(remote.id, family)}`];
+    case 'address-group':
+      return [`${field} == $${addressGroupName(remote.id, family)}`];
+  }
+}
+
+function protocolTerms({ id, protocol, selector, family }: Rule): string[] {
+  const withPorts = portProtocol(protocol);
+  const icmp = protocol === icmpOf(family) ? `icmp${family}` : undefined;
+
+  if (selector.kind === 'all') {
+    return protocol === null ? [] : [withPorts ?? icmp ?? `ip.proto == ${protocol}`];
+  }
+  if (selector.kind === 'ports' && withPorts) {
+    return [withPorts, portExpression(withPorts, selector.ports)];
+  }
+  if (selector.kind === 'icmp' && icmp) {
+    const code = selector.code === null ? [] : [`${icmp}.code == ${selector.code}`];
+    return [icmp, `${icmp}.type == ${selector.type}`, ...code];
+  }
+  // Leaving the selector out would admit the whole protocol.
+  throw new RangeError(`rule ${id} selects ${selector.kind} of protocol ${protocol}`);
+}

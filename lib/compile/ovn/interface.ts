@@ -1,0 +1,91 @@
+import { groupSources } from '@/lib/policy/group-source';
+import {
+  type Address,
+  formatAddress,
+  formatHostOrPrefix,
+  networkOf,
+  type Prefix,
+} from '@/lib/policy/prefix';
+
+import { objectKey } from '../object-key';
+import { addressElement } from './groups';
+import { tagGuardUuid } from './nested-tags';
+import { type DesiredRow, type Element, type Fragment, fragment } from './rows';
+
+export interface InterfaceModel {
+  id: string;
+  networkId: string;
+  mac: string;
+  enabled: boolean;
+  portSecurity: boolean;
+  addresses: readonly Address[];
+  pairs: readonly { mac: string; prefix: Prefix }[];
+  groupIds: readonly string[];
+  /** The subnet whose DHCP options it is given. */
+  dhcpSubnetId: string | null;
+  /** The one chassis that may claim it, or empty for any. */
+  chassis: string;
+  vlanTransparent: boolean;
+}
+
+/** The switch port and its place in the default deny come from one fragment, so neither is ever alone. */
+export function compileInterface(model: InterfaceModel, installationId: string): Fragment {
+  const { id, networkId, groupIds, portSecurity } = model;
+  const own = [model.mac, ...model.addresses.map(formatAddress)].join(' ');
+  const pairMacs = new Set(model.pairs.map(({ mac }) => mac).filter((mac) => mac !== model.mac));
+  const port: DesiredRow = {
+    table: 'Logical_Switch_Port',
+    uuid: id,
+    columns: {
+      name: id,
+      type: '',
+      // Frames for a pair's other MAC must be delivered too. "unknown" asks for all strays.
+      addresses: portSecurity ? [own, ...pairMacs] : [own, 'unknown'],
+      port_security: portSecurity ? pinOf(model) : [],
+      enabled: model.enabled,
+      dhcpv4_options: model.dhcpSubnetId,
+      options: model.chassis ? { 'requested-chassis': model.chassis } : {},
+      tag_request: null,
+    },
+    labels: { 'portcullis:interface_id': id },
+    needs: installationId,
+  };
+
+  const holders = [networkId, ...(portSecurity ? [installationId] : []), ...groupIds];
+  if (portSecurity && model.vlanTransparent) holders.push(tagGuardUuid(networkId));
+  return fragment({
+    rows: [port],
+    elements: [
+      ...holders.map((row): Element => ({ row, column: 'ports', value: id })),
+      ...sourceElements(model),
+    ],
+    within: [
+      objectKey('network', networkId),
+      ...groupIds.map((groupId) => objectKey('security_group', groupId)),
+    ],
+  });
+}
+
+/** An interface that is enforced elsewhere has no switch port, but rules still admit it by its groups. */
+export function compileInterfaceElsewhere(model: InterfaceModel): Fragment {
+  return fragment({ elements: sourceElements(model), isElsewhere: true });
+}
+
+function sourceElements({ addresses, pairs, groupIds }: InterfaceModel): Element[] {
+  const sources = groupSources(
+    addresses,
+    pairs.map(({ prefix }) => prefix),
+  );
+  return groupIds.flatMap((groupId) => sources.map((prefix) => addressElement(groupId, prefix)));
+}
+
+/** One entry for each MAC, followed by the addresses that it may use. */
+function pinOf({ mac, addresses, pairs }: InterfaceModel): string[] {
+  const byMac = new Map([[mac, new Set(addresses.map(formatAddress))]]);
+  for (const pair of pairs) {
+    const allowed = byMac.get(pair.mac) ?? new Set();
+    // OVN reads a prefix with host bits as that one host, so they are cleared.
+    byMac.set(pair.mac, allowed.add(formatHostOrPrefix(networkOf(pair.prefix))));
+  }
+  return [...byMac].map(([entryMac, allowed]) => [entryMac, ...allowed].join(' '));
+}

@@ -1,0 +1,44 @@
+import type { Family } from '@/lib/policy/prefix';
+
+const UUID = /^[\da-f]{8}-[\da-f]{4}-4[\da-f]{3}-[\da-f]{4}-[\da-f]{12}$/;
+
+/** The Port_Group that holds a security group's interfaces and ACLs. */
+export function memberSetName(groupId: string): string {
+  return `pg_${identifier(groupId)}`;
+}
+
+/** The Port_Group of every filtered interface, which carries the default deny. */
+export function denySetName(installationId: string): string {
+  return `portcullis_deny_${identifier(installationId)}`;
+}
+
+/** Not `pg_…_ip4`: OVN makes a set of that name itself, without the members' address pairs. */
+export function groupAddressesName(groupId: string, family: Family): string {
+  return `sg_${identifier(groupId)}_ip${family}`;
+}
+
+export function addressGroupName(addressGroupId: string, family: Family): string {
+  return `ag_${identifier(addressGroupId)}_ip${family}`;
+}
+
+export function switchName(networkId: string): string {
+  return `portcullis-${networkId}`;
+}
+
+/**
+ * An object's first row takes the object's id as its UUID. Further rows replace the version
+ * digit, which is 4 in every id, so they collide with no object.
+ */
+export function derivedUuid(id: string, digit: 'a' | 'b' | 'c'): string {
+  return `${id.slice(0, 14)}${digit}${id.slice(15)}`;
+}
+
+export function addressSetUuid(id: string, family: Family): string {
+  return derivedUuid(id, family === 4 ? 'a' : 'b');
+}
+
+/** Ids are the only text that reaches a match, so each is checked on its way in. */
+function identifier(id: string): string {
+  if (!UUID.test(id)) throw new RangeError(`${JSON.stringify(id)} is not an object id`);
+  return id.replaceAll('-', '_');
+}

@@ -1,0 +1,73 @@
+import type { ObjectKey } from '../object-key';
+import type { Acl } from './acl';
+
+/** The `external_ids` key whose value marks a row as one installation's. */
+export const OWNER_KEY = 'portcullis:installation';
+
+/** The columns that we set, by northbound table. */
+export interface Columns {
+  ACL: Acl;
+  Address_Set: { name: string };
+  DHCP_Options: { cidr: string; options: Record<string, string> };
+  Logical_Switch: { name: string; other_config: Record<string, string> };
+  Logical_Switch_Port: {
+    name: string;
+    type: '' | 'localnet';
+    addresses: string[];
+    port_security: string[];
+    enabled: boolean;
+    dhcpv4_options: string | null;
+    options: Record<string, string>;
+    tag_request: number | null;
+  };
+  Port_Group: { name: string };
+}
+
+export type Table = keyof Columns;
+
+/** Set columns whose elements come from many objects, as `Element`s. */
+export const COLLECTED_COLUMNS = {
+  ACL: [],
+  Address_Set: ['addresses'],
+  DHCP_Options: [],
+  Logical_Switch: ['ports'],
+  Logical_Switch_Port: [],
+  Port_Group: ['ports', 'acls'],
+} as const satisfies Record<Table, readonly string[]>;
+
+export type CollectedColumn = (typeof COLLECTED_COLUMNS)[Table][number];
+
+export type DesiredRow = {
+  [Name in Table]: {
+    table: Name;
+    uuid: string;
+    columns: Columns[Name];
+    /** Its `external_ids`, apart from the owner's mark. */
+    labels: Record<string, string>;
+    /** A row without which this one must not be written. */
+    needs?: string;
+  };
+}[Table];
+
+/** One element of another row's set: a port in a switch, an ACL in a group, an address in a set. */
+export interface Element {
+  row: string;
+  column: CollectedColumn;
+  value: string;
+}
+
+/** All that one object puts into the northbound database. Objects compile one at a time. */
+export interface Fragment {
+  rows: DesiredRow[];
+  elements: Element[];
+  /** What it is a part of: a rule's group; an interface's network and groups. */
+  within: ObjectKey[];
+  /** What a rule takes its ports or its remote addresses from. */
+  reads: ObjectKey[];
+  /** An interface that another backend enforces. */
+  isElsewhere?: true;
+}
+
+export function fragment(parts: Partial<Fragment>): Fragment {
+  return { rows: [], elements: [], within: [], reads: [], ...parts };
+}
