@@ -1,0 +1,76 @@
+import { type Candidate, MechanismDriver, type Offer } from '../drivers';
+import { PORT_SECURITY } from '../extensions/port-security';
+import { SECURITY_GROUP } from '../extensions/security-group';
+import { VLAN_TRANSPARENT } from '../extensions/vlan-transparent';
+import {
+  type Agent,
+  entriesOf,
+  type Host,
+  type Objection,
+  type Segment,
+  type Subject,
+} from '../model';
+import { bypassesHost } from './sriovnicswitch';
+
+export const TOR = 'tor';
+
+const NOT_CABLED = { reason: 'the host is not cabled to a rack switch' };
+
+/** A top-of-rack OpenFlow switch, with no connection tracking and a table of limited size. */
+export class TorDriver extends MechanismDriver {
+  readonly name = TOR;
+
+  bind({ host: { rackSwitch } }: Subject, segments: readonly Segment[]): Offer {
+    if (!rackSwitch) return NOT_CABLED;
+    const segment = segments.find(({ type }) => type === 'vxlan');
+    if (!segment) return { reason: 'it takes only vxlan segments' };
+    const { isDead, bridge, physnet, vlan } = rackSwitch;
+    if (isDead) return { reason: "the switch's agent has stopped", remedy: 'Start it.' };
+    if (!bridge) {
+      const remedy = 'Map the network there.';
+      return { reason: 'the switch has no bridge for the network', remedy };
+    }
+    if (vlan === undefined) {
+      return { reason: 'the switch has no free VLAN', remedy: 'Widen its range of VLANs.' };
+    }
+    return { segment, handsDown: [{ type: 'vlan', physnet, id: vlan, isDynamic: true }] };
+  }
+
+  override validateExtension(alias: string, candidate: Candidate): true | Objection {
+    if (alias === PORT_SECURITY) return whyUnseen(candidate) ?? true;
+    if (alias === SECURITY_GROUP) return whyUnseen(candidate) ?? whyNotHeld(candidate) ?? true;
+    if (alias === VLAN_TRANSPARENT) return { reason: 'it uses the VLAN tag itself' };
+    return super.validateExtension(alias, candidate);
+  }
+
+  override backend({ rackSwitch }: Host): Agent | undefined {
+    return rackSwitch;
+  }
+}
+
+/** A switch can filter only the frames that reach it. */
+function whyUnseen({ port, host }: Subject): Objection | undefined {
+  if (!bypassesHost(port)) return { reason: 'guests on one bridge talk without passing it' };
+  if (host.isVepa) return undefined;
+  return {
+    reason: 'two functions of one NIC can talk without passing it',
+    remedy: "Put the host's NICs in VEPA mode, and declare that in its wiring.",
+  };
+}
+
+function whyNotHeld({ port, host: { rackSwitch } }: Subject): Objection | undefined {
+  if (!rackSwitch) return NOT_CABLED;
+  if (port.groups.some(({ stateful }) => stateful)) {
+    return {
+      reason: 'it cannot track connections, and a group is stateful',
+      remedy: 'Use stateless groups, with rules for the replies.',
+    };
+  }
+  if (!port.rules) return { reason: 'the rules were not read' };
+  const needed = rackSwitch.usedByOthers + entriesOf(port.rules);
+  if (needed <= rackSwitch.budget) return undefined;
+  return {
+    reason: `the switch would need ${needed} entries, and its budget is ${rackSwitch.budget}`,
+    remedy: 'Use fewer ports, addresses or rules, or have the budget raised.',
+  };
+}
