@@ -1,0 +1,20 @@
+export type CsvCell = string | number | boolean | null | undefined;
+
+export function writeCsv(rows: readonly (readonly CsvCell[])[]): string {
+  return rows.map((cells) => `${cells.map(csvCell).join(',')}\r\n`).join('');
+}
+
+/** Takes out the apostrophes that `writeCsv` put in. */
+export function revertCsvGuard(cell: string): string {
+  return cell.replace(/(^|[;\t\r\n])'(?=[\s"]*[=+\-@＝＋－＠])/g, '$1');
+}
+
+/**
+ * Spreadsheets run text that starts like a formula even inside quotes, unless an apostrophe comes
+ * first. Some locales split at semicolons, so what follows one is guarded too.
+ */
+function csvCell(value: CsvCell): string {
+  if (typeof value !== 'string') return String(value ?? '');
+  const inert = value.replace(/(^|[;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])/g, "$1'");
+  return /[",;\t\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
+}
