@@ -1,0 +1,82 @@
+import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
+import { once } from 'node:events';
+import { text } from 'node:stream/consumers';
+import { runCommand, SEARCH_PATH, type Command } from './command';
+
+/** A network namespace with no way out, whose processes all end with the process that made it. */
+export interface Sandbox {
+  run(...command: Command): Promise<string>;
+  spawn(...command: Command): ChildProcessWithoutNullStreams;
+  stop(): Promise<void>;
+}
+
+export interface SandboxOptions {
+  variables?: Record<string, string>;
+  /** A folder to delete when the sandbox ends, even if its owner was killed. */
+  scratchDir?: string;
+}
+
+// This shell is process 1 of a PID namespace, so the kernel ends every other process when it exits.
+// It exits when its input closes, which happens however the owner dies. Meanwhile it reaps daemons.
+// /proc is still the machine's, so it tells the process id by which the owner can find the shell.
+const HOLDER = `
+  ip link set lo up || exit
+  read -r pid _ </proc/self/stat
+  echo "$pid"
+  cat >/dev/null
+  [ -z "$1" ] || rm -rf -- "$1"`;
+
+export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbox> {
+  if (process.getuid?.() !== 0) return startHolder(options, { asUser: true });
+  // Root in a container may lack the privilege, and still be allowed a user namespace.
+  return startHolder(options, { asUser: false }).catch(() =>
+    startHolder(options, { asUser: true }),
+  );
+}
+
+async function startHolder(
+  { variables, scratchDir = '' }: SandboxOptions,
+  { asUser }: { asUser: boolean },
+): Promise<Sandbox> {
+  // Nothing is inherited, since OVN_NB_DB and its like would point at the machine's own daemons.
+  const env = { NODE_ENV: process.env.NODE_ENV, PATH: SEARCH_PATH, LC_ALL: 'C', ...variables };
+  const holder = spawn(
+    'unshare',
+    [
+      ...(asUser ? ['--user', '--map-root-user'] : []),
+      ...['--net', '--pid', '--fork', '--kill-child'],
+      ...['sh', '-c', HOLDER, 'portcullis-lab', scratchDir],
+    ],
+    { env, cwd: '/', detached: true },
+  );
+  const errors = text(holder.stderr);
+  const exited = once(holder, 'close');
+  const [pid] = await Promise.race([
+    once(holder.stdout, 'data'),
+    exited.then(async () => Promise.reject(new Error((await errors).trim()))),
+  ]);
+
+  const enter: Command = [
+    'nsenter',
+    `--target=${String(pid).trim()}`,
+    ...(asUser ? ['--user', '--preserve-credentials'] : []),
+    ...['--net', '--pid', '--'],
+  ];
+  // Once the holder is gone, its id may come to mean another process.
+  function wrapper(): Command {
+    if (!holder.stdin.writable) throw new Error('The lab has stopped.');
+    return enter;
+  }
+
+  return {
+    run: async (...command) => runCommand(command, { wrapper: wrapper(), env }),
+    spawn(...command) {
+      const [program, ...args] = wrapper();
+      return spawn(program, [...args, ...command], { env, detached: true });
+    },
+    async stop() {
+      holder.stdin.destroy();
+      await exited;
+    },
+  };
+}
