@@ -1,0 +1,71 @@
+import pg from 'pg';
+import { openEmbeddedPool } from './embedded/embedded-pool';
+
+const CONNECT_TIMEOUT_MS = 10_000;
+
+export interface PoolOptions {
+  /** A PostgreSQL server. Without one, the embedded database in `dataDir` is used. */
+  databaseUrl?: string;
+  dataDir: string;
+  /** Hears of failures that belong to no query, such as a lost idle connection. */
+  onError(error: Error): void;
+}
+
+export interface OpenPool {
+  pool: pg.Pool;
+  /** The embedded database has one connection: a query outside an open transaction waits for it. */
+  embedded: boolean;
+  close(): Promise<void>;
+}
+
+export async function openPool({ databaseUrl, dataDir, onError }: PoolOptions): Promise<OpenPool> {
+  const { pool, close } = databaseUrl
+    ? await openServerPool(databaseUrl)
+    : await openEmbeddedPool({ dataDir, onError });
+
+  pool.on('error', (error) => onError(error));
+  // A client that loses its connection while checked out fails its queries, which is report enough.
+  // With no listener it would also crash the process.
+  pool.on('connect', (client) => client.on('error', () => {}));
+
+  let closing: Promise<void> | undefined;
+  return { pool, embedded: !databaseUrl, close: () => (closing ??= close()) };
+}
+
+async function openServerPool(connectionString: string): Promise<Omit<OpenPool, 'embedded'>> {
+  const config = { connectionString, fallback_application_name: 'portcullis' };
+  await checkConnection(config);
+  const pool = new pg.Pool({ ...config, keepAlive: true, connectionTimeoutMillis: 30_000 });
+  return { pool, close: () => pool.end() };
+}
+
+async function checkConnection(config: { connectionString: string }): Promise<void> {
+  const client = createClient(config);
+  try {
+    await client.connect();
+  } catch (error) {
+    // Trying several addresses of one host gives an error with a code and no message.
+    const { message, code } = error as NodeJS.ErrnoException;
+    throw new Error(
+      `Cannot connect to the PostgreSQL database "${client.database}" at ` +
+        `${client.host}:${client.port} as "${client.user}": ${message || code}`,
+    );
+  } finally {
+    await client.end();
+  }
+}
+
+function createClient(config: { connectionString: string }): pg.Client {
+  // The parser's own error would quote the URL, password and all.
+  const malformed = new Error(
+    'DATABASE_URL must look like postgresql://USER:PASSWORD@HOST:PORT/DATABASE, ' +
+      'with special characters percent-encoded.',
+  );
+  // A bare / or # in a password would pass for the end of the host, and the rest would be printed.
+  if (!/^postgres(ql)?:\/\/(?![^?]*[/#][^?]*@)/.test(config.connectionString)) throw malformed;
+  try {
+    return new pg.Client({ ...config, connectionTimeoutMillis: CONNECT_TIMEOUT_MS });
+  } catch (error) {
+    throw error instanceof TypeError || error instanceof URIError ? malformed : error;
+  }
+}

@@ -1,0 +1,99 @@
+import type pg from 'pg';
+import type { Logger } from 'pino';
+
+import type { Database } from '@/lib/db/database';
+import { coalesce } from '@/lib/enforce/coalesce';
+import type { Store } from '@/lib/services/context';
+import { OUTBOX_CHANNEL } from '@/lib/services/listeners/outbox';
+import { EXPIRY, nextExpiries, removeExpiredRules } from '@/lib/services/rules/expiry';
+
+/**
+ * A timer overflows after 24 days, and knows nothing of a clock that is set or a machine that is
+ * suspended. Looking again this often also bounds the harm of a notification that was lost.
+ */
+const LONGEST_SLEEP_MS = 60_000;
+const RETRY_MS = 2000;
+const ON_TIME_MS = 5000;
+
+/** Removes every rule that is due, a write for each project, and gives the time of the next. */
+export async function removeDueRules(store: Store, log: Logger): Promise<number> {
+  const expiries = await store.read(EXPIRY, nextExpiries);
+  const due = expiries.filter(({ at }) => at.getTime() <= Date.now());
+  if (due.length === 0) return expiries[0]?.at.getTime() ?? Infinity;
+
+  // One project's failure must not keep another's rules open.
+  const failures: unknown[] = [];
+  for (const { projectId } of due) {
+    const removed = await store
+      .write(EXPIRY, (write) => removeExpiredRules(write, projectId))
+      .catch((error: unknown) => void failures.push(error));
+    for (const { id: rule, expires_at } of removed ?? []) {
+      const overrun = Date.now() - Date.parse(expires_at ?? '');
+      const facts = { rule, expires_at, overrun_seconds: Math.round(overrun / 1000) };
+      if (overrun > ON_TIME_MS) log.warn(facts, 'Removed a rule that had outlived its expiry');
+      else log.info(facts, 'Removed an expired rule');
+    }
+  }
+  if (failures.length > 0) throw failures[0];
+  return removeDueRules(store, log);
+}
+
+/** Sleeps until the next rule expires. Every server runs one; the project's lock picks who acts. */
+export class ExpiryTimer {
+  private timer: NodeJS.Timeout | undefined;
+  private session: pg.PoolClient | undefined;
+  private isClosed = false;
+  private readonly run = coalesce(() => this.removeAndSleep());
+
+  constructor(
+    private readonly database: Database,
+    private readonly store: Store,
+    private readonly log: Logger,
+  ) {}
+
+  /** Call after a commit, which may have set an earlier time. */
+  wake(): void {
+    void this.run();
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true;
+    await this.run();
+    this.hangUp();
+  }
+
+  private async removeAndSleep(): Promise<void> {
+    clearTimeout(this.timer);
+    if (this.isClosed) return;
+    let sleep = RETRY_MS;
+    try {
+      await this.listen();
+      sleep = (await removeDueRules(this.store, this.log)) - Date.now();
+    } catch (err) {
+      this.log.error({ err }, 'Could not check for expired rules; trying again');
+    }
+    this.timer = setTimeout(() => this.wake(), Math.max(0, Math.min(sleep, LONGEST_SLEEP_MS)));
+  }
+
+  /** Hears of other servers' commits, since the one that saved a rule may be gone when it is due. */
+  private async listen(): Promise<void> {
+    if (this.session || this.database.embedded) return;
+    const session = await this.database.pool.connect();
+    this.session = session;
+    session.on('notification', () => this.wake());
+    session.once('error', () => {
+      if (this.session !== session) return;
+      this.hangUp();
+      this.wake();
+    });
+    await session.query(`LISTEN ${OUTBOX_CHANNEL}`).catch((error: unknown) => {
+      this.hangUp();
+      throw error;
+    });
+  }
+
+  private hangUp(): void {
+    this.session?.release(true);
+    this.session = undefined;
+  }
+}

@@ -1,0 +1,41 @@
+import type { OidcSettings } from '@/lib/auth/oidc-claims';
+import type { GuestPacket, PacketOutcome } from '@/lib/services/explain/send-packet';
+import type { Limits } from '@/lib/services/limits';
+
+export interface OvnSettings {
+  northbound: string;
+  southbound?: string;
+  tls?: { keyFile: string; certificateFile: string; caFile: string };
+  /** Write even though the northbound database holds a history that our database lacks. */
+  overwrite: boolean;
+}
+
+/** A sample account that the demo's sign-in page offers as a button. */
+export interface DemoAccount {
+  userName: string;
+  title: string;
+  summary: string;
+}
+
+export interface Settings {
+  host: string;
+  port: number;
+  /** The address that clients use, when it differs from the one each request names. */
+  publicUrl?: string;
+  dataDir: string;
+  databaseUrl?: string;
+  adminPassword?: string;
+  ovn?: OvnSettings;
+  /** The mechanism drivers, in the order that they are asked. By default all. */
+  driverOrder?: readonly string[];
+  oidc?: OidcSettings;
+  limits: Limits;
+  logLevel: string;
+  /** Set by `portcullis demo` alone; `serve` has no way to turn it on. */
+  demo?: {
+    accounts: readonly DemoAccount[];
+    labProblem?: string;
+    /** Absent when the lab could not start. */
+    sendPacket?: (packet: GuestPacket) => Promise<PacketOutcome>;
+  };
+}

@@ -1,0 +1,66 @@
+import { type Logger, pino } from 'pino';
+
+import { DEFAULT_DRIVER_ORDER } from '@/lib/binding/registry';
+import { openDatabase } from '@/lib/db/database';
+import { startEnforcement } from '@/lib/enforce/start';
+import { agentTracer } from '@/lib/enforce/director/tracer';
+import { ovnTracer } from '@/lib/enforce/ovn/tracer';
+import type { Runtime } from '@/lib/runtime';
+
+import { ExpiryTimer, removeDueRules } from './expiry-timer';
+import type { Settings } from './settings';
+import { createStore } from './store';
+
+export interface StartedRuntime extends Runtime {
+  close(): Promise<void>;
+}
+
+/** Opens the database, migrates it, and starts enforcing. */
+export async function startRuntime(settings: Settings): Promise<StartedRuntime> {
+  // Standard output is kept for what a person at the terminal must read.
+  const log: Logger = pino({ level: settings.logLevel, base: undefined }, process.stderr);
+  const database = await openDatabase({
+    databaseUrl: settings.databaseUrl,
+    dataDir: settings.dataDir,
+    onError: (err) => log.error({ err }, 'The database connection failed'),
+  });
+  try {
+    // What expired while no server ran goes before anything is enforced or served.
+    const { limits, driverOrder = DEFAULT_DRIVER_ORDER } = settings;
+    const offline = {
+      limits,
+      activeInterfaces: new Set<string>(),
+      binder: { driverOrder, chassis: () => [] },
+    };
+    await removeDueRules(
+      createStore(database, offline, () => {}),
+      log,
+    );
+
+    const enforcement = await startEnforcement(database, settings.ovn, log);
+    const { activeInterfaces, chassis } = enforcement;
+    const shared = { limits, activeInterfaces, binder: { driverOrder, chassis } };
+    const store = createStore(database, shared, () => {
+      enforcement.wake();
+      expiry.wake();
+    });
+    const expiry = new ExpiryTimer(database, store, log);
+    expiry.wake();
+    return {
+      ...store,
+      settings,
+      enforcement,
+      tracer: agentTracer(enforcement.agents, ovnTracer(settings.ovn, enforcement)),
+      log,
+      db: database.client,
+      async close() {
+        await expiry.close();
+        await enforcement.close();
+        await database.close();
+      },
+    };
+  } catch (error) {
+    await database.close();
+    throw error;
+  }
+}

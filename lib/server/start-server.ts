@@ -1,0 +1,35 @@
+import { publishRuntime, type Runtime } from '@/lib/runtime';
+
+import { dispatch } from './dispatch';
+import { listen } from './http';
+import { startPanel } from './panel';
+import type { Settings } from './settings';
+import { startRuntime } from './start-runtime';
+
+/** Registers a step of the shutdown. Steps run in reverse order. */
+export type OnShutdown = (step: () => Promise<unknown> | void) => void;
+
+interface ServerOptions {
+  dev?: boolean;
+  onShutdown: OnShutdown;
+  /** Runs once the database is open, before the first request is answered. */
+  prepare(runtime: Runtime): Promise<void>;
+}
+
+/** Starts the panel and the APIs, and gives their address. */
+export async function startServer(
+  settings: Settings,
+  { dev = false, onShutdown, prepare }: ServerOptions,
+): Promise<string> {
+  const http = await listen(settings);
+  const runtime = await startRuntime(settings);
+  onShutdown(runtime.close);
+  publishRuntime(runtime);
+  await prepare(runtime);
+
+  const panel = await startPanel(http, settings.host, dev);
+  onShutdown(panel.close);
+  http.serve(dispatch(runtime, panel.handle));
+  onShutdown(http.close);
+  return settings.publicUrl ?? http.url;
+}

@@ -1,0 +1,110 @@
+import { refuse } from '@/lib/balancers/fault';
+import { clusterTagKey } from '@/lib/balancers/names';
+import type { Need } from '@/lib/balancers/types';
+import type { Prisma } from '@/lib/db/database';
+import { accepted, type Parsed, refused } from '@/lib/policy/parsed';
+import { containsAddress, storedPrefix } from '@/lib/policy/prefix';
+
+import { fieldError } from '../errors';
+import { listBriefly } from '../validate';
+import { type Job, notify } from './job';
+
+/** In a need's row, stands for the groups of whichever interfaces are the nodes. */
+export const NODES = 'nodes';
+
+const select = {
+  id: true,
+  name: true,
+  memberships: { select: { security_group: true } },
+} as const satisfies Prisma.InterfaceSelect;
+
+type Target = Prisma.InterfaceGetPayload<{ select: typeof select }>;
+
+/** Gives the groups that take a need's rules, or `NODES`. */
+export type FindTargets = (need: Need) => string[];
+
+export async function findNodeGroups(job: Job): Promise<string[]> {
+  const where = { id: { in: job.cluster.nodes } };
+  const nodes = await job.write.db.interface.findMany({ where, select });
+  if (nodes.length === 0) notify(job, 'The cluster has no nodes, so no node port is opened.');
+  const ids = nodes.flatMap((node) => {
+    const group = groupTakingRules(job, node);
+    if (!group.ok) throw fieldError('InvalidInput', 'nodes', group.message);
+    return group.value ?? [];
+  });
+  return [...new Set(ids)].sort();
+}
+
+/** Looks up the interfaces of all these needs' pods at once. */
+export async function locatePods(job: Job, needs: readonly Need[]): Promise<FindTargets> {
+  const holders = await holdersOf(job, [...new Set(needs.flatMap(({ pods }) => pods ?? []))]);
+  return ({ pods, place }) => {
+    if (!pods) return [NODES];
+    const unknown = pods.filter((address) => !holders.get(address)?.length);
+    if (unknown.length > 0) {
+      const message = `no interface on the cluster's network has ${listBriefly(unknown)}, so no port is opened there`;
+      notify(job, { ...place, message });
+    }
+    const ids = [...new Set(pods.flatMap((address) => holders.get(address) ?? []))].flatMap(
+      (pod) => {
+        const group = groupTakingRules(job, pod);
+        return group.ok ? (group.value ?? []) : refuse(place, group.message);
+      },
+    );
+    return [...new Set(ids)];
+  };
+}
+
+/** A pod has an interface of its own, or lives behind an address pair of its node's. */
+async function holdersOf(
+  { write: { db }, cluster: { network_id, project_id } }: Job,
+  addresses: string[],
+): Promise<Map<string, Target[]>> {
+  if (addresses.length === 0) return new Map();
+  const onNetwork = { interface: { network_id, project_id } };
+  const shown = { ip_address: true, interface: { select } } as const;
+  const fixed = await db.fixedIp.findMany({
+    where: { ...onNetwork, ip_address: { in: addresses } },
+    select: shown,
+  });
+  const holders = new Map(fixed.map((row) => [row.ip_address, [row.interface]]));
+  const others = addresses.filter((address) => !holders.has(address));
+  if (others.length === 0) return holders;
+
+  const rows = await db.addressPair.findMany({ where: onNetwork, select: shown });
+  const pairs = rows
+    .map((row) => ({ prefix: storedPrefix(row.ip_address), holder: row.interface }))
+    .filter(({ prefix }) => prefix.length > 0);
+  for (const text of others) {
+    const address = storedPrefix(text);
+    const holding = pairs.filter(({ prefix }) => containsAddress(prefix, address));
+    holders.set(
+      text,
+      holding.map(({ holder }) => holder),
+    );
+  }
+  return holders;
+}
+
+/** A target's only group, or among several the one that is tagged for the cluster. */
+function groupTakingRules(job: Job, { id, name, memberships }: Target): Parsed<string | undefined> {
+  const subject = `Interface ${name || id}`;
+  const groups = memberships.map(({ security_group }) => security_group);
+  if (groups.length === 0) {
+    notify(job, `${subject} is in no security group, so no rule is written for it.`);
+    return accepted(undefined);
+  }
+  const key = clusterTagKey(job.cluster.name);
+  const tagged = groups.filter(({ tags }) => tags.some((tag) => tag.split('=')[0] === key));
+  const [group, rival] = groups.length === 1 ? groups : tagged;
+  if (!group || rival) {
+    return refused(
+      `${subject} is in ${groups.length} security groups. Tag exactly one of them ${key}, to take the backend rules.`,
+    );
+  }
+  if (group.managed_by) return refused(`${subject} is itself a load balancer.`);
+  if (group.project_id === job.cluster.project_id) return accepted(group.id);
+  return refused(
+    `${subject} is in group ${group.name}, which only its own project can add rules to.`,
+  );
+}

@@ -1,0 +1,36 @@
+import { deleteAddressGroup } from './address-groups/write';
+import { authorize } from './access';
+import type { Write } from './context';
+import { asUsers, refuseIfUsed, USER_COLUMNS } from './in-use';
+import { deleteNetwork } from './networks/write';
+import { deletePortGroup } from './port-groups/write';
+import { getSecurityGroup } from './security-groups/read';
+import { removeGroup } from './security-groups/write';
+import { deleteShare } from './shares/write';
+
+/**
+ * Deletes all that a project owns, before the project itself goes. It refuses while the project
+ * has interfaces, whose guests would be cut off, or while another project uses what it shared.
+ */
+export async function emptyProject(write: Write, projectId: string): Promise<void> {
+  authorize(write, 'identity:manage');
+  const { db } = write;
+  await write.lock(projectId);
+  const owned = { where: { project_id: projectId }, select: USER_COLUMNS };
+
+  refuseIfUsed(write, asUsers('interface', await db.interface.findMany(owned)), {
+    code: 'ProjectInUse',
+    subject: 'The project',
+    remedy: 'Delete its interfaces first.',
+  });
+  for (const { id } of await db.securityGroup.findMany(owned)) {
+    await removeGroup(write, await getSecurityGroup(write, id));
+  }
+  for (const target of await db.portGroup.findMany(owned)) await deletePortGroup(write, target);
+  for (const target of await db.addressGroup.findMany(owned)) {
+    await deleteAddressGroup(write, target);
+  }
+  for (const target of await db.network.findMany(owned)) await deleteNetwork(write, target);
+  const where = { OR: [{ target_project: projectId }, { project_id: projectId }] };
+  for (const target of await db.share.findMany({ where })) await deleteShare(write, target);
+}

@@ -1,0 +1,68 @@
+import type { Names } from '@/lib/policy/describe-rule';
+import type { Endpoint } from '@/lib/policy/explain/endpoint';
+import { nameOf } from '@/lib/policy/name-of';
+import { storedPrefix } from '@/lib/policy/prefix';
+
+import { authorize, byId, notFound, ownedBy } from '../access';
+import { BINDING_FAILED } from '../binding/schema';
+import type { Read } from '../context';
+import { agentPlacements, isOnOvn, unshuttableAmong } from '../hosts/placement';
+import { loadPolicy } from '../views/policy';
+
+/** An interface in a question. `endpoint` holds other projects' addresses: keep it on the server. */
+export interface Party {
+  readonly id: string;
+  readonly name: string;
+  readonly networkId: string;
+  /** False when its binding failed, or it waits for a host. */
+  readonly hasPort: boolean;
+  readonly groups: readonly { id: string; name: string; project_id: string }[];
+  readonly endpoint: Endpoint;
+  readonly names: Names;
+}
+
+export async function loadParty(read: Read, id: string, field?: string): Promise<Party> {
+  authorize(read, 'policy:read');
+  const row = await read.db.interface.findFirst({
+    where: { ...byId(id), ...ownedBy(read.actor) },
+    include: {
+      network: { select: { admin_state_up: true } },
+      binding: { select: { on_ovn: true, vif_type: true } },
+      fixed_ips: { orderBy: { position: 'asc' } },
+      address_pairs: { orderBy: { position: 'asc' } },
+    },
+  });
+  if (!row) notFound('Interface', id, field);
+
+  const groups = await read.db.securityGroup.findMany({
+    where: { memberships: { some: { interface_id: row.id } } },
+    select: { id: true, name: true, project_id: true, stateful: true },
+    orderBy: [{ name: 'asc' }, { id: 'asc' }],
+  });
+  const { rules, addresses, names } = await loadPolicy(read, {
+    security_group_id: { in: groups.map((group) => group.id) },
+  });
+  const fixed = row.fixed_ips.map((ip) => ({ ...ip, mac_address: row.mac_address }));
+  const isUp = row.admin_state_up && row.network.admin_state_up;
+  return {
+    id: row.id,
+    name: nameOf(row),
+    networkId: row.network_id,
+    hasPort: row.binding ? row.binding.vif_type !== BINDING_FAILED : isOnOvn(row),
+    groups,
+    names,
+    endpoint: {
+      rules,
+      addresses,
+      portSecurity: row.port_security_enabled,
+      enabled: isUp || (await unshuttableAmong(read.db, { id: row.id })).size > 0,
+      stateful: groups.every((group) => group.stateful),
+      mac: row.mac_address,
+      isOnAgent: (await agentPlacements(read.db, [row])).has(row.id),
+      pin: [...fixed, ...row.address_pairs].map(({ mac_address, ip_address }) => ({
+        mac: mac_address,
+        prefix: storedPrefix(ip_address),
+      })),
+    },
+  };
+}

@@ -1,0 +1,69 @@
+import { describeRule, sentenceText } from '@/lib/policy/describe-rule';
+import {
+  caveatsOf,
+  describeMiss,
+  describeReason,
+  describeReplies,
+} from '@/lib/policy/explain/wording';
+import { formatAddress } from '@/lib/policy/prefix';
+import type { Rule, RuleFields } from '@/lib/policy/rule';
+
+import type { Check, Explanation } from './explain';
+import type { CheckReply, ExplainReply, SwitchAnswer } from './schema';
+
+/** `answers` are the switch's, in the order of the checks. */
+export function presentExplanation(
+  { verdict, summary, checks }: Explanation,
+  answers: readonly SwitchAnswer[],
+): ExplainReply {
+  // Both ends may be in one group, but a rule has one direction, so none comes twice.
+  const rules = verdict === 'allow' ? checks.flatMap(({ judgement }) => judgement.rules) : [];
+  return {
+    verdict,
+    rule_ids: rules.map(({ id }) => id),
+    summary,
+    checks: checks.map((check, index) => presentCheck(check, answers[index])),
+  };
+}
+
+function presentCheck({ party, packet, judgement }: Check, answer?: SwitchAnswer): CheckReply {
+  const { replies } = judgement;
+  const presentRule = (rule: Rule): CheckReply['rules'][number] => ({
+    id: rule.id,
+    security_group_id: rule.groupId,
+    security_group_name: party.names.get(rule.groupId) ?? '',
+    text: sentenceText(describeRule(rule, party.names)),
+  });
+  return {
+    port_id: party.id,
+    port_name: party.name,
+    direction: packet.direction,
+    remote_ip: formatAddress(packet.remote),
+    verdict: judgement.verdict,
+    reason: judgement.reason,
+    message: describeReason(judgement, packet),
+    rules: judgement.rules.map(presentRule),
+    nearest_misses: judgement.misses.map((miss) => ({
+      ...presentRule(miss.rule),
+      differences: [...miss.differences],
+      message: describeMiss(miss, packet),
+    })),
+    suggested_rule: presentSuggestion(judgement.suggestion),
+    replies: replies
+      ? {
+          verdict: replies.verdict,
+          message: describeReplies(replies, packet),
+          suggested_rule: presentSuggestion(replies.suggestion),
+        }
+      : null,
+    caveats: caveatsOf(party.endpoint, packet, judgement),
+    switch: answer ?? null,
+  };
+}
+
+function presentSuggestion(fields: RuleFields | undefined): CheckReply['suggested_rule'] {
+  if (!fields) return null;
+  const { direction, ethertype, protocol, port_range_min, port_range_max, remote_ip_prefix } =
+    fields;
+  return { direction, ethertype, protocol, port_range_min, port_range_max, remote_ip_prefix };
+}

@@ -1,0 +1,99 @@
+import { isOperator } from '@/lib/auth/permissions';
+import type { Edit, Fix, Subject } from '@/lib/policy/findings/types';
+import { formatPrefix } from '@/lib/policy/prefix';
+import { protocolName } from '@/lib/policy/protocol';
+import type { Rule, RuleFields } from '@/lib/policy/rule';
+
+import { authorize, byId } from '../access';
+import { deleteAddressGroup } from '../address-groups/write';
+import { updateCluster } from '../clusters/write';
+import type { Write } from '../context';
+import { ServiceError } from '../errors';
+import { toEntry } from '../port-groups/entries';
+import { createPortGroup, deletePortGroup } from '../port-groups/write';
+import { deleteRule, updateRule } from '../rules/change';
+import { createRule } from '../rules/create';
+import { deleteSecurityGroup } from '../security-groups/write';
+import { type Found, listFindings, projectOfFinding } from './read';
+
+const DELETE = {
+  security_group: deleteSecurityGroup,
+  port_group: deletePortGroup,
+  address_group: deleteAddressGroup,
+} satisfies Record<Subject['kind'], unknown>;
+
+/** Works the finding out again under its project's lock, so the caller supplies nothing but its id. */
+export async function applyFix(write: Write, findingId: unknown): Promise<Found & { fix: Fix }> {
+  authorize(write, 'policy:write');
+  const { id } = byId(findingId);
+  const projectId = isOperator(write.actor) ? projectOfFinding(id) : write.actor.projectId;
+  await write.lock(projectId);
+  const finding = (await listFindings(write, { projectId })).find((found) => found.id === id);
+  if (!finding) {
+    const message = 'This finding is gone, or its fix has changed. Nothing was saved.';
+    throw new ServiceError('HTTPNotFound', message);
+  }
+  const { fix } = finding;
+  if (!fix) throw new ServiceError('Conflict', `This finding has no fix. ${finding.detail}`);
+  for (const edit of fix.edits) await applyEdit(write, projectId, edit);
+  return { ...finding, fix };
+}
+
+async function applyEdit(write: Write, projectId: string, edit: Edit): Promise<unknown> {
+  switch (edit.type) {
+    case 'add-rule': {
+      const { rule, description } = edit;
+      return createRule(write, { ...fieldsOf(rule), security_group_id: rule.groupId, description });
+    }
+    case 'delete-rule':
+      return deleteRule(write, { id: edit.ruleId });
+    case 'set-ports':
+      return setPorts(write, projectId, edit);
+    case 'exact-backend-ports':
+      return updateCluster(write, { id: edit.cluster.id }, { backend_port_mode: 'exact' });
+    case 'delete-group':
+      return DELETE[edit.group.kind](write, { id: edit.group.id });
+  }
+}
+
+async function setPorts(
+  write: Write,
+  project_id: string,
+  { ruleIds, ports, portGroupName: name, description }: Extract<Edit, { type: 'set-ports' }>,
+): Promise<void> {
+  const entries = ports.map(toEntry);
+  const [only] = entries;
+  const fields =
+    only && entries.length === 1
+      ? { ...only, port_group_id: null }
+      : {
+          port_range_min: null,
+          port_range_max: null,
+          port_group_id: (await createPortGroup(write, { project_id, name, ports: entries })).id,
+        };
+  for (const id of ruleIds) await updateRule(write, { id }, { ...fields, description });
+}
+
+function fieldsOf({ direction, family, protocol, selector, remote }: Omit<Rule, 'id'>): RuleFields {
+  const [min, max] = rangeOf(selector);
+  return {
+    direction,
+    ethertype: `IPv${family}`,
+    protocol: protocol === null ? null : protocolName(protocol),
+    port_range_min: min,
+    port_range_max: max,
+    port_group_id: selector.kind === 'ports' ? selector.portGroupId : null,
+    remote_ip_prefix: remote.kind === 'prefix' ? formatPrefix(remote.prefix) : null,
+    remote_group_id: remote.kind === 'group' ? remote.id : null,
+    remote_address_group_id: remote.kind === 'address-group' ? remote.id : null,
+  };
+}
+
+function rangeOf(selector: Rule['selector']): [number | null, number | null] {
+  if (selector.kind === 'icmp') return [selector.type, selector.code];
+  if (selector.kind === 'all' || selector.portGroupId !== null) return [null, null];
+  const [range, ...more] = selector.ports;
+  // Leaving the range out would admit every port.
+  if (!range || more.length > 0) throw new RangeError('a rule holds exactly one range');
+  return [range.min, range.max];
+}

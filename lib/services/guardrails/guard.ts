@@ -1,0 +1,52 @@
+import type { Guardrail } from '@/lib/policy/guardrails/guardrail';
+
+import type { Change, ObjectKind, Write } from '../context';
+import { ServiceError } from '../errors';
+import type { Scene } from '../impact/scene';
+import type { Breach } from '../impact/schema';
+import { breachMessages } from '../impact/view';
+import { findBreaches } from './breaches';
+import { loadWatched } from './watched';
+
+const BREACHES_NAMED = 3;
+
+const BEARING_KINDS: ReadonlySet<ObjectKind> = new Set([
+  'address_group',
+  'interface',
+  'network',
+  'port_group',
+  'rule',
+  'security_group',
+]);
+
+/**
+ * Call after the write and before its scene is read. While any guardrail refuses, writes take
+ * turns from here to their commit: two that are each harmless could otherwise miss each other.
+ */
+export async function claimGuardrails(
+  write: Write,
+  changes: readonly Change[],
+): Promise<Guardrail[]> {
+  if (!changes.some(({ kind }) => BEARING_KINDS.has(kind))) return [];
+  const guardrails = await write.db.guardrail.findMany({ orderBy: { name: 'asc' } });
+  if (guardrails.some(({ action }) => action === 'refuse')) await write.lock('guardrail check');
+  return guardrails;
+}
+
+/** Refuses a write that breaks a refusing guardrail, and gives the breaches to warn of. */
+export async function checkGuardrails(
+  { db, actor }: Write,
+  guardrails: readonly Guardrail[],
+  changes: readonly Change[],
+  scene: Scene,
+): Promise<Breach[]> {
+  if (guardrails.length === 0) return [];
+  const watched = await loadWatched(db, guardrails, changes, scene);
+  const breaches = watched.flatMap(findBreaches);
+  const refusals = breachMessages(
+    actor,
+    breaches.filter(({ refuses }) => refuses),
+  );
+  if (refusals.length === 0) return breaches;
+  throw new ServiceError('GuardrailViolation', refusals.slice(0, BREACHES_NAMED).join(' '));
+}

@@ -1,0 +1,29 @@
+import { type Actor, isOperator } from '@/lib/auth/permissions';
+import type { Prisma } from '@/lib/db/database';
+import { describeStatement } from '@/lib/policy/guardrails/guardrail';
+
+import { authorize, byId, notFound } from '../access';
+import type { Read } from '../context';
+import type { ShownGuardrail } from './schema';
+
+/** Those that bind the actor's project; for an operator, all. */
+export async function listGuardrails(read: Read): Promise<ShownGuardrail[]> {
+  authorize(read, 'policy:read');
+  const where = binding(read.actor);
+  const rows = await read.db.guardrail.findMany({ where, orderBy: { name: 'asc' } });
+  return rows.map(presentGuardrail);
+}
+
+export async function getGuardrail(read: Read, id: string): Promise<ShownGuardrail> {
+  authorize(read, 'policy:read');
+  const row = await read.db.guardrail.findFirst({ where: { ...byId(id), ...binding(read.actor) } });
+  return row ? presentGuardrail(row) : notFound('Guardrail', id);
+}
+
+export function presentGuardrail(row: Prisma.GuardrailModel): ShownGuardrail {
+  return { ...row, text: describeStatement(row) };
+}
+
+function binding(actor: Actor): Prisma.GuardrailWhereInput {
+  return isOperator(actor) ? {} : { OR: [{ project_id: null }, { project_id: actor.projectId }] };
+}

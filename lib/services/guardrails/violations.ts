@@ -1,0 +1,105 @@
+import type { Filter } from '@/lib/policy/filter';
+import type { Violation } from '@/lib/policy/findings/types';
+import { groupBy } from '@/lib/policy/group-by';
+import { violation } from '@/lib/policy/guardrails/check';
+import { binds, type Guardrail } from '@/lib/policy/guardrails/guardrail';
+import { describeWitness, witnessOf } from '@/lib/policy/guardrails/witness';
+import { nameOf } from '@/lib/policy/name-of';
+import { addressSet } from '@/lib/policy/sets/address-set';
+
+import type { Read } from '../context';
+import { loadPolicy } from '../views/policy';
+import { listGuardrails } from './read';
+
+/** A group alone, or interfaces that are filtered alike with the first of them. */
+interface Setting {
+  projectId: string;
+  groupIds: string[];
+  portSecurity: boolean;
+  port?: { id: string; name: string };
+}
+
+/**
+ * What breaks a guardrail now, by project. A rule that the project can edit is reported once, and
+ * otherwise an interface is. Checks no permission on `projectIds`.
+ */
+export async function loadViolations(
+  read: Read,
+  projectIds: string[],
+): Promise<Map<string, Violation[]>> {
+  const guardrails = await listGuardrails(read);
+  if (guardrails.length === 0) return new Map();
+  const groups = await read.db.securityGroup.findMany({
+    where: { project_id: { in: projectIds }, managed_by: null },
+    select: { id: true, project_id: true },
+  });
+  const owners = new Map(groups.map(({ id, project_id }) => [id, project_id]));
+  const bound = await boundSettings(read, guardrails, [
+    ...groups.map(({ id, project_id }) => ({
+      projectId: project_id,
+      groupIds: [id],
+      portSecurity: true,
+    })),
+    ...(await loadInterfaceSettings(read, projectIds)),
+  ]);
+  const groupIds = [...new Set(bound.flatMap((each) => each.groupIds))];
+  const { rules, addresses, concealed } = await loadPolicy(read, {
+    security_group_id: { in: groupIds },
+  });
+  const rulesByGroup = groupBy(rules, (rule) => rule.groupId);
+  const hidden = addressSet([...concealed].flatMap((id) => addresses.get(id) ?? []));
+
+  const found = new Map<string, Violation & { projectId: string }>();
+  for (const { guardrail, projectId, groupIds, portSecurity, port } of bound) {
+    const report = (id: string, cause: Violation['cause'], rules: Filter['rules']): void => {
+      if (found.has(id)) return;
+      const witness = witnessOf(violation(guardrail, { rules, addresses, portSecurity }));
+      const packet = witness && describeWitness(witness, guardrail.direction, hidden);
+      if (packet) found.set(id, { projectId, guardrail, packet, cause });
+    };
+    const all = groupIds.flatMap((id) => rulesByGroup.get(id) ?? []);
+    const editable = new Set(
+      all.filter((rule) => owners.get(rule.groupId) === projectId && !rule.managedBy),
+    );
+    for (const rule of editable) report(rule.id, { kind: 'rule', rule }, [rule]);
+    if (!port) continue;
+    const others = all.filter((rule) => !editable.has(rule));
+    const named = { id: port.id, name: nameOf(port) };
+    report(port.id, { kind: 'interface', ...named, isFiltered: portSecurity }, others);
+  }
+  return groupBy([...found.values()], ({ projectId }) => projectId);
+}
+
+async function boundSettings(
+  { db }: Read,
+  guardrails: readonly Guardrail[],
+  settings: readonly Setting[],
+): Promise<(Setting & { guardrail: Guardrail })[]> {
+  const guarded = await db.securityGroup.findMany({
+    where: { name: { in: guardrails.flatMap(({ security_group }) => security_group ?? []) } },
+    select: { id: true, name: true },
+  });
+  const names = new Map(guarded.map(({ id, name }) => [id, name]));
+  return settings.flatMap((setting) => {
+    const groupNames = setting.groupIds.map((id) => names.get(id));
+    return guardrails
+      .filter((guardrail) => binds(guardrail, setting.projectId, groupNames))
+      .map((guardrail) => ({ ...setting, guardrail }));
+  });
+}
+
+/** One for each combination of groups in use, and one for each running interface without a filter. */
+function loadInterfaceSettings({ db }: Read, projectIds: string[]): Promise<Setting[]> {
+  return db.$queryRaw<Setting[]>`
+    SELECT c.project_id AS "projectId", c.group_ids AS "groupIds", true AS "portSecurity",
+      (
+        SELECT json_build_object('id', id, 'name', name) FROM interfaces
+        WHERE combination = c.id ORDER BY name, id LIMIT 1
+      ) AS port
+    FROM combinations c WHERE c.project_id = ANY(${projectIds}::text[])
+    UNION ALL
+    SELECT i.project_id, '{}'::text[], false, json_build_object('id', i.id, 'name', i.name)
+    FROM interfaces i JOIN networks n ON n.id = i.network_id
+    WHERE i.project_id = ANY(${projectIds}::text[])
+      AND NOT i.port_security_enabled AND i.admin_state_up AND n.admin_state_up`;
+}

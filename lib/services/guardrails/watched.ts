@@ -1,0 +1,78 @@
+import type { Db } from '@/lib/db/database';
+import { binds, type Guardrail } from '@/lib/policy/guardrails/guardrail';
+
+import type { Change } from '../context';
+import { netChanges } from '../impact/changed';
+import { type Cohort, loadCohorts, type Setup } from '../impact/cohorts';
+import { loadNames, type Scene } from '../impact/scene';
+import { loadStates } from '../impact/states';
+
+/** The cohorts of a write that one guardrail binds. */
+export interface Watched {
+  guardrail: Guardrail;
+  scene: Scene;
+  /** It bound them before too, so only what the write adds counts. */
+  staying: Cohort[];
+  /** It did not, so all that they admit counts. */
+  entering: Cohort[];
+}
+
+/**
+ * The scene knows only what a write opens and closes. An interface also comes under a guardrail by
+ * joining a group, or by its group's new name, and then every one of its rules has to be read.
+ */
+export async function loadWatched(
+  db: Db,
+  guardrails: readonly Guardrail[],
+  changes: readonly Change[],
+  given: Scene,
+): Promise<Watched[]> {
+  const groups = netChanges(changes, 'security_group');
+  const renamed = groups.flatMap(({ before, after }) => {
+    if (!before || !after || before.name === after.name) return [];
+    return guardrails.some(({ security_group }) => security_group === after.name) ? after : [];
+  });
+  let scene = given;
+  if (renamed.length > 0) {
+    const cohorts = await loadCohorts(db, changes, [...scene.touchedGroups, ...renamed]);
+    const ids = cohorts.flatMap((cohort) => [cohort.projectId, ...groupsOf(cohort)]);
+    const objects = new Map([...scene.objects, ...(await loadNames(db, changes, ids))]);
+    scene = { ...scene, cohorts, objects };
+  }
+
+  const { cohorts, objects } = scene;
+  const formerNames = new Map(groups.map(({ id, before }) => [id, before?.name]));
+  const namesNow = (setup: Setup) => setup.groupIds.map((id) => objects.get(id)?.name);
+  const namesThen = (setup: Setup) =>
+    setup.groupIds.map((id) => formerNames.get(id) ?? objects.get(id)?.name);
+
+  const sorted = guardrails.map((guardrail) => {
+    const [staying, entering]: [Cohort[], Cohort[]] = [[], []];
+    for (const cohort of cohorts) {
+      const { projectId, before, after } = cohort;
+      if (!after) continue;
+      const was = before !== undefined && binds(guardrail, projectId, namesThen(before));
+      // An interface must leave its groups to switch port security off. That is no way out.
+      const is = binds(guardrail, projectId, namesNow(after)) || (was && !after.portSecurity);
+      if (is) (was || !before ? staying : entering).push(cohort);
+    }
+    return { guardrail, staying, entering };
+  });
+
+  const entering = sorted.flatMap((each) => each.entering);
+  if (renamed.length + entering.length > 0) {
+    // As if they had joined all their groups at once, which puts every rule at stake.
+    const joining = entering.map((cohort) => ({
+      ...cohort,
+      before: undefined,
+      after: { groupIds: groupsOf(cohort), portSecurity: true },
+    }));
+    const groupIds = [...new Set(cohorts.flatMap(groupsOf))];
+    scene = { ...scene, states: await loadStates(db, changes, groupIds, [...cohorts, ...joining]) };
+  }
+  return sorted.map((each) => ({ ...each, scene }));
+}
+
+function groupsOf({ before, after }: Cohort): string[] {
+  return [...(before?.groupIds ?? []), ...(after?.groupIds ?? [])];
+}

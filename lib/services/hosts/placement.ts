@@ -1,0 +1,59 @@
+import type { Db, Prisma } from '@/lib/db/database';
+
+import { BINDING_FAILED } from '../binding/schema';
+
+/** Where an agent enforces an interface. */
+export interface AgentPlacement {
+  hostId: string;
+  hostName: string;
+  /** Undefined when its network is not mapped there. */
+  bridge: string | undefined;
+  /** The agent is that of the host's rack switch. */
+  isRackSwitch: boolean;
+  /** Its binding failed, and the agent only keeps its port shut. */
+  hasFailed: boolean;
+}
+
+/** The interfaces, among these, that their bindings give to an agent. */
+export async function agentPlacements(
+  db: Db,
+  interfaces: readonly { id: string; host_name: string }[],
+): Promise<Map<string, AgentPlacement>> {
+  const ids = interfaces.filter(({ host_name }) => host_name).map(({ id }) => id);
+  if (ids.length === 0) return new Map();
+  const rows = await db.$queryRaw<({ id: string } & AgentPlacement)[]>`
+    SELECT i.id, h.id AS "hostId", h.name AS "hostName", m.bridge,
+      h.name <> i.host_name AS "isRackSwitch", b.vif_type = ${BINDING_FAILED} AS "hasFailed"
+    FROM interfaces i
+    JOIN bindings b ON b.interface_id = i.id
+    JOIN hosts h ON h.id = b.agent_id
+    LEFT JOIN bridge_mappings m ON m.host_id = h.id AND m.network_id = i.network_id
+    WHERE i.id = ANY(${ids}::text[])`;
+  return new Map(rows.map(({ id, ...row }) => [id, { ...row, bridge: row.bridge ?? undefined }]));
+}
+
+/** The same from the other side: selects the interfaces that these hosts' agents are given. */
+export function placedOn(...hosts: readonly { name: string }[]): Prisma.InterfaceWhereInput {
+  return { binding: { agent: { name: { in: hosts.map(({ name }) => name) } } } };
+}
+
+/** An interface with no host is OVN's, to be plugged in on any chassis, if OVN can see its traffic. */
+export function isOnOvn(row: { vnic_type: string; binding: { on_ovn: boolean } | null }): boolean {
+  return row.binding ? row.binding.on_ovn : row.vnic_type === 'normal';
+}
+
+/** Bound where no switch of ours is on its way, so it carries traffic whatever its admin state. */
+export const UNSHUTTABLE = {
+  binding: { on_ovn: false, agent_id: null, vif_type: { not: BINDING_FAILED } },
+} satisfies Prisma.InterfaceWhereInput;
+
+export async function unshuttableAmong(
+  db: Db,
+  where: Prisma.InterfaceWhereInput,
+): Promise<Set<string>> {
+  const rows = await db.interface.findMany({
+    where: { ...where, ...UNSHUTTABLE },
+    select: { id: true },
+  });
+  return new Set(rows.map(({ id }) => id));
+}

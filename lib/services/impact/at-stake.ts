@@ -1,0 +1,42 @@
+import { groupBy } from '@/lib/policy/group-by';
+import type { Rule } from '@/lib/policy/rule';
+import { combineEdges, edgesOf, INTERSECTION, intervalsOf } from '@/lib/policy/sets/edges';
+import { servicesOf } from '@/lib/policy/sets/service-set';
+
+import type { Cohort } from './cohorts';
+
+export interface AtStake {
+  /** The rules that may mean something else now. */
+  changed: ReadonlySet<Rule>;
+  /** These, and the rules that could admit the same packets. No other bears on the impact. */
+  bearing: ReadonlySet<Rule>;
+}
+
+/** `changedRemotes` are the groups and address groups whose addresses may have changed. */
+export function rulesAtStake(
+  rules: Record<'before' | 'after', readonly Rule[]>,
+  cohorts: readonly Cohort[],
+  changedRemotes: ReadonlySet<string>,
+): AtStake {
+  const joinedOrLeft = new Set(
+    cohorts.flatMap(({ before, after }) => {
+      const [was, is] = [before?.groupIds ?? [], after?.groupIds ?? []];
+      return [...was, ...is].filter((id) => was.includes(id) !== is.includes(id));
+    }),
+  );
+  const [before, after] = [new Set(rules.before), new Set(rules.after)];
+  const isChanged = (rule: Rule): boolean =>
+    before.has(rule) !== after.has(rule) ||
+    joinedOrLeft.has(rule.groupId) ||
+    ('id' in rule.remote && changedRemotes.has(rule.remote.id));
+
+  const all = [...new Set([...before, ...after])];
+  const sides = groupBy(all, ({ direction, family }) => `${direction} ${family}`);
+  const bearing = [...sides.values()].flatMap((side) => {
+    const services = edgesOf(
+      side.filter(isChanged).flatMap((rule) => intervalsOf(servicesOf(rule))),
+    );
+    return side.filter((rule) => combineEdges(servicesOf(rule), services, INTERSECTION).length > 0);
+  });
+  return { changed: new Set(all.filter(isChanged)), bearing: new Set(bearing) };
+}

@@ -1,0 +1,188 @@
+import type { Db } from '@/lib/db/database';
+import { groupBy } from '@/lib/policy/group-by';
+
+import type { Change } from '../context';
+import { unshuttableAmong } from '../hosts/placement';
+import { netChanges } from './changed';
+import { loadInterfaceNotes } from './notes';
+
+/** What decides an interface's traffic. Absent when it does not exist, or is shut. */
+export interface Setup {
+  groupIds: readonly string[];
+  portSecurity: boolean;
+}
+
+/** Interfaces that a change meets alike. */
+export interface Cohort {
+  projectId: string;
+  before: Setup | undefined;
+  after: Setup | undefined;
+  /** What else changes for them. */
+  notes?: string[];
+  count: number;
+  /** The first few. */
+  interfaces: { id: string; name: string }[];
+}
+
+export const INTERFACES_NAMED = 5;
+
+interface Plugged {
+  id: string;
+  name: string;
+  project_id: string;
+  network_id: string;
+  admin_state_up: boolean;
+  port_security_enabled: boolean;
+  security_groups: string[];
+}
+
+interface CombinationRow {
+  project_id: string;
+  group_ids: string[];
+  interface_count: number;
+  interfaces: Cohort['interfaces'] | null;
+}
+
+/**
+ * The interfaces that changed themselves, then the other members of the touched groups by their
+ * combination. When only groups changed, one without members gets a cohort of none.
+ */
+export async function loadCohorts(
+  db: Db,
+  changes: readonly Change[],
+  touchedGroups: readonly { id: string; project_id: string }[],
+): Promise<Cohort[]> {
+  const notes = await loadInterfaceNotes(db, changes);
+  const moved = (await loadMoved(db, changes)).map((port) => ({
+    ...port,
+    notes: port.before && port.after && notes.get(port.id),
+  }));
+  const combinations = await loadCombinations(
+    db,
+    touchedGroups,
+    moved.map(({ id }) => id),
+  );
+  const populated = new Set(combinations.flatMap((row) => row.group_ids));
+  const empty = touchedGroups
+    .filter(({ id }) => moved.length === 0 && !populated.has(id))
+    .map(({ id, project_id }) => ({
+      project_id,
+      group_ids: [id],
+      interface_count: 0,
+      interfaces: [],
+    }));
+
+  const movedCohorts = groupBy(moved, ({ projectId, before, after, notes }) =>
+    JSON.stringify([projectId, before, after, notes]),
+  );
+  return [
+    ...[...movedCohorts.values()].map((same) => ({
+      projectId: same[0].projectId,
+      before: same[0].before,
+      after: same[0].after,
+      notes: same[0].notes,
+      count: same.length,
+      interfaces: same.slice(0, INTERFACES_NAMED).map(({ id, name }) => ({ id, name })),
+    })),
+    ...[...combinations.filter((row) => row.interface_count > 0), ...empty].map((row) => {
+      const setup = { groupIds: row.group_ids, portSecurity: true };
+      const { project_id: projectId, interface_count: count } = row;
+      return { projectId, before: setup, after: setup, count, interfaces: row.interfaces ?? [] };
+    }),
+  ];
+}
+
+/** The interfaces that changed, and those whose network was shut or opened. */
+export async function loadMoved(
+  db: Db,
+  changes: readonly Change[],
+): Promise<({ id: string; name: string } & Pick<Cohort, 'projectId' | 'before' | 'after'>)[]> {
+  const ports: { id: string; before?: Plugged; after?: Plugged }[] = netChanges(
+    changes,
+    'interface',
+  );
+  const switched = netChanges(changes, 'network').filter(
+    ({ before, after }) => before && before.admin_state_up !== after?.admin_state_up,
+  );
+  if (switched.length > 0) {
+    const rows = await db.interface.findMany({
+      where: {
+        network_id: { in: switched.map(({ id }) => id) },
+        id: { notIn: ports.map(({ id }) => id) },
+      },
+      include: { memberships: true },
+      orderBy: { name: 'asc' },
+    });
+    for (const row of rows) {
+      const port = {
+        ...row,
+        security_groups: row.memberships.map((each) => each.security_group_id),
+      };
+      ports.push({ id: row.id, before: port, after: port });
+    }
+  }
+  if (ports.length === 0) return [];
+
+  const networkIds = [
+    ...new Set(ports.flatMap(({ before, after }) => (after ?? before)?.network_id ?? [])),
+  ];
+  const down = await db.network.findMany({
+    where: { id: { in: networkIds }, admin_state_up: false },
+  });
+  const downAfter = new Set(down.map(({ id }) => id));
+  const downBefore = new Set(downAfter);
+  for (const { id, before } of switched) {
+    if (before?.admin_state_up) downBefore.delete(id);
+    else downBefore.add(id);
+  }
+  const bare = ports.filter(({ after }) => after?.port_security_enabled === false);
+  const unshuttable =
+    bare.length > 0
+      ? await unshuttableAmong(db, { id: { in: bare.map(({ id }) => id) } })
+      : undefined;
+  // An adopted port exists before its interface and after it, and nothing of ours filters it then.
+  const adopted = new Set(changes.flatMap(({ kind, id }) => (kind === 'adoption' ? id : [])));
+  return ports.flatMap(({ id, before, after }) => {
+    const port = after ?? before;
+    if (!port) return [];
+    const absent = adopted.has(id) ? { groupIds: [], portSecurity: false } : undefined;
+    const setups = {
+      before: before ? setupOf(before, downBefore, unshuttable) : absent,
+      after: after ? setupOf(after, downAfter, unshuttable) : absent,
+    };
+    return { id, name: port.name, projectId: port.project_id, ...setups };
+  });
+}
+
+function setupOf(
+  port: Plugged,
+  networksDown: ReadonlySet<string>,
+  unshuttable?: ReadonlySet<string>,
+): Setup | undefined {
+  const isDown = !port.admin_state_up || networksDown.has(port.network_id);
+  if (isDown && !unshuttable?.has(port.id)) return undefined;
+  return { groupIds: port.security_groups.toSorted(), portSecurity: port.port_security_enabled };
+}
+
+async function loadCombinations(
+  db: Db,
+  groups: readonly { id: string }[],
+  exceptIds: string[],
+): Promise<CombinationRow[]> {
+  if (groups.length === 0) return [];
+  return db.$queryRaw<CombinationRow[]>`
+    SELECT c.project_id, c.group_ids,
+      c.interface_count - (
+        SELECT count(*)::int FROM interfaces WHERE id = ANY(${exceptIds}::text[]) AND combination = c.id
+      ) AS interface_count,
+      (
+        SELECT json_agg(first) FROM (
+          SELECT id, name FROM interfaces
+          WHERE combination = c.id AND id <> ALL(${exceptIds}::text[])
+          ORDER BY name, id LIMIT ${INTERFACES_NAMED}
+        ) first
+      ) AS interfaces
+    FROM combinations c
+    WHERE c.group_ids && ${groups.map(({ id }) => id)}::text[]
+    ORDER BY c.id`;
+}

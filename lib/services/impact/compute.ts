@@ -1,0 +1,91 @@
+import { groupBy } from '@/lib/policy/group-by';
+import { type Effect, effectsBetween } from '@/lib/policy/impact/effects';
+import { laterEffects } from '@/lib/policy/impact/later';
+import { amountsToInternet, sensitiveAmong } from '@/lib/policy/sensitive';
+import { edgesOf, intervalsOf } from '@/lib/policy/sets/edges';
+
+import { type Cohort, INTERFACES_NAMED } from './cohorts';
+import { comparisonsOf } from './comparisons';
+import { laterNotes } from './notes';
+import { presentEffects } from './present-effects';
+import { concealedFrom, namesFor, type Scene } from './scene';
+import type { FullImpact, ImpactEffect } from './schema';
+
+type FullCase = FullImpact['cases'][number];
+
+/** Needs no database. It costs by cohort, however many interfaces each has. */
+export function computeImpact(scene: Scene): FullImpact {
+  const cases = [...groupBy(scene.cohorts, (cohort) => cohort.projectId)].flatMap(
+    ([projectId, cohorts]) => casesOf(scene, projectId, cohorts),
+  );
+  return {
+    cases: cases.sort((a, b) => b.interface_count - a.interface_count),
+    emptied: scene.emptied,
+  };
+}
+
+function casesOf(scene: Scene, projectId: string, cohorts: readonly Cohort[]): FullCase[] {
+  const names = namesFor(scene, projectId);
+  const concealed = concealedFrom(scene, projectId, names);
+  const touched = new Set(scene.touchedGroups.map(({ id }) => id));
+  const named = (id: string): { id: string; name: string } => ({ id, name: names.get(id) ?? '' });
+
+  const outcomes = comparisonsOf(scene, cohorts).flatMap(({ before, after, cohorts: same }) => {
+    const now = effectsBetween(before, after);
+    const later = laterEffects(before, after, scene.states.atStake.changed);
+    // A list of the addresses that are left over would show where a concealed group's are.
+    const isRevealing = [...before.rules, ...after.rules].some(
+      ({ remote }) => 'id' in remote && concealed.has(remote.id),
+    );
+    const tell = (effects: readonly Effect[]): ImpactEffect[] =>
+      presentEffects(effects, names, !isRevealing && !scene.addsInterface);
+    const told = tell(now);
+    const toldOfLater = laterNotes(tell(later), told);
+    const sensitive = sensitiveOpened([...now, ...later]);
+    return same.flatMap((cohort) => {
+      const notes = [...toldOfLater, ...(cohort.notes ?? [])];
+      return told.length + notes.length > 0 ? { cohort, told, notes, sensitive } : [];
+    });
+  });
+
+  const alike = groupBy(outcomes, ({ cohort, told, notes }) =>
+    JSON.stringify([cohort.count === 0, told, notes]),
+  );
+  return [...alike.values()].map((same) => ({
+    project: named(projectId),
+    interface_count: same.reduce((count, { cohort }) => count + cohort.count, 0),
+    interfaces: same
+      .flatMap(({ cohort }) => cohort.interfaces)
+      .sort((a, b) => a.name.localeCompare(b.name))
+      .slice(0, INTERFACES_NAMED),
+    groups: [...new Set(same.flatMap(({ cohort }) => decidingGroups(cohort, touched)))].map(named),
+    effects: same[0].told,
+    notes: same[0].notes,
+    sensitive: [...new Set(same.flatMap(({ sensitive }) => sensitive))],
+  }));
+}
+
+/** The groups that were joined or left, and those whose rules were touched. */
+function decidingGroups({ before, after }: Cohort, touched: ReadonlySet<string>): string[] {
+  const [was, is] = [before?.groupIds ?? [], after?.groupIds ?? []];
+  return [...was, ...is].filter((id) => touched.has(id) || was.includes(id) !== is.includes(id));
+}
+
+/** The remotes count together: many prefixes can amount to the internet where none does alone. */
+function sensitiveOpened(effects: readonly Effect[]): string[] {
+  const openings = effects
+    .filter(({ effect, direction }) => effect === 'opens' && direction === 'ingress')
+    .flatMap(({ services, addresses }) =>
+      sensitiveAmong(services).map(({ port, name }) => ({
+        port,
+        label: `${port} (${name})`,
+        addresses,
+      })),
+    )
+    .sort((a, b) => a.port - b.port);
+  return [...groupBy(openings, ({ label }) => label)]
+    .filter(([, same]) =>
+      amountsToInternet(edgesOf(same.flatMap(({ addresses }) => intervalsOf(addresses)))),
+    )
+    .map(([label]) => label);
+}

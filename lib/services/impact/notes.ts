@@ -1,0 +1,64 @@
+import type { Db } from '@/lib/db/database';
+
+import { adoptionNotes } from '../adoption/notes';
+import type { Change } from '../context';
+import type { Interface } from '../interfaces/schema';
+import { netChanges } from './changed';
+import type { ImpactEffect } from './schema';
+
+const OTHER_ADDRESSES = 'Changes the addresses that the interface may send from and receive on';
+const NOW_STATELESS = 'Makes the filtering stateless: replies pass only where a rule admits them';
+const NOW_STATEFUL = 'Makes the filtering stateful: replies pass without a rule';
+
+/** By interface: how its traffic changes, even if its rules admit the same as before. */
+export async function loadInterfaceNotes(
+  db: Db,
+  changes: readonly Change[],
+): Promise<Map<string, string[]>> {
+  const edited = netChanges(changes, 'interface').flatMap(({ id, before, after }) =>
+    before?.port_security_enabled && after?.port_security_enabled ? { id, before, after } : [],
+  );
+  if (edited.length === 0) return new Map(adoptionNotes(changes));
+  const groupIds = edited.flatMap(({ before, after }) => [before, after].flatMap(firstGroupOf));
+  const groups = await db.securityGroup.findMany({ where: { id: { in: groupIds } } });
+  const stateful = new Map(groups.map((group) => [group.id, group.stateful]));
+  const isStateful = (port: Interface): boolean | undefined =>
+    stateful.get(firstGroupOf(port).join());
+
+  return new Map(
+    edited.map(({ id, before, after }) => {
+      const [was, is] = [isStateful(before), isStateful(after)];
+      const isSameKind = was === undefined || is === undefined || was === is;
+      return [
+        id,
+        [
+          ...(pinOf(before) === pinOf(after) ? [] : [OTHER_ADDRESSES]),
+          ...(isSameKind ? [] : [is ? NOW_STATEFUL : NOW_STATELESS]),
+        ],
+      ];
+    }),
+  );
+}
+
+/** Words the effects that come only once a temporary rule has expired. */
+export function laterNotes(later: readonly ImpactEffect[], now: readonly ImpactEffect[]): string[] {
+  const told = new Set(now.map(({ text }) => text));
+  const notes = later
+    .filter(({ text }) => !told.has(text))
+    .map(({ effect, text }) => {
+      const traffic = text.slice(text.indexOf(' ') + 1);
+      return effect === 'opens' ? `Keeps open for longer: ${traffic}` : `Closes sooner: ${traffic}`;
+    });
+  return [...new Set(notes)];
+}
+
+/** An interface's groups are all stateful or all stateless. */
+function firstGroupOf(port: Interface): string[] {
+  return port.security_groups.slice(0, 1);
+}
+
+function pinOf({ mac_address, fixed_ips, allowed_address_pairs }: Interface): string {
+  const entries = [...fixed_ips.map((ip) => ({ ...ip, mac_address })), ...allowed_address_pairs];
+  const pin = entries.map((entry) => `${entry.mac_address} ${entry.ip_address}`);
+  return [mac_address, ...new Set(pin.sort())].join();
+}

@@ -1,0 +1,99 @@
+import { formatFamilies, type Names } from '@/lib/policy/describe-rule';
+import { groupBy } from '@/lib/policy/group-by';
+import { describeServices } from '@/lib/policy/impact/describe-services';
+import type { Effect } from '@/lib/policy/impact/effects';
+import { formatHostOrPrefix, formatPrefix } from '@/lib/policy/prefix';
+import type { Remote } from '@/lib/policy/rule';
+import { prefixesOf } from '@/lib/policy/sets/address-set';
+import { combineEdges, DIFFERENCE } from '@/lib/policy/sets/edges';
+
+import type { ImpactEffect } from './schema';
+
+const PREFIXES_LISTED = 8;
+
+/** Puts effects into words for one project. The two families stand together where they agree. */
+export function presentEffects(
+  effects: readonly Effect[],
+  names: Names,
+  mayList: boolean,
+): ImpactEffect[] {
+  const parts = effects.map(({ effect, direction, family, ...rest }) => ({
+    family,
+    told: {
+      effect,
+      direction,
+      services: describeServices(rest.services, family),
+      source: sourceOf(rest.remote, names),
+      part: partOf(rest, mayList),
+    },
+  }));
+  return [...groupBy(parts, ({ told }) => JSON.stringify(told)).values()]
+    .map((same) => {
+      const told = { ...same[0].told, families: same.map(({ family }) => family).sort() };
+      return { ...told, text: sentenceOf(told) };
+    })
+    .sort(
+      (a, b) =>
+        b.effect.localeCompare(a.effect) ||
+        b.direction.localeCompare(a.direction) ||
+        a.text.localeCompare(b.text),
+    );
+}
+
+function sourceOf(remote: Remote, names: Names): ImpactEffect['source'] {
+  if (remote.kind === 'anywhere') return remote;
+  if (remote.kind === 'prefix') return { kind: 'prefix', prefix: formatPrefix(remote.prefix) };
+  return { ...remote, name: names.get(remote.id) ?? null };
+}
+
+/** Lists the addresses that it holds for, or those that it does not: whichever is shorter. */
+function partOf(
+  { addresses, wholeRemote }: Pick<Effect, 'addresses' | 'wholeRemote'>,
+  mayList: boolean,
+): ImpactEffect['part'] {
+  const rest = combineEdges(wholeRemote, addresses, DIFFERENCE);
+  if (rest.length === 0) return null;
+  if (!mayList) return { relation: 'only', prefixes: [], unlisted: 0 };
+
+  // Splitting into prefixes is the costly step, so a side with far more edges is not tried.
+  const sides = [
+    { relation: 'only' as const, set: addresses },
+    { relation: 'except' as const, set: rest },
+  ].filter(
+    ({ set }) => set.length <= Math.min(addresses.length, rest.length) + 2 * PREFIXES_LISTED,
+  );
+  const [shortest] = sides
+    .map(({ relation, set }) => ({ relation, all: prefixesOf(set) }))
+    .sort((a, b) => a.all.length - b.all.length);
+  if (!shortest) throw new RangeError('one side is always the shorter');
+  const prefixes = shortest.all.slice(0, PREFIXES_LISTED).map(formatHostOrPrefix);
+  return { relation: shortest.relation, prefixes, unlisted: shortest.all.length - prefixes.length };
+}
+
+function sentenceOf({
+  effect,
+  direction,
+  services,
+  source,
+  part,
+  families,
+}: Omit<ImpactEffect, 'text'>): string {
+  const verb = effect === 'opens' ? 'Opens' : 'Closes';
+  const start = `${verb} ${services.text} ${direction === 'ingress' ? 'from' : 'to'}`;
+  const whole =
+    source.kind === 'prefix'
+      ? source.prefix
+      : `${sourceText(source)} (${formatFamilies(families)})`;
+  if (!part) return `${start} ${whole}`;
+  if (part.prefixes.length === 0) return `${start} part of ${whole}`;
+  const list = part.prefixes.join(', ') + (part.unlisted > 0 ? ` and ${part.unlisted} more` : '');
+  return part.relation === 'only'
+    ? `${start} ${list} in ${whole}`
+    : `${start} ${whole}, except ${list}`;
+}
+
+function sourceText(source: Exclude<ImpactEffect['source'], { kind: 'prefix' }>): string {
+  if (source.kind === 'anywhere') return 'anywhere';
+  const noun = source.kind.replace('-', ' ');
+  return source.name === null ? `another project's ${noun}` : `${noun} ${source.name}`;
+}

@@ -1,0 +1,71 @@
+import { type Actor, isOperator } from '@/lib/auth/permissions';
+import type { CaptionedCoverage, RuleCaption } from '@/lib/policy/coverage/captions';
+import type { MapChange } from '@/lib/policy/coverage/types';
+import { describeRule, type Names } from '@/lib/policy/describe-rule';
+import { type Effect, effectsBetween } from '@/lib/policy/impact/effects';
+import { changedCoverage } from '@/lib/policy/impact/on-map';
+import type { Rule } from '@/lib/policy/rule';
+
+import type { Cohort } from './cohorts';
+import { comparisonsOf } from './comparisons';
+import { concealedFrom, filterOf, namesFor, type Scene } from './scene';
+
+export interface PreviewMap extends CaptionedCoverage {
+  changes: MapChange[];
+  /** The interface that it is drawn for; absent for a group without members. */
+  example?: { id: string; name: string };
+}
+
+/** Draws a change for the largest set of the actor's interfaces that feels it, a map a direction. */
+export function previewMaps(scene: Scene, actor: Actor): PreviewMap[] {
+  const isOwn = ({ projectId }: Cohort): boolean => projectId === actor.projectId;
+  const cohorts = scene.cohorts
+    .filter((cohort) => isOperator(actor) || isOwn(cohort))
+    .sort((a, b) => b.count - a.count);
+  for (const {
+    before,
+    after,
+    cohorts: [largest],
+  } of comparisonsOf(scene, cohorts)) {
+    const effects = effectsBetween(before, after);
+    if (largest && effects.length > 0) return mapsOf(scene, largest, effects);
+  }
+  return [];
+}
+
+function mapsOf(scene: Scene, cohort: Cohort, effects: readonly Effect[]): PreviewMap[] {
+  const before = filterOf(scene.states.before, cohort.before);
+  const after = filterOf(scene.states.after, cohort.after);
+  const names = namesFor(scene, cohort.projectId);
+  const concealed = concealedFrom(scene, cohort.projectId, names);
+
+  const directions = (['ingress', 'egress'] as const).filter((direction) =>
+    effects.some((effect) => effect.direction === direction),
+  );
+  return directions.map((direction) => {
+    const drawn = changedCoverage({ before, after, effects }, direction, concealed);
+    const { rows } = drawn.coverage;
+    const shown = new Set(
+      rows
+        .flatMap(({ lanes, chips }) => [...lanes.flatMap((lane) => lane.spans), ...chips])
+        .flatMap(({ parts }) => parts.map(({ ruleId }) => ruleId)),
+    );
+    const rules = [...before.rules, ...after.rules].filter(({ id }) => shown.has(id));
+    const sourceIds = rows.flatMap(({ source }) => ('id' in source ? [source.id] : []));
+    const captions = {
+      rules: Object.fromEntries(rules.map((rule) => [rule.id, captionOf(rule, names)])),
+      sources: Object.fromEntries(sourceIds.map((id) => [id, { name: names.get(id) ?? null }])),
+    };
+    return { ...drawn, captions, example: cohort.interfaces[0] };
+  });
+}
+
+function captionOf(rule: Rule, names: Names): RuleCaption {
+  return {
+    sentence: describeRule(rule, names),
+    description: '',
+    groupId: rule.groupId,
+    groupName: names.get(rule.groupId) ?? '',
+    stateless: false,
+  };
+}

@@ -1,0 +1,159 @@
+import type { Db } from '@/lib/db/database';
+import type { Names } from '@/lib/policy/describe-rule';
+import type { Filter } from '@/lib/policy/filter';
+import { nameOf } from '@/lib/policy/name-of';
+
+import { EVERYONE } from '../access';
+import type { Change } from '../context';
+import { netChanges, statesOf } from './changed';
+import { type Cohort, loadCohorts, type Setup } from './cohorts';
+import type { FullImpact } from './schema';
+import { groupsWithOtherAddresses, loadStates, type PolicyState, type States } from './states';
+
+/** All that a write's impact is computed from. It spans projects: keep it on the server. */
+export interface Scene {
+  cohorts: Cohort[];
+  states: States;
+  /** The groups whose rules may mean something else now. */
+  touchedGroups: { id: string; project_id: string }[];
+  emptied: FullImpact['emptied'];
+  /** A new interface's address may be a different one when the previewed write is saved. */
+  addsInterface: boolean;
+  objects: Map<string, NamedObject>;
+}
+
+interface NamedObject {
+  name: string;
+  /** The projects that may know its name. */
+  audience: string[];
+}
+
+/** Call after the write, inside its transaction. */
+export async function loadScene(db: Db, changes: readonly Change[]): Promise<Scene> {
+  const touchedGroups = await findTouchedGroups(db, changes);
+  const cohorts = await loadCohorts(db, changes, touchedGroups);
+  const groupIds = [
+    ...new Set(
+      cohorts.flatMap(({ before, after }) => [
+        ...(before?.groupIds ?? []),
+        ...(after?.groupIds ?? []),
+      ]),
+    ),
+  ];
+  const states = cohorts.length > 0 ? await loadStates(db, changes, groupIds, cohorts) : NO_STATES;
+  const ids = [
+    ...groupIds,
+    ...states.before.addresses.keys(),
+    ...[states.before, states.after].flatMap(portGroupsIn),
+    ...cohorts.map((each) => each.projectId),
+  ];
+  return {
+    cohorts,
+    states,
+    touchedGroups,
+    emptied: await findEmptied(db, changes),
+    // An adopted port brings its own addresses.
+    addsInterface:
+      netChanges(changes, 'interface').some(({ before }) => !before) &&
+      !changes.some(({ kind }) => kind === 'adoption'),
+    objects: await loadNames(db, changes, ids),
+  };
+}
+
+export function filterOf(state: PolicyState, setup: Setup | undefined): Filter {
+  return {
+    portSecurity: setup?.portSecurity ?? true,
+    rules: (setup?.groupIds ?? []).flatMap((id) => state.rulesByGroup.get(id) ?? []),
+    addresses: state.addresses,
+  };
+}
+
+/** The names of the scene's groups and projects that one project may know. */
+export function namesFor({ objects }: Scene, projectId: string): Names {
+  const known = [...objects].filter(
+    ([, { audience }]) => audience.includes(projectId) || audience.includes(EVERYONE),
+  );
+  return new Map(known.map(([id, { name }]) => [id, nameOf({ id, name })]));
+}
+
+/** The remotes that hold addresses which the project may not learn. */
+export function concealedFrom(scene: Scene, projectId: string, names: Names): Set<string> {
+  const { before, memberProjects } = scene.states;
+  const hasStrangers = (id: string): boolean =>
+    [...(memberProjects.get(id) ?? [])].some((other) => other !== projectId);
+  return new Set([...before.addresses.keys()].filter((id) => !names.has(id) || hasStrangers(id)));
+}
+
+function portGroupsIn({ rulesByGroup }: PolicyState): string[] {
+  return [...rulesByGroup.values()]
+    .flat()
+    .flatMap(({ selector }) => (selector.kind === 'ports' && selector.portGroupId) || []);
+}
+
+const NO_STATE: PolicyState = { rulesByGroup: new Map(), addresses: new Map() };
+const NO_STATES: States = {
+  before: NO_STATE,
+  after: NO_STATE,
+  atStake: { changed: new Set(), bearing: new Set() },
+  memberProjects: new Map(),
+};
+
+async function findTouchedGroups(
+  db: Db,
+  changes: readonly Change[],
+): Promise<Scene['touchedGroups']> {
+  const idsOf = (kind: 'port_group' | 'address_group'): string[] =>
+    netChanges(changes, kind).flatMap(({ id, before, after }) => (before && after ? id : []));
+  const withOtherMembers = netChanges(changes, 'interface').flatMap(groupsWithOtherAddresses);
+  const naming = Object.entries({
+    port_group_id: idsOf('port_group'),
+    remote_address_group_id: idsOf('address_group'),
+    remote_group_id: withOtherMembers,
+  }).filter(([, ids]) => ids.length > 0);
+  const withOtherRules = netChanges(changes, 'rule')
+    .flatMap(statesOf)
+    .map((rule) => rule.security_group_id);
+  if (naming.length + withOtherRules.length === 0) return [];
+
+  const byReference = naming.map(([column, ids]) => ({
+    rules: { some: { [column]: { in: [...new Set(ids)] } } },
+  }));
+  return db.securityGroup.findMany({
+    where: { OR: [{ id: { in: [...new Set(withOtherRules)] } }, ...byReference] },
+    select: { id: true, project_id: true },
+    orderBy: { name: 'asc' },
+  });
+}
+
+async function findEmptied(db: Db, changes: readonly Change[]): Promise<Scene['emptied']> {
+  const ids = netChanges(changes, 'port_group')
+    .filter(({ before, after }) => before?.ports.length && after?.ports.length === 0)
+    .map(({ id }) => id);
+  if (ids.length === 0) return [];
+  const select = { id: true, name: true, project_id: true } as const;
+  return db.portGroup.findMany({ where: { id: { in: ids }, rules: { some: {} } }, select });
+}
+
+export async function loadNames(
+  db: Db,
+  changes: readonly Change[],
+  ids: string[],
+): Promise<Scene['objects']> {
+  if (ids.length === 0) return new Map();
+  const rows = await db.$queryRaw<({ id: string } & NamedObject)[]>`
+    SELECT o.id, o.name,
+      o.project_id || ARRAY(SELECT target_project FROM rbac_policies WHERE object_id = o.id) AS audience
+    FROM (
+      SELECT id, name, project_id FROM securitygroups
+      UNION ALL SELECT id, name, project_id FROM address_groups
+      UNION ALL SELECT id, name, project_id FROM security_groups_port_groups
+      UNION ALL SELECT id, name, id FROM projects
+    ) o
+    WHERE o.id = ANY(${[...new Set(ids)]}::text[])`;
+  const deleted = (['security_group', 'address_group'] as const)
+    .flatMap((kind) => netChanges(changes, kind))
+    .flatMap(({ before, after }) =>
+      before && !after ? { ...before, audience: [before.project_id] } : [],
+    );
+  return new Map([...deleted, ...rows].map(({ id, name, audience }) => [id, { name, audience }]));
+}

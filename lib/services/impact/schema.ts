@@ -1,0 +1,94 @@
+import { z } from 'zod';
+
+const named = z.object({ id: z.string(), name: z.string() });
+const range = z.object({ min: z.int(), max: z.int() });
+
+const source = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('anywhere') }),
+  z.object({ kind: z.literal('prefix'), prefix: z.string() }),
+  z.object({
+    kind: z.enum(['group', 'address-group']),
+    id: z.string(),
+    name: z.string().nullable().describe('Null when it is not shared with the project'),
+  }),
+]);
+
+const effect = z.object({
+  effect: z.enum(['opens', 'closes']),
+  direction: z.enum(['ingress', 'egress']),
+  families: z.array(z.literal([4, 6])),
+  services: z.object({
+    inverted: z.boolean().describe('When true: every service but those listed'),
+    protocols: z
+      .array(
+        z.object({
+          protocol: z.int(),
+          ports: z.array(range).readonly().optional(),
+          text: z.string(),
+        }),
+      )
+      .readonly(),
+    text: z.string(),
+  }),
+  source,
+  part: z
+    .object({
+      relation: z.enum(['only', 'except']),
+      prefixes: z.array(z.string()).describe('Empty when they may not be shown'),
+      unlisted: z.int(),
+    })
+    .nullable()
+    .describe("Null when it holds for all of the source's addresses"),
+  text: z.string().describe('All of the above as a sentence'),
+});
+
+const impactCase = z.object({
+  project: named,
+  interface_count: z.int().describe('0 for a group without members: what a member would get'),
+  interfaces: z.array(named).describe('The first few'),
+  groups: z.array(named).describe('The groups that make the difference'),
+  effects: z.array(effect),
+  notes: z
+    .array(z.string())
+    .describe('What else changes: how long traffic stays open, the pin, or the fate of replies'),
+});
+
+export const impactOutput = z.object({
+  effective: z
+    .boolean()
+    .describe('False when no interface admits or sends anything different, now or later'),
+  cases: z.array(impactCase).describe('Interfaces on which the change has the same effects'),
+  elsewhere: z
+    .object({ projects: z.int(), interfaces: z.int() })
+    .describe('What it also affects in other projects. An operator gets these as cases instead'),
+  warnings: z
+    .array(
+      z.object({
+        kind: z.enum(['sensitive_port', 'empties_port_group', 'guardrail']),
+        message: z.string(),
+      }),
+    )
+    .describe('The panel asks for a confirmation of each'),
+  token: z.string().describe('Equal for two previews that say the same'),
+});
+
+export type Impact = z.infer<typeof impactOutput>;
+export type ImpactCase = z.infer<typeof impactCase>;
+export type ImpactEffect = z.infer<typeof effect>;
+export type Warning = Impact['warnings'][number];
+
+/** A guardrail that a write breaks in one project. */
+export interface Breach {
+  project_id: string;
+  refuses: boolean;
+  message: string;
+  /** For those who may not see into that project. */
+  messageElsewhere: string;
+}
+
+/** The whole truth, over every project, as the activity log keeps it. `impactFor` narrows it. */
+export interface FullImpact {
+  cases: (ImpactCase & { sensitive: string[] })[];
+  emptied: { id: string; name: string; project_id: string }[];
+  breaches?: Breach[];
+}

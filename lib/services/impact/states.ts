@@ -1,0 +1,192 @@
+import type { Db } from '@/lib/db/database';
+import { countsAsGroupSource } from '@/lib/policy/group-source';
+import { groupBy } from '@/lib/policy/group-by';
+import type { TimedRule } from '@/lib/policy/impact/later';
+import type { PortRange } from '@/lib/policy/port-set';
+import { type Prefix, storedPrefix } from '@/lib/policy/prefix';
+import { type Rule, type StoredRule, toRule } from '@/lib/policy/rule';
+
+import type { Change } from '../context';
+import type { Interface } from '../interfaces/schema';
+import { toRange } from '../port-groups/entries';
+import { type AtStake, rulesAtStake } from './at-stake';
+import { type NetChange, netChanges, statesOf } from './changed';
+import type { Cohort } from './cohorts';
+
+/** Some groups' rules at one moment. What the write left alone is the same object in both states. */
+export interface PolicyState {
+  rulesByGroup: ReadonlyMap<string, readonly Rule[]>;
+  /** Empty for a remote group that cannot bear on the write: good for its impact, and no more. */
+  addresses: ReadonlyMap<string, readonly Prefix[]>;
+}
+
+export interface States {
+  before: PolicyState;
+  after: PolicyState;
+  atStake: AtStake;
+  /** For each remote security group that was read, the projects of its members. */
+  memberProjects: ReadonlyMap<string, ReadonlySet<string>>;
+}
+
+type Row = StoredRule & { expires_at: Date | string | null };
+type Both<T> = Record<'before' | 'after', T>;
+
+/** Reads the state after a write from the database, and takes the write back out of it. */
+export async function loadStates(
+  db: Db,
+  changes: readonly Change[],
+  groupIds: string[],
+  cohorts: readonly Cohort[],
+): Promise<States> {
+  const wanted = new Set(groupIds);
+  const rows: Row[] = await db.rule.findMany({
+    where: { security_group_id: { in: groupIds } },
+    omit: { tags: true, created_at: true, updated_at: true, fingerprint: true, description: true },
+    orderBy: { fingerprint: 'asc' },
+  });
+  const changed = netChanges(changes, 'rule');
+  const changedIds = new Set(changed.map(({ id }) => id));
+  const ofDeletedGroups = netChanges(changes, 'security_group').flatMap(({ before, after }) =>
+    after ? [] : (before?.security_group_rules ?? []),
+  );
+  const earlierRows = [
+    ...[...rows, ...ofDeletedGroups].filter(({ id }) => !changedIds.has(id)),
+    ...changed.flatMap(({ before }) => before ?? []),
+  ].filter((row) => wanted.has(row.security_group_id));
+
+  const idsIn = (column: keyof StoredRule & `${string}_id`): string[] => [
+    ...new Set([...rows, ...earlierRows].flatMap((row) => row[column] ?? [])),
+  ];
+  const rules = await readRules(
+    db,
+    changes,
+    { before: earlierRows, after: rows },
+    idsIn('port_group_id'),
+  );
+  const lists = await loadAddressGroups(db, changes, idsIn('remote_address_group_id'));
+  const moved = netChanges(changes, 'interface');
+  const changedRemotes = new Set([
+    ...netChanges(changes, 'address_group').map(({ id }) => id),
+    ...moved.flatMap(groupsWithOtherAddresses),
+  ]);
+  const atStake = rulesAtStake(rules, cohorts, changedRemotes);
+  const remoteGroups = [...atStake.bearing].flatMap(({ remote }) =>
+    remote.kind === 'group' ? remote.id : [],
+  );
+  const members = await loadMembers(db, moved, [...new Set(remoteGroups)]);
+  const unread = idsIn('remote_group_id').map((id): [string, Prefix[]] => [id, []]);
+  const stateAt = (moment: 'before' | 'after'): PolicyState => ({
+    rulesByGroup: groupBy(rules[moment], (rule) => rule.groupId),
+    addresses: new Map([...unread, ...lists[moment], ...members[moment]]),
+  });
+  return {
+    before: stateAt('before'),
+    after: stateAt('after'),
+    atStake,
+    memberProjects: members.projects,
+  };
+}
+
+async function readRules(
+  db: Db,
+  changes: readonly Change[],
+  rows: Both<Row[]>,
+  portGroupIds: string[],
+): Promise<Both<Rule[]>> {
+  const entries =
+    portGroupIds.length === 0
+      ? []
+      : await db.portRange.findMany({ where: { port_group_id: { in: portGroupIds } } });
+  const stored = groupBy(entries, (entry) => entry.port_group_id);
+  const earlier = new Map(
+    netChanges(changes, 'port_group').map(({ id, before }) => [id, before?.ports ?? []]),
+  );
+  const rangesNow = (row: StoredRule) => stored.get(row.port_group_id ?? '')?.map(toRange);
+
+  const after = new Map(rows.after.map((row) => [row, toTimedRule(row, rangesNow(row))]));
+  const before = rows.before.map((row) => {
+    const ports = earlier.get(row.port_group_id ?? '');
+    return ports
+      ? toTimedRule(row, ports.map(toRange))
+      : (after.get(row) ?? toTimedRule(row, rangesNow(row)));
+  });
+  return { before, after: [...after.values()] };
+}
+
+function toTimedRule(row: Row, ranges: readonly PortRange[] | undefined): TimedRule {
+  const endsAt = row.expires_at === null ? Infinity : new Date(row.expires_at).getTime();
+  return { ...toRule(row, ranges), endsAt };
+}
+
+async function loadAddressGroups(
+  db: Db,
+  changes: readonly Change[],
+  ids: string[],
+): Promise<Both<Map<string, Prefix[]>>> {
+  const rows =
+    ids.length === 0 ? [] : await db.addressGroup.findMany({ where: { id: { in: ids } } });
+  const after = new Map(rows.map(({ id, addresses }) => [id, addresses.map(storedPrefix)]));
+  const before = new Map(after);
+  for (const change of netChanges(changes, 'address_group')) {
+    before.set(change.id, change.before?.addresses.map(storedPrefix) ?? []);
+  }
+  return { before, after };
+}
+
+async function loadMembers(
+  db: Db,
+  moved: readonly NetChange<Interface>[],
+  groupIds: string[],
+): Promise<Both<Map<string, Prefix[]>> & { projects: Map<string, Set<string>> }> {
+  const rows =
+    groupIds.length === 0
+      ? []
+      : await db.$queryRaw<{ group_id: string; project_id: string; addresses: string[] }[]>`
+          SELECT m.security_group_id AS group_id, i.project_id, array_agg(a.ip_address) AS addresses
+          FROM memberships m
+          JOIN interfaces i ON i.id = m.interface_id
+          JOIN (
+            SELECT interface_id, ip_address FROM fixed_ips
+            UNION ALL SELECT interface_id, ip_address FROM address_pairs
+          ) a USING (interface_id)
+          WHERE m.security_group_id = ANY(${groupIds}::text[])
+            AND m.interface_id <> ALL(${moved.map(({ id }) => id)}::text[])
+          GROUP BY 1, 2`;
+  const rowsByGroup = groupBy(rows, (row) => row.group_id);
+  const result = {
+    before: new Map<string, Prefix[]>(),
+    after: new Map<string, Prefix[]>(),
+    projects: new Map<string, Set<string>>(),
+  };
+
+  for (const id of groupIds) {
+    const stayed = rowsByGroup.get(id) ?? [];
+    const kept = sourcesAmong(stayed.flatMap((row) => row.addresses));
+    const isMember = (port?: Interface): port is Interface => !!port?.security_groups.includes(id);
+    for (const moment of ['before', 'after'] as const) {
+      const added = moved
+        .map((change) => change[moment])
+        .filter(isMember)
+        .flatMap(addressesOf);
+      result[moment].set(id, added.length === 0 ? kept : [...kept, ...sourcesAmong(added)]);
+    }
+    const members = [...stayed, ...moved.flatMap(statesOf).filter(isMember)];
+    result.projects.set(id, new Set(members.map((member) => member.project_id)));
+  }
+  return result;
+}
+
+/** The groups that may have gained or lost an address by this change. */
+export function groupsWithOtherAddresses(change: NetChange<Interface>): string[] {
+  const states = statesOf(change);
+  const [first, second] = states.map((port) => [port.security_groups, addressesOf(port)].join());
+  return first === second ? [] : states.flatMap((port) => port.security_groups);
+}
+
+function addressesOf(port: Interface): string[] {
+  return [...port.fixed_ips, ...port.allowed_address_pairs].map((each) => each.ip_address);
+}
+
+function sourcesAmong(addresses: readonly string[]): Prefix[] {
+  return addresses.map(storedPrefix).filter(countsAsGroupSource);
+}

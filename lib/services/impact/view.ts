@@ -1,0 +1,96 @@
+import { createHash } from 'node:crypto';
+
+import { type Actor, isOperator } from '@/lib/auth/permissions';
+
+import { ServiceError } from '../errors';
+import type { Breach, FullImpact, Impact, Warning } from './schema';
+
+const SERVICES_NAMED = 4;
+
+/** What the user agreed to when they pressed Save. */
+export interface Review {
+  /** Of the preview that they saw. */
+  token: string;
+  /** They accepted its warnings. */
+  confirmed: boolean;
+}
+
+/** Narrows an impact to what the actor may know: of other projects, only counts. */
+export function impactFor(actor: Pick<Actor, 'role' | 'projectId'>, full: FullImpact): Impact {
+  const isSeen = (projectId: string): boolean => isOperator(actor) || projectId === actor.projectId;
+  const seen = full.cases.filter(({ project }) => isSeen(project.id));
+  const hidden = full.cases.filter(({ project }) => !isSeen(project.id));
+  const felt = hidden.filter((each) => each.interface_count > 0);
+
+  const impact = {
+    effective: full.cases.some((each) => each.interface_count > 0),
+    cases: seen.map(({ sensitive, ...shown }) => shown),
+    elsewhere: {
+      projects: new Set(felt.map(({ project }) => project.id)).size,
+      interfaces: felt.reduce((count, each) => count + each.interface_count, 0),
+    },
+    warnings: [
+      ...breachMessages(actor, full.breaches ?? []).map((message): Warning => ({
+        kind: 'guardrail',
+        message,
+      })),
+      ...sensitiveWarning(seen, ''),
+      ...sensitiveWarning(hidden, ' in other projects'),
+      ...full.emptied.map(({ name, project_id }): Warning => {
+        const group = isSeen(project_id) && name ? `port group ${name}` : 'a port group';
+        const message = `This empties ${group}, so the rules that use it will match nothing.`;
+        return { kind: 'empties_port_group', message };
+      }),
+    ],
+  };
+  return { ...impact, token: tokenOf(impact) };
+}
+
+export function breachMessages(
+  actor: Pick<Actor, 'role' | 'projectId'>,
+  breaches: readonly Breach[],
+): string[] {
+  const messages = breaches.map(({ project_id, message, messageElsewhere }) =>
+    isOperator(actor) || project_id === actor.projectId ? message : messageElsewhere,
+  );
+  return [...new Set(messages)].sort();
+}
+
+/** Refuses a write whose impact is not the one that was previewed, or was not confirmed. */
+export function requireReviewed(impact: Impact, review: Review): void {
+  if (review.token !== impact.token) {
+    const message = 'Something changed since the preview. Nothing was saved: check the new one.';
+    throw new ServiceError('ImpactChanged', message);
+  }
+  if (impact.warnings.length > 0 && !review.confirmed) {
+    const warnings = impact.warnings.map(({ message }) => message).join(' ');
+    throw new ServiceError('ConfirmationRequired', `${warnings} Confirm that you mean it.`);
+  }
+}
+
+function sensitiveWarning(cases: FullImpact['cases'], where: string): Warning[] {
+  const services = [...new Set(cases.flatMap(({ sensitive }) => sensitive))];
+  if (services.length === 0) return [];
+  const rest = services.length - SERVICES_NAMED;
+  const listed = [
+    ...services.slice(0, SERVICES_NAMED),
+    ...(rest > 0 ? [`${rest} more sensitive ports`] : []),
+  ];
+  const message = `This opens ${new Intl.ListFormat('en').format(listed)} to the internet${where}.`;
+  return [{ kind: 'sensitive_port', message }];
+}
+
+/** Leaves out ids, since an object that the write creates gets a new one at each attempt. */
+function tokenOf({ cases, elsewhere, warnings }: Omit<Impact, 'token'>): string {
+  const told = cases.map(({ project, interface_count, interfaces, effects, notes }) =>
+    JSON.stringify([
+      project.name,
+      interface_count,
+      interfaces.map(({ name }) => name),
+      effects.map(({ text }) => text),
+      notes,
+    ]),
+  );
+  const digest = createHash('sha256').update(JSON.stringify([told.sort(), elsewhere, warnings]));
+  return digest.digest('base64url').slice(0, 22);
+}

@@ -1,0 +1,73 @@
+import { claimForUse } from '../access';
+import type { Write } from '../context';
+import { fieldError } from '../errors';
+import { firstRepeat } from '../validate';
+import type { Interface, InterfaceChanges } from './schema';
+
+type Holder = Pick<Interface, 'id' | 'project_id' | 'mac_address'>;
+
+const PAIRS = 'allowed_address_pairs';
+
+/** With port security off nothing is filtered, so groups or pairs would be a false promise. */
+export function checkPortSecurity(given: InterfaceChanges, before?: Interface): void {
+  const kept = <T>(changed: T[] | null | undefined, stored: unknown[] = []): number =>
+    (changed === undefined ? stored : (changed ?? [])).length;
+
+  if (given.security_groups?.length) {
+    const message = 'Port security must be on for an interface to be in security groups.';
+    throw fieldError('PortSecurityAndIPRequiredForSecurityGroups', 'security_groups', message);
+  }
+  if (kept(given.security_groups, before?.security_groups) > 0) {
+    const message = 'The interface is in security groups. Remove them to turn port security off.';
+    throw fieldError('PortSecurityPortHasSecurityGroup', 'port_security_enabled', message);
+  }
+  if (kept(given.allowed_address_pairs, before?.allowed_address_pairs) > 0) {
+    const message = 'Port security must be on for an interface to have allowed address pairs.';
+    throw fieldError('AddressPairAndPortSecurityRequired', PAIRS, message);
+  }
+}
+
+export async function addToGroups(
+  write: Write,
+  holder: Holder,
+  ids: readonly string[],
+): Promise<void> {
+  const field = 'security_groups';
+  const groups = await claimForUse(
+    write,
+    { projectId: holder.project_id, ids, noun: 'Security group', field },
+    (where) => write.db.securityGroup.findMany({ where }),
+  );
+  if (new Set(groups.map((group) => group.stateful)).size > 1) {
+    const message = 'An interface cannot be in both stateful and stateless security groups.';
+    throw fieldError('SecurityGroupConflict', field, message);
+  }
+  const data = ids.map((id) => ({ interface_id: holder.id, security_group_id: id }));
+  await write.db.membership.createMany({ data });
+}
+
+export async function addAddressPairs(
+  write: Write,
+  holder: Holder,
+  given: NonNullable<InterfaceChanges['allowed_address_pairs']>,
+): Promise<void> {
+  if (given.length > write.limits.addressPairs) {
+    const message = `The number of allowed address pairs exceeds the maximum ${write.limits.addressPairs}.`;
+    throw fieldError('AllowedAddressPairExhausted', PAIRS, message);
+  }
+  const data = given.map(({ ip_address, mac_address = holder.mac_address }, position) => {
+    if (!ip_address) {
+      throw fieldError('AllowedAddressPairsMissingIP', PAIRS, 'Each pair needs an ip_address.');
+    }
+    return { interface_id: holder.id, mac_address, ip_address, position };
+  });
+  const repeated = firstRepeat(data.map((pair) => `${pair.ip_address} with ${pair.mac_address}`));
+  if (repeated) {
+    throw fieldError(
+      'DuplicateAddressPairInRequest',
+      PAIRS,
+      `The pair ${repeated} is given twice.`,
+    );
+  }
+  await write.db.addressPair.createMany({ data });
+}

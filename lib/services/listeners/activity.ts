@@ -1,0 +1,122 @@
+import type { Db } from '@/lib/db/database';
+import type { Names } from '@/lib/policy/describe-rule';
+import { groupBy } from '@/lib/policy/group-by';
+import { nameOf } from '@/lib/policy/name-of';
+
+import { describeChange, type Logged } from '../activity/describe';
+import { type Snapshot, subjectIdOf } from '../activity/kinds';
+import { findExisting, referencesOf } from '../activity/names';
+import { insertRows } from '../batches';
+import type { Change, Write } from '../context';
+import type { FullImpact } from '../impact/schema';
+import { SHAREABLE_KINDS } from '../shares/schema';
+
+type Recorded = Logged & { projectId: string | null; subjectId: string; references: string[] };
+
+/** The kinds whose changes a borrower sees. Not shares: they would name the other borrowers. */
+const LENT_KINDS: readonly string[] = [...SHAREABLE_KINDS, 'rule'];
+
+/** Records a write in the transaction that makes it, so the log cannot miss or invent one. */
+export async function recordActivity(
+  { db, actor }: Write,
+  announced: readonly Change[],
+  { impact, undoes }: { impact: FullImpact; undoes?: string },
+): Promise<void> {
+  const changes = announced.map(toRecorded);
+  const allNames = await loadNames(db, changes);
+  const borrowers = await loadBorrowers(db, changes.filter(isLent));
+  const id = crypto.randomUUID();
+
+  const rows = changes.map((change, position) => {
+    const { kind, before, after, projectId, subjectId } = change;
+    const namesOf = (ids: string[]): Names =>
+      new Map(
+        ids.flatMap((each) => (allNames.has(each) ? [[each, allNames.get(each) ?? '']] : [])),
+      );
+    const names = namesOf(change.references);
+    const users = (isLent(change) && borrowers.get(subjectId)) || [];
+    const borrower_ids = users.map((user) => user.project_id).filter((each) => each !== projectId);
+    return {
+      activity_id: id,
+      position,
+      kind,
+      object_id: change.id,
+      subject_id: subjectId,
+      project_id: projectId,
+      borrower_ids,
+      before: before as object | undefined,
+      after: after as object | undefined,
+      names: Object.fromEntries(names),
+      words: wordsOf(change, names),
+      shared_words: borrower_ids.length > 0 ? wordsOf(change, namesOf([subjectId])) : '',
+    };
+  });
+  const affected = [...new Set(impact.cases.map(({ project }) => project.id))];
+  const concerned = rows.flatMap((row) => row.borrower_ids.concat(row.project_id ?? []));
+  await db.activity.createMany({
+    data: {
+      id,
+      user_id: actor.userId,
+      user_name: actor.userName,
+      project_ids: [...new Set([...affected, ...concerned])],
+      affected_ids: affected,
+      impact: impact as object,
+      undoes,
+    },
+  });
+  await insertRows(db, 'activity_changes', rows);
+}
+
+function toRecorded({ kind, id, projectId, ...states }: Change): Recorded {
+  // A group that is only renamed need not carry its thousands of rules, twice.
+  const dropped = states.before && states.after ? { security_group_rules: undefined } : {};
+  const [before, after] = [states.before, states.after].map(
+    (state) => state && (JSON.parse(JSON.stringify({ ...state, ...dropped })) as Snapshot),
+  );
+  const subjectId = subjectIdOf(kind, id, after ?? before ?? {});
+  const references = [subjectId, projectId ?? [], referencesOf(before), referencesOf(after)].flat();
+  return { kind, id, projectId, before, after, subjectId, references };
+}
+
+function isLent({ kind }: Recorded): boolean {
+  return LENT_KINDS.includes(kind);
+}
+
+function wordsOf(change: Logged, names: Names): string {
+  const { text, fields } = describeChange(change, names);
+  return [text, ...fields.flatMap(Object.values)].join(' ');
+}
+
+/** What this write deleted is no longer in the database, but its name is in the change. */
+async function loadNames(db: Db, changes: readonly Recorded[]): Promise<Names> {
+  const existing = await findExisting(
+    db,
+    changes.flatMap((change) => change.references),
+  );
+  const named = [
+    ...changes.map(({ id, before, after }) => [id, (after ?? before)?.name] as const),
+    ...[...existing].map(([id, { name }]) => [id, name] as const),
+  ];
+  return new Map(
+    named.flatMap(([id, name]) => (typeof name === 'string' ? [[id, nameOf({ id, name })]] : [])),
+  );
+}
+
+/** The projects that use each shared object. They see its changes, also those that alter no traffic. */
+async function loadBorrowers(
+  db: Db,
+  changes: readonly Recorded[],
+): Promise<Map<string, { project_id: string }[]>> {
+  if (changes.length === 0) return new Map();
+  const ids = [...new Set(changes.map((change) => change.subjectId))];
+  const rows = await db.$queryRaw<{ id: string; project_id: string }[]>`
+    SELECT shared.id, users.project_id
+    FROM (SELECT DISTINCT object_id AS id FROM rbac_policies WHERE object_id = ANY(${ids}::text[])) shared,
+    LATERAL (
+      SELECT project_id FROM securitygrouprules
+      WHERE shared.id IN (port_group_id, remote_group_id, remote_address_group_id)
+      UNION SELECT project_id FROM memberships JOIN interfaces ON interfaces.id = interface_id
+      WHERE security_group_id = shared.id
+    ) users`;
+  return groupBy(rows, (row) => row.id);
+}

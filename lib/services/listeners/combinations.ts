@@ -1,0 +1,48 @@
+import { createHash } from 'node:crypto';
+
+import { groupBy } from '@/lib/policy/group-by';
+
+import type { ChangeListener } from '../context';
+import { loadMoved, type Setup } from '../impact/cohorts';
+import type { Interface } from '../interfaces/schema';
+
+/** Equal for the interfaces of one project that are in the same groups; empty for no group. */
+export function combinationOf(
+  port: Pick<Interface, 'project_id' | 'security_groups'> | undefined,
+): string {
+  if (!port?.security_groups.length) return '';
+  const members = [port.project_id, ...port.security_groups.toSorted()].join();
+  return createHash('md5').update(members).digest('hex');
+}
+
+/**
+ * Counts interfaces by their combination of groups, so that a preview never has to read them. One
+ * that is shut, or on a network that is, feels no change to its groups and is not counted.
+ */
+export const countCombinations: ChangeListener = async ({ db }, changes) => {
+  const moves = (await loadMoved(db, changes))
+    .map(({ id, projectId: project_id, before, after }) => {
+      const of = (setup?: Setup): string =>
+        combinationOf({ project_id, security_groups: [...(setup?.groupIds ?? [])] });
+      return { id, project_id, after, left: of(before), joined: of(after) };
+    })
+    .filter(({ left, joined }) => left !== joined);
+
+  for (const same of groupBy(moves, ({ left, joined }) => `${left} ${joined}`).values()) {
+    const [{ project_id, after, left, joined }] = same;
+    const count = same.length;
+    if (left) {
+      const where = { id: left };
+      await db.combination.updateMany({ where, data: { interface_count: { decrement: count } } });
+      await db.combination.deleteMany({ where: { ...where, interface_count: 0 } });
+    }
+    const ids = same.map(({ id }) => id);
+    await db.interface.updateMany({ where: { id: { in: ids } }, data: { combination: joined } });
+    if (!joined || !after) continue;
+    await db.combination.upsert({
+      where: { id: joined },
+      create: { id: joined, project_id, group_ids: [...after.groupIds], interface_count: count },
+      update: { interface_count: { increment: count } },
+    });
+  }
+};

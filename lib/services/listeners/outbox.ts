@@ -1,0 +1,68 @@
+import { type ObjectKey, objectKey } from '@/lib/compile/object-key';
+
+import type { Change, ChangeListener } from '../context';
+import type { Interface } from '../interfaces/schema';
+import type { SecurityGroupRule } from '../rules/schema';
+import type { SecurityGroup } from '../security-groups/schema';
+import type { Subnet } from '../subnets/schema';
+
+/** Every server on the database listens here; PostgreSQL delivers it at the commit. */
+export const OUTBOX_CHANNEL = 'portcullis_outbox';
+
+/** A server that falls further behind than this compiles everything afresh. */
+const ENTRIES_KEPT = 1000;
+
+/**
+ * Queues the changed objects for compiling, under the next generation. The counter's row stays
+ * locked until the commit, so generations commit in order and without gaps. Call it last.
+ */
+export const queueForCompiling: ChangeListener = async ({ db }, changes) => {
+  const subjects = [...new Set(changes.flatMap(keysOf))];
+  if (subjects.length === 0) return;
+  await db.$executeRaw`
+    WITH next AS (UPDATE installation SET generation = generation + 1 RETURNING generation),
+      pruned AS (
+        DELETE FROM outbox WHERE generation = (SELECT generation FROM next) - ${ENTRIES_KEPT}
+      )
+    INSERT INTO outbox (generation, subjects)
+    SELECT generation, ${subjects}::text[] FROM next, pg_notify(${OUTBOX_CHANNEL}, '')`;
+};
+
+export function keysOf({ kind, id, before, after }: Change): ObjectKey[] {
+  switch (kind) {
+    case 'address_group':
+    case 'host':
+    case 'network':
+    case 'port_group':
+    case 'port_security':
+      return [objectKey(kind, id)];
+    case 'instance':
+      return [objectKey('interface', id)];
+    case 'interface':
+      return [objectKey(kind, id), ...memberSetsOf(before as Interface, after as Interface)];
+    case 'rule': {
+      const { security_group_id } = (after ?? before) as SecurityGroupRule;
+      return [objectKey(kind, id), objectKey('rule_set', security_group_id)];
+    }
+    case 'subnet':
+      return [objectKey('network', ((after ?? before) as Subnet).network_id)];
+    case 'security_group': {
+      // Once a group is deleted, nothing in the database leads to the rules that went with it.
+      const gone = after ? [] : (before as SecurityGroup).security_group_rules;
+      return [objectKey(kind, id), ...gone.map((rule) => objectKey('rule', rule.id))];
+    }
+    default:
+      return [];
+  }
+}
+
+/** The groups that an interface's change gives addresses to, or takes them from. */
+function memberSetsOf(before: Interface | undefined, after: Interface | undefined): ObjectKey[] {
+  const addressesOf = (port?: Interface): string =>
+    JSON.stringify([port?.fixed_ips, port?.allowed_address_pairs]);
+  const hasMoved = addressesOf(before) !== addressesOf(after);
+  const [left, joined] = [before?.security_groups ?? [], after?.security_groups ?? []];
+  return [...left, ...joined]
+    .filter((id) => hasMoved || left.includes(id) !== joined.includes(id))
+    .map((id) => objectKey('member_set', id));
+}

@@ -1,0 +1,19 @@
+import type { Actor } from '@/lib/auth/permissions';
+
+import type { Store } from '../context';
+import { applyManifests } from './apply';
+import type { Applied, Difference } from './schema';
+
+/** The same apply, refusals and all, rolled back. */
+export async function diffManifests(
+  store: Store,
+  actor: Actor,
+  input: unknown,
+): Promise<Difference> {
+  let applied: Applied[] = [];
+  const { impact } = await store.preview(actor, async (write) => {
+    applied = await applyManifests(write, input);
+  });
+  const changed = applied.filter(({ result }) => result !== 'unchanged');
+  return { changes: changed.map(({ id, subject, ...change }) => change), impact };
+}

@@ -1,0 +1,51 @@
+import type { Prisma } from '@/lib/db/database';
+
+import { authorize, byId, notFound, visibleTo } from '../access';
+import type { Read } from '../context';
+import { flagFilter, STANDARD_FILTERS, STANDARD_SORT_KEYS, textFilter } from '../filters';
+import { type Listing, type ListQuery, listRows } from '../listing';
+import { presentStandard } from '../standard';
+import type { PortGroup } from './schema';
+
+const include = {
+  ranges: {
+    select: { port_range_min: true, port_range_max: true },
+    orderBy: [{ port_range_min: 'asc' }, { port_range_max: 'asc' }],
+  },
+  shares: { select: { id: true }, take: 1 },
+} satisfies Prisma.PortGroupInclude;
+
+export const portGroupListing: Listing = {
+  filters: {
+    ...STANDARD_FILTERS,
+    name: textFilter(),
+    shared: flagFilter({ shares: { some: {} } }),
+  },
+  sortKeys: [...STANDARD_SORT_KEYS, 'name'],
+};
+
+export async function getPortGroup(read: Read, id: string): Promise<PortGroup> {
+  authorize(read, 'policy:read');
+  const where = { ...byId(id), ...visibleTo(read.actor) };
+  const row = await read.db.portGroup.findFirst({ where, include });
+  return present(row ?? notFound('Port group', id));
+}
+
+export async function listPortGroups(read: Read, query: ListQuery = {}): Promise<PortGroup[]> {
+  authorize(read, 'policy:read');
+  const rows = await listRows(portGroupListing, query, {
+    scope: visibleTo(read.actor),
+    rows: (args) => read.db.portGroup.findMany({ ...args, include }),
+    ids: (args) => read.db.portGroup.findMany(args),
+  });
+  return rows.map(present);
+}
+
+function present(row: Prisma.PortGroupGetPayload<{ include: typeof include }>): PortGroup {
+  return {
+    ...presentStandard(row),
+    name: row.name,
+    shared: row.shares.length > 0,
+    ports: row.ranges,
+  };
+}

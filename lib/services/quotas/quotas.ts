@@ -1,0 +1,150 @@
+import { z } from 'zod';
+
+import { authorize, byId, notFound } from '../access';
+import type { Read, Write } from '../context';
+import { ServiceError } from '../errors';
+import { validate } from '../validate';
+
+export const UNLIMITED = -1;
+
+export const DEFAULT_QUOTA = {
+  address_group: 1000,
+  network: 100,
+  port: 5000,
+  port_group: 100,
+  rbac_policy: 1000,
+  security_group: 100,
+  security_group_rule: 10_000,
+  subnet: 100,
+};
+
+export type QuotaResource = keyof typeof DEFAULT_QUOTA;
+export type Quota = Record<QuotaResource, number>;
+export type QuotaDetails = Record<QuotaResource, { limit: number; used: number; reserved: 0 }>;
+
+export const QUOTA_RESOURCES = Object.keys(DEFAULT_QUOTA) as QuotaResource[];
+
+/** Of these, what a cluster manages does not count. */
+const MANAGEABLE: QuotaResource[] = ['port', 'port_group', 'security_group', 'security_group_rule'];
+
+const wholeNumber = z.union([
+  z.number(),
+  z
+    .string()
+    .regex(/^-?\d+$/)
+    .transform(Number),
+]);
+const limit = wholeNumber.pipe(z.int32().min(UNLIMITED, 'must be -1 (no limit) or more'));
+
+export const quotaOutput = z.record(z.enum(QUOTA_RESOURCES), z.int());
+export const quotaUpdate = z.strictObject({
+  ...(Object.fromEntries(QUOTA_RESOURCES.map((resource) => [resource, limit.optional()])) as Record<
+    QuotaResource,
+    z.ZodOptional<typeof limit>
+  >),
+  force: z.boolean().optional().describe('Ignored: a limit may always be set below the usage'),
+});
+
+export async function getQuota(read: Read, projectId: string): Promise<Quota> {
+  authorize(read, projectId === read.actor.projectId ? 'policy:read' : 'quota:manage');
+  const project = await read.db.project.findUnique({
+    where: byId(projectId),
+    select: { quotas: true },
+  });
+  return withDefaults(project?.quotas ?? notFound('Project', projectId));
+}
+
+export async function getQuotaDetails(read: Read, projectId: string): Promise<QuotaDetails> {
+  const quota = await getQuota(read, projectId);
+  const details: Partial<QuotaDetails> = {};
+  for (const resource of QUOTA_RESOURCES) {
+    const used = await countUsed(read, projectId, resource);
+    details[resource] = { limit: quota[resource], used, reserved: 0 };
+  }
+  return details as QuotaDetails;
+}
+
+/** The projects whose limits have been set. */
+export async function listQuotas(
+  read: Read,
+): Promise<(Quota & { project_id: string; tenant_id: string })[]> {
+  authorize(read, 'quota:manage');
+  const projects = await read.db.project.findMany({
+    where: { quotas: { some: {} } },
+    select: { id: true, quotas: true },
+    orderBy: { id: 'asc' },
+  });
+  return projects.map(({ id, quotas }) => ({
+    ...withDefaults(quotas),
+    project_id: id,
+    tenant_id: id,
+  }));
+}
+
+export function updateQuota(write: Write, projectId: string, input: unknown): Promise<Quota> {
+  return changeQuota(write, projectId, async () => {
+    const given = validate(quotaUpdate, input);
+    const data = QUOTA_RESOURCES.flatMap((resource) => {
+      const limit = given[resource];
+      return limit === undefined ? [] : { project_id: projectId, resource, limit };
+    });
+    const resource = { in: data.map((row) => row.resource) };
+    await write.db.quota.deleteMany({ where: { project_id: projectId, resource } });
+    await write.db.quota.createMany({ data });
+  });
+}
+
+export function resetQuota(write: Write, projectId: string): Promise<Quota> {
+  return changeQuota(write, projectId, async () => {
+    await write.db.quota.deleteMany({ where: { project_id: projectId } });
+  });
+}
+
+/** Call after inserting, with the project locked: the refusal rolls the insert back. */
+export async function enforceQuota(
+  write: Write,
+  projectId: string,
+  resource: QuotaResource,
+): Promise<void> {
+  if (write.manager) return;
+  const set = await write.db.quota.findMany({ where: { project_id: projectId, resource } });
+  const limit = withDefaults(set)[resource];
+  if (limit === UNLIMITED) return;
+  const needed = await countUsed(write, projectId, resource);
+  if (needed <= limit) return;
+  const message = `Quota exceeded for resources: ['${resource}']. The project's limit is ${limit}, and this needs ${needed}. An operator can raise it.`;
+  throw new ServiceError('OverQuota', message);
+}
+
+async function changeQuota(
+  write: Write,
+  projectId: string,
+  change: () => Promise<void>,
+): Promise<Quota> {
+  authorize(write, 'quota:manage');
+  await write.lock(byId(projectId).id);
+  const before = await getQuota(write, projectId);
+  await change();
+  const after = await getQuota(write, projectId);
+  write.announce({ kind: 'quota', id: projectId, projectId, before, after });
+  return after;
+}
+
+function withDefaults(set: readonly { resource: string; limit: number }[]): Quota {
+  return { ...DEFAULT_QUOTA, ...Object.fromEntries(set.map((row) => [row.resource, row.limit])) };
+}
+
+function countUsed({ db }: Read, projectId: string, resource: QuotaResource): Promise<number> {
+  const tables: Record<QuotaResource, { count(args: { where: object }): Promise<number> }> = {
+    address_group: db.addressGroup,
+    network: db.network,
+    port: db.interface,
+    port_group: db.portGroup,
+    rbac_policy: db.share,
+    security_group: db.securityGroup,
+    security_group_rule: db.rule,
+    subnet: db.subnet,
+  };
+  const unmanaged = MANAGEABLE.includes(resource) && { managed_by: null };
+  return tables[resource].count({ where: { project_id: projectId, ...unmanaged } });
+}

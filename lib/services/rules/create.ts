@@ -1,0 +1,87 @@
+import { isOperator } from '@/lib/auth/permissions';
+import type { Prisma } from '@/lib/db/database';
+
+import { authorize, namedProject, notFound, visibleTo } from '../access';
+import { announceCreate } from '../announce';
+import { eachItem } from '../bulk';
+import type { Write } from '../context';
+import { ServiceError } from '../errors';
+import { enforceQuota } from '../quotas/quotas';
+import { newRow, nextRevision } from '../standard';
+import { checkLimit, validate } from '../validate';
+import { claimReferences, refuseDuplicates, toColumns } from './checks';
+import { presentRule } from './read';
+import { ruleCreate, type SecurityGroupRule } from './schema';
+
+export async function createRule(write: Write, input: unknown): Promise<SecurityGroupRule> {
+  const [rule] = await createRules(write, [input]);
+  return rule as SecurityGroupRule;
+}
+
+/** Creates all of the rules or none, in any number of groups. A rule belongs to its group's project. */
+export async function createRules(
+  write: Write,
+  inputs: readonly unknown[],
+): Promise<SecurityGroupRule[]> {
+  authorize(write, 'policy:write');
+  checkLimit('security_group_rules', inputs.length, write.limits.bulkItems, 'items in one call');
+  const drafts = await eachItem(inputs, (input) => {
+    const given = validate(ruleCreate, input);
+    namedProject(write, given);
+    return { given, columns: toColumns(given) };
+  });
+
+  const groupIds = [...new Set(drafts.map(({ given }) => given.security_group_id))];
+  const projectOfGroup = await openGroups(write, groupIds);
+  const rows = drafts.map(({ given, columns }): Prisma.RuleModel => {
+    const groupId = given.security_group_id;
+    const projectId =
+      projectOfGroup.get(groupId) ?? notFound('Security group', groupId, 'security_group_id');
+    return {
+      ...newRow(projectId, given),
+      ...columns,
+      security_group_id: groupId,
+      expires_at: given.expires_at ?? null,
+      managed_by: write.manager ?? null,
+      revision_number: 0,
+    };
+  });
+
+  const projectIds = new Set(projectOfGroup.values());
+  for (const projectId of projectIds) {
+    const own = rows.filter((row) => row.project_id === projectId);
+    await claimReferences(write, projectId, own);
+  }
+  await refuseDuplicates(write, rows);
+  await write.db.rule.createMany({ data: rows });
+  for (const projectId of projectIds) await enforceQuota(write, projectId, 'security_group_rule');
+  await reviseGroups(write, groupIds);
+  return rows.map((row) => announceCreate(write, 'rule', presentRule(row)));
+}
+
+/** A group is shown with its rules, so its revision rises when they change. */
+export async function reviseGroups(write: Write, ids: string[]): Promise<void> {
+  await write.db.securityGroup.updateMany({ where: { id: { in: ids } }, data: nextRevision() });
+}
+
+/** Locks the groups' projects, and gives the project of each group that exists for the caller. */
+async function openGroups(write: Write, ids: string[]): Promise<Map<string, string>> {
+  const { actor, db } = write;
+  const find = (): Promise<{ id: string; project_id: string }[]> =>
+    db.securityGroup.findMany({
+      where: { id: { in: ids }, ...visibleTo(actor) },
+      select: { id: true, project_id: true },
+    });
+
+  const projectIds = isOperator(actor)
+    ? (await find()).map((group) => group.project_id)
+    : [actor.projectId];
+  for (const projectId of projectIds.toSorted()) await write.lock(projectId);
+
+  const groups = await find();
+  if (groups.some((group) => !projectIds.includes(group.project_id))) {
+    const message = 'Only the project that shared a security group can add rules to it.';
+    throw new ServiceError('PolicyNotAuthorized', message);
+  }
+  return new Map(groups.map((group) => [group.id, group.project_id]));
+}

@@ -1,0 +1,70 @@
+import type { Prisma } from '@/lib/db/database';
+import { formatPrefix, networkOf, storedPrefix } from '@/lib/policy/prefix';
+
+import { authorize, byId, notFound, visibleTo } from '../access';
+import type { Read } from '../context';
+import {
+  choiceFilter,
+  integerFilter,
+  STANDARD_FILTERS,
+  STANDARD_SORT_KEYS,
+  textFilter,
+} from '../filters';
+import { type Listing, type ListQuery, listRows } from '../listing';
+import { presentStandard } from '../standard';
+import type { SecurityGroupRule } from './schema';
+
+const COLUMN_FILTERS = {
+  security_group_id: textFilter(),
+  direction: choiceFilter(['ingress', 'egress']),
+  ethertype: choiceFilter(['IPv4', 'IPv6']),
+  protocol: textFilter(),
+  port_range_min: integerFilter,
+  port_range_max: integerFilter,
+  port_group_id: textFilter(),
+  remote_ip_prefix: textFilter(),
+  remote_group_id: textFilter(),
+  remote_address_group_id: textFilter(),
+};
+
+export const ruleListing: Listing = {
+  filters: { ...STANDARD_FILTERS, ...COLUMN_FILTERS },
+  sortKeys: [...STANDARD_SORT_KEYS, ...Object.keys(COLUMN_FILTERS)],
+};
+
+export async function getRule(read: Read, id: string): Promise<SecurityGroupRule> {
+  authorize(read, 'policy:read');
+  const where = { ...byId(id), security_group: visibleTo(read.actor) };
+  const row = await read.db.rule.findFirst({ where });
+  return presentRule(row ?? notFound('Security group rule', id));
+}
+
+/** Lists the rules of every group that the caller can see, shared ones included. */
+export async function listRules(read: Read, query: ListQuery = {}): Promise<SecurityGroupRule[]> {
+  authorize(read, 'policy:read');
+  const rows = await listRows(ruleListing, query, {
+    scope: { security_group: visibleTo(read.actor) },
+    rows: (args) => read.db.rule.findMany(args),
+    ids: (args) => read.db.rule.findMany(args),
+  });
+  return rows.map(presentRule);
+}
+
+export function presentRule(row: Prisma.RuleModel): SecurityGroupRule {
+  const prefix = row.remote_ip_prefix;
+  return {
+    ...presentStandard(row),
+    security_group_id: row.security_group_id,
+    direction: row.direction,
+    ethertype: row.ethertype,
+    protocol: row.protocol,
+    port_range_min: row.port_range_min,
+    port_range_max: row.port_range_max,
+    port_group_id: row.port_group_id,
+    remote_ip_prefix: prefix,
+    normalized_cidr: prefix === null ? null : formatPrefix(networkOf(storedPrefix(prefix))),
+    remote_group_id: row.remote_group_id,
+    remote_address_group_id: row.remote_address_group_id,
+    expires_at: row.expires_at?.toISOString().replace('.000Z', 'Z') ?? null,
+  };
+}

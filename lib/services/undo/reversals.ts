@@ -1,0 +1,162 @@
+import { changedFields } from '../activity/differences';
+import type { Snapshot } from '../activity/kinds';
+import { getAddressGroup } from '../address-groups/read';
+import {
+  addAddresses,
+  createAddressGroup,
+  deleteAddressGroup,
+  removeAddresses,
+  updateAddressGroup,
+} from '../address-groups/write';
+import type { ObjectKind, Read, Target, Write } from '../context';
+import { getInterface } from '../interfaces/read';
+import { deleteInterface, updateInterface } from '../interfaces/write';
+import { getNetwork } from '../networks/read';
+import { createNetwork, deleteNetwork, updateNetwork } from '../networks/write';
+import { formatEntry } from '../port-groups/entries';
+import { getPortGroup } from '../port-groups/read';
+import {
+  addPorts,
+  createPortGroup,
+  deletePortGroup,
+  removePorts,
+  updatePortGroup,
+} from '../port-groups/write';
+import { deleteRule, updateRule } from '../rules/change';
+import { createRule } from '../rules/create';
+import { getRule } from '../rules/read';
+import { getSecurityGroup } from '../security-groups/read';
+import { deleteSecurityGroup, updateSecurityGroup } from '../security-groups/write';
+import { getShare } from '../shares/read';
+import { createShare, deleteShare, updateShare } from '../shares/write';
+import { getSubnet } from '../subnets/read';
+import { createSubnet, deleteSubnet, updateSubnet } from '../subnets/write';
+import { pick, RULE_FIELDS, restoreGroup } from './restore-group';
+
+type Update = (write: Write, target: Target, input: Snapshot) => Promise<unknown>;
+
+/** How the changes of one kind are taken back, by the services that a user would call. */
+export interface Reversal {
+  /** The attributes that an update can set, beside the tags. */
+  fields: readonly string[];
+  /** Those that only a create takes. */
+  fixed?: readonly string[];
+  get(read: Read, id: string): Promise<Snapshot>;
+  /** Absent where a new object, with its new id, is no substitute for the deleted one. */
+  create?(write: Write, input: Snapshot, deleted: Snapshot): Promise<{ id: string }>;
+  /** Given all of `fields` as they should be, and the object as it is. */
+  update(write: Write, target: Target, wanted: Snapshot, current: Snapshot): Promise<unknown>;
+  remove(write: Write, target: Target): Promise<void>;
+}
+
+const LABELS = ['name', 'description'];
+
+/** A kind that is missing here cannot be undone. */
+const REVERSALS = {
+  rule: {
+    fields: RULE_FIELDS,
+    fixed: ['security_group_id'],
+    get: getRule,
+    create: createRule,
+    // Every attribute is stated, so that none falls back to "all".
+    update: updateRule,
+    remove: deleteRule,
+  },
+  security_group: {
+    fields: [...LABELS, 'stateful'],
+    get: getSecurityGroup,
+    create: restoreGroup,
+    update: updateSecurityGroup,
+    remove: deleteSecurityGroup,
+  },
+  port_group: {
+    fields: [...LABELS, 'ports'],
+    get: getPortGroup,
+    create: createPortGroup,
+    update: withEntries('ports', formatEntry, [removePorts, addPorts, updatePortGroup]),
+    remove: deletePortGroup,
+  },
+  address_group: {
+    fields: [...LABELS, 'addresses'],
+    get: getAddressGroup,
+    create: createAddressGroup,
+    update: withEntries('addresses', String, [removeAddresses, addAddresses, updateAddressGroup]),
+    remove: deleteAddressGroup,
+  },
+  interface: {
+    fields: [
+      ...LABELS,
+      'admin_state_up',
+      'mac_address',
+      'fixed_ips',
+      'port_security_enabled',
+      'security_groups',
+      'allowed_address_pairs',
+      'device_id',
+      'device_owner',
+      'binding:vnic_type',
+    ],
+    get: getInterface,
+    update: (write, target, wanted, current) =>
+      updateInterface(write, target, whatDiffers(wanted, current)),
+    remove: deleteInterface,
+  },
+  network: {
+    fields: [...LABELS, 'admin_state_up', 'port_security_enabled', 'mtu'],
+    fixed: ['vlan_transparent'],
+    get: getNetwork,
+    create: createNetwork,
+    update: updateNetwork,
+    remove: deleteNetwork,
+  },
+  subnet: {
+    fields: [
+      ...LABELS,
+      'gateway_ip',
+      'enable_dhcp',
+      'allocation_pools',
+      'dns_nameservers',
+      'host_routes',
+    ],
+    fixed: ['network_id', 'cidr', 'ip_version'],
+    get: getSubnet,
+    create: createSubnet,
+    update: updateSubnet,
+    remove: deleteSubnet,
+  },
+  share: {
+    fields: ['target_tenant', 'target_project'],
+    fixed: ['object_type', 'object_id', 'action'],
+    get: getShare,
+    create: createShare,
+    update: updateShare,
+    remove: deleteShare,
+  },
+} satisfies Partial<Record<ObjectKind, Reversal>>;
+
+export function reversalOf(kind: string): Reversal | undefined {
+  return Object.hasOwn(REVERSALS, kind) ? REVERSALS[kind as keyof typeof REVERSALS] : undefined;
+}
+
+function whatDiffers(wanted: Snapshot, current: Snapshot): Snapshot {
+  return pick(wanted, changedFields(wanted, current));
+}
+
+/** For a group whose entries are added and removed, and cannot be set as a whole. */
+function withEntries<Item>(
+  field: string,
+  keyOf: (item: Item) => string,
+  [remove, add, relabel]: [Update, Update, Update],
+): Reversal['update'] {
+  const onlyIn = (one: Snapshot, other: Snapshot): Item[] => {
+    const common = new Set((other[field] as Item[]).map(keyOf));
+    return (one[field] as Item[]).filter((item) => !common.has(keyOf(item)));
+  };
+  return async (write, target, wanted, current) => {
+    const [surplus, missing] = [onlyIn(current, wanted), onlyIn(wanted, current)];
+    const labels = pick(whatDiffers(wanted, current), LABELS);
+    if (surplus.length > 0) await remove(write, target, { [field]: surplus });
+    if (missing.length > 0) await add(write, target, { [field]: missing });
+    if (Object.keys(labels).length > 0) await relabel(write, target, labels);
+  };
+}

@@ -1,0 +1,158 @@
+import type { BalancerForm } from '@/lib/balancers/form';
+import { BACKEND_RULE_DESCRIPTION } from '@/lib/balancers/names';
+import type { CaptionedCoverage } from '@/lib/policy/coverage/captions';
+import type { MapChange } from '@/lib/policy/coverage/types';
+import { portSet, subtract } from '@/lib/policy/port-set';
+
+import { listNeededPorts, type NeededPort } from '../clusters/ports';
+import { findBalancer, presentBalancer, WITH_ADDRESSES } from '../clusters/read';
+import type { Balancer, Named } from '../clusters/schema';
+import { NODES } from '../clusters/targets';
+import type { Read } from '../context';
+import type { ClusterView } from './clusters';
+import { captionedCoverage, loadPolicy } from './policy';
+import {
+  containing,
+  loadTablePage,
+  parseTableQuery,
+  type SearchParams,
+  type TablePage,
+} from './table-query';
+
+// These check no permission: a `ClusterView` is proof of it.
+
+export interface BalancerRow extends Balancer {
+  frontends: Named[];
+  backends: Named[];
+}
+
+export interface BalancerView extends BalancerRow {
+  stack: string;
+  /** Absent when it comes from manifests. */
+  form: BalancerForm | undefined;
+}
+
+export type PortRow = NeededPort & { id: string };
+
+export interface BackendMap extends CaptionedCoverage {
+  /** The ports that are open and not needed, marked as `exact` would close them. */
+  changes: MapChange[];
+}
+
+export async function viewBalancers(
+  read: Read,
+  cluster: ClusterView,
+  params: SearchParams,
+): Promise<TablePage<BalancerRow>> {
+  const query = parseTableQuery(params, ['name']);
+  const where = { cluster_id: cluster.id, name: containing(query.q) };
+  return loadTablePage(query, await read.db.balancer.count({ where }), async (window) => {
+    const orderBy = [{ name: query.order }, { id: query.order }];
+    const rows = await read.db.balancer.findMany({
+      where,
+      orderBy,
+      include: WITH_ADDRESSES,
+      ...window,
+    });
+    const balancers = rows.map(presentBalancer);
+    return balancers.map(await groupNamer(read, balancers));
+  });
+}
+
+export async function viewBalancer(
+  read: Read,
+  cluster: ClusterView,
+  id: string,
+): Promise<BalancerView> {
+  const row = await findBalancer(read, cluster, id);
+  const balancer = presentBalancer(row);
+  const where = { cluster_id: cluster.id, key: row.stack };
+  const form = (await read.db.clusterManifest.findFirst({ where }))?.form;
+  return {
+    ...(await groupNamer(read, [balancer]))(balancer),
+    stack: row.stack,
+    form: form ? (JSON.parse(form) as BalancerForm) : undefined,
+  };
+}
+
+export async function viewNeededPorts(
+  read: Read,
+  cluster: ClusterView,
+  params: SearchParams,
+  stack?: string,
+): Promise<TablePage<PortRow>> {
+  const query = parseTableQuery(params, ['port']);
+  const q = query.q.toLowerCase();
+  const rows = (await listNeededPorts(read, cluster.id, stack))
+    .filter(
+      ({ port, users }) => `${port}` === q || users.some(({ service }) => service.includes(q)),
+    )
+    .map((row) => ({ ...row, id: `${row.protocol} ${row.port}` }));
+  return loadTablePage(query, rows.length, ({ skip, take }) => rows.slice(skip, skip + take));
+}
+
+/** The groups that hold the backend rules: of the whole cluster, or those that one balancer needs. */
+export async function viewTargetGroups(
+  read: Read,
+  { id, use }: ClusterView,
+  stack?: string,
+): Promise<Named[]> {
+  const ids = stack === undefined ? use.target_groups : await targetsOf(read, id, stack);
+  return namesOf(read, ids);
+}
+
+export async function viewBackendMap(
+  read: Read,
+  { id, project_id, use }: ClusterView,
+): Promise<BackendMap> {
+  const where = { project_id, managed_by: id, description: BACKEND_RULE_DESCRIPTION };
+  const captioned = captionedCoverage(await loadPolicy(read, where), 'ingress');
+  const changes = captioned.coverage.rows.flatMap(({ key, lanes }) =>
+    lanes.flatMap(({ protocol, spans }) => {
+      const needed = use.protocols.find((each) => each.protocol === protocol)?.needed ?? [];
+      const extra = subtract(portSet(spans), portSet(needed));
+      return extra.map((range): MapChange => ({
+        rowKey: key,
+        effect: 'closes',
+        protocol,
+        ...range,
+      }));
+    }),
+  );
+  return { ...captioned, changes };
+}
+
+async function targetsOf({ db }: Read, cluster_id: string, stack: string): Promise<string[]> {
+  const needs = await db.backendNeed.findMany({
+    where: { cluster_id, stack },
+    include: { cluster: true },
+  });
+  return needs.flatMap(({ target, cluster }) =>
+    target === NODES ? cluster.node_group_ids : target,
+  );
+}
+
+async function groupNamer(
+  read: Read,
+  all: readonly Balancer[],
+): Promise<(one: Balancer) => BalancerRow> {
+  const groups = await namesOf(
+    read,
+    all.flatMap((each) => [...each.frontend_groups, ...each.backend_groups]),
+  );
+  const among = (ids: string[]): Named[] => groups.filter(({ id }) => ids.includes(id));
+  return (one) => ({
+    ...one,
+    frontends: among(one.frontend_groups),
+    backends: among(one.backend_groups),
+  });
+}
+
+function namesOf({ db }: Read, ids: readonly string[]): Promise<Named[]> {
+  const where = { id: { in: [...new Set(ids)] } };
+  return db.securityGroup.findMany({
+    where,
+    select: { id: true, name: true },
+    orderBy: { name: 'asc' },
+  });
+}

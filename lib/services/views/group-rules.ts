@@ -1,0 +1,114 @@
+import { type Acl, compileRule } from '@/lib/compile/ovn/acl';
+import type { CaptionedCoverage } from '@/lib/policy/coverage/captions';
+import type { IdleRule } from '@/lib/policy/coverage/types';
+import { describeRule, portCountOf, type Sentence, sentenceText } from '@/lib/policy/describe-rule';
+import { parsePorts } from '@/lib/policy/parse-ports';
+import { ALL_PORTS, intersect, portSet } from '@/lib/policy/port-set';
+import type { Family } from '@/lib/policy/prefix';
+import { portProtocol } from '@/lib/policy/protocol';
+import type { Direction } from '@/lib/policy/rule';
+
+import { authorize, visibleTo } from '../access';
+import type { Read } from '../context';
+import { captionedCoverage, type LoadedRule, loadPolicy, type Policy } from './policy';
+import { flowsOfRule, type RuleFlows } from './rule-flows';
+import { loadTablePage, parseTableQuery, type SearchParams, type TablePage } from './table-query';
+
+export interface RuleRow {
+  id: string;
+  revision: number;
+  direction: Direction;
+  family: Family;
+  sentence: Sentence;
+  description: string;
+  tags: readonly string[];
+  expiresAt: Date | null;
+  managedBy: string | null;
+  portCount: number | undefined;
+  /** Why it matches nothing, if it does not. */
+  idle: IdleRule['reason'] | undefined;
+}
+
+export interface GroupRules extends Record<Direction, CaptionedCoverage> {
+  rules: TablePage<RuleRow>;
+}
+
+export interface AclRow {
+  flows: RuleFlows;
+  id: string;
+  sentence: Sentence;
+  acl: Acl | undefined;
+}
+
+export async function viewGroupRules(
+  read: Read,
+  groupId: string,
+  params: SearchParams,
+): Promise<GroupRules> {
+  const policy = await policyOf(read, groupId);
+  const ingress = captionedCoverage(policy, 'ingress');
+  const egress = captionedCoverage(policy, 'egress');
+  const idle = new Map(
+    [...ingress.coverage.idle, ...egress.coverage.idle].map((rule) => [rule.ruleId, rule.reason]),
+  );
+  const rules = await pageOf(policy, params, (rule) => ({
+    id: rule.id,
+    revision: rule.revision,
+    direction: rule.direction,
+    family: rule.family,
+    sentence: describeRule(rule, policy.names),
+    description: rule.description,
+    tags: rule.tags,
+    expiresAt: rule.expiresAt,
+    managedBy: rule.managedBy,
+    portCount: portCountOf(rule),
+    idle: idle.get(rule.id),
+  }));
+  return { ingress, egress, rules };
+}
+
+export async function viewGroupAcls(
+  read: Read,
+  groupId: string,
+  params: SearchParams,
+): Promise<TablePage<AclRow>> {
+  const policy = await policyOf(read, groupId);
+  return pageOf(policy, params, (rule) => ({
+    id: rule.id,
+    sentence: describeRule(rule, policy.names),
+    flows: flowsOfRule(policy, rule),
+    acl: compileRule(rule, !policy.statelessGroups.has(groupId)),
+  }));
+}
+
+function policyOf(read: Read, id: string): Promise<Policy> {
+  authorize(read, 'policy:read');
+  return loadPolicy(read, { security_group: { id, ...visibleTo(read.actor) } });
+}
+
+function pageOf<Row>(
+  policy: Policy,
+  params: SearchParams,
+  toRow: (rule: LoadedRule) => Row,
+): Promise<TablePage<Row>> {
+  const query = parseTableQuery(params, ['created']);
+  const rules = query.q === '' ? policy.rules : policy.rules.filter(matcher(policy, query.q));
+  return loadTablePage(query, rules.length, ({ skip, take }) =>
+    rules.slice(skip, skip + take).map(toRow),
+  );
+}
+
+/** A port finds the rules that admit it, also inside a range. Any text finds those that show it. */
+function matcher({ names }: Policy, q: string): (rule: LoadedRule) => boolean {
+  const parsed = parsePorts(q);
+  const wanted = portSet(parsed.ok && !parsed.value.all ? parsed.value.ranges : []);
+  return (rule) => {
+    const { protocol, selector } = rule;
+    const hasPorts = protocol === null || portProtocol(protocol) !== undefined;
+    const ports = selector.kind === 'ports' ? selector.ports : ALL_PORTS;
+    if (hasPorts && intersect(ports, wanted).length > 0) return true;
+    const sentence = sentenceText(describeRule(rule, names));
+    const shown = [rule.direction, sentence, rule.description, ...rule.tags];
+    return shown.join(' ').toLowerCase().includes(q.toLowerCase());
+  };
+}

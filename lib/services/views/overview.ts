@@ -1,0 +1,160 @@
+import { isOperator } from '@/lib/auth/permissions';
+import { coverageOf } from '@/lib/policy/coverage/coverage';
+import { compareOpenings, internetOpenings, type Opening } from '@/lib/policy/coverage/internet';
+import { familiesOf } from '@/lib/policy/describe-rule';
+import { groupBy } from '@/lib/policy/group-by';
+import type { Family } from '@/lib/policy/prefix';
+
+import { authorize, ownedBy } from '../access';
+import type { Read } from '../context';
+import { unshuttableAmong } from '../hosts/placement';
+import { loadPolicy, type Policy } from './policy';
+import { LABELS, type Named, named } from './running';
+import { loadTablePage, parseTableQuery, type SearchParams, type TablePage } from './table-query';
+
+export interface OpeningRow extends Pick<Opening, 'service' | 'source'> {
+  id: string;
+  families: Family[];
+  /** Null for a source that has no name, or none that the viewer may see. */
+  sourceName: string | null;
+  /** The first few. */
+  interfaces: Named[];
+  interfaceCount: number;
+  /** The groups that open it, each with one of its rules that does. None: port security is off. */
+  groups: (Named & { ruleId: string })[];
+}
+
+export interface Overview {
+  openings: TablePage<OpeningRow>;
+  reachableCount: number;
+  unfilteredCount: number;
+  interfaces: Named[];
+  groups: (Named & { hasMembers: boolean })[];
+}
+
+/** The running interfaces that are filtered alike. */
+interface Combination {
+  portSecurity: boolean;
+  groupIds: string[];
+  interfaces: Named[];
+}
+
+type Found = Opening & { combination: Combination; index: number };
+type Alike = [Found, ...Found[]];
+
+const INTERFACES_NAMED = 6;
+
+/** Of the actor's project; for an operator, of all. Costs by distinct combination of groups. */
+export async function viewOverview(read: Read, params: SearchParams): Promise<Overview> {
+  authorize(read, 'policy:read');
+  const inUse = { memberships: { some: { interface: ownedBy(read.actor) } } };
+  const { interfaces, combinations } = await loadInterfaces(read);
+  const groupRows = await read.db.securityGroup.findMany({
+    // Prisma takes an empty filter inside OR to select nothing, so an operator's is left out.
+    where: isOperator(read.actor) ? {} : { OR: [ownedBy(read.actor), inUse] },
+    select: { ...LABELS, memberships: { select: { interface_id: true }, take: 1 } },
+    orderBy: { name: 'asc' },
+  });
+  const groups = groupRows.map((row) => ({
+    ...named(read, row),
+    hasMembers: row.memberships.length > 0,
+  }));
+  const policy = await loadPolicy(read, {
+    direction: 'ingress',
+    remote_group_id: null,
+    security_group: inUse,
+  });
+
+  const found = openingsOf(combinations, policy);
+  const rows = gather(found).sort(([a], [b]) => compareOpenings(a, b));
+  const query = parseTableQuery(params, ['service']);
+  return {
+    openings: await loadTablePage(query, rows.length, ({ skip, take }) =>
+      rows.slice(skip, skip + take).map((alike) => toRow(alike, groups, policy)),
+    ),
+    reachableCount: interfacesOf(found).length,
+    unfilteredCount: combinations.find(({ portSecurity }) => !portSecurity)?.interfaces.length ?? 0,
+    interfaces,
+    groups,
+  };
+}
+
+async function loadInterfaces(
+  read: Read,
+): Promise<{ interfaces: Named[]; combinations: Combination[] }> {
+  const rows = await read.db.interface.findMany({
+    where: ownedBy(read.actor),
+    select: {
+      ...LABELS,
+      admin_state_up: true,
+      network: { select: { admin_state_up: true } },
+      port_security_enabled: true,
+      memberships: { select: { security_group_id: true }, orderBy: { security_group_id: 'asc' } },
+    },
+    orderBy: { name: 'asc' },
+  });
+  const unshuttable = await unshuttableAmong(read.db, ownedBy(read.actor));
+  const running = groupBy(
+    rows.filter(
+      (row) => (row.admin_state_up && row.network.admin_state_up) || unshuttable.has(row.id),
+    ),
+    (row) => row.port_security_enabled && JSON.stringify(row.memberships),
+  );
+  return {
+    interfaces: rows.map((row) => named(read, row)),
+    combinations: [...running.values()].map((alike) => ({
+      portSecurity: alike[0].port_security_enabled,
+      groupIds: alike[0].memberships.map((membership) => membership.security_group_id),
+      interfaces: alike.map((row) => named(read, row)),
+    })),
+  };
+}
+
+function openingsOf(combinations: readonly Combination[], { rules, addresses }: Policy): Found[] {
+  const rulesByGroup = groupBy(rules, (rule) => rule.groupId);
+  return combinations.flatMap((combination, index) => {
+    const { portSecurity, groupIds } = combination;
+    const own = groupIds.flatMap((id) => rulesByGroup.get(id) ?? []);
+    const coverage = coverageOf({ rules: own, portSecurity, addresses }, 'ingress');
+    return internetOpenings(coverage).map((opening) => ({ ...opening, combination, index }));
+  });
+}
+
+/** A row for each service and source. Its two families share it if they reach the same interfaces. */
+function gather(found: readonly Found[]): Alike[] {
+  const perFamily = groupBy(
+    found,
+    (one) => `${one.key} ${one.family} ${one.combination.portSecurity}`,
+  );
+  const paired = groupBy(
+    perFamily.values(),
+    (same) => `${same[0].key} ${same.map(({ index }) => index)}`,
+  );
+  return [...paired.values()].map(([first, ...others]) => [...first, ...others.flat()]);
+}
+
+function toRow(alike: Alike, groups: readonly Named[], { rules, names }: Policy): OpeningRow {
+  const [{ key, family, index, service, source }] = alike;
+  const reached = interfacesOf(alike);
+  const ruleIds = new Set(alike.flatMap((opening) => opening.ruleIds));
+  const opening = rules.filter(({ id }) => ruleIds.has(id));
+  return {
+    id: `${key} ${family} ${index}`,
+    service,
+    source,
+    families: familiesOf(alike),
+    sourceName: ('id' in source && names.get(source.id)) || null,
+    interfaces: reached.slice(0, INTERFACES_NAMED),
+    interfaceCount: reached.length,
+    groups: groups.flatMap((group) => {
+      const rule = opening.find(({ groupId }) => groupId === group.id);
+      return rule ? [{ ...group, ruleId: rule.id }] : [];
+    }),
+  };
+}
+
+function interfacesOf(found: readonly Found[]): Named[] {
+  return [...new Set(found.map(({ combination }) => combination))].flatMap(
+    ({ interfaces }) => interfaces,
+  );
+}

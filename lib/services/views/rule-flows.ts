@@ -1,0 +1,38 @@
+import { compileAcl, TooLargeError } from '@/lib/compile/director/acl';
+import { printFlows } from '@/lib/compile/openflow/flow';
+import { ruleFlows } from '@/lib/compile/openflow/rules';
+import type { Rule } from '@/lib/policy/rule';
+
+import type { Policy } from './policy';
+
+const FLOWS_SHOWN = 12;
+
+/** Each member has an id and a port number of its own, in place of these. */
+const SAMPLE_SEAT = { id: 1, ofport: 1 };
+
+/** The start of what a rule becomes for each member on an agent's host, or why it is not shown. */
+export type RuleFlows =
+  { backendRules: number; lines: string[]; isCut: boolean } | { hidden: string };
+
+export function flowsOfRule(policy: Policy, rule: Rule): RuleFlows {
+  const { direction, family, remote } = rule;
+  if ('id' in remote && policy.concealed.has(remote.id)) {
+    return { hidden: "Its flows hold another project's addresses." };
+  }
+  try {
+    const expanded = compileAcl({ ...policy, rules: [rule] })[direction];
+    const lines = printFlows(
+      expanded
+        .slice(0, FLOWS_SHOWN + 1)
+        .flatMap((each, index) => [...ruleFlows(SAMPLE_SEAT, each, { direction, index }, family)]),
+    );
+    return {
+      backendRules: expanded.length,
+      lines: lines.slice(0, FLOWS_SHOWN),
+      isCut: lines.length > FLOWS_SHOWN,
+    };
+  } catch (error) {
+    if (error instanceof TooLargeError) return { hidden: error.message };
+    throw error;
+  }
+}

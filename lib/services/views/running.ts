@@ -1,0 +1,34 @@
+import type { Prisma } from '@/lib/db/database';
+
+import { ownedBy } from '../access';
+import type { Read } from '../context';
+import { UNSHUTTABLE } from '../hosts/placement';
+
+export interface Named {
+  id: string;
+  name: string;
+  /** Given when it is not the project that the viewer is working in. */
+  otherProjectName?: string;
+}
+
+/** Selects what `named` needs. */
+export const LABELS = {
+  id: true,
+  name: true,
+  project: { select: { id: true, name: true } },
+} as const;
+
+export function named({ actor }: Read, { id, name, project }: Named & { project: Named }): Named {
+  return { id, name, otherProjectName: project.id === actor.projectId ? undefined : project.name };
+}
+
+/** Selects the actor's interfaces that carry traffic: they and their networks are up, or cannot be shut. */
+export function running({ actor }: Read): Prisma.InterfaceWhereInput {
+  const up = { admin_state_up: true, network: { admin_state_up: true } };
+  return { ...ownedBy(actor), AND: { OR: [up, UNSHUTTABLE] } };
+}
+
+/** Selects the security groups that such interfaces are in. */
+export function inForce(read: Read): Prisma.SecurityGroupWhereInput {
+  return { memberships: { some: { interface: running(read) } } };
+}

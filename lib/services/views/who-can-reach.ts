@@ -1,0 +1,109 @@
+import type { Exposure, Source } from '@/lib/policy/coverage/types';
+import { describeRule, type Sentence } from '@/lib/policy/describe-rule';
+import { groupBy } from '@/lib/policy/group-by';
+import type { PortSet } from '@/lib/policy/port-set';
+import type { Family } from '@/lib/policy/prefix';
+import type { PortProtocol } from '@/lib/policy/protocol';
+import { asSource, remoteKey } from '@/lib/policy/remote-key';
+import { type Match, matchesOf, type Question } from '@/lib/policy/who-can-reach';
+
+import { authorize } from '../access';
+import type { Read } from '../context';
+import { loadPolicy, type Policy } from './policy';
+import { inForce, LABELS, type Named, named, running } from './running';
+
+/** One rule's part in the answer. It holds for every member of its group. */
+export interface WayIn extends Pick<Match, 'sourceMatch'> {
+  ruleId: string;
+  sentence: Sentence;
+  group: Named;
+  family: Family;
+  protocols: readonly PortProtocol[];
+  ports: PortSet;
+}
+
+export interface ReachingSource {
+  id: string;
+  /** Null for a group that the viewer may not see. */
+  source: Source | null;
+  sourceName: string | null;
+  exposure: Exposure;
+  ways: WayIn[];
+}
+
+export interface ReachedInterface extends Named {
+  /** Off, anyone reaches it, and no rule is involved. */
+  portSecurity: boolean;
+  /** Those of its groups that have a way in. */
+  groupIds: string[];
+}
+
+export interface Answer {
+  /** Widest first. */
+  sources: ReachingSource[];
+  interfaces: ReachedInterface[];
+}
+
+const EXPOSURES: readonly Exposure[] = ['public', 'private', 'group'];
+
+/** Who the ingress rules admit, on the actor's running interfaces; for an operator, on all. */
+export async function whoCanReach(read: Read, question: Question): Promise<Answer> {
+  authorize(read, 'policy:read');
+  const policy = await loadPolicy(read, { direction: 'ingress', security_group: inForce(read) });
+  const matches = matchesOf(policy, question, policy.concealed);
+  const groupIds = [...new Set(matches.map(({ rule }) => rule.groupId))];
+  const groups = await read.db.securityGroup.findMany({
+    where: { id: { in: groupIds } },
+    select: LABELS,
+  });
+  const groupsById = new Map(groups.map((group) => [group.id, named(read, group)]));
+
+  const inOne = { security_group_id: { in: groupIds } };
+  const rows = await read.db.interface.findMany({
+    where: {
+      ...running(read),
+      OR: [{ port_security_enabled: false }, { memberships: { some: inOne } }],
+    },
+    select: { ...LABELS, port_security_enabled: true, memberships: { where: inOne } },
+    orderBy: [{ port_security_enabled: 'asc' }, { name: 'asc' }, { id: 'asc' }],
+  });
+  return {
+    sources: [...groupBy(matches, ({ rule }) => remoteKey(rule.remote)).values()]
+      .map((same) => toSource(same, groupsById, policy))
+      .sort((a, b) => rankOf(a) - rankOf(b)),
+    interfaces: rows.map((row) => ({
+      ...named(read, row),
+      portSecurity: row.port_security_enabled,
+      groupIds: row.memberships.map((membership) => membership.security_group_id),
+    })),
+  };
+}
+
+function toSource(
+  matches: [Match, ...Match[]],
+  groups: ReadonlyMap<string, Named>,
+  { names }: Policy,
+): ReachingSource {
+  const [{ rule: first, exposure }] = matches;
+  const { remote } = first;
+  const name = 'id' in remote ? names.get(remote.id) : null;
+  return {
+    id: first.id,
+    source: name === undefined ? null : asSource(remote),
+    sourceName: name ?? null,
+    exposure: matches.some((match) => match.exposure === 'public') ? 'public' : exposure,
+    ways: matches.map(({ rule, protocols, ports, sourceMatch }) => ({
+      ruleId: rule.id,
+      sentence: describeRule(rule, names),
+      group: groups.get(rule.groupId) ?? { id: rule.groupId, name: '' },
+      family: rule.family,
+      protocols,
+      ports,
+      sourceMatch,
+    })),
+  };
+}
+
+function rankOf({ source, exposure }: ReachingSource): number {
+  return source?.kind === 'anywhere' ? -1 : EXPOSURES.indexOf(exposure);
+}
