@@ -1,0 +1,402 @@
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+
+import {
+  advertisement,
+  arp,
+  BROADCAST,
+  type End,
+  ethernet,
+  fragmentedPing,
+  fragmentedUdp,
+  icmpv6,
+  sctp,
+  tagged,
+  udp,
+} from './frames';
+import {
+  addStation,
+  arrives,
+  BRIDGE,
+  guardOf,
+  ingress,
+  startSwitch,
+  type Station,
+  type Switch,
+  tcp,
+} from './support';
+
+let net: Switch;
+/** `a` and `b` are guarded, `open` is not. */
+let a: Station, b: Station, open: Station;
+
+const B_RULES = ingress({ proto: 'tcp', ports: [22, 80] }, { proto: 'udp', ports: [53] });
+const OTHER_MAC = '52:54:00:00:00:99';
+const EVERYONE = { mac: BROADCAST, ip: '255.255.255.255' };
+const ALL_NODES = { mac: '33:33:00:00:00:01', ip: 'ff02::1' };
+
+const at = (end: End, port: number) => ({ ...end, port });
+const reaches = (from: Station, to: Station, build: (mark: Buffer) => Buffer | Buffer[]) =>
+  arrives(net.lab, from, to, build);
+const guard = (specOfA: object = {}, specOfB: object = B_RULES) =>
+  net.host.apply([guardOf(a, specOfA), guardOf(b, specOfB)]);
+
+beforeAll(async () => {
+  net = await startSwitch();
+  [a, b, open] = await Promise.all([
+    addStation(net.lab, 'a', 11),
+    addStation(net.lab, 'b', 12),
+    addStation(net.lab, 'open', 13),
+  ]);
+});
+
+afterAll(() => net.stop());
+
+describe('the pin', () => {
+  const linkLocal = () => ({ mac: a.guest.mac, ip: 'fe80::5054:ff:fe00:11' });
+  const unaddressed = () => ({ mac: a.guest.mac, ip: '0.0.0.0' });
+  const dhcpReply = (): [End, End] => [at(a.v4, 67), at(open.v4, 68)];
+  const FORGED: Record<string, (mark: Buffer) => Buffer | Buffer[]> = {
+    'another MAC': (mark) => udp({ ...a.v4, mac: OTHER_MAC }, open.v4, mark),
+    'another IPv4 address': (mark) => udp({ ...a.v4, ip: b.v4.ip }, open.v4, mark),
+    'another IPv6 address': (mark) => udp({ ...a.v6, ip: b.v6.ip }, open.v6, mark),
+    'another link-local address': (mark) => udp({ ...a.v6, ip: 'fe80::1' }, open.v6, mark),
+    'ARP for another address': (mark) => arp(a.v4.mac, { ...a.v4, ip: b.v4.ip }, open.v4.ip, mark),
+    'ARP with another MAC': (mark) => arp(a.v4.mac, { ...a.v4, mac: OTHER_MAC }, open.v4.ip, mark),
+    'an advertisement of another address': (mark) =>
+      advertisement(a.v6, open.v6, { ...a.v6, ip: b.v6.ip }, mark),
+    'an advertisement of another MAC': (mark) =>
+      advertisement(a.v6, open.v6, { ...a.v6, mac: OTHER_MAC }, mark),
+    'a VLAN tag': (mark) => tagged(udp(a.v4, open.v4, mark), 7),
+    'a priority tag': (mark) => tagged(udp(a.v4, open.v4, mark), 0),
+    'a protocol other than IP': (mark) => ethernet(a.v4.mac, BROADCAST, 0x88b5, mark),
+    'a DHCP request from another address': (mark) =>
+      udp({ ...a.v4, ip: b.v4.ip, port: 68 }, at(EVERYONE, 67), mark),
+    'unicast from 0.0.0.0': (mark) => udp(at(unaddressed(), 68), at(open.v4, 67), mark),
+    'a DHCP reply': (mark) => udp(...dhcpReply(), mark),
+    'a fragmented DHCP reply': (mark) => fragmentedUdp(...dhcpReply(), mark),
+    'a DHCPv6 reply': (mark) => udp(at(linkLocal(), 547), at(open.v6, 546), mark),
+    'a router advertisement': (mark) => icmpv6(linkLocal(), ALL_NODES, 134, mark),
+    'a redirect': (mark) => icmpv6(linkLocal(), open.v6, 137, mark),
+  };
+  const HONEST: typeof FORGED = {
+    ARP: (mark) => arp(a.v4.mac, a.v4, open.v4.ip, mark),
+    'an ARP probe': (mark) => arp(a.v4.mac, unaddressed(), a.v4.ip, mark),
+    'a first DHCP request': (mark) => udp(at(unaddressed(), 68), at(EVERYONE, 67), mark),
+    'a DHCP renewal': (mark) => udp(at(a.v4, 68), at(open.v4, 67), mark),
+    'a DHCPv6 request': (mark) => udp(at(linkLocal(), 546), at(ALL_NODES, 547), mark),
+    'an advertisement': (mark) => advertisement(a.v6, open.v6, a.v6, mark),
+    'a router solicitation': (mark) => icmpv6(linkLocal(), ALL_NODES, 133, mark),
+    'a listener report': (mark) => icmpv6({ ...a.v6, ip: '::' }, ALL_NODES, 143, mark),
+    'duplicate address detection': (mark) => {
+      const head = Buffer.from(`00000000fd00${'0'.repeat(24)}0011fd05${'0'.repeat(12)}`, 'hex');
+      return icmpv6({ ...a.v6, ip: '::' }, ALL_NODES, 135, Buffer.concat([head, mark]));
+    },
+  };
+
+  async function arrivals(cases: typeof FORGED) {
+    const entries = Object.entries(cases);
+    const results = await Promise.all(entries.map(([, build]) => reaches(a, open, build)));
+    return entries.flatMap(([name], index) => (results[index] ? name : []));
+  }
+
+  test('with no guard, every forgery arrives', async () => {
+    await net.ofctl('add-flow', 'priority=0,actions=NORMAL');
+    expect(await arrivals(FORGED)).toEqual(Object.keys(FORGED));
+  });
+
+  test('a MAC that a port forged before it was guarded no longer leads to it', async () => {
+    const toForged = (mark: Buffer) => udp(open.v4, { ...a.v4, mac: OTHER_MAC }, mark);
+    expect(await reaches(open, a, toForged)).toBe(true);
+    await guard();
+    expect(await reaches(open, a, toForged)).toBe(false);
+  });
+
+  test.each([
+    ['the default', {}],
+    ['a stateless rule', { acl: { egress: [{ stateless: true }] } }],
+  ])('no forgery passes when %s allows all egress', async (_, spec) => {
+    await guard(spec);
+    expect(await arrivals(FORGED)).toEqual([]);
+    expect(await reaches(a, open, (mark) => fragmentedUdp(a.v4, open.v4, mark))).toBe(true);
+  });
+
+  test('nor does a fragmented DHCP reply that answers an admitted request', async () => {
+    await guard({ defaultIngress: 'allow' });
+    expect(await reaches(open, a, (mark) => udp(at(open.v4, 68), at(a.v4, 67), mark))).toBe(true);
+    expect(await reaches(a, open, (mark) => fragmentedUdp(...dhcpReply(), mark))).toBe(false);
+  });
+
+  test('a guest with no egress can still get an address and be found', async () => {
+    await guard({ defaultEgress: 'drop' });
+    expect(await arrivals(HONEST)).toEqual(Object.keys(HONEST));
+    expect(await reaches(open, a, (mark) => udp(at(open.v4, 67), at(EVERYONE, 68), mark))).toBe(
+      true,
+    );
+    expect(await reaches(open, a, (mark) => icmpv6(open.v6, ALL_NODES, 134, mark))).toBe(true);
+    expect(await reaches(a, open, (mark) => udp(a.v4, open.v4, mark))).toBe(false);
+  });
+
+  test('without dhcpClientOnly, a guest may serve DHCP', async () => {
+    await guard({ dhcpClientOnly: false });
+    expect(await reaches(a, b, (mark) => udp(at(a.v4, 67), at(EVERYONE, 68), mark))).toBe(true);
+  });
+
+  test('an unguarded port can neither pass for a guarded MAC nor draw its traffic', async () => {
+    await guard();
+    const toB = (mark: Buffer) => udp(a.v4, at(b.v4, 53), mark);
+    expect(await reaches(open, b, toB)).toBe(false);
+    await open.wire.send([udp(b.v4, EVERYONE, Buffer.from('mine'))]);
+    expect([await reaches(a, open, toB), await reaches(a, b, toB)]).toEqual([false, true]);
+  });
+
+  test('an address pair works under its own MAC, for every port that holds it', async () => {
+    const shared = { mac: '00:00:5e:00:01:01', ip: '10.0.0.100' };
+    await guard({ addressPairs: [shared] }, { ...B_RULES, addressPairs: [shared] });
+    const toShared = (mark: Buffer) => udp(open.v4, at(shared, 53), mark);
+    expect(await reaches(a, open, (mark) => udp(shared, open.v4, mark))).toBe(true);
+    expect(await reaches(a, open, (mark) => udp({ ...a.v4, ip: shared.ip }, open.v4, mark))).toBe(
+      false,
+    );
+    expect([await reaches(open, b, toShared), await reaches(open, a, toShared)]).toEqual([
+      true,
+      false,
+    ]);
+  });
+});
+
+describe('the ACL', () => {
+  test('both guards judge traffic between guarded ports, in both families', async () => {
+    await guard({
+      defaultEgress: 'drop',
+      acl: { egress: [{ proto: 'tcp', ports: ['80-443'] }, { proto: 'udp' }, { proto: 'icmp' }] },
+    });
+    const targets = [b.v4.ip, b.v6.ip].flatMap((address) => [
+      ...tcp(address, 22, 80, 443),
+      ...[53, 54].map((port) => ({ protocol: 'udp' as const, address, port })),
+      { protocol: 'icmp' as const, address },
+    ]);
+    const twice = (...verdicts: string[]) => [...verdicts, ...verdicts];
+    expect(await Promise.all([a.guest.probe(targets), open.guest.probe(targets)])).toEqual([
+      twice('dropped', 'open', 'dropped', 'open', 'dropped', 'open'),
+      twice('open', 'open', 'dropped', 'open', 'dropped', 'open'),
+    ]);
+  });
+
+  test('an ICMP error comes back for an admitted packet, and a reply needs no rule', async () => {
+    await guard({}, { defaultIngress: 'allow', defaultEgress: 'drop' });
+    const closed = { protocol: 'udp' as const, address: b.v4.ip, port: 55 };
+    expect(await a.guest.probe([closed, ...tcp(b.v4.ip, 443)])).toEqual(['refused', 'open']);
+  });
+
+  test.each<[string, () => End]>([
+    ["the guest's address under a broadcast MAC", () => ({ ...b.v4, mac: BROADCAST })],
+    ["the subnet's broadcast", () => ({ mac: BROADCAST, ip: '10.0.0.255' })],
+    ['multicast', () => ({ mac: '01:00:5e:00:00:01', ip: '224.0.0.1' })],
+  ])('%s reaches an open port only', async (_, to) => {
+    await guard();
+    const send = (port: number) => reaches(open, b, (mark) => udp(open.v4, at(to(), port), mark));
+    expect([await send(53), await send(54)]).toEqual([true, false]);
+  });
+
+  test('frames for another MAC, address or VLAN do not reach a guarded port', async () => {
+    const stray = (to: Partial<End>) => (mark: Buffer) =>
+      udp(a.v4, { ...b.v4, port: 53, ...to }, mark);
+    const unknown = stray({ mac: '52:54:00:00:00:77' });
+    expect([await reaches(a, open, unknown), await reaches(a, b, unknown)]).toEqual([true, false]);
+    expect(await reaches(a, b, stray({ ip: '10.0.0.77' }))).toBe(false);
+    expect(await reaches(open, b, (mark) => tagged(udp(open.v4, at(b.v4, 53), mark), 7))).toBe(
+      false,
+    );
+  });
+
+  test('a fragmented datagram is judged by its port', async () => {
+    const send = (port: number) =>
+      reaches(a, b, (mark) => fragmentedUdp(a.v4, at(b.v4, port), mark));
+    expect([await send(53), await send(54)]).toEqual([true, false]);
+    await a.guest.run('ping', '-c1', '-W5', '-s2800', b.v4.ip);
+  });
+
+  test.each([1, 10])("later fragments pass only for a rule's %i remotes", async (count) => {
+    const send = (from: Station, to: Station) =>
+      reaches(from, to, (mark) => fragmentedUdp(from.v4, at(to.v4, 53), mark, 'last'));
+    const arrived = () => Promise.all([send(a, b), send(a, open), send(open, b)]);
+    // Opens the connections, since conntrack would itself hold back a new one's lone fragment.
+    await guard();
+    expect(await arrived()).toEqual([true, true, true]);
+
+    const others = Array.from({ length: count - 1 }, (_, index) => `192.0.2.${index * 2}`);
+    const dns = { proto: 'udp', ports: [53] };
+    await guard(
+      { defaultEgress: 'drop', acl: { egress: [{ ...dns, to: [b.v4.ip, ...others] }] } },
+      ingress({ ...dns, from: [a.v4.ip, ...others] }),
+    );
+    expect(await arrived()).toEqual([true, false, false]);
+  });
+
+  test('a fragmented ping does not pass for ICMP type 0', async () => {
+    const ping = (mark: Buffer) => fragmentedPing(open.v4, b.v4, mark);
+    const icmp = { proto: 'icmp', from: '0.0.0.0/0', stateless: true };
+    await guard({}, { allowIcmp: false, ...ingress(icmp) });
+    expect(await reaches(open, b, ping)).toBe(true);
+    await guard({}, { allowIcmp: false, ...ingress({ ...icmp, icmpType: 0 }) });
+    expect(await reaches(open, b, ping)).toBe(false);
+  });
+
+  test('multicast snooping takes packets past the guards, and is reported', async () => {
+    await guard();
+    const group = { mac: '01:00:5e:01:01:01', ip: '239.1.1.1', port: 54 };
+    await net.lab.vsctl('set', 'Bridge', BRIDGE, 'mcast_snooping_enable=true');
+    try {
+      await b.guest.run('ip', 'address', 'add', group.ip, 'dev', 'eth0', 'autojoin');
+      await expect.poll(() => reaches(open, b, (mark) => udp(open.v4, group, mark))).toBe(true);
+      const { objects, bridges } = await net.host.reconcile();
+      expect(objects.map(({ state }) => state)).toEqual(['overridden', 'overridden']);
+      expect(bridges[0]?.warnings.join()).toContain('mcast_snooping_enable=false');
+    } finally {
+      await net.lab.vsctl('set', 'Bridge', BRIDGE, 'mcast_snooping_enable=false');
+      await b.guest.run('ip', 'address', 'delete', `${group.ip}/32`, 'dev', 'eth0', 'autojoin');
+    }
+  });
+
+  test('ranges end exactly, alone and with many remotes', async () => {
+    const others = Array.from({ length: 2000 }, (_, n) => `172.16.${n >> 7}.${(n & 127) * 2}`);
+    const fromOpen = { proto: 'udp', ports: [443, '3000-60000'], from: [...others, open.v4.ip] };
+    const fromA = { proto: 'udp', ports: [443, '100-200'], from: [...others, a.v4.ip] };
+    await guard({}, ingress(fromOpen, fromA, { proto: 'udp', ports: ['7-8'] }));
+    const passing = async (from: Station) => {
+      const ports = [6, 7, 8, 9, 99, 100, 200, 201, 443, 2999, 3000, 60_000, 60_001];
+      const send = (port: number) => reaches(from, b, (mark) => udp(from.v4, at(b.v4, port), mark));
+      const results = await Promise.all(ports.map(send));
+      return ports.filter((_, index) => results[index]);
+    };
+    expect(await passing(open)).toEqual([7, 8, 443, 3000, 60_000]);
+    expect(await passing(a)).toEqual([7, 8, 100, 200, 443]);
+  });
+
+  test('ICMP types, SCTP ports and allowIcmp', async () => {
+    const rules = ingress(
+      { proto: 'icmp', icmpType: 128, icmpCode: 0, from: '::/0' },
+      { proto: 'icmp', icmpType: 13, from: '0.0.0.0/0' },
+      { proto: 'sctp', ports: [5000] },
+    );
+    await guard({}, { ...rules, allowIcmp: false, defaultEgress: 'drop' });
+    const pings = [b.v4.ip, b.v6.ip].map((address) => ({ protocol: 'icmp' as const, address }));
+    expect(await open.guest.probe(pings)).toEqual(['dropped', 'open']);
+    const send = (port: number) => reaches(open, b, (mark) => sctp(open.v4, at(b.v4, port), mark));
+    expect([await send(5000), await send(5001)]).toEqual([true, false]);
+    expect(await reaches(b, open, (mark) => sctp(at(b.v4, 5000), at(open.v4, 40_000), mark))).toBe(
+      true,
+    );
+  });
+
+  test('a stateless rule needs another for the replies', async () => {
+    const inbound = [{ proto: 'tcp', ports: [443], stateless: true }];
+    await guard({}, { defaultEgress: 'drop', acl: { ingress: inbound } });
+    expect(await open.guest.probe(tcp(b.v4.ip, 443))).toEqual(['dropped']);
+    const egress = [{ proto: 'tcp', to: open.v4.ip, stateless: true }];
+    await guard({}, { defaultEgress: 'drop', acl: { ingress: inbound, egress } });
+    expect(await open.guest.probe(tcp(b.v4.ip, 443, 80))).toEqual(['open', 'dropped']);
+  });
+
+  test('removing a rule cuts its connections, and no others', async () => {
+    await guard();
+    const [ssh, web] = [await a.guest.connect(b.v4.ip, 22), await a.guest.connect(b.v4.ip, 80)];
+    const reply = (mark: Buffer) => udp(at(b.v4, 53), at(open.v4, 41_000), mark);
+    await reaches(open, b, (mark) => udp(at(open.v4, 41_000), at(b.v4, 53), mark));
+    expect([await ssh.echoes(), await reaches(b, open, reply)]).toEqual([true, true]);
+    await guard({}, ingress({ proto: 'tcp', ports: [80] }));
+    expect([await ssh.echoes(), await web.echoes()]).toEqual([false, true]);
+    // Though the guest may send anything, it cannot keep a cut connection alive.
+    expect(await reaches(b, open, reply)).toBe(false);
+  });
+
+  test("a tenant with the same addresses cannot ride another's connection", async () => {
+    await net.lab.addBridge('br1');
+    const [twinOfB, twinOfOpen] = await Promise.all([
+      addStation(net.lab, 'b2', 12, { bridge: 'br1' }),
+      addStation(net.lab, 'open2', 13, { bridge: 'br1' }),
+    ]);
+    await net.host.apply([guardOf(twinOfB)]);
+    const request = (mark: Buffer) => udp(at(b.v4, 42_000), at(open.v4, 99), mark);
+    const reply = (mark: Buffer) => udp(at(open.v4, 99), at(b.v4, 42_000), mark);
+    expect([await reaches(b, open, request), await reaches(open, b, reply)]).toEqual([true, true]);
+    expect(await reaches(twinOfOpen, twinOfB, reply)).toBe(false);
+    expect(await reaches(twinOfB, twinOfOpen, request)).toBe(true);
+    expect(await reaches(twinOfOpen, twinOfB, reply)).toBe(true);
+  });
+
+  test.each(['tag=10', 'trunks=10'])('a port with %s reaches no guarded port', async (setting) => {
+    await guard();
+    const toB = (mark: Buffer) => udp(open.v4, at(b.v4, 53), mark);
+    await net.lab.vsctl('set', 'Port', open.guest.device, setting);
+    await net.host.reconcile();
+    expect(await reaches(open, b, toB)).toBe(false);
+    await expect(net.host.apply([guardOf(open)])).rejects.toThrow('has a VLAN tag or trunks');
+    await net.lab.vsctl('clear', 'Port', open.guest.device, 'tag', 'trunks');
+    await net.host.reconcile();
+    expect(await reaches(open, b, toB)).toBe(true);
+  });
+
+  test('counts the packets of each rule, and traces a packet to its rule', async () => {
+    const rules = {
+      ingress: [
+        { id: 'web', proto: 'tcp', ports: [80] },
+        {
+          id: 'dns',
+          proto: 'udp',
+          ports: ['50-60'],
+          from: [open.v4.ip, '10.9.0.0/16', '10.7.0.1', 'fd00::/64'],
+        },
+      ],
+      egress: [{ id: 'out', proto: 'udp', to: '10.0.0.0/8' }],
+    };
+    // The datapath would credit packets of earlier tests to the new flows.
+    await net.lab.appctl('revalidator/purge');
+    await guard({}, { acl: rules, defaultEgress: 'drop' });
+    await reaches(open, b, (mark) =>
+      [1, 2, 3].map(() => udp(open.v4, { ...b.v4, ip: '255.255.255.255', port: 59 }, mark)),
+    );
+    await net.lab.appctl('revalidator/purge');
+    const counts = (await net.host.ruleCounts()).find(({ name }) => name === 'b')?.rules;
+    expect(counts?.slice(1).map(({ id, packets }) => [id, packets])).toEqual([
+      ['dns', 3],
+      ['out', 0],
+    ]);
+
+    const trace = async (
+      direction: 'ingress' | 'egress',
+      protocol: number,
+      remoteIp: string,
+      port?: number,
+    ) => {
+      const { verdict, rule } = await net.host.trace(
+        { origin: 'local', name: 'b' },
+        { direction, protocol, remoteIp, port },
+      );
+      return `${verdict} ${rule?.id ?? '-'}`;
+    };
+    expect([
+      await trace('ingress', 6, '192.0.2.1', 80),
+      await trace('ingress', 6, '192.0.2.1', 81),
+      await trace('ingress', 17, '10.9.3.3', 55),
+      await trace('ingress', 17, 'fd00::77', 55),
+      await trace('ingress', 17, '10.8.3.3', 55),
+      await trace('ingress', 1, '192.0.2.1'),
+      await trace('ingress', 58, '2001:db8::1'),
+      await trace('ingress', 47, '192.0.2.1'),
+      await trace('egress', 17, '10.1.1.1', 123),
+      await trace('egress', 17, '192.0.2.1', 123),
+    ]).toEqual([
+      'allow web',
+      'drop -',
+      'allow dns',
+      'allow dns',
+      'drop -',
+      'allow -',
+      'allow -',
+      'drop -',
+      'allow out',
+      'drop -',
+    ]);
+  });
+});

@@ -1,0 +1,55 @@
+import { Connection } from '@/lib/agent/link/connection';
+import { AGENT_PATHS, type Standing } from '@/lib/formats/agent-protocol';
+
+import type { Json } from '../support/client';
+
+/** Speaks the protocol with no switch behind it, and confirms only when the test says so. */
+export async function connectAgent(url: string, token: string, held?: Standing) {
+  const connection = new Connection(url, token);
+  const messages = connection.messages(held);
+  const opening: Json = (await messages.next()).value;
+  const objects = new Map<string, Json>(opening.objects.map((object) => [object.id, object]));
+  let { generation } = opening;
+
+  async function next(): Promise<Json> {
+    const message: Json = (await messages.next()).value;
+    generation = message.generation ?? generation;
+    for (const object of message.objects ?? []) objects.set(object.id, object);
+    for (const id of message.removed ?? []) objects.delete(id);
+    return message;
+  }
+
+  return {
+    opening,
+    objects,
+    /** The next message that is more than a pulse. */
+    async news(): Promise<Json> {
+      for (;;) {
+        const message = await next();
+        if (message.type !== 'changes' || message.objects.length + message.removed.length > 0)
+          return message;
+      }
+    },
+    confirm(state = 'enforced') {
+      const entries = [...objects].map(([id, { version }]) => [
+        id,
+        { version, state, flowCount: 1 },
+      ]);
+      const report = {
+        agentVersion: 'test',
+        objects: Object.fromEntries(entries),
+        bridges: [],
+        localPins: [],
+        shutTaps: [],
+      };
+      return connection.post(AGENT_PATHS.report, {
+        session: opening.session,
+        generation,
+        report,
+        packets: {},
+      });
+    },
+    answer: (id: string, answer: object) => connection.post(AGENT_PATHS.answer, { id, answer }),
+    hangUp: () => messages.return(undefined),
+  };
+}

@@ -1,0 +1,1 @@
+export { type Link, type LinkOptions, startLink } from './link';

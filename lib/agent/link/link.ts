@@ -1,0 +1,103 @@
+import { setTimeout as delay } from 'node:timers/promises';
+
+import { SILENCE_MS, type Standing, whyRefused } from '@/lib/formats/agent-protocol';
+
+import type { Host } from '../types';
+import { Connection } from './connection';
+import { enrol, type Enrolment, readEnrolment } from './enrolment';
+import { Session } from './session';
+
+const RETRY_MS = { first: 100, longest: 10_000 };
+
+export interface LinkOptions {
+  url: string;
+  stateDir: string;
+  /** Called before each attempt, so that a replaced token needs no restart. */
+  readToken(): Promise<string>;
+  /** Takes the first server that accepts the token, whatever the state folder came from. */
+  reEnrol?: boolean;
+  say(message: string): void;
+}
+
+export interface Link {
+  close(): Promise<void>;
+}
+
+/** Keeps a host level with its server. Without one, the host goes on enforcing what it has. */
+export async function startLink(host: Host, options: LinkOptions): Promise<Link> {
+  const enrolment = options.reEnrol ? undefined : await readEnrolment(options.stateDir);
+  return new ServerLink(host, options, enrolment);
+}
+
+class ServerLink implements Link {
+  private readonly closing = new AbortController();
+  private readonly running: Promise<void>;
+  private connection: Connection | undefined;
+  private lastSaid = '';
+
+  constructor(
+    private readonly host: Host,
+    private readonly options: LinkOptions,
+    private enrolment: Enrolment | undefined,
+  ) {
+    this.running = this.keepConnected();
+  }
+
+  async close(): Promise<void> {
+    this.closing.abort();
+    this.connection?.end(this.closing.signal.reason);
+    await this.running;
+  }
+
+  private async keepConnected(): Promise<void> {
+    const { signal } = this.closing;
+    for (let failures = 0; !signal.aborted; failures++) {
+      const startedAt = performance.now();
+      await this.follow().catch(({ message, cause }: Error) => {
+        const detail = cause instanceof Error ? ` (${cause.message})` : '';
+        if (!signal.aborted) this.say(`Not connected to ${this.options.url}: ${message}${detail}`);
+      });
+      if (performance.now() - startedAt > SILENCE_MS) failures = 0;
+      // The jitter keeps a whole fleet from returning in step.
+      const ceiling = Math.min(RETRY_MS.first * 2 ** failures, RETRY_MS.longest);
+      await delay((ceiling * (1 + Math.random())) / 2, null, { signal }).catch(() => {});
+    }
+  }
+
+  private async follow(): Promise<void> {
+    const { url, stateDir, readToken } = this.options;
+    const connection = new Connection(url, await readToken());
+    this.connection = connection;
+    this.closing.signal.throwIfAborted();
+    const held = this.held();
+    let session: Session | undefined;
+    try {
+      for await (const message of connection.messages(held)) {
+        if (message.type === 'end') throw new Error(message.reason);
+        if (message.type === 'changes') session?.take(message);
+        else if (message.type === 'question') session?.reply(message.id, message.question);
+        else if (!session) {
+          const refusal = whyRefused(held, message);
+          if (refusal) throw new Error(refusal);
+          this.enrolment ??= await enrol(stateDir, message);
+          session = new Session(this.host, connection, this.enrolment.id, message);
+          this.say(`Connected to ${url} as host ${message.host}.`);
+        }
+      }
+    } finally {
+      await session?.close();
+    }
+  }
+
+  private held(): Standing | undefined {
+    if (!this.enrolment) return undefined;
+    const { installation, host } = this.enrolment;
+    return { installation, host, generation: this.host.status().generation ?? 0 };
+  }
+
+  /** Once for each cause, not at every attempt. */
+  private say(message: string): void {
+    if (message !== this.lastSaid) this.options.say(message);
+    this.lastSaid = message;
+  }
+}

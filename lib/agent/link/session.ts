@@ -1,0 +1,103 @@
+import { coalesce } from '@/lib/enforce/coalesce';
+import {
+  AGENT_PATHS,
+  type HostObject,
+  type PacketCounts,
+  type Question,
+  type ServerMessage,
+} from '@/lib/formats/agent-protocol';
+
+import type { Host } from '../types';
+import { answer } from './answer';
+import type { Connection } from './connection';
+import { countPackets, reportOf } from './report';
+
+type Opening = Extract<ServerMessage, { type: 'all' }>;
+type Changes = Extract<ServerMessage, { type: 'changes' }>;
+
+/** Carries out what one stream asks for. It confirms only what the switch has been given. */
+export class Session {
+  /** One at a time, so a burst of changes is applied together, and reports stay in order. */
+  private readonly step = coalesce(() => this.applyAndReport());
+  private readonly wanted: Map<string, HostObject>;
+  private generation: number;
+  private hasChanges = true;
+  private isCountDue = false;
+  /** By name. */
+  private applied: ReadonlyMap<string, HostObject> = new Map();
+  private packets: PacketCounts = {};
+  private isClosed = false;
+  private readonly stopListening: () => void;
+
+  constructor(
+    private readonly host: Host,
+    private readonly connection: Connection,
+    private readonly enrolmentId: string,
+    private readonly opening: Opening,
+  ) {
+    this.wanted = new Map(opening.objects.map((object) => [object.id, object]));
+    this.generation = opening.generation;
+    this.stopListening = host.onChange(() => this.wake());
+    this.wake();
+  }
+
+  take({ generation, objects, removed }: Changes): void {
+    if (generation < this.generation) {
+      throw new Error(`The server went back from generation ${this.generation} to ${generation}.`);
+    }
+    this.generation = generation;
+    for (const id of removed) this.wanted.delete(id);
+    for (const object of objects) this.wanted.set(object.id, object);
+    // Counting reads every flow, so it waits for a pulse and never holds up a change.
+    if (removed.length + objects.length > 0) this.hasChanges = true;
+    else this.isCountDue = true;
+    this.wake();
+  }
+
+  reply(id: string, question: Question): void {
+    void answer(this.host, question)
+      .catch(({ message }: Error) => ({ error: message.slice(0, 2000) }))
+      // A release is reported first, so that whoever asked then sees its effect.
+      .then(async (reply) => {
+        if (question.type === 'release') await this.step();
+        await this.connection.post(AGENT_PATHS.answer, { id, answer: reply });
+      })
+      .catch((error) => this.connection.end(error));
+  }
+
+  /** Waits for a change that is being applied, so that the next session starts after it. */
+  async close(): Promise<void> {
+    this.isClosed = true;
+    this.stopListening();
+    await this.step();
+  }
+
+  private wake(): void {
+    this.step().catch((error) => this.connection.end(error));
+  }
+
+  private async applyAndReport(): Promise<void> {
+    if (this.isClosed) return;
+    const { host, generation } = this;
+    if (this.hasChanges) {
+      this.hasChanges = false;
+      const objects = [...this.wanted.values()];
+      await host.replaceManaged({
+        installation: this.enrolmentId,
+        generation,
+        objects: objects.map(({ id, version, ...stored }) => ({ ...stored, uid: id })),
+      });
+      this.applied = new Map(objects.map((object) => [object.name, object]));
+    } else if (this.isCountDue) {
+      this.isCountDue = false;
+      // If the switch is away, the status says so.
+      this.packets = await countPackets(host, this.applied).catch(() => ({}));
+    }
+    await this.connection.post(AGENT_PATHS.report, {
+      session: this.opening.session,
+      generation,
+      report: reportOf(host.status(), this.applied),
+      packets: this.packets,
+    });
+  }
+}

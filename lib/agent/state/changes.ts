@@ -1,0 +1,123 @@
+import { randomBytes, randomUUID } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
+
+import { OBJECT_IDS } from '@/lib/compile/openflow/cookie';
+import { checkValue } from '@/lib/formats/documents';
+import type { PortSecurity } from '@/lib/formats/port-security';
+import { restoreUserData } from '@/lib/formats/port-security/instance';
+
+import type { HostObject, ManagedSet } from '../types';
+import {
+  type HostState,
+  managedSetSchema,
+  type MetadataSettings,
+  type StoredObject,
+} from './schema';
+
+export class StaleGenerationError extends Error {
+  override readonly name = 'StaleGenerationError';
+
+  constructor(
+    readonly offered: number,
+    readonly stored: number,
+  ) {
+    super(`The server sent generation ${offered}, and this host already has ${stored}.`);
+  }
+}
+
+const REMOVED = 'The server no longer has this interface here, so its TAP is kept shut.';
+
+export function withManagedSet(state: HostState, given: ManagedSet): HostState {
+  const checked = checkValue(managedSetSchema, given);
+  if (!checked.ok) {
+    const [{ field, message } = { field: '', message: '' }] = checked.problems;
+    throw new Error(`The server sent objects that this agent cannot read: ${field}: ${message}`);
+  }
+  const { objects, ...managed } = checked.value;
+  const stored = state.managed;
+  if (stored?.installation === managed.installation && managed.generation < stored.generation) {
+    throw new StaleGenerationError(managed.generation, stored.generation);
+  }
+
+  const ids = new IdAllocator(state);
+  const former = state.objects.filter(({ origin }) => origin === 'server');
+  const byKey = new Map(former.map((object) => [keyOf(object), object]));
+  const current = objects.map((object) =>
+    ids.store({ ...object, origin: 'server' }, byKey.get(keyOf(object))),
+  );
+  const names = new Set(objects.map(({ name }) => name));
+  const keys = new Set(objects.map(keyOf));
+  const left = former
+    .filter((object) => !keys.has(keyOf(object)) && object.whenRemoved !== 'release')
+    .map(({ name, bridge, port, id }): StoredObject => {
+      // An object that moved leaves its old TAP behind, which needs a name of its own.
+      const ownName = names.has(name) ? `${name}.${id}` : name;
+      const guard = { kind: 'shut', reason: REMOVED } as const;
+      return { name: ownName, bridge, port, guard, origin: 'server', id, removed: true };
+    });
+  const local = state.objects.filter(({ origin }) => origin === 'local');
+  return { ...state, managed, lastObjectId: ids.last, objects: [...local, ...current, ...left] };
+}
+
+/** Adds or replaces local objects. They come last in `objects`, in the order given. */
+export function withManifests(state: HostState, manifests: readonly PortSecurity[]): HostState {
+  const ids = new IdAllocator(state);
+  const applied = manifests.map(({ metadata: { name, ...notes }, spec }) => {
+    const { tap, bridge, instance, ...policy } = spec;
+    const guard = { kind: 'filter', policy } as const;
+    const object = { origin: 'local', name, bridge, port: { tap }, guard, notes } as const;
+    const former = findLocal(state, name);
+    const served = instance && { instance: restoreUserData(instance, former?.instance) };
+    return ids.store({ ...object, uid: former?.uid ?? randomUUID(), ...served }, former);
+  });
+  const replaced = new Set(applied.map(({ id }) => id));
+  const others = state.objects.filter(({ id }) => !replaced.has(id));
+  return { ...state, lastObjectId: ids.last, objects: [...others, ...applied] };
+}
+
+export function withMetadata(
+  { metadata, ...state }: HostState,
+  wanted: Omit<MetadataSettings, 'tokenKey'>,
+): HostState {
+  if (wanted.listeners.length === 0) return state;
+  const tokenKey = metadata?.tokenKey ?? randomBytes(32).toString('base64url');
+  return { ...state, metadata: { ...wanted, tokenKey } };
+}
+
+export function withoutObjects(state: HostState, gone: readonly StoredObject[]): HostState {
+  return { ...state, objects: state.objects.filter((object) => !gone.includes(object)) };
+}
+
+export function findLocal({ objects }: HostState, name: string): StoredObject | undefined {
+  return objects.find((object) => object.origin === 'local' && object.name === name);
+}
+
+function keyOf({ name, bridge, port }: HostObject): string {
+  return JSON.stringify([name, bridge, port]);
+}
+
+/** Hands ids out in a circle, so that a freed conntrack zone rests as long as it can. */
+class IdAllocator {
+  last: number;
+  private readonly taken: Set<number>;
+
+  constructor({ lastObjectId, objects }: HostState) {
+    this.last = lastObjectId;
+    this.taken = new Set(objects.map(({ id }) => id));
+  }
+
+  /** Gives back `former` itself if nothing has changed. */
+  store(object: Omit<StoredObject, 'id'>, former: StoredObject | undefined): StoredObject {
+    const stored = { ...object, id: former?.id ?? this.next() };
+    return former && isDeepStrictEqual(former, stored) ? former : stored;
+  }
+
+  private next(): number {
+    const capacity = OBJECT_IDS.last - OBJECT_IDS.first + 1;
+    if (this.taken.size >= capacity) throw new Error(`The limit is ${capacity} objects on a host.`);
+    do this.last = this.last === OBJECT_IDS.last ? OBJECT_IDS.first : this.last + 1;
+    while (this.taken.has(this.last));
+    this.taken.add(this.last);
+    return this.last;
+  }
+}

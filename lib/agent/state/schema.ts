@@ -1,0 +1,109 @@
+import { z } from 'zod';
+
+import { type Listener, listenerSchema } from '@/lib/formats/metadata-listener';
+import { portPolicySchema } from '@/lib/formats/port-security';
+import { deviceName } from '@/lib/formats/port-security/fields';
+import { instanceDataSchema } from '@/lib/formats/port-security/instance';
+import { OBJECT_IDS } from '@/lib/compile/openflow/cookie';
+
+import type { HostObject, ManagedSet, Origin } from '../types';
+
+export const FORMAT_VERSION = 1;
+
+export interface StoredObject extends HostObject {
+  origin: Origin;
+  /** Its cookie's id and its conntrack zone. */
+  id: number;
+  /** The server no longer sends it, and its TAP is being kept shut. */
+  removed?: true;
+  /** A local manifest's labels and annotations. */
+  notes?: { labels?: Record<string, string>; annotations?: Record<string, string> };
+}
+
+/** What must be known about a bridge once the switch has forgotten it. */
+export interface BridgeMemory {
+  name: string;
+  /** It forwarded by a `NORMAL` flow when it last had flows that are not ours. */
+  forwardsNormally: boolean;
+  /** The ports that we took out of flooding. */
+  unflooded: string[];
+}
+
+export interface MetadataSettings {
+  listeners: Listener[];
+  requiresTokens: boolean;
+  /** Signs tokens. It is stored so that they outlive a restart of the agent. */
+  tokenKey: string;
+}
+
+export interface HostState {
+  version: typeof FORMAT_VERSION;
+  /** Tells this folder from another that names the same bridge. */
+  folderId: string;
+  lastObjectId: number;
+  managed: Omit<ManagedSet, 'objects'> | null;
+  objects: StoredObject[];
+  bridges: BridgeMemory[];
+  metadata?: MetadataSettings;
+}
+
+const hostObject = z.strictObject({
+  name: z.string().min(1),
+  bridge: deviceName,
+  port: z.union([
+    z.strictObject({ tap: deviceName }),
+    z.strictObject({ ifaceId: z.string().min(1) }),
+  ]),
+  guard: z.discriminatedUnion('kind', [
+    z.strictObject({ kind: z.literal('filter'), policy: portPolicySchema }),
+    z.strictObject({ kind: z.literal('shut'), reason: z.string() }),
+    z.strictObject({ kind: z.literal('open') }),
+  ]),
+  whenRemoved: z.enum(['shut', 'release']).optional(),
+  uid: z.string().optional(),
+  instance: instanceDataSchema.optional(),
+});
+
+const source = { installation: z.string(), generation: z.int().min(0) };
+
+export const managedSetSchema: z.ZodType<ManagedSet> = z.strictObject({
+  ...source,
+  objects: z
+    .array(hostObject)
+    .refine(
+      (objects) => new Set(objects.map(({ name }) => name)).size === objects.length,
+      'must have different names',
+    ),
+});
+
+const objectId = z.int().min(OBJECT_IDS.first).max(OBJECT_IDS.last);
+const notes = z.record(z.string(), z.string()).optional();
+
+export const hostStateSchema: z.ZodType<HostState> = z.strictObject({
+  version: z.literal(FORMAT_VERSION),
+  folderId: z.uuid(),
+  lastObjectId: objectId,
+  managed: z.strictObject(source).nullable(),
+  objects: z.array(
+    hostObject.extend({
+      origin: z.enum(['local', 'server']),
+      id: objectId,
+      removed: z.literal(true).optional(),
+      notes: z.strictObject({ labels: notes, annotations: notes }).optional(),
+    }),
+  ),
+  bridges: z.array(
+    z.strictObject({
+      name: deviceName,
+      forwardsNormally: z.boolean(),
+      unflooded: z.array(z.string()),
+    }),
+  ),
+  metadata: z
+    .strictObject({
+      listeners: z.array(listenerSchema),
+      requiresTokens: z.boolean(),
+      tokenKey: z.string().min(32),
+    })
+    .optional(),
+});

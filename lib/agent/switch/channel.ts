@@ -1,0 +1,165 @@
+import { connect, type Socket } from 'node:net';
+
+// OpenFlow 1.0, the only version that has the no-flood bit, with Nicira's extensions.
+const VERSION = 1;
+const HEADER_BYTES = 8;
+const TYPE = {
+  hello: 0,
+  error: 1,
+  echoRequest: 2,
+  echoReply: 3,
+  vendor: 4,
+  portMod: 15,
+  statsRequest: 16,
+  statsReply: 17,
+  barrierRequest: 18,
+  barrierReply: 19,
+} as const;
+const NICIRA = '00002320';
+const NO_FLOOD = 1 << 4;
+const PORT_BYTES = 48;
+const PORT_DESCRIPTIONS = Buffer.from('000d0000', 'hex');
+/** NXST_FLOW_MONITOR: additions, deletions and changes, to any port, in any table. */
+const WATCH_FLOWS = Buffer.from(
+  `ffff0000${NICIRA}0000000200000000` + '00000001000effff0000ff0000000000',
+  'hex',
+);
+/** NXT_CT_FLUSH_ZONE, up to its zone. */
+const FLUSH_ZONE = `${NICIRA}0000001d000000000000`;
+const ANSWER_MS = 30_000;
+
+export interface SwitchPort {
+  name: string;
+  ofport: number;
+  address: Buffer;
+  isFlooded: boolean;
+}
+
+type Message = readonly [type: number, body: Buffer];
+
+/**
+ * A connection to one bridge, for what would take `ovs-ofctl` a process for each port or zone, and
+ * for hearing at once that flows have changed or that the switch has gone. It never writes a flow.
+ */
+export class Channel {
+  private readonly socket: Socket;
+  private unread = Buffer.alloc(0);
+  private lastId = 0;
+  private failure: Error | undefined;
+  private pending: { id: number; replies: Buffer[]; settle(error?: Error): void } | undefined;
+
+  constructor(
+    path: string,
+    private readonly onChange: () => void,
+  ) {
+    this.socket = connect(path);
+    this.socket.on('data', (chunk) => this.receive(chunk));
+    this.socket.on('error', (error) => (this.failure ??= error));
+    this.socket.on('close', () => {
+      const reason = this.failure?.message ?? 'it closed the connection';
+      this.failure = new Error(`ovs-vswitchd does not answer: ${reason}`);
+      if (this.pending) this.pending.settle(this.failure);
+      else onChange();
+    });
+    this.send([TYPE.hello, Buffer.alloc(0)], 0);
+  }
+
+  get isOpen(): boolean {
+    return !this.socket.destroyed;
+  }
+
+  async watchFlows(): Promise<void> {
+    await this.exchange([[TYPE.statsRequest, WATCH_FLOWS]]);
+  }
+
+  async ports(): Promise<SwitchPort[]> {
+    const ports: SwitchPort[] = [];
+    for (const reply of await this.exchange([[TYPE.statsRequest, PORT_DESCRIPTIONS]])) {
+      for (let at = PORT_DESCRIPTIONS.length; at < reply.length; at += PORT_BYTES) {
+        ports.push({
+          ofport: reply.readUInt16BE(at),
+          address: reply.subarray(at + 2, at + 8),
+          name: reply.toString('utf8', at + 8, at + 24).replace(/\0.*/s, ''),
+          isFlooded: (reply.readUInt32BE(at + 24) & NO_FLOOD) === 0,
+        });
+      }
+    }
+    return ports;
+  }
+
+  async setFlooding(ports: readonly SwitchPort[], isFlooded: boolean): Promise<void> {
+    const wrong = ports.filter((port) => port.isFlooded !== isFlooded);
+    await this.exchange(
+      wrong.map(({ ofport, address }) => {
+        const body = Buffer.alloc(24);
+        body.writeUInt16BE(ofport);
+        address.copy(body, 2);
+        body.writeUInt32BE(isFlooded ? 0 : NO_FLOOD, 8);
+        body.writeUInt32BE(NO_FLOOD, 12);
+        return [TYPE.portMod, body];
+      }),
+    );
+  }
+
+  async flushZones(zones: readonly number[]): Promise<void> {
+    const bodies = zones.map((zone) => FLUSH_ZONE + zone.toString(16).padStart(4, '0'));
+    await this.exchange(bodies.map((body) => [TYPE.vendor, Buffer.from(body, 'hex')]));
+  }
+
+  close(): void {
+    this.socket.destroy();
+  }
+
+  /** One at a time. The barrier's reply says that all before it are done. */
+  private exchange(messages: readonly Message[]): Promise<Buffer[]> {
+    if (messages.length === 0) return Promise.resolve([]);
+    if (this.socket.closed) return Promise.reject(this.failure ?? new Error('The switch has gone'));
+    return new Promise((resolve, reject) => {
+      const timer = setTimeout(() => this.socket.destroy(new Error('timed out')), ANSWER_MS);
+      const [id, replies] = [++this.lastId, [] as Buffer[]];
+      const settle = (error?: Error): void => {
+        clearTimeout(timer);
+        this.pending = undefined;
+        if (error) reject(error);
+        else resolve(replies);
+      };
+      this.pending = { id, replies, settle };
+      for (const message of messages) this.send(message, id);
+      this.send([TYPE.barrierRequest, Buffer.alloc(0)], id);
+    });
+  }
+
+  private send([type, body]: Message, id: number): void {
+    const header = Buffer.from([VERSION, type, 0, 0, 0, 0, 0, 0]);
+    header.writeUInt16BE(HEADER_BYTES + body.length, 2);
+    header.writeUInt32BE(id, 4);
+    this.socket.write(Buffer.concat([header, body]));
+  }
+
+  private receive(chunk: Buffer): void {
+    this.unread = Buffer.concat([this.unread, chunk]);
+    while (this.unread.length >= HEADER_BYTES) {
+      const length = Math.max(this.unread.readUInt16BE(2), HEADER_BYTES);
+      if (this.unread.length < length) return;
+      const message = this.unread.subarray(0, length);
+      this.unread = this.unread.subarray(length);
+      this.handle([message.readUInt8(1), message.subarray(HEADER_BYTES)], message.readUInt32BE(4));
+    }
+  }
+
+  private handle([type, body]: Message, id: number): void {
+    if (type === TYPE.echoRequest) return this.send([TYPE.echoReply, body], id);
+    if (type === TYPE.error) {
+      const code = body.toString('hex', 0, 4);
+      const cause = code === '00000000' ? "the bridge's protocols lack OpenFlow10" : code;
+      return void this.socket.destroy(new Error(`it refused a request (${cause})`));
+    }
+    if (id !== this.pending?.id) {
+      if (type === TYPE.statsReply) this.onChange();
+    } else if (type === TYPE.barrierReply) {
+      this.pending.settle();
+    } else {
+      this.pending.replies.push(body);
+    }
+  }
+}

@@ -1,0 +1,127 @@
+import { objectKey } from '@/lib/compile/object-key';
+import type { Answer, Question } from '@/lib/formats/agent-protocol';
+import { ServiceError } from '@/lib/services/errors';
+
+import type { BackendParts, Finding, Subject } from '../types';
+import { withTapCondition } from './adopted';
+import { DirectedState } from './desired';
+import { Gateway } from './gateway';
+import { compileForAgents } from './load';
+import { QUESTIONS_CHANNEL } from './questions';
+import { AgentReports, REPORTS_CHANNEL } from './reports';
+import { agentsFinding, confirmationOf } from './status';
+import type { Agents, AgentState, Sent } from './types';
+
+/** Silence sends no notification, and a failed read must be tried again. */
+const SWEEP_MS = 2000;
+
+/** Compiles interfaces for their hosts. Every server does, so an agent may connect to any. */
+export class Director implements Agents {
+  readonly gateway: Gateway;
+  /** What to do on each of PostgreSQL's notifications. */
+  readonly channels = {
+    [REPORTS_CHANNEL]: (): void => this.inBackground(this.reports.refresh()),
+    [QUESTIONS_CHANNEL]: (): void => this.inBackground(this.gateway.questions.relay()),
+  };
+
+  private readonly desired = new DirectedState();
+  private readonly reports: AgentReports;
+  private readonly running = new Set<Promise<void>>();
+  private readonly sweep = setInterval(
+    () => this.hasHosts && this.inBackground(this.catchUp()),
+    SWEEP_MS,
+  ).unref();
+
+  constructor(private readonly parts: BackendParts) {
+    this.reports = new AgentReports(parts.database.client, () => {
+      this.gateway.endOutdated();
+      parts.notify();
+    });
+    this.gateway = new Gateway(parts, this.desired, this.reports);
+    parts.follower.feed(async (db, step) => {
+      const compiled = await compileForAgents(db, this.desired, step.changed, parts.log);
+      return () => {
+        this.gateway.push(this.desired.apply(compiled, step));
+        parts.notify();
+      };
+    });
+  }
+
+  get hasHosts(): boolean {
+    return this.desired.hosts.size > 0;
+  }
+
+  /** Resolves once every write and report from before the call is known. */
+  async catchUp(): Promise<void> {
+    await this.parts.follower.catchUp();
+    if (this.hasHosts) await this.reports.refresh();
+  }
+
+  wake(): void {
+    this.inBackground(this.parts.follower.catchUp());
+  }
+
+  find({ kind, id }: Subject): Finding {
+    const cases = this.desired.readersOf(objectKey(kind, id)).map((tracked) => ({
+      tracked: withTapCondition(
+        tracked,
+        this.reports.states.get(tracked.hostId),
+        tracked.id === id,
+      ),
+      host: this.desired.hosts.get(tracked.hostId)?.name ?? '',
+      agent: this.reports.states.get(tracked.hostId),
+    }));
+    return agentsFinding(cases, kind === 'port_security');
+  }
+
+  isActive(id: string): boolean {
+    const tracked = this.desired.objects.get(id);
+    if (!tracked || tracked.object?.guard.kind === 'shut') return false;
+    const agent = this.reports.states.get(tracked.hostId);
+    // Any version will do: an interface does not go down each time that a rule changes.
+    return agent?.isLive === true && agent.report?.objects[id]?.state === 'enforced';
+  }
+
+  activeInterfaces(): string[] {
+    return [...this.desired.objects.keys()].filter((id) => this.isActive(id));
+  }
+
+  async states(): Promise<ReadonlyMap<string, AgentState>> {
+    await this.catchUp();
+    return this.reports.states;
+  }
+
+  async sent(ids: readonly string[]): Promise<Map<string, Sent>> {
+    await this.catchUp();
+    return new Map(
+      ids
+        .flatMap((id) => this.desired.objects.get(id) ?? [])
+        .map((tracked) => {
+          const { id, hostId } = tracked;
+          // Pages show these, and instance data holds a secret.
+          const object = tracked.object && { ...tracked.object, instance: undefined };
+          const agent = this.reports.states.get(hostId);
+          return [id, { hostId, object, confirmation: confirmationOf({ tracked, agent }) }];
+        }),
+    );
+  }
+
+  async ask(hostId: string, question: Question): Promise<Answer> {
+    if ((await this.states()).get(hostId)?.isLive)
+      return this.gateway.questions.ask(hostId, question);
+    throw new ServiceError('ServiceUnavailable', "The host's agent is not connected.");
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.sweep);
+    await this.gateway.close();
+    await Promise.all(this.running);
+  }
+
+  private inBackground(work: Promise<void>): void {
+    const running = work
+      .catch((err) => this.parts.log.warn({ err }, 'Could not bring the agents up to date'))
+      .finally(() => this.running.delete(running));
+    this.running.add(running);
+  }
+}

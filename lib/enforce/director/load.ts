@@ -1,0 +1,69 @@
+import type { Logger } from 'pino';
+
+import { type CompiledKind, type ObjectKey, objectKey, splitKey } from '@/lib/compile/object-key';
+import type { Db } from '@/lib/db/database';
+import type { PortSecurity } from '@/lib/formats/port-security';
+import { placedOn } from '@/lib/services/hosts/placement';
+
+import type { Compiled, Directed, DirectedState } from './desired';
+import { loadInterfaces } from './load-interfaces';
+import { versioned } from './version';
+
+/** Compiles the objects that the changes reach, and no others; or, by default, all. */
+export async function compileForAgents(
+  db: Db,
+  state: DirectedState,
+  changed: readonly ObjectKey[] | undefined,
+  log: Logger,
+): Promise<Compiled> {
+  const idsOf = (kind: CompiledKind): string[] =>
+    (changed ?? []).map(splitKey).flatMap((key) => (key.kind === kind ? key.id : []));
+  const hostIds = changed ? idsOf('host') : [...state.hosts.keys()];
+  const stale = changed
+    ? changed.flatMap((key) => state.readersOf(key).map(({ id }) => id))
+    : [...state.objects.keys()];
+  const compiled: Compiled = {
+    hosts: new Map(hostIds.map((id) => [id, undefined])),
+    objects: new Map(stale.map((id) => [id, undefined])),
+  };
+  const reached = <Row>(ids: string[], find: (where: object) => Promise<Row[]>): Promise<Row[]> => {
+    if (!changed) return find({});
+    return ids.length > 0 ? find({ id: { in: [...new Set(ids)] } }) : Promise.resolve([]);
+  };
+
+  const hosts = await reached(hostIds, (where) => db.host.findMany({ where }));
+  for (const { id, name, token_digest } of hosts) {
+    compiled.hosts.set(id, { name, tokenDigest: token_digest });
+  }
+  const everyHost = [...state.hosts.values(), ...hosts];
+  if (everyHost.length === 0) return compiled;
+
+  const objects = [
+    ...(await reached(idsOf('port_security'), (where) => loadManifests(db, where))),
+    ...(await reached([...idsOf('interface'), ...stale], (where) =>
+      loadInterfaces(db, { ...where, ...placedOn(...everyHost) }, log),
+    )),
+  ];
+  for (const object of objects) compiled.objects.set(object.id, object);
+  return compiled;
+}
+
+async function loadManifests(db: Db, where: object): Promise<Directed[]> {
+  return (await db.portSecurity.findMany({ where })).map(({ id, name, host_id, manifest }) => {
+    const { tap, bridge, instance, ...policy } = (manifest as unknown as PortSecurity).spec;
+    return {
+      id,
+      hostId: host_id,
+      object: versioned({
+        id,
+        name,
+        bridge,
+        port: { tap },
+        guard: { kind: 'filter', policy },
+        whenRemoved: 'release',
+        instance,
+      }),
+      reads: [objectKey('port_security', id)],
+    };
+  });
+}

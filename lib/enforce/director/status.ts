@@ -1,0 +1,81 @@
+import type { ObjectReport } from '@/lib/formats/agent-protocol';
+
+import type { Finding, Status } from '../types';
+import type { Tracked } from './desired';
+import type { AgentState } from './types';
+
+/** One affected object, with what is known of the agent that should hold it. */
+export interface Case {
+  tracked: Pick<Tracked, 'id' | 'object' | 'failure' | 'since'>;
+  host: string;
+  agent: AgentState | undefined;
+}
+
+type Stage = 'broken' | 'silent' | 'sent' | ObjectReport['state'];
+
+/** The agent's word on this very version, given after it last changed, by an agent that is still there. */
+export function confirmationOf({ tracked, agent }: Omit<Case, 'host'>): ObjectReport | undefined {
+  const entry = agent?.report?.objects[tracked.id];
+  const isFresh = agent?.isLive && agent.generation >= tracked.since;
+  return isFresh && entry?.version === tracked.object?.version ? entry : undefined;
+}
+
+/** An agent's own words can name other objects on its host, so only operators are given them. */
+export function agentsFinding(cases: readonly Case[], mayQuoteAgent: boolean): Finding {
+  const at = (...stages: Stage[]): Case[] => cases.filter((each) => stages.includes(stageOf(each)));
+  const lagging = hostsOf(at('silent', 'sent'));
+  const [failed] = at('broken', 'failed');
+  const behind = hostsOf(at('silent', 'sent', 'broken', 'failed'));
+  const confirmed = hostsOf(at('enforced')).filter((host) => !behind.includes(host));
+  const silent = hostsOf(at('silent'));
+  const found = (
+    state: Status['state'],
+    reason: string,
+    share: Finding['share'] = 'held',
+  ): Finding => ({
+    status: { state, reason, confirmed, lagging },
+    share,
+    isStuck: silent.length === lagging.length,
+  });
+
+  if (cases.length === 0) return found('applied', 'No agent holds an affected interface.', 'none');
+  if (failed) return found('failed', failureOf(failed, mayQuoteAgent));
+  if (silent.length > 0) {
+    const reason = `The agent on ${silent.join(', ')} is not reporting, so it cannot confirm. A host keeps enforcing what it last received.`;
+    return found(at('silent').every(wasReceived) ? 'applied' : 'pending', reason);
+  }
+  if (lagging.length > 0) {
+    return found('applied', `Sent, and waiting for the agent on ${lagging.join(', ')} to confirm.`);
+  }
+  if (confirmed.length === 0) {
+    return found(
+      'applied',
+      'On its host. No TAP that it affects is on the bridge yet.',
+      'unplugged',
+    );
+  }
+  const absent = at('waiting').length;
+  const caveat = absent > 0 ? ` No TAP is plugged in for ${absent} of the ${cases.length}.` : '';
+  return found('enforced', `Confirmed by every agent that holds an affected interface.${caveat}`);
+}
+
+function stageOf(each: Case): Stage {
+  if (each.tracked.failure) return 'broken';
+  if (!each.agent?.isLive) return 'silent';
+  if (each.agent.report?.problem) return 'failed';
+  return confirmationOf(each)?.state ?? 'sent';
+}
+
+function wasReceived({ tracked, agent }: Case): boolean {
+  return agent?.report?.objects[tracked.id]?.version === tracked.object?.version;
+}
+
+function failureOf(each: Case, mayQuoteAgent: boolean): string {
+  if (each.tracked.failure) return each.tracked.failure;
+  const cause = mayQuoteAgent && (each.agent?.report?.problem ?? confirmationOf(each)?.reason);
+  return `The agent on ${each.host} cannot enforce it. ${cause || "Operators see why on the host's page."}`;
+}
+
+function hostsOf(cases: readonly Case[]): string[] {
+  return [...new Set(cases.map(({ host }) => host))].sort();
+}

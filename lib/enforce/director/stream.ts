@@ -1,0 +1,74 @@
+import {
+  type HostObject,
+  PULSE_MS,
+  type ServerMessage,
+  type Standing,
+} from '@/lib/formats/agent-protocol';
+
+/** What the host should hold now. */
+type Snapshot = () => { generation: number; objects: HostObject[] };
+
+/** One agent's open stream. It is sent everything once, and from then on only what differs. */
+export class AgentStream {
+  readonly body: ReadableStream<Uint8Array>;
+  private controller!: ReadableStreamDefaultController<Uint8Array>;
+  private sent = new Map<string, string>();
+  private isBehind = false;
+  private isOver = false;
+  private readonly pulse = setInterval(() => this.update(), PULSE_MS);
+
+  constructor(
+    readonly session: string,
+    readonly tokenDigest: string,
+    identity: Omit<Standing, 'generation'>,
+    private readonly snapshot: Snapshot,
+    private readonly onOver: () => void,
+  ) {
+    this.body = new ReadableStream({
+      start: (controller) => void (this.controller = controller),
+      pull: () => void (this.isBehind && this.update()),
+      cancel: () => this.finish(),
+    });
+    const { generation, objects } = snapshot();
+    this.sent = versionsOf(objects);
+    this.send({ type: 'all', ...identity, session, generation, objects });
+  }
+
+  /** Changes gather while the agent is not reading, so a stalled one costs no memory. */
+  update(): void {
+    this.isBehind = (this.controller.desiredSize ?? 0) <= 0;
+    if (this.isBehind) return;
+    const { generation, objects } = this.snapshot();
+    const [before, after] = [this.sent, versionsOf(objects)];
+    this.sent = after;
+    this.send({
+      type: 'changes',
+      generation,
+      objects: objects.filter(({ id, version }) => before.get(id) !== version),
+      removed: [...before.keys()].filter((id) => !after.has(id)),
+    });
+  }
+
+  send(message: ServerMessage): void {
+    if (this.isOver) return;
+    this.controller.enqueue(new TextEncoder().encode(`${JSON.stringify(message)}\n`));
+  }
+
+  end(reason: string): void {
+    if (this.isOver) return;
+    this.send({ type: 'end', reason });
+    this.controller.close();
+    this.finish();
+  }
+
+  private finish(): void {
+    if (this.isOver) return;
+    this.isOver = true;
+    clearInterval(this.pulse);
+    this.onOver();
+  }
+}
+
+function versionsOf(objects: readonly HostObject[]): Map<string, string> {
+  return new Map(objects.map(({ id, version }) => [id, version]));
+}

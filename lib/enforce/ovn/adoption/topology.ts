@@ -1,0 +1,124 @@
+import { noteUuid } from '@/lib/compile/ovn/adopted';
+import { type PortTerm, portTermOf, precedenceOf } from '@/lib/compile/ovn/foreign-acl';
+import { OWNER_KEY } from '@/lib/compile/ovn/rows';
+import { claimsOf } from '@/lib/formats/port-claims';
+import type { Row } from '@/lib/ovsdb';
+import type { ForeignAcl } from '@/lib/services/adoption/schema';
+
+import type { ForeignPort } from '../../foreign-ports';
+import type { DesiredState } from '../desired';
+import { isMarked, type LiveRow, type LiveRows, type NorthboundTables } from '../northbound';
+import { ownersPortSecurity } from './pin';
+
+type SwitchRow = Row<NorthboundTables['Logical_Switch']>;
+type PortRow = Row<NorthboundTables['Logical_Switch_Port']>;
+
+interface SwitchAcls {
+  foreign: { acl: ForeignAcl; term: PortTerm | undefined }[];
+  isTracking: boolean;
+}
+
+/** The ports that others made, and the ACLs around them. Good until the northbound rows change. */
+export class Topology {
+  readonly byUuid = new Map<string, ForeignPort>();
+  readonly byName = new Map<string, ForeignPort>();
+  private readonly aclsBySwitch = new Map<SwitchRow, SwitchAcls>();
+  private readonly membersByGroup = new Map<string, ReadonlySet<string>>();
+
+  constructor(
+    private readonly live: LiveRows,
+    private readonly desired: DesiredState,
+  ) {
+    for (const { name, ports } of live.table('Port_Group').values()) {
+      this.membersByGroup.set(name, ports);
+    }
+    for (const [switchUuid, holder] of live.table('Logical_Switch')) {
+      for (const uuid of holder.ports) {
+        const row = live.table('Logical_Switch_Port').get(uuid);
+        if (!row || this.isOurs(uuid, row)) continue;
+        const port = this.describe(uuid, row, switchUuid, holder);
+        this.byUuid.set(uuid, port);
+        this.byName.set(port.name, port);
+      }
+    }
+  }
+
+  private isOurs(uuid: string, row: LiveRow): boolean {
+    return isMarked(row, this.desired.installationId) || this.desired.rows.has(uuid);
+  }
+
+  private describe(uuid: string, row: PortRow, switchUuid: string, holder: SwitchRow): ForeignPort {
+    const note = this.live.table('Address_Set').get(noteUuid(uuid));
+    const dhcp = this.live.table('DHCP_Options').get(row.dhcpv4_options ?? '');
+    let acls: ForeignAcl[] | undefined;
+    return {
+      id: uuid,
+      name: row.name,
+      host: '',
+      switch: { id: switchUuid, name: holder.name },
+      claims: claimsOf(row.addresses, row.dynamic_addresses),
+      portSecurity: ownersPortSecurity(row.port_security, note),
+      subnets: [holder.other_config.get('subnet') ?? [], dhcp?.cidr ?? []].flat(),
+      obstacle: this.obstacleOf(row, note, this.isOurs(switchUuid, holder)),
+      acls: () =>
+        (acls ??= this.aclsOn(holder)
+          .foreign.filter(({ term }) => this.mayMatch(term, uuid, row.name))
+          .map(({ acl }) => acl)),
+      warnings: () => (this.aclsOn(holder).isTracking ? [] : [trackingWarning(holder.name)]),
+    };
+  }
+
+  private obstacleOf(
+    { type, addresses, external_ids }: PortRow,
+    note: LiveRow | undefined,
+    isOnOurSwitch: boolean,
+  ): string | undefined {
+    if (type !== '' || addresses.has('router')) {
+      return `It is a ${type || 'router'} port, not a guest's.`;
+    }
+    if (external_ids.has(OWNER_KEY) || (note && !isMarked(note, this.desired.installationId))) {
+      return 'Another installation of Portcullis manages it.';
+    }
+    return isOnOurSwitch ? "It is on one of Portcullis's own switches." : undefined;
+  }
+
+  private mayMatch(term: PortTerm | undefined, uuid: string, name: string): boolean {
+    if (!term) return true;
+    if ('port' in term) return term.port === name;
+    return this.membersByGroup.get(term.group)?.has(uuid) ?? true;
+  }
+
+  /** A Port_Group's ACLs apply on every switch that has one of its ports. */
+  private aclsOn(holder: SwitchRow): SwitchAcls {
+    const known = this.aclsBySwitch.get(holder);
+    if (known) return known;
+    const places = new Map<string, string | null>();
+    for (const { name, ports, acls } of this.live.table('Port_Group').values()) {
+      if (![...ports].some((port) => holder.ports.has(port))) continue;
+      for (const uuid of acls) places.set(uuid, name);
+    }
+    for (const uuid of holder.acls) places.set(uuid, null);
+
+    const found: SwitchAcls = { foreign: [], isTracking: false };
+    for (const [id, port_group] of places) {
+      const row = this.live.table('ACL').get(id);
+      if (row?.action === 'allow-related') found.isTracking = true;
+      if (!row || this.isOurs(id, row)) continue;
+      const { direction, priority, match, action, options } = row;
+      const isAfterBalancing =
+        direction === 'from-lport' && options.get('apply-after-lb') === 'true';
+      const precedence = precedenceOf({ priority, action, isAfterBalancing });
+      const acl = { id, direction, priority, match, action, port_group, ...precedence };
+      found.foreign.push({ acl, term: portTermOf(direction, match) });
+    }
+    found.foreign.sort(
+      (a, b) => b.acl.priority - a.acl.priority || a.acl.id.localeCompare(b.acl.id),
+    );
+    this.aclsBySwitch.set(holder, found);
+    return found;
+  }
+}
+
+function trackingWarning(switchName: string): string {
+  return `The first stateful ACL on ${switchName} turns on connection tracking for all of its ports, which can break asymmetric routes`;
+}

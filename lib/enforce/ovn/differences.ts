@@ -1,0 +1,122 @@
+import { noteUuid } from '@/lib/compile/ovn/adopted';
+import type { Operation } from '@/lib/ovsdb';
+
+import { compareRow, type Comparison, concernsOf, type Difference } from './compare-row';
+import type { DesiredState } from './desired';
+import { ForeignRows } from './foreign-rows';
+import { globalRow, type LiveRows, type NorthboundChange, WRITTEN_TABLES } from './northbound';
+
+/**
+ * Knows, row by row, how the live northbound database differs from the desired one, and which
+ * `nb_cfg` a chassis must reach to have seen each row as it is. The same answer drives the writes
+ * and the status, so the status cannot claim what the rows do not show.
+ */
+export class Differences {
+  readonly foreign: ForeignRows;
+  private readonly sides: Comparison;
+  private readonly unchecked = new Set<string>();
+  private readonly byRow = new Map<string, Difference>();
+  private concerned: Set<string> | undefined;
+  private readonly sequenceByRow = new Map<string, number>();
+  private sequenceAtLoad = 0;
+  private highestSequence = 0;
+
+  constructor(
+    private readonly live: LiveRows,
+    private readonly desired: DesiredState,
+  ) {
+    this.foreign = new ForeignRows(live, desired);
+    this.sides = { live, desired, foreign: this.foreign };
+  }
+
+  desiredChanged(rowUuids: Iterable<string>): void {
+    for (const uuid of rowUuids) this.unchecked.add(uuid);
+  }
+
+  liveReloaded(): void {
+    this.foreign.reload();
+    this.checkEverything();
+    this.restartSequence();
+  }
+
+  liveChanged(changes: readonly NorthboundChange[]): void {
+    if (this.foreign.update(changes)) this.checkEverything();
+    const current = globalRow(this.live)?.nb_cfg ?? 0;
+    const global = changes.find((change) => change.table === 'NB_Global');
+    const previous = global?.kind === 'modify' ? (global.previous.nb_cfg ?? current) : current;
+    const isRenumbered = (global && global.kind !== 'modify') || previous > current;
+    if (isRenumbered) this.restartSequence();
+
+    // A change that did not raise nb_cfg is covered only by the next one that does.
+    const sequence = isRenumbered || current > previous ? current : current + 1;
+    for (const change of changes) {
+      if (change.table !== 'NB_Global') this.rowChanged(change, sequence);
+    }
+  }
+
+  operations(): Operation[] {
+    return [...this.current().values()].flatMap((difference) => difference.operations);
+  }
+
+  /** The rows that are not yet as desired. */
+  outstanding(): ReadonlySet<string> {
+    const differences = this.current();
+    this.concerned ??= new Set([...differences.values()].flatMap(({ concerns }) => concerns));
+    return this.concerned;
+  }
+
+  /** The `nb_cfg` that covers the row's last change. */
+  sequenceOf(uuid: string): number {
+    return this.sequenceByRow.get(uuid) ?? this.sequenceAtLoad;
+  }
+
+  /** True when a row was changed and put back, and only a new `nb_cfg` can confirm it. */
+  needsNewSequence(): boolean {
+    return this.highestSequence > (globalRow(this.live)?.nb_cfg ?? 0);
+  }
+
+  private rowChanged(change: NorthboundChange, sequence: number): void {
+    const { uuid, kind, changedColumns, toggled } = change;
+    this.unchecked.add(uuid);
+    if (change.table === 'Logical_Switch_Port') this.unchecked.add(noteUuid(uuid));
+    // What a parent should hold depends on whose its children are.
+    if (kind === 'modify' && changedColumns.some((column) => column === 'external_ids')) {
+      this.checkParents();
+    }
+    const ports = ('ports' in toggled && toggled.ports) || [];
+    const isOnlyPorts = changedColumns.length === 1 && ports.length > 0;
+    for (const concerned of concernsOf(this.desired, uuid, ports, isOnlyPorts)) {
+      if (!this.desired.rows.has(concerned)) continue;
+      this.sequenceByRow.set(concerned, sequence);
+      this.highestSequence = Math.max(this.highestSequence, sequence);
+    }
+    if (kind === 'delete') this.sequenceByRow.delete(uuid);
+  }
+
+  private restartSequence(): void {
+    this.sequenceByRow.clear();
+    this.sequenceAtLoad = this.highestSequence = globalRow(this.live)?.nb_cfg ?? 0;
+  }
+
+  private checkParents(): void {
+    this.desiredChanged(this.live.table('Logical_Switch').keys());
+    this.desiredChanged(this.live.table('Port_Group').keys());
+  }
+
+  private checkEverything(): void {
+    this.desiredChanged(this.byRow.keys());
+    this.desiredChanged(this.desired.rows.keys());
+    for (const table of WRITTEN_TABLES) this.desiredChanged(this.live.table(table).keys());
+  }
+
+  private current(): ReadonlyMap<string, Difference> {
+    for (const uuid of this.unchecked) {
+      const difference = compareRow(this.sides, uuid);
+      if (difference) this.byRow.set(uuid, difference);
+      else this.byRow.delete(uuid);
+      this.concerned = undefined;
+    }
+    this.unchecked.clear();
+    return this.byRow;
+  }
+}

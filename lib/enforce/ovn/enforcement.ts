@@ -1,0 +1,157 @@
+import { readFileSync } from 'node:fs';
+
+import type { Logger } from 'pino';
+
+import { OvsdbClient, type OvsdbError, type TlsOptions } from '@/lib/ovsdb';
+import type { OvnSettings } from '@/lib/server/settings';
+
+import type { BackendParts, OvnBackend } from '../types';
+import { AdoptedPorts } from './adoption/adopted-ports';
+import { loadAdoptions } from './adoption/load';
+import { findingWithAdopted } from './adoption/qualify';
+import { DesiredState } from './desired';
+import { Differences } from './differences';
+import { compileObjects } from './load';
+import { globalRow, NORTHBOUND_TABLES } from './northbound';
+import { Surveyor } from './progress';
+import { Reconciler } from './reconciler';
+import { Southbound } from './southbound';
+import { problemOf, type Situation } from './status';
+import { NorthboundWriter } from './writer';
+
+/** A full sync of a large installation keeps ovsdb-server busy for seconds. */
+const TIMING = { probeIntervalMs: 5000, requestTimeoutMs: 60_000 };
+
+/** Connects the parts. Every server watches OVN and can answer for it; only the leader writes. */
+export function enforceOnOvn(parts: BackendParts, settings: OvnSettings): OvnBackend {
+  const { database, follower, installationId, log, notify } = parts;
+  const connection = { ...TIMING, tls: readTls(settings) };
+  const client = new OvsdbClient({
+    ...connection,
+    remote: settings.northbound,
+    database: 'OVN_Northbound',
+    tables: NORTHBOUND_TABLES,
+  });
+  const southbound = settings.southbound
+    ? new Southbound({ ...connection, remote: settings.southbound }, notify)
+    : undefined;
+
+  const db = database.client;
+  const desired = new DesiredState(installationId);
+  const differences = new Differences(client, desired);
+  const adopted = new AdoptedPorts(client, desired);
+  follower.feed(async (snapshot, { changed }) => {
+    const compiled = await compileObjects(snapshot, installationId, changed);
+    for (const key of changed ? [] : desired.keys()) {
+      if (!compiled.has(key)) compiled.set(key, undefined);
+    }
+    for (const [object, result] of compiled) {
+      if (result?.error) log.error({ err: result.error, object }, 'Cannot compile an object');
+    }
+    const adoptions = await loadAdoptions(snapshot, compiled);
+    return () => {
+      differences.desiredChanged(adopted.apply(compiled, adoptions));
+      notify();
+    };
+  });
+  const highestReported = (): number => southbound?.highestSequence() ?? 0;
+  const writer = new NorthboundWriter(
+    { client, db, desired, differences, highestReported },
+    settings.overwrite,
+  );
+  const reconciler = new Reconciler({
+    database,
+    client,
+    follower,
+    writer,
+    log,
+    onProgress: notify,
+  });
+
+  client.on('ready', () => {
+    adopted.liveChanged();
+    differences.liveReloaded();
+    reconciler.wake();
+  });
+  client.on('update', (changes) => {
+    differences.desiredChanged(adopted.liveChanged(changes));
+    differences.liveChanged(changes);
+    if (writer.hasDiverged || writer.hasWork(follower.generation)) reconciler.wake();
+    notify();
+  });
+  client.on('disconnected', notify);
+
+  const situation = (): Situation => ({
+    northbound: client.ready ? 'connected' : 'unreachable',
+    southbound: !southbound
+      ? 'not_configured'
+      : southbound.client.ready
+        ? 'connected'
+        : 'unreachable',
+    hasDiverged: writer.hasDiverged,
+    refusal: reconciler.refusal,
+    issued: globalRow(client)?.nb_cfg ?? 0,
+    translated: globalRow(client)?.sb_cfg ?? -1,
+    placementOf: (id) => southbound?.placementOf(adopted.portName(id)),
+  });
+
+  return {
+    activeInterfaces: adopted.interfacesOf(southbound?.activeInterfaces ?? new Set()),
+    foreignPorts: adopted,
+    health() {
+      const now = situation();
+      return { northbound: now.northbound, southbound: now.southbound, problem: problemOf(now) };
+    },
+    chassis: () => southbound?.chassis(situation().translated) ?? [],
+    findings(subjects) {
+      const surveyor = new Surveyor(desired, differences, writer.inFlight);
+      const now = situation();
+      return subjects.map((subject) =>
+        findingWithAdopted(subject, surveyor.survey(subject), now, adopted),
+      );
+    },
+    async start() {
+      await reconciler.start();
+      logConnection(client, 'northbound', log);
+      client.start();
+      if (southbound) logConnection(southbound.client, 'southbound', log);
+      southbound?.client.start();
+    },
+    wake: () => reconciler.wake(),
+    async close() {
+      client.close();
+      southbound?.client.close();
+      await reconciler.close();
+    },
+  };
+}
+
+export function readTls({ tls }: OvnSettings): TlsOptions | undefined {
+  return (
+    tls && {
+      key: readFileSync(tls.keyFile, 'utf8'),
+      cert: readFileSync(tls.certificateFile, 'utf8'),
+      ca: readFileSync(tls.caFile, 'utf8'),
+    }
+  );
+}
+
+interface Connecting {
+  on(event: 'ready', listener: () => void): unknown;
+  on(event: 'disconnected' | 'connect-failed', listener: (reason: OvsdbError) => void): unknown;
+}
+
+/** Says why a database is out of reach once for each cause, not at every attempt. */
+function logConnection(client: Connecting, name: string, log: Logger): void {
+  let lastCause: string | undefined;
+  const report = ({ message }: OvsdbError): void => {
+    if (message !== lastCause) log.warn(`OVN's ${name} database is unreachable: ${message}`);
+    lastCause = message;
+  };
+  client.on('disconnected', report);
+  client.on('connect-failed', report);
+  client.on('ready', () => {
+    lastCause = undefined;
+    log.info(`Connected to OVN's ${name} database`);
+  });
+}

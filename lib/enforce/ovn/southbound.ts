@@ -1,0 +1,107 @@
+import { type Change, OvsdbClient, type OvsdbOptions } from '@/lib/ovsdb';
+import { groupBy } from '@/lib/policy/group-by';
+
+import type { Chassis } from '../types';
+import { ChassisLag } from './chassis-lag';
+
+const TABLES = {
+  SB_Global: { nb_cfg: 'integer' },
+  Chassis: { name: 'string', hostname: 'string', other_config: 'map' },
+  Chassis_Private: { name: 'string', nb_cfg: 'integer' },
+  Port_Binding: { logical_port: 'string', chassis: 'optional-uuid', up: 'optional-boolean' },
+} as const;
+
+type Tables = typeof TABLES;
+
+export interface Placement {
+  chassis: string;
+  /** The `nb_cfg` whose flows the chassis has installed, or -1 if it reports none. */
+  sequence: number;
+  /** The chassis has installed this interface's own flows. */
+  isUp: boolean;
+}
+
+/** Which chassis holds each interface, and how far each chassis has got. */
+export class Southbound {
+  readonly client: OvsdbClient<Tables>;
+  readonly activeInterfaces = new Set<string>();
+  private readonly bindingByPort = new Map<string, string>();
+  private readonly sequenceByChassis = new Map<string, number>();
+  private readonly lag = new ChassisLag();
+
+  constructor(options: Omit<OvsdbOptions<Tables>, 'database' | 'tables'>, onChange: () => void) {
+    this.client = new OvsdbClient({ ...options, database: 'OVN_Southbound', tables: TABLES });
+    this.client.on('ready', () => this.reload());
+    this.client.on('update', (changes) => this.update(changes));
+    this.client.on('disconnected', () => this.activeInterfaces.clear());
+    for (const event of ['ready', 'update', 'disconnected'] as const)
+      this.client.on(event, onChange);
+  }
+
+  placementOf(interfaceId: string): Placement | undefined {
+    const binding = this.client
+      .table('Port_Binding')
+      .get(this.bindingByPort.get(interfaceId) ?? '');
+    const chassis = this.client.table('Chassis').get(binding?.chassis ?? '');
+    if (!binding || !chassis) return undefined;
+    return {
+      chassis: chassis.name,
+      sequence: this.sequenceByChassis.get(chassis.name) ?? -1,
+      isUp: binding.up === true,
+    };
+  }
+
+  chassis(newestSequence: number): Chassis[] {
+    if (!this.client.ready) return [];
+    const held = groupBy(this.client.table('Port_Binding').values(), ({ chassis }) => chassis);
+    return [...this.client.table('Chassis')].map(([uuid, { name, hostname, other_config }]) => ({
+      name,
+      hostname,
+      physnets: other_config.get('ovn-bridge-mappings')?.match(/[^,:]+(?=:)/g) ?? [],
+      isDead: this.lag.isDead(name),
+      interfaces: held.get(uuid)?.length ?? 0,
+      isCurrent: this.sequenceByChassis.get(name) === newestSequence,
+    }));
+  }
+
+  highestSequence(): number {
+    return Math.max(0, ...this.sequenceByChassis.values());
+  }
+
+  private reload(): void {
+    this.bindingByPort.clear();
+    this.activeInterfaces.clear();
+    for (const uuid of this.client.table('Port_Binding').keys()) this.noteBinding(uuid);
+    this.readSequences();
+  }
+
+  private update(changes: readonly Change<Tables>[]): void {
+    for (const change of changes) {
+      if (change.table !== 'Port_Binding') continue;
+      const port = change.previous.logical_port ?? change.row.logical_port;
+      this.bindingByPort.delete(port);
+      this.activeInterfaces.delete(port);
+    }
+    for (const { table, uuid } of changes) {
+      if (table === 'Port_Binding') this.noteBinding(uuid);
+    }
+    if (changes.some(({ table }) => table === 'Chassis_Private' || table === 'SB_Global'))
+      this.readSequences();
+  }
+
+  private noteBinding(uuid: string): void {
+    const binding = this.client.table('Port_Binding').get(uuid);
+    if (!binding) return;
+    this.bindingByPort.set(binding.logical_port, uuid);
+    if (binding.chassis && binding.up) this.activeInterfaces.add(binding.logical_port);
+  }
+
+  private readSequences(): void {
+    this.sequenceByChassis.clear();
+    for (const { name, nb_cfg } of this.client.table('Chassis_Private').values()) {
+      this.sequenceByChassis.set(name, nb_cfg);
+    }
+    const [global] = this.client.table('SB_Global').values();
+    this.lag.note(this.sequenceByChassis, global?.nb_cfg ?? 0);
+  }
+}

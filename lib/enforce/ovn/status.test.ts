@@ -1,0 +1,48 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+
+import { statusOf } from './status';
+
+const mostly = (usual, ...others) =>
+  fc.oneof({ arbitrary: fc.constant(usual), weight: 6 }, fc.constantFrom(...others));
+const sequence = mostly(5, -1, 4, 6, 7);
+const placement = fc.record({
+  chassis: fc.constantFrom('a', 'b'),
+  sequence,
+  isUp: mostly(true, false),
+});
+const anyCase = fc.record({
+  northbound: mostly('connected', 'unreachable'),
+  southbound: mostly('connected', 'unreachable', 'not_configured'),
+  hasDiverged: mostly(false, true),
+  refusal: mostly(undefined, 'refused'),
+  failure: mostly(undefined, 'broken'),
+  isOutstanding: mostly(false, true),
+  translated: sequence,
+  placements: fc.array(fc.option(placement, { nil: undefined }), { maxLength: 3 }),
+});
+
+test('"enforced" is said exactly when all the evidence is there', () => {
+  const seen = new Set();
+  fc.assert(
+    fc.property(anyCase, ({ placements, failure, isOutstanding, ...rest }) => {
+      const interfaces = placements.map((_, index) => String(index));
+      const { state } = statusOf(
+        { interfaces, failure, isOutstanding, sequence: 5 },
+        { ...rest, issued: 6, placementOf: (id) => placements[id] },
+      );
+      const held = placements.filter((each) => each !== undefined);
+      const isProven =
+        rest.northbound === 'connected' &&
+        rest.southbound === 'connected' &&
+        !(rest.hasDiverged || failure || isOutstanding) &&
+        [5, 6].includes(rest.translated) &&
+        held.length > 0 &&
+        held.every((each) => each.isUp && [5, 6].includes(each.sequence));
+      expect(state === 'enforced').toBe(isProven);
+      seen.add(state);
+    }),
+    { numRuns: 2000 },
+  );
+  expect([...seen].sort()).toEqual(['applied', 'enforced', 'failed', 'pending']);
+});

@@ -1,0 +1,92 @@
+import type { BackendHealth, Finding, Status } from '../types';
+import type { Survey } from './progress';
+import type { Placement } from './southbound';
+
+/** What is known of OVN at one moment. */
+export interface Situation extends Omit<BackendHealth, 'problem'> {
+  hasDiverged: boolean;
+  /** Why the last transaction was refused, if it was. */
+  refusal: string | undefined;
+  /** The newest `nb_cfg`, and the newest that ovn-northd has translated. */
+  issued: number;
+  translated: number;
+  placementOf(interfaceId: string): Placement | undefined;
+}
+
+const UNREACHABLE =
+  "OVN's northbound database cannot be reached. Changes are saved, and go out when it returns.";
+const DIVERGED =
+  'OVN was last written from a newer database than this one, so nothing is sent to it. An operator must restore that database, or restart with --ovn-overwrite to impose this one.';
+const UNCONFIRMABLE = "OVN's southbound database cannot be reached, so no chassis can confirm.";
+
+export function problemOf(situation: Situation): string | null {
+  if (situation.northbound !== 'connected') return UNREACHABLE;
+  if (situation.hasDiverged) return DIVERGED;
+  if (situation.refusal) return situation.refusal;
+  return situation.southbound === 'unreachable' ? UNCONFIRMABLE : null;
+}
+
+export function findingOf(survey: Survey, situation: Situation): Finding {
+  const status = statusOf(survey, situation);
+  const isUnplugged =
+    situation.southbound === 'connected' &&
+    status.state === 'applied' &&
+    status.lagging.length === 0;
+  return {
+    status,
+    share: survey.interfaces.length === 0 ? 'none' : isUnplugged ? 'unplugged' : 'held',
+    isStuck: situation.northbound !== 'connected',
+  };
+}
+
+/** Each step up needs evidence. Whatever cannot be seen right now counts as not done. */
+export function statusOf(survey: Survey, situation: Situation): Status {
+  const at = (state: Status['state'], reason: string): Status => ({
+    state,
+    reason,
+    confirmed: [],
+    lagging: [],
+  });
+  if (situation.northbound !== 'connected') return at('pending', UNREACHABLE);
+  if (situation.hasDiverged) return at('failed', DIVERGED);
+  if (survey.failure) return at('failed', survey.failure);
+  if (survey.isOutstanding) {
+    return situation.refusal
+      ? at('failed', situation.refusal)
+      : at('pending', 'Saved, and on its way to OVN.');
+  }
+  if (situation.southbound === 'not_configured') {
+    return at('applied', 'In OVN. Without its southbound database, no chassis can confirm it.');
+  }
+  if (situation.southbound === 'unreachable') return at('applied', UNCONFIRMABLE);
+
+  const placements = survey.interfaces.flatMap((id) => situation.placementOf(id) ?? []);
+  if (placements.length > 0) return confirmationOf(placements, survey, situation);
+  return survey.interfaces.length === 0
+    ? at('applied', 'OVN is up to date. No interface depends on this yet.')
+    : at('applied', 'In OVN. No interface that it affects is plugged into a chassis.');
+}
+
+function confirmationOf(placements: Placement[], survey: Survey, situation: Situation): Status {
+  // A number above the newest issued dates from before the northbound database was replaced.
+  const covers = (sequence: number): boolean =>
+    survey.sequence <= sequence && sequence <= situation.issued;
+  const behind = placements.filter(
+    ({ sequence, isUp }) => !(isUp && covers(sequence) && covers(situation.translated)),
+  );
+  const lagging = namesOf(behind);
+  const confirmed = namesOf(placements).filter((name) => !lagging.includes(name));
+  if (lagging.length > 0) {
+    const reason = `In OVN, and waiting for chassis ${lagging.join(', ')} to confirm.`;
+    return { state: 'applied', reason, confirmed, lagging };
+  }
+  const unplugged = survey.interfaces.length - placements.length;
+  const caveat =
+    unplugged > 0 ? ` No chassis holds ${unplugged} of the ${survey.interfaces.length}.` : '';
+  const reason = `Confirmed by every chassis that holds an affected interface.${caveat}`;
+  return { state: 'enforced', reason, confirmed, lagging };
+}
+
+function namesOf(placements: readonly Placement[]): string[] {
+  return [...new Set(placements.map(({ chassis }) => chassis))].sort();
+}

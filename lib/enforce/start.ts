@@ -1,0 +1,79 @@
+import type { Logger } from 'pino';
+
+import type { Database } from '@/lib/db/database';
+import type { OvnSettings } from '@/lib/server/settings';
+import { OUTBOX_CHANNEL } from '@/lib/services/listeners/outbox';
+
+import { combineFindings } from './combine';
+import { Director } from './director/director';
+import { OutboxFollower } from './follower';
+import { Listeners } from './listeners';
+import { DatabaseNews } from './news';
+import { enforceOnOvn } from './ovn/enforcement';
+import { settle } from './settle';
+import type { BackendParts, Finding, RunningEnforcement, Subject } from './types';
+import { UnfilteredInterfaces } from './unfiltered';
+import { withoutOvn } from './without-ovn';
+
+/** Starts both backends on one follower of the outbox, and answers for them together. */
+export async function startEnforcement(
+  database: Database,
+  settings: OvnSettings | undefined,
+  log: Logger,
+): Promise<RunningEnforcement> {
+  const listeners = new Listeners();
+  const follower = new OutboxFollower(database);
+  const { id: installationId } = await database.client.installation.findFirstOrThrow();
+  const notify = (): void => listeners.notify();
+  const parts: BackendParts = { database, follower, installationId, log, notify };
+
+  const director = new Director(parts);
+  const ovn = settings ? enforceOnOvn(parts, settings) : withoutOvn(parts, () => director.hasHosts);
+  const unfiltered = new UnfilteredInterfaces(parts);
+  const wake = (): void => {
+    ovn.wake();
+    director.wake();
+  };
+  const news = new DatabaseNews(database, { [OUTBOX_CHANNEL]: wake, ...director.channels }, (err) =>
+    log.warn({ err }, 'Lost the database session that hears the other servers'),
+  );
+
+  const findings = (subjects: readonly Subject[]): Finding[] =>
+    ovn.findings(subjects).map((finding, index) => {
+      const subject = subjects[index] as Subject;
+      return unfiltered.find(subject) ?? combineFindings(finding, director.find(subject));
+    });
+
+  await director.catchUp();
+  await news.start();
+  await ovn.start();
+
+  return {
+    agents: director,
+    activeInterfaces: {
+      has: (id) => ovn.activeInterfaces.has(id) || director.isActive(id),
+      [Symbol.iterator]: () => [...ovn.activeInterfaces, ...director.activeInterfaces()].values(),
+    },
+    health: ovn.health,
+    chassis: ovn.chassis,
+    async foreignPorts() {
+      await follower.catchUp();
+      return ovn.foreignPorts;
+    },
+    async statuses(subjects) {
+      await director.catchUp();
+      return findings(subjects).map(({ status }) => status);
+    },
+    async settle(subject, timeoutMs) {
+      await director.catchUp();
+      return settle(() => findings([subject])[0] as Finding, listeners, timeoutMs);
+    },
+    subscribe: (listener) => listeners.add(listener),
+    wake,
+    async close() {
+      await news.close();
+      await ovn.close();
+      await director.close();
+    },
+  };
+}

@@ -1,0 +1,18 @@
+/** Counts how often each value was added under each key, since two objects may add the same. */
+export class Tally<Value> {
+  private readonly counts = new Map<string, Map<Value, number>>();
+  private readonly none = new Map<Value, number>();
+
+  under(key: string): ReadonlyMap<Value, number> {
+    return this.counts.get(key) ?? this.none;
+  }
+
+  add(key: string, value: Value, step: 1 | -1): void {
+    const counts = this.counts.get(key) ?? new Map<Value, number>();
+    const count = (counts.get(value) ?? 0) + step;
+    if (count > 0) counts.set(value, count);
+    else counts.delete(value);
+    if (counts.size > 0) this.counts.set(key, counts);
+    else this.counts.delete(key);
+  }
+}

@@ -1,0 +1,92 @@
+import type { Logger } from 'pino';
+
+import type { Database } from '@/lib/db/database';
+import type { IdSet } from '@/lib/services/context';
+import type { Enforced as Subject } from '@/lib/services/subject';
+
+import type { Agents } from './director/types';
+import type { OutboxFollower } from './follower';
+import type { ForeignPorts } from './foreign-ports';
+
+export type { Subject };
+
+export interface Status {
+  readonly state: 'pending' | 'applied' | 'enforced' | 'failed' | 'no_switch';
+  /** One sentence on why it stands there. */
+  readonly reason: string;
+  /** The chassis and agents that hold an affected interface and have confirmed. */
+  readonly confirmed: readonly string[];
+  /** Those that hold one and have not. */
+  readonly lagging: readonly string[];
+}
+
+export interface BackendHealth {
+  readonly northbound: 'connected' | 'unreachable' | 'not_configured';
+  readonly southbound: 'connected' | 'unreachable' | 'not_configured';
+  /** A sentence for every user when changes are not reaching the switch, or null. */
+  readonly problem: string | null;
+}
+
+export interface Chassis {
+  readonly name: string;
+  readonly hostname: string;
+  /** The physical networks in its `ovn-bridge-mappings`. */
+  readonly physnets: readonly string[];
+  readonly isDead: boolean;
+  readonly interfaces: number;
+  /** It has installed the flows of the newest change. */
+  readonly isCurrent: boolean;
+}
+
+/** Checks no permission: callers pass only subjects that the actor may see. */
+export interface Enforcement {
+  readonly agents: Agents;
+  health(): BackendHealth;
+  /** Empty while the southbound database is out of reach. */
+  chassis(): Chassis[];
+  /** Never older than the last committed write. Call it outside any transaction. */
+  foreignPorts(): Promise<ForeignPorts>;
+  /** In the order of `subjects`, and never older than the last committed write. */
+  statuses(subjects: readonly Subject[]): Promise<Status[]>;
+  /** Waits until the subject's status will move no further by itself, or the time is up. */
+  settle(subject: Subject, timeoutMs: number): Promise<Status>;
+  /** Calls back whenever any status may have changed. Returns the way to stop. */
+  subscribe(listener: () => void): () => void;
+}
+
+/** The launcher's side of it. */
+export interface RunningEnforcement extends Enforcement {
+  /** The interfaces that a chassis or an agent holds, with their flows installed. */
+  readonly activeInterfaces: IdSet;
+  /** Call after each commit. */
+  wake(): void;
+  close(): Promise<void>;
+}
+
+/** One backend's word on a subject. */
+export interface Finding {
+  readonly status: Status;
+  /** Its part of the affected interfaces: none; some, all known to be unplugged; or perhaps held. */
+  readonly share: 'none' | 'unplugged' | 'held';
+  /** Waiting would not move the status. */
+  readonly isStuck: boolean;
+}
+
+export interface BackendParts {
+  readonly database: Database;
+  readonly follower: OutboxFollower;
+  readonly installationId: string;
+  readonly log: Logger;
+  /** Says that some status may have changed. */
+  notify(): void;
+}
+
+export interface OvnBackend extends Pick<
+  RunningEnforcement,
+  'activeInterfaces' | 'health' | 'chassis' | 'wake' | 'close'
+> {
+  readonly foreignPorts: ForeignPorts;
+  findings(subjects: readonly Subject[]): Finding[];
+  /** Call once the follower has loaded. */
+  start(): Promise<void>;
+}
