@@ -1,0 +1,12 @@
+import { STATUS_CODES } from 'node:http';
+
+import type { ServiceError } from '@/lib/services/errors';
+
+/** Keystone's envelope under /v3, and Neutron's everywhere else. */
+export function errorReply(path: string, error: ServiceError): Response {
+  const { code, status, message, details } = error;
+  const body = /^\/v3(\/|$)/.test(path)
+    ? { error: { code: status, title: STATUS_CODES[status], message } }
+    : { NeutronError: { type: code, message, detail: '', ...details } };
+  return Response.json(body, { status });
+}

@@ -1,0 +1,99 @@
+import { z } from 'zod';
+
+import { applyManifests } from '@/lib/services/manifests/apply';
+import { diffManifests } from '@/lib/services/manifests/diff';
+import { appliedOutput, applyInput, differenceOutput } from '@/lib/services/manifests/schema';
+import { getPortSecurity, listPortSecurities } from '@/lib/services/port-security/read';
+import { deletePortSecurities } from '@/lib/services/port-security/write';
+import { hostStatusOutput, withHostStatus } from '@/lib/services/views/port-security';
+
+import { statusOutput } from '../panel/status-routes';
+import type { Call, Route } from '../route';
+
+const SETTLE_MS = 2000;
+
+const tag = 'Manifests';
+const OBJECTS = '/api/v1/hosts/:host/port-security';
+
+const manifest = z.object({
+  apiVersion: z.string(),
+  kind: z.string(),
+  metadata: z.looseObject({ name: z.string() }),
+  spec: z.looseObject({ tap: z.string(), bridge: z.string() }),
+  status: hostStatusOutput,
+});
+
+export const manifestRoutes: Route[] = [
+  {
+    method: 'POST',
+    path: '/api/v1/apply',
+    tag,
+    summary: 'Apply every document of some manifest files, or none',
+    status: 200,
+    body: applyInput,
+    reply: z.object({
+      applied: z.array(appliedOutput.extend({ status: statusOutput.optional() })),
+      warnings: z.array(z.string()).describe('The warning guardrails that it broke'),
+    }),
+    async handle({ runtime, actor, json }: Call): Promise<object | undefined> {
+      const input = await json();
+      const warnings: string[] = [];
+      const saved = await runtime.write(actor, (write) => applyManifests(write, input), {
+        onBreaches: (messages) => warnings.push(...messages),
+      });
+      const settling = saved.map(async (each) => ({
+        ...each,
+        status: each.subject && (await runtime.enforcement.settle(each.subject, SETTLE_MS)),
+      }));
+      return { applied: await Promise.all(settling), warnings };
+    },
+  },
+  {
+    method: 'POST',
+    path: '/api/v1/diff',
+    tag,
+    summary: 'Say what an apply would change, open and close. It changes nothing',
+    status: 200,
+    body: applyInput,
+    reply: differenceOutput,
+    handle: async ({ runtime, actor, json }: Call) => diffManifests(runtime, actor, await json()),
+  },
+  {
+    method: 'GET',
+    path: OBJECTS,
+    tag,
+    summary: "List a host's PortSecurity manifests, with their status",
+    status: 200,
+    reply: z.object({ items: z.array(manifest) }),
+    async handle({ runtime, actor, param }: Call): Promise<object | undefined> {
+      const objects = await runtime.read(actor, (read) => listPortSecurities(read, param('host')));
+      return { items: await withHostStatus(runtime, objects) };
+    },
+  },
+  {
+    method: 'GET',
+    path: `${OBJECTS}/:name`,
+    tag,
+    summary: 'Show a PortSecurity manifest, with its cookie, flow count and TAP',
+    status: 200,
+    reply: manifest,
+    async handle({ runtime, actor, param }: Call): Promise<object | undefined> {
+      const object = await runtime.read(actor, (read) =>
+        getPortSecurity(read, param('host'), param('name')),
+      );
+      return (await withHostStatus(runtime, [object]))[0];
+    },
+  },
+  {
+    method: 'DELETE',
+    path: OBJECTS,
+    tag,
+    summary: 'Delete all the named manifests, or none. Their TAPs are left unguarded',
+    status: 204,
+    query: { name: 'An object to delete; may be repeated' },
+    handle: ({ runtime, actor, param, query }: Call) =>
+      runtime.write(actor, (write) =>
+        deletePortSecurities(write, param('host'), query.getAll('name')),
+      ),
+  },
+];

@@ -1,0 +1,28 @@
+import type { Route } from '../route';
+import { activityRoutes } from './activity-routes';
+import { exportRoutes } from './export-routes';
+import { findingRoutes } from './finding-routes';
+import { guardrailRoutes } from './guardrail-routes';
+import { importRoutes } from './import-routes';
+import { instanceRoutes } from './instance-routes';
+import { reachabilityRoute } from './reachability-route';
+import { explainRoutes } from './explain-routes';
+import { resolveRoutes } from './resolve-routes';
+import { searchRoutes } from './search-routes';
+import { statusRoutes } from './status-routes';
+import { whoCanReachRoute } from './who-can-reach-route';
+
+export const panelRoutes: Route[] = [
+  ...statusRoutes,
+  ...searchRoutes,
+  ...resolveRoutes,
+  ...explainRoutes,
+  whoCanReachRoute,
+  reachabilityRoute,
+  ...findingRoutes,
+  ...guardrailRoutes,
+  ...importRoutes,
+  ...exportRoutes,
+  ...activityRoutes,
+  ...instanceRoutes,
+];

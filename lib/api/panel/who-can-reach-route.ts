@@ -1,0 +1,96 @@
+import { z } from 'zod';
+
+import { sentenceText } from '@/lib/policy/describe-rule';
+import { readQuestion } from '@/lib/policy/who-can-reach';
+import { fieldError } from '@/lib/services/errors';
+import { toEntry } from '@/lib/services/port-groups/entries';
+import { validate } from '@/lib/services/validate';
+import { type Answer, whoCanReach } from '@/lib/services/views/who-can-reach';
+
+import type { Route } from '../route';
+import { singleValues } from './single-values';
+
+const asked = z.strictObject({
+  ports: z.string(),
+  protocol: z.string().default(''),
+  source: z.string().default(''),
+});
+
+const rule = z.object({
+  id: z.string(),
+  security_group_id: z.string(),
+  text: z.string(),
+  ethertype: z.enum(['IPv4', 'IPv6']),
+  protocols: z.array(z.string()),
+  ports: z
+    .array(z.object({ port_range_min: z.int(), port_range_max: z.int() }))
+    .describe('Of those asked about'),
+  source_match: z
+    .enum(['all', 'part', 'unknown'])
+    .describe('How much of the source asked about it admits'),
+});
+
+const reply = z.object({
+  sources: z.array(
+    z.object({
+      kind: z.enum(['anywhere', 'prefix', 'group', 'address-group', 'hidden']),
+      prefix: z.string().optional(),
+      id: z.string().optional(),
+      name: z.string().nullable(),
+      exposure: z.enum(['public', 'private', 'group']),
+      rules: z.array(rule),
+    }),
+  ),
+  interfaces: z.array(
+    z.object({
+      id: z.string(),
+      name: z.string(),
+      port_security_enabled: z.boolean().describe('False: anyone reaches it, without a rule'),
+      security_group_ids: z.array(z.string()).describe('Its groups that have a rule under sources'),
+    }),
+  ),
+});
+
+function toWire({ sources, interfaces }: Answer): z.infer<typeof reply> {
+  return {
+    sources: sources.map(({ source, sourceName, exposure, ways }) => ({
+      ...(source ?? { kind: 'hidden' }),
+      name: sourceName,
+      exposure,
+      rules: ways.map((way) => ({
+        id: way.ruleId,
+        security_group_id: way.group.id,
+        text: sentenceText(way.sentence),
+        ethertype: `IPv${way.family}` as const,
+        protocols: [...way.protocols],
+        ports: way.ports.map(toEntry),
+        source_match: way.sourceMatch,
+      })),
+    })),
+    interfaces: interfaces.map(({ id, name, portSecurity, groupIds }) => ({
+      id,
+      name,
+      port_security_enabled: portSecurity,
+      security_group_ids: groupIds,
+    })),
+  };
+}
+
+export const whoCanReachRoute: Route = {
+  method: 'GET',
+  path: '/api/v1/who-can-reach',
+  tag: 'Coverage',
+  summary: 'Find the sources that ingress rules admit to some ports, and on which interfaces',
+  status: 200,
+  query: {
+    ports: 'Required: a port, a range, a list or a service name',
+    protocol: 'tcp, udp or sctp; all three when left out',
+    source: 'Only what this address or prefix can reach',
+  },
+  reply,
+  async handle({ runtime, actor, query }) {
+    const { question, problem } = readQuestion(validate(asked, singleValues(query)));
+    if (problem) throw fieldError('HTTPBadRequest', problem.field, problem.message);
+    return toWire(await runtime.read(actor, (read) => whoCanReach(read, question)));
+  },
+};

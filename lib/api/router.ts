@@ -1,0 +1,116 @@
+import { randomUUID } from 'node:crypto';
+
+import { type Context, Hono } from 'hono';
+
+import type { Runtime } from '@/lib/runtime';
+import { isServiceError, ServiceError } from '@/lib/services/errors';
+
+import { errorReply } from './error-reply';
+import { authenticate } from './identity/authenticate';
+import { readJson } from './read-json';
+import type { PublicCall, Route } from './route';
+
+/** What the HTTP server knows of the connection. */
+export interface Caller {
+  origin: string;
+  clientAddress: string;
+}
+
+type Env = { Bindings: Caller };
+
+export type ApiHandler = (request: Request, caller: Caller) => Promise<Response>;
+
+export function createApi(runtime: Runtime, routes: readonly Route[]): ApiHandler {
+  const app = new Hono<Env>({ getPath: (request) => canonicalPath(new URL(request.url).pathname) });
+  for (const route of routes) {
+    // Hono answers HEAD with the GET handler of the same path.
+    app.on(route.method, route.path, (context) => serve(runtime, route, context));
+  }
+  for (const path of new Set(routes.map((route) => route.path))) {
+    app.all(path, ({ req }) => {
+      throw new ServiceError('HTTPMethodNotAllowed', `${req.method} is not allowed on this path.`);
+    });
+  }
+  app.notFound(() => {
+    throw new ServiceError('HTTPNotFound', 'There is no such path. /api/openapi.json lists them.');
+  });
+  app.onError((error) => {
+    throw error;
+  });
+
+  return async (request, caller) => {
+    const requestId = `req-${randomUUID()}`;
+    let response: Response;
+    try {
+      response = await app.fetch(request, caller);
+    } catch (error) {
+      const path = new URL(request.url).pathname;
+      if (!isServiceError(error))
+        runtime.log.error({ err: error, requestId, path }, 'A call failed');
+      response = errorReply(path, isServiceError(error) ? error : internalError(requestId));
+    }
+    response.headers.set('x-openstack-request-id', requestId);
+    response.headers.set('cache-control', 'no-store, no-transform');
+    return response;
+  };
+}
+
+async function serve(
+  runtime: Runtime,
+  route: Route,
+  { req, env }: Context<Env>,
+): Promise<Response> {
+  const url = new URL(req.url);
+  if (/%00/.test(url.href)) throw new ServiceError('HTTPBadRequest', 'The URL holds a NUL.');
+  const call: PublicCall = {
+    ...env,
+    runtime,
+    request: req.raw,
+    query: url.searchParams,
+    param: (name) => req.param(name) ?? '',
+    json: () => readJson(req.raw, runtime.settings.limits),
+  };
+  const result = route.isPublic ? await route.handle(call) : await handleSignedIn(route, call);
+
+  if (result instanceof Response) return result;
+  const { status } = route;
+  return result && status !== 204
+    ? Response.json(result, { status })
+    : new Response(null, { status });
+}
+
+async function handleSignedIn(
+  route: Route & { isPublic?: false },
+  call: PublicCall,
+): Promise<object | void> {
+  // Another site cannot set this header: it would need a CORS preflight, and none is ever granted.
+  const isFromPanel = !!route.isUpload && call.request.headers.has('x-portcullis-panel');
+  const allowCookie = isFromPanel || (route.method === 'GET' && route.path.startsWith('/api/v1/'));
+  const actor = await authenticate(call.runtime, call.request, { allowCookie });
+  if (!actor) {
+    const message = 'This needs a valid token in X-Auth-Token. Get one at POST /v3/auth/tokens.';
+    throw new ServiceError('Unauthorized', message);
+  }
+  // Ignoring it would carry out a write that the caller only meant to try.
+  const unsupported = [...call.query.keys()].find(
+    (key) => /^dry.?run$/i.test(key) && !route.query?.[key],
+  );
+  if (unsupported) {
+    const message = `This call does not take ${unsupported}. Writes under /v2.0 take dry_run.`;
+    throw new ServiceError('HTTPBadRequest', message);
+  }
+  return route.handle({ ...call, actor });
+}
+
+/** Neutron also takes a trailing slash, a `.json` suffix, and underscores in a collection's name. */
+function canonicalPath(path: string): string {
+  const trimmed = path.replace(/(?<=.)\/$/, '');
+  if (!trimmed.startsWith('/v2.0/')) return trimmed;
+  const named = trimmed.replace(/^\/v2\.0\/\w+/, (start) => start.replaceAll('_', '-'));
+  return named.includes('/tags/') ? named : named.replace(/\.json$/, '');
+}
+
+function internalError(requestId: string): ServiceError {
+  const message = `The server failed. Its log has the cause under ${requestId}.`;
+  return new ServiceError('InternalServerError', message);
+}

@@ -1,0 +1,119 @@
+import { rm } from 'node:fs/promises';
+import path from 'node:path';
+
+import { Command, Option } from 'commander';
+
+import { lockDirectory } from '@/lib/db/directory-lock';
+import { DEMO_ACCOUNTS } from '@/lib/demo/accounts';
+import { DemoGuests } from '@/lib/demo/guests';
+import { addHostBridges, startDemoAgent } from '@/lib/demo/ovs-host';
+import { DEMO_SWITCH, startRack } from '@/lib/demo/rack';
+import { loadSampleData } from '@/lib/demo/sample-data';
+import { sendBetween } from '@/lib/demo/send-packet';
+import { addUnmanagedSwitch, byPortNames } from '@/lib/demo/unmanaged-switch';
+import { type Guest, type Lab, labUnavailableReason, startLab } from '@/lib/lab';
+import { currentRuntime } from '@/lib/runtime';
+import type { Settings } from '@/lib/server/settings';
+import { type OnShutdown, startServer } from '@/lib/server/start-server';
+import { DEFAULT_LIMITS } from '@/lib/services/limits';
+
+import { addListenOptions, type ListenOptions } from './server-options';
+import { runUntilStopped } from './until-stopped';
+
+interface DemoOptions extends ListenOptions {
+  reset?: boolean;
+  dev?: boolean;
+}
+
+const LOOPBACK = /^(localhost|::1|127(\.\d+){3})$/;
+
+export function demoCommand(): Command {
+  // The demo lets anyone in, so it must never open real data: it reads neither PORTCULLIS_DATA
+  // nor DATABASE_URL, and keeps to a folder of its own inside the one it is given.
+  return addListenOptions(new Command('demo'))
+    .description('run the panel with sample data, on a private OVN lab')
+    .option('--data <dir>', "keep the demo's data in <dir>/demo", '.portcullis')
+    .option('--reset', 'return to the sample data')
+    .addOption(new Option('--dev', 'serve the panel from source, with hot reload').hideHelp())
+    .action((options: DemoOptions) =>
+      runUntilStopped((onShutdown) => runDemo(options, onShutdown)),
+    );
+}
+
+async function runDemo(options: DemoOptions, onShutdown: OnShutdown): Promise<void> {
+  const dataDir = path.resolve(options.data, 'demo');
+  if (options.reset) await forgetData(dataDir);
+
+  console.log('==> Starting the lab: OVN and Open vSwitch in private namespaces');
+  const { lab, labProblem } = await tryLab(onShutdown);
+  const rack = lab && (await startRack());
+  onShutdown(() => rack?.stop());
+  let guests: DemoGuests | undefined;
+  const unmanaged = lab ? await addUnmanagedSwitch(lab) : [];
+  const allGuests = (): Guest[] => [...(guests?.list() ?? []), ...unmanaged];
+  const settings: Settings = {
+    host: options.host,
+    port: options.port,
+    dataDir,
+    ovn: lab && { northbound: lab.northbound, southbound: lab.southbound, overwrite: false },
+    limits: DEFAULT_LIMITS,
+    logLevel: 'warn',
+    demo: {
+      accounts: DEMO_ACCOUNTS,
+      labProblem,
+      sendPacket:
+        lab &&
+        (async (packet) => sendBetween(allGuests(), await byPortNames(currentRuntime(), packet))),
+    },
+  };
+
+  console.log('==> Opening the database');
+  const url = await startServer(settings, {
+    dev: options.dev,
+    onShutdown,
+    async prepare(runtime) {
+      await loadSampleData(runtime, {
+        hasLab: lab !== undefined,
+        onStart: () => console.log('==> Loading the sample data'),
+      });
+      if (lab && rack) {
+        console.log('==> Plugging in the guests');
+        await addHostBridges(lab);
+        guests = new DemoGuests(runtime, lab, rack);
+        onShutdown(() => guests?.close());
+        await guests.start();
+      }
+      console.log('==> Starting the panel');
+    },
+  });
+
+  const agent = lab && (await startDemoAgent(currentRuntime(), lab, url));
+  onShutdown(() => agent?.close());
+  const rackAgent = rack && (await startDemoAgent(currentRuntime(), rack, url, DEMO_SWITCH));
+  onShutdown(() => rackAgent?.close());
+
+  console.log(`\nPortcullis is listening on ${url}`);
+  if (labProblem) console.log(`Nothing is enforced. ${labProblem}`);
+  if (!LOOPBACK.test(options.host)) {
+    console.log('Warning: anyone who can reach this address can sign in, also as the operator.');
+  }
+  console.log('Pick a role on the sign-in page. Ctrl-C stops everything.');
+}
+
+async function tryLab(onShutdown: OnShutdown): Promise<{ lab?: Lab; labProblem?: string }> {
+  const labProblem = await labUnavailableReason();
+  if (labProblem) return { labProblem };
+  try {
+    const lab = await startLab();
+    onShutdown(() => lab.stop());
+    return { lab };
+  } catch (error) {
+    return { labProblem: `The lab did not start: ${(error as Error).message}` };
+  }
+}
+
+async function forgetData(dataDir: string): Promise<void> {
+  const lock = await lockDirectory(dataDir);
+  await rm(path.join(dataDir, 'postgres'), { recursive: true, force: true });
+  await lock.release();
+}

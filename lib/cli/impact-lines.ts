@@ -1,0 +1,28 @@
+import type { Impact, ImpactCase } from '@/lib/services/impact/schema';
+
+import { harmless } from './client';
+
+/** What a change opens and closes, and where, a sentence to a line. */
+export function impactLines({ cases, elsewhere, warnings }: Impact): string[] {
+  const lines = cases.flatMap((each) => [
+    headingOf(each),
+    ...each.effects.map(({ effect, text }) => `  ${effect === 'opens' ? '+' : '-'} ${text}`),
+    ...each.notes.map((note) => `  ~ ${note}`),
+  ]);
+  if (elsewhere.interfaces > 0) {
+    lines.push(`It also affects other projects, on ${interfacesText(elsewhere.interfaces)}.`);
+  }
+  return [...lines, ...warnings.map(({ message }) => `Warning: ${message}`)].map(harmless);
+}
+
+function headingOf({ groups, interfaces, interface_count: count }: ImpactCase): string {
+  const names = (objects: ImpactCase['groups']): string =>
+    objects.map(({ id, name }) => name || id).join(', ');
+  if (count === 0) return `For future members of ${names(groups)}:`;
+  const more = count > interfaces.length ? ', …' : '';
+  return `On ${interfacesText(count)} (${names(interfaces)}${more}), through ${names(groups)}:`;
+}
+
+function interfacesText(count: number): string {
+  return `${count} ${count === 1 ? 'interface' : 'interfaces'}`;
+}

@@ -1,0 +1,121 @@
+import { Command } from 'commander';
+
+import { isPortSecurityKind, KIND, readPortSecurities } from '@/lib/formats/port-security';
+import { quoted } from '@/lib/policy/parsed';
+
+import { harmless, outputOption, type OutputOptions, print } from '../client/output';
+import { applyToCluster, type ClusterApplyOptions, clusterOption } from '../clusters/apply';
+import { dryRunOption } from '../clusters/options';
+import type { ShownObject } from './backend';
+import { addBackendOptions, type BackendOptions, withBackend } from './choose-backend';
+import { addSetOptions, fileOption } from './options';
+import { description, listTable, printObjects } from './present';
+import { documentsOf, readManifestFiles } from './read-files';
+
+type Options = BackendOptions & OutputOptions;
+
+const KIND_HELP = 'portsecurity, or portsec; KIND/NAME works too';
+
+export function applyCommand(): Command {
+  const summary = 'create or update the objects of manifests: all, or none';
+  return addSetOptions(manifestCommand('apply', summary))
+    .addOption(fileOption().makeOptionMandatory())
+    .addOption(clusterOption())
+    .addOption(dryRunOption('with --cluster: '))
+    .action(async (options: Options & ClusterApplyOptions) => {
+      if (options.cluster !== undefined) return applyToCluster(options.cluster, options);
+      if (options.dryRun) throw new Error('--dry-run needs --cluster. Otherwise, use diff.');
+      const files = await readManifestFiles(options.filename);
+      const { objects, warnings } = await withBackend(options, (at) => at.apply(files));
+      printChanges(options, objects);
+      for (const warning of warnings) console.error(`Warning: ${harmless(warning)}`);
+    });
+}
+
+export function getCommand(): Command {
+  return showCommand('get', 'list objects and their state', listTable);
+}
+
+export function describeCommand(): Command {
+  return showCommand('describe', "show objects' cookie, flow count, TAP and rules", (objects) =>
+    objects.length > 0 ? objects.map(description).join('\n\n') : listTable(objects),
+  );
+}
+
+export function deleteCommand(): Command {
+  return manifestCommand('delete', 'delete objects and exactly their flows: all, or none')
+    .argument('[kind]', KIND_HELP)
+    .argument('[names...]')
+    .addOption(fileOption())
+    .action(async (kind: string | undefined, given: string[], options: Options & FileOptions) => {
+      const inFiles = options.filename
+        ? readPortSecurities(documentsOf(await readManifestFiles(options.filename)))
+        : [];
+      const names = new Set([
+        ...(kind === undefined ? [] : readNames(kind, given)),
+        ...inFiles.map(({ metadata }) => metadata.name),
+      ]);
+      if (names.size === 0) throw new Error('Say what to delete: portsec NAME, or -f FILE.');
+      await withBackend(options, (backend) => backend.delete([...names]));
+      printChanges(
+        options,
+        Array.from(names, (name) => ({ name, change: 'deleted' })),
+      );
+    });
+}
+
+interface FileOptions {
+  filename?: string[];
+}
+
+function manifestCommand(name: string, summary: string): Command {
+  return addBackendOptions(new Command(name)).description(summary).addOption(outputOption());
+}
+
+function showCommand(
+  name: string,
+  summary: string,
+  asTable: (objects: readonly ShownObject[]) => string,
+): Command {
+  return manifestCommand(name, summary)
+    .argument('<kind>', KIND_HELP)
+    .argument('[names...]')
+    .action(async (kind: string, given: string[], options: Options) => {
+      const names = readNames(kind, given);
+      const all = await withBackend(options, (backend) => backend.list());
+      const objects = names.length > 0 ? names.flatMap((one) => named(all, one)) : byName(all);
+      printObjects(options.output, objects, {
+        isSingle: names.length === 1 && objects.length === 1,
+        asTable: () => asTable(objects),
+      });
+    });
+}
+
+function readNames(kindAndName: string, names: readonly string[]): string[] {
+  const [kind = '', ...name] = kindAndName.split('/');
+  if (!isPortSecurityKind(kind)) {
+    throw new Error(`${quoted(kind)} is not a kind. Use portsecurity, or portsec.`);
+  }
+  return name.length > 0 ? [name.join('/'), ...names] : [...names];
+}
+
+function named(objects: readonly ShownObject[], name: string): ShownObject[] {
+  const found = objects.filter(({ metadata }) => metadata.name === name);
+  if (found.length === 0) throw new Error(`There is no PortSecurity named ${name}.`);
+  return found;
+}
+
+function byName(objects: readonly ShownObject[]): ShownObject[] {
+  return objects.toSorted((a, b) => a.metadata.name.localeCompare(b.metadata.name));
+}
+
+function printChanges(
+  { output }: OutputOptions,
+  changes: readonly { kind?: string; name: string; change: string }[],
+): void {
+  print(output, changes, () =>
+    changes
+      .map(({ kind = KIND, name, change }) => harmless(`${kind.toLowerCase()}/${name} ${change}`))
+      .join('\n'),
+  );
+}
