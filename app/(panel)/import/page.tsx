@@ -1,0 +1,25 @@
+import type { Metadata } from 'next';
+import type { ReactNode } from 'react';
+
+import { loadPage } from '@/app/_lib/load-page';
+import { ExportCard } from '@/components/import/export-card';
+import { Importer } from '@/components/import/importer';
+import { WithAside } from '@/components/ui/card';
+import { PageHeader } from '@/components/ui/page-header';
+
+export const metadata: Metadata = { title: 'Import and export' };
+
+export default async function ImportPage(): Promise<ReactNode> {
+  const mostBytes = await loadPage(async ({ limits }) => limits.importBytes);
+  return (
+    <>
+      <PageHeader
+        title="Import and export"
+        description="Bring security groups from OpenStack, AWS or a spreadsheet. You see what would change before anything does."
+      />
+      <WithAside aside={<ExportCard />}>
+        <Importer mostBytes={mostBytes} />
+      </WithAside>
+    </>
+  );
+}

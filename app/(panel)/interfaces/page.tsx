@@ -1,0 +1,48 @@
+import type { Metadata } from 'next';
+import type { ReactNode } from 'react';
+
+import { type ListPageProps, loadPage, withStatuses } from '@/app/_lib/load-page';
+import { ADDRESSES_COLUMN, GROUPS_COLUMN } from '@/components/interfaces/columns';
+import { CreateInterfacePanel } from '@/components/interfaces/create-panel';
+import { ObjectLink } from '@/components/objects/object-link';
+import { ObjectList } from '@/components/objects/object-list';
+import { viewInterfaceChoices, viewInterfaces } from '@/lib/services/views/interfaces';
+import { firstParam } from '@/lib/services/views/table-query';
+
+export const metadata: Metadata = { title: 'Interfaces' };
+
+export default async function InterfacesPage({ searchParams }: ListPageProps): Promise<ReactNode> {
+  const params = await searchParams;
+  const { listing, choices } = await loadPage(async (read) => ({
+    listing: await viewInterfaces(read, params),
+    choices: params.panel === 'new' && (await viewInterfaceChoices(read, read.actor.projectId)),
+  }));
+  return (
+    <>
+      <ObjectList
+        kind="interface"
+        description="Where guests attach to networks. Each admits what its security groups allow."
+        listing={{ ...listing, rows: await withStatuses('interface', listing.rows) }}
+        columns={[
+          ADDRESSES_COLUMN,
+          {
+            header: 'Network',
+            hideBelow: 'lg',
+            cell: (row) => <ObjectLink kind="network" {...row.network} />,
+          },
+          GROUPS_COLUMN,
+        ]}
+        filterHint="Filter by name, tag or address"
+        whenEmpty="Security groups filter no traffic until an interface is in them."
+      />
+      {choices && (
+        <CreateInterfacePanel
+          {...choices}
+          networkId={firstParam(params, 'item')}
+          projectId={listing.projectId}
+          disabledReason={listing.createDenial}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,62 @@
+import { Fragment, type ReactNode } from 'react';
+
+import { loadPage } from '@/app/_lib/load-page';
+import { CoverageMap } from '@/components/coverage/coverage-map';
+import { FlowsCard } from '@/components/port-security/flows-card';
+import { AclCard } from '@/components/port-security/rules-card';
+import { Notice } from '@/components/ui/notice';
+import type { Sent } from '@/lib/enforce/director/types';
+import { currentRuntime } from '@/lib/runtime';
+import { isServiceError } from '@/lib/services/errors';
+import { policyCoverage, viewPacketCounts } from '@/lib/services/views/guards';
+
+export async function RulesTab({
+  sent: { hostId, object, confirmation },
+  name,
+}: {
+  sent: Sent;
+  name: string;
+}): Promise<ReactNode> {
+  if (!object) return null;
+  const { guard, version } = object;
+  if (guard.kind === 'open')
+    return (
+      <Notice tone="warn" title="Port security is off">
+        Nothing is filtered or pinned.
+      </Notice>
+    );
+  if (guard.kind === 'shut')
+    return (
+      <Notice tone="warn" title="Nothing passes">
+        {guard.reason}
+      </Notice>
+    );
+  const packets =
+    confirmation && (await loadPage((read) => viewPacketCounts(read, hostId, version)));
+  return (['ingress', 'egress'] as const).map((direction) => (
+    <Fragment key={direction}>
+      <CoverageMap
+        {...policyCoverage(guard.policy, direction)}
+        subject={`PortSecurity ${name}`}
+        whenEmpty="No rule admits any, and the default drops it."
+      />
+      <AclCard policy={guard.policy} direction={direction} packets={packets} />
+    </Fragment>
+  ));
+}
+
+export async function FlowsTab({
+  sent: { hostId, object, confirmation },
+}: {
+  sent: Sent;
+}): Promise<ReactNode> {
+  if (!object) return null;
+  const flows = await currentRuntime()
+    .enforcement.agents.ask(hostId, { type: 'flows', name: object.name })
+    .then(({ lines }) => lines)
+    .catch((error: unknown) => {
+      if (isServiceError(error)) return error;
+      throw error;
+    });
+  return <FlowsCard flows={flows} total={confirmation?.flowCount ?? null} />;
+}

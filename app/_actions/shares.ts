@@ -1,0 +1,20 @@
+'use server';
+
+import { checkedTarget, perform } from '@/app/_lib/perform';
+import type { ActionResult } from '@/components/form/result';
+import { SHARE_ACTION, type SharedKind } from '@/lib/services/shares/schema';
+import { createShare, deleteShare } from '@/lib/services/shares/write';
+
+/** `project` is a name, an id, or `*` for every project. */
+export async function shareAction(
+  kind: SharedKind,
+  id: string,
+  project: string,
+): Promise<ActionResult> {
+  const body = { object_type: kind, object_id: id, action: SHARE_ACTION, target_project: project };
+  return perform((write) => createShare(write, body));
+}
+
+export async function revokeShareAction(id: string): Promise<ActionResult> {
+  return perform((write) => deleteShare(write, checkedTarget({ id })));
+}

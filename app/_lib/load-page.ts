@@ -1,0 +1,50 @@
+import { notFound } from 'next/navigation';
+
+import type { Status, Subject } from '@/lib/enforce/types';
+import { currentRuntime } from '@/lib/runtime';
+import type { Read } from '@/lib/services/context';
+import { isServiceError } from '@/lib/services/errors';
+import { uuid } from '@/lib/services/validate';
+import type { SearchParams } from '@/lib/services/views/table-query';
+
+import { requireActor } from './session';
+
+export interface ListPageProps {
+  searchParams: Promise<SearchParams>;
+}
+
+export interface ObjectPageProps extends ListPageProps {
+  params: Promise<{ id: string }>;
+}
+
+/** Reads as the signed-in user. What they may not see is, to them, a page that does not exist. */
+export async function loadPage<T>(work: (read: Read) => Promise<T>): Promise<T> {
+  const actor = await requireActor();
+  try {
+    return await currentRuntime().read(actor, work);
+  } catch (error) {
+    if (isServiceError(error) && (error.status === 404 || error.status === 403)) notFound();
+    throw error;
+  }
+}
+
+export async function idOfPage({ params }: Pick<ObjectPageProps, 'params'>): Promise<string> {
+  return uuid.safeParse((await params).id).data ?? notFound();
+}
+
+/** Checks no permission: pass only objects that `loadPage` gave. */
+export async function withStatuses<Row extends { id: string }>(
+  kind: Subject['kind'],
+  rows: readonly Row[],
+): Promise<(Row & { status: Status | undefined })[]> {
+  const statuses = await currentRuntime().enforcement.statuses(
+    rows.map(({ id }) => ({ kind, id })),
+  );
+  return rows.map((row, index) => ({ ...row, status: statuses[index] }));
+}
+
+/** Checks no permission: pass only an object that `loadPage` gave. */
+export async function statusOf(subject: Subject): Promise<Status | undefined> {
+  const [status] = await currentRuntime().enforcement.statuses([subject]);
+  return status;
+}

@@ -1,0 +1,123 @@
+import { refresh } from 'next/cache';
+import { z } from 'zod';
+
+import type { ActionResult, Failure, Intent, Settled, Watched } from '@/components/form/result';
+import type { Actor } from '@/lib/auth/permissions';
+import type { Subject } from '@/lib/enforce/types';
+import { currentRuntime, type Runtime } from '@/lib/runtime';
+import type { Target, Write, WriteOptions } from '@/lib/services/context';
+import { isServiceError } from '@/lib/services/errors';
+import { previewMaps } from '@/lib/services/impact/preview-maps';
+import { uuid, validate } from '@/lib/services/validate';
+
+import { requireActor } from './session';
+
+const SETTLE_MS = 2000;
+
+const targetSchema = z.object({ id: uuid, revision: z.int32().nonnegative().optional() });
+const reviewSchema = z.object({ token: z.string(), confirmed: z.boolean() }).optional();
+
+const NEEDS_REVIEW: readonly Failure['code'][] = ['ImpactChanged', 'ConfirmationRequired'];
+const PREVIEWED = {
+  ok: false,
+  code: 'Previewed',
+  message: '',
+  fields: [],
+  blockers: [],
+} satisfies Failure;
+
+interface Options<T> {
+  /** The object whose enforcement the answer should wait for, briefly. */
+  settle?: (value: T) => Subject | undefined;
+  /** Other objects that the change reaches. It reads as enforced only when none of them lags. */
+  reaches?: (value: T) => Subject[];
+  /** Off when the form leaves a page that the change has removed. */
+  refresh?: boolean;
+}
+
+/** Runs a server action's work as the signed-in user, in one transaction. Its value is sent to the browser. */
+export async function perform<T>(
+  work: (write: Write) => Promise<T>,
+  {
+    intent,
+    undoes,
+    ...options
+  }: Options<T> & Pick<WriteOptions, 'undoes'> & { intent?: Intent } = {},
+): Promise<ActionResult<T>> {
+  if (intent === 'preview') return withPreview(PREVIEWED, work);
+  const result = await performInSteps((runtime, actor) => {
+    const review = validate(reviewSchema, intent);
+    return runtime.write(actor, work, { review, undoes });
+  }, options);
+  if (result.ok || !NEEDS_REVIEW.includes(result.code)) return result;
+  return withPreview(result, work);
+}
+
+async function withPreview(
+  outcome: Failure,
+  work: (write: Write) => Promise<unknown>,
+): Promise<Failure> {
+  const actor = await requireActor();
+  try {
+    const { impact, scene } = await currentRuntime().preview(actor, work);
+    return { ...outcome, preview: { impact, maps: previewMaps(scene, actor) } };
+  } catch (error) {
+    return toFailure(error);
+  }
+}
+
+/** For work that opens its own transaction, after a step too slow for one, such as hashing. */
+export async function performInSteps<T>(
+  work: (runtime: Runtime, actor: Actor) => Promise<T>,
+  options: Options<T> = {},
+): Promise<ActionResult<T>> {
+  const actor = await requireActor();
+  const startedAt = performance.now();
+  let value: T;
+  try {
+    value = await work(currentRuntime(), actor);
+  } catch (error) {
+    const failure = toFailure(error);
+    // The form compares the fresh page with what it started from, to show what changed.
+    if (failure.code === 'RevisionNumberConstraintFailed') refresh();
+    return failure;
+  }
+  const subject = options.settle?.(value);
+  const settled = subject && (await settle(subject, options.reaches?.(value) ?? [], startedAt));
+  if (options.refresh ?? true) refresh();
+  return { ok: true, value, settled };
+}
+
+/** An action's arguments come from the network, whatever their types say. Call inside `perform`. */
+export function checkedTarget(target: unknown): Target {
+  return validate(targetSchema, target);
+}
+
+export function checkedId(id: unknown): string {
+  return checkedTarget({ id }).id;
+}
+
+async function settle(subject: Subject, others: Subject[], startedAt: number): Promise<Settled> {
+  const watched = await Promise.all([watch(subject), ...others.map(watch)]);
+  return { watched, elapsedMs: Math.round(performance.now() - startedAt) };
+}
+
+async function watch(subject: Subject): Promise<Watched> {
+  const { enforcement, log } = currentRuntime();
+  // The change is saved by now, so a failure here must not be reported as a failure to save.
+  const status = await enforcement.settle(subject, SETTLE_MS).catch((error: unknown) => {
+    log.error({ err: error }, 'could not read the status of a saved change');
+    return undefined;
+  });
+  return { subject, status };
+}
+
+function toFailure(error: unknown): Failure {
+  if (isServiceError(error)) {
+    const { fields = [], blockers = [] } = error.details;
+    return { ok: false, code: error.code, message: error.message, fields, blockers };
+  }
+  currentRuntime().log.error({ err: error }, 'a server action failed');
+  const message = 'Something went wrong on the server. Its log has the details.';
+  return { ok: false, code: 'InternalServerError', message, fields: [], blockers: [] };
+}

@@ -1,0 +1,3 @@
+export function historyHref(objectId: string): string {
+  return `/activity?${new URLSearchParams({ object: objectId })}`;
+}

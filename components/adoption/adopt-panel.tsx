@@ -1,0 +1,91 @@
+'use client';
+
+import { useRouter } from 'next/navigation';
+import type { ReactNode } from 'react';
+
+import { adoptPortsAction } from '@/app/(panel)/adoption/actions';
+import { FormPanel } from '@/components/form/form';
+import { useForm } from '@/components/form/use-form';
+import { GroupsField } from '@/components/interfaces/interface-fields';
+import { SelectField } from '@/components/ui/field';
+import { Notice } from '@/components/ui/notice';
+import { counted } from '@/components/ui/text';
+import { useHref } from '@/components/ui/use-href';
+import type { Adopting } from '@/lib/services/views/adoption';
+
+import { ADOPTED_HREF } from './parts';
+import { PortSummary } from './port-summary';
+import { draftFor, readAddresses } from './typed-addresses';
+
+export function AdoptPanel({ ports, projects, projectId, groups }: Adopting): ReactNode {
+  const router = useRouter();
+  const hrefWith = useHref();
+  const what = counted(ports.length, 'port');
+  const form = useForm({
+    initial: {
+      project_id: projectId,
+      security_groups: [] as string[],
+      typed: Object.fromEntries(ports.map((port) => [port.id, draftFor(port)])),
+    },
+    validate: ({ typed }) => {
+      const isComplete = ports.every((port) => readAddresses(port, typed[port.id]).ok);
+      return { typed: isComplete ? undefined : 'incomplete' };
+    },
+    previewed: true,
+    submit: ({ typed, ...values }, _, intent) => {
+      const given = ports.map((port) => {
+        const addresses = readAddresses(port, typed[port.id]);
+        return { name: port.name, host: port.host, ...(addresses.ok && addresses.value) };
+      });
+      return adoptPortsAction({ ...values, ports: given }, intent);
+    },
+    success: `${what} adopted`,
+    onSuccess: () => router.replace(ADOPTED_HREF),
+  });
+  const { project_id, typed } = form.values;
+  // A switch's warnings come with the preview. A bridge's can quote flows, so they stay out of it.
+  const bridgeWarnings = new Set(ports.flatMap(({ host, warnings }) => (host ? warnings : [])));
+
+  return (
+    <FormPanel
+      form={form}
+      title={`Adopt ${what}`}
+      description="Portcullis filters nothing here yet. Afterwards, only what the groups allow will pass."
+      submitLabel={`Adopt ${what}`}
+    >
+      <SelectField
+        label="Project"
+        options={projects.map(({ id, name }) => ({ value: id, label: name }))}
+        hint="Its members can change the groups. Only an operator can release a port."
+        {...form.field('project_id')}
+        onChange={(id) => {
+          form.set({ project_id: id, security_groups: [] });
+          router.replace(hrefWith({ project: id }), { scroll: false });
+        }}
+      />
+      <GroupsField
+        groups={project_id === projectId ? groups : []}
+        {...form.field('security_groups')}
+      />
+      <div className="space-y-2.5">
+        {ports.map((port) => {
+          const addresses = readAddresses(port, typed[port.id]);
+          return (
+            <PortSummary
+              key={port.id}
+              port={port}
+              value={typed[port.id] ?? ''}
+              onChange={(text) => form.set({ typed: { ...typed, [port.id]: text } })}
+              error={form.field('typed').error && !addresses.ok ? addresses.message : undefined}
+            />
+          );
+        })}
+      </div>
+      {[...bridgeWarnings].map((warning) => (
+        <Notice key={warning} tone="warn">
+          {warning}
+        </Notice>
+      ))}
+    </FormPanel>
+  );
+}

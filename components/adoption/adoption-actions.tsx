@@ -1,0 +1,31 @@
+import type { ReactNode } from 'react';
+
+import { releasePortAction } from '@/app/(panel)/adoption/actions';
+import { ConfirmAction } from '@/components/form/confirm-action';
+import { ButtonLink } from '@/components/ui/button';
+import type { Adoption } from '@/lib/services/adoption/schema';
+
+import { ADOPTED_HREF } from './parts';
+
+export function AdoptionActions({ interface_id: id, name, condition }: Adoption): ReactNode {
+  return (
+    <div className="flex flex-wrap justify-end gap-1.5">
+      {(condition === 'changed' || condition === 'recreated') && (
+        <ButtonLink size="sm" href={`${ADOPTED_HREF}&panel=accept&item=${id}`} scroll={false}>
+          Review <span className="sr-only">{name}</span>
+        </ButtonLink>
+      )}
+      <ConfirmAction
+        title={`Release ${name}?`}
+        description="Its interface is deleted, and the port is left as its owner had it. Portcullis then filters nothing there."
+        confirmLabel="Release"
+        action={releasePortAction.bind(null, id)}
+        previewed
+        success="Port released"
+        button={{ size: 'sm' }}
+      >
+        Release <span className="sr-only">{name}</span>
+      </ConfirmAction>
+    </div>
+  );
+}

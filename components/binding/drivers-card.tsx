@@ -1,0 +1,81 @@
+import type { ReactNode } from 'react';
+
+import { Badge } from '@/components/ui/badge';
+import { ButtonLink } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { EmptyState } from '@/components/ui/empty-state';
+import { type Column, Table } from '@/components/ui/table';
+import type { Machine } from '@/lib/services/binding/machines';
+
+import { BudgetMeter } from './budget-meter';
+
+const COLUMNS: Column<Machine & { id: string }>[] = [
+  { header: 'Name', className: 'font-medium', cell: ({ name }) => name },
+  {
+    header: 'Drivers',
+    cell: ({ drivers }) => (
+      <span className="flex flex-wrap gap-1">
+        {drivers.map(({ driver, alive, physnets }) => (
+          <Badge key={driver} mono tone={alive ? 'ok' : 'warn'}>
+            {driver}
+            {physnets.length > 0 && ` on ${physnets.join(', ')}`}
+            {!alive && ' (not alive)'}
+          </Badge>
+        ))}
+      </span>
+    ),
+  },
+  {
+    header: 'Rack',
+    cell: ({ rack_switch, wiring }) =>
+      rack_switch ? (
+        <BudgetMeter {...rack_switch} />
+      ) : (
+        wiring.rack_switch && (
+          <span className="text-muted">
+            Cabled to {wiring.rack_switch}, {wiring.vepa ? 'with' : 'without'} VEPA
+          </span>
+        )
+      ),
+  },
+  {
+    header: 'Actions',
+    hideHeader: true,
+    align: 'right',
+    cell: ({ name, host_id, rack_switch }) => {
+      const link = (panel: string, label: string): ReactNode => (
+        <ButtonLink
+          variant="ghost"
+          size="sm"
+          href={`/hosts?${new URLSearchParams({ panel, item: name })}`}
+        >
+          {label} <span className="sr-only">of {name}</span>
+        </ButtonLink>
+      );
+      return (
+        <span className="inline-flex flex-wrap justify-end">
+          {host_id && link('switch', rack_switch ? 'Budget' : 'Make a switch')}
+          {!rack_switch && link('wiring', 'Wiring')}
+        </span>
+      );
+    },
+  },
+];
+
+interface DriversCardProps {
+  machines: readonly Machine[];
+  order: readonly string[];
+}
+
+export function DriversCard({ machines, order }: DriversCardProps): ReactNode {
+  const rows = machines.map((machine) => ({ ...machine, id: machine.name }));
+  return (
+    <Card title="Drivers" description={`Asked in this order: ${order.join(', ')}`} flush>
+      {rows.length > 0 ? (
+        <Table label="Drivers" columns={COLUMNS} rows={rows} />
+      ) : (
+        <EmptyState title="No machines">An interface that names a host gets no port.</EmptyState>
+      )}
+    </Card>
+  );
+}

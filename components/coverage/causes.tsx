@@ -1,0 +1,81 @@
+import type { ReactNode } from 'react';
+
+import { ruleHref } from '@/components/rules/rule-href';
+import { RuleSentence } from '@/components/rules/rule-sentence';
+import { Link } from '@/components/ui/link';
+import { counted } from '@/components/ui/text';
+import type { Captions, RuleCaption } from '@/lib/policy/coverage/captions';
+import { sentenceText } from '@/lib/policy/describe-rule';
+
+import type { Mark } from './picture';
+
+interface NamedRule extends RuleCaption {
+  readonly id: string;
+  readonly isInherited: boolean;
+  readonly href: string;
+}
+
+const NO_RULE = 'No rule is needed: port security is off.';
+const RULES_SPOKEN = 3;
+
+/** Each rule behind a mark once, the row's own first. */
+export function rulesBehind({ causes }: Mark, captions: Captions): NamedRule[] {
+  return causes.flatMap(({ ruleId: id, isInherited }) => {
+    const rule = captions.rules[id];
+    return rule
+      ? [{ ...rule, id, isInherited, href: rule.href ?? ruleHref(rule.groupId, id) }]
+      : [];
+  });
+}
+
+/** What a screen reader says for a mark. */
+export function spokenMark(mark: Mark, captions: Captions): string {
+  const state = mark.kind === 'own' ? '' : `, ${mark.kind}`;
+  const first = { ...mark, causes: mark.causes.slice(0, RULES_SPOKEN) };
+  const sentences = rulesBehind(first, captions).map((rule) => sentenceText(rule.sentence));
+  const more = mark.causes.length - RULES_SPOKEN;
+  if (more > 0) sentences.push(counted(more, 'more rule'));
+  return [`${mark.text}${state}`, ...sentences].join('. ');
+}
+
+interface CausesProps {
+  mark: Mark;
+  captions: Captions;
+  limit: number;
+  linked: boolean;
+}
+
+export function Causes({ mark, captions, limit, linked }: CausesProps): ReactNode {
+  if (mark.causes.length === 0) {
+    return mark.kind === 'own' && <p className="text-muted">{NO_RULE}</p>;
+  }
+  const more = mark.causes.length - limit;
+  return (
+    <ul className="space-y-1.5">
+      {rulesBehind({ ...mark, causes: mark.causes.slice(0, limit) }, captions).map((rule) => (
+        <li key={rule.id}>
+          {linked ? (
+            <Link href={rule.href} scroll={false} className="link">
+              <RuleSentence sentence={rule.sentence} />
+            </Link>
+          ) : (
+            <RuleSentence sentence={rule.sentence} />
+          )}
+          <p className="text-xs wrap-anywhere text-faint">{noteOn(rule)}</p>
+        </li>
+      ))}
+      {more > 0 && <li className="text-xs text-faint">and {counted(more, 'more rule')}</li>}
+    </ul>
+  );
+}
+
+function noteOn({ groupName, description, isInherited, stateless }: NamedRule): string {
+  return [
+    isInherited && 'Inherited',
+    `In ${groupName}`,
+    stateless && 'Stateless: replies need a rule of their own',
+    description,
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}

@@ -1,0 +1,58 @@
+import type { ReactNode } from 'react';
+
+import { Badge } from '@/components/ui/badge';
+import { type Column, Table } from '@/components/ui/table';
+import type { CaptionedCoverage } from '@/lib/policy/coverage/captions';
+
+import { Causes } from './causes';
+import type { Mark, PictureRow } from './picture';
+import { EXPOSURE_NAMES, familiesText } from './wording';
+
+const RULES_SHOWN = 20;
+const TONES = { inherited: 'neutral', opens: 'ok', closes: 'danger' } as const;
+
+interface Entry extends PictureRow {
+  id: string;
+  mark: Mark;
+}
+
+interface CoverageTableProps extends CaptionedCoverage {
+  label: string;
+  rows: readonly PictureRow[];
+}
+
+export function CoverageTable({ label, rows, coverage, captions }: CoverageTableProps): ReactNode {
+  const entries = rows.flatMap((row) =>
+    row.lines.flatMap((line) => line.marks.map((mark) => ({ ...row, id: mark.key, mark }))),
+  );
+  const columns: Column<Entry>[] = [
+    {
+      header: coverage.direction === 'ingress' ? 'From' : 'To',
+      className: 'min-w-28 align-top',
+      cell: ({ row, name }) => (
+        <>
+          <p className="wrap-anywhere">{name}</p>
+          <p className="text-xs text-faint">
+            {EXPOSURE_NAMES[row.exposure]} · {familiesText(row)}
+          </p>
+        </>
+      ),
+    },
+    {
+      header: 'Traffic',
+      className: 'align-top',
+      cell: ({ mark }) => (
+        <div className="flex flex-wrap gap-x-2">
+          <span className="font-mono">{mark.text}</span>{' '}
+          {mark.kind !== 'own' && <Badge tone={TONES[mark.kind]}>{mark.kind}</Badge>}
+        </div>
+      ),
+    },
+    {
+      header: 'Rules',
+      className: 'min-w-36 align-top',
+      cell: ({ mark }) => <Causes mark={mark} captions={captions} limit={RULES_SHOWN} linked />,
+    },
+  ];
+  return <Table label={label} columns={columns} rows={entries} />;
+}

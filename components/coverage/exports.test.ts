@@ -1,0 +1,99 @@
+import { describe, expect, it } from 'vitest';
+
+import type { CaptionedCoverage } from '@/lib/policy/coverage/captions';
+import { coverageOf } from '@/lib/policy/coverage/coverage';
+import { describeRule } from '@/lib/policy/describe-rule';
+import { portSet } from '@/lib/policy/port-set';
+import { storedPrefix } from '@/lib/policy/prefix';
+import type { Remote, Rule } from '@/lib/policy/rule';
+
+import { EVERY_PORT } from './axis';
+import { coverageCsv } from './export-csv';
+import { coverageSvg } from './export-svg';
+import { marksOf, pictureOf } from './picture';
+
+function tcp(id: string, min: number, max: number, remote: Remote): Rule {
+  const selector = { kind: 'ports', ports: portSet([{ min, max }]), portGroupId: null } as const;
+  return { id, groupId: 'app', direction: 'ingress', family: 4, protocol: 6, selector, remote };
+}
+
+const RULES = [
+  tcp('https', 443, 443, { kind: 'anywhere' }),
+  tcp('ssh', 22, 22, { kind: 'anywhere' }),
+  tcp('range', 400, 500, { kind: 'group', id: 'app' }),
+];
+
+function sample(name: string): CaptionedCoverage {
+  const addresses = new Map([['app', [storedPrefix('10.0.0.5')]]]);
+  const caption = (rule: Rule) => ({
+    sentence: describeRule(rule, new Map([['app', name]])),
+    description: name,
+    groupId: 'app',
+    groupName: name,
+    stateless: false,
+  });
+  return {
+    coverage: coverageOf({ rules: RULES, portSecurity: true, addresses }, 'ingress'),
+    captions: {
+      rules: Object.fromEntries(RULES.map((rule) => [rule.id, caption(rule)])),
+      sources: { app: { name } },
+    },
+  };
+}
+
+describe('the picture', () => {
+  it('shows what a row inherits, and names a wider rule that a span hides', () => {
+    const marks = marksOf(pictureOf(sample('app')).slice(1));
+    expect(marks).toMatchObject([
+      { text: 'TCP 22 ssh', kind: 'inherited', exposure: 'public' },
+      {
+        text: 'TCP 400-500',
+        exposure: 'group',
+        causes: [
+          { ruleId: 'range', isInherited: false },
+          { ruleId: 'https', isInherited: true },
+        ],
+      },
+    ]);
+  });
+
+  it("marks a preview's changes in their own row", () => {
+    const change = { rowKey: 'anywhere/4', protocol: 'tcp', min: 22, max: 22 } as const;
+    const marks = marksOf(pictureOf(sample('app'), [{ ...change, effect: 'closes' }]));
+    expect(marks.filter((mark) => mark.kind === 'closes')).toMatchObject([
+      { text: 'TCP 22 ssh', causes: [{ ruleId: 'ssh' }] },
+    ]);
+  });
+});
+
+describe('the CSV export', () => {
+  it('has a line for each range of each rule', () => {
+    expect(coverageCsv(sample('app')).split('\r\n').slice(1)).toEqual([
+      'ingress,Anywhere,IPv4,public,true,tcp,22,22,,,app,ssh,Allow TCP 22 from anywhere over IPv4,app',
+      'ingress,Anywhere,IPv4,public,true,tcp,443,443,,,app,https,Allow TCP 443 from anywhere over IPv4,app',
+      'ingress,group app,IPv4,group,true,tcp,400,500,,,app,range,Allow TCP 400-500 from group app over IPv4,app',
+      '',
+    ]);
+  });
+
+  it.each([
+    ['=1+1', ",'=1+1,"],
+    [' @SUM(A1)', ",' @SUM(A1),"],
+    ['-2', ",'-2,"],
+    ['a;+1', `,"a;'+1",`],
+    ['say "hi", twice', ',"say ""hi"", twice",'],
+  ])('keeps the name %j as text', (name, cell) => {
+    expect(coverageCsv(sample(name))).toContain(cell);
+  });
+});
+
+describe('the SVG export', () => {
+  it("escapes users' text, and refers to nothing outside itself", () => {
+    const name = '<script>&\u0007';
+    const { captions } = sample(name);
+    const rows = pictureOf(sample(name));
+    const svg = coverageSvg({ title: name, note: '', rows, view: EVERY_PORT, captions });
+    expect(svg).toContain('group &lt;script&gt;&amp;\ufffd');
+    expect(svg).not.toMatch(/<script|var\(|href|class=/);
+  });
+});

@@ -1,0 +1,40 @@
+import type { CSSProperties } from 'react';
+
+import type { Exposure } from '@/lib/policy/coverage/types';
+
+import type { Mark } from './picture';
+
+export type Look = Pick<Mark, 'kind' | 'exposure'>;
+
+/** Solid, striped and dotted, so that exposure can be told without colour. */
+const PATTERNS: Record<Exposure, string> = {
+  public: 'currentColor',
+  private: 'repeating-linear-gradient(135deg, currentColor 0 2px, transparent 2px 4px)',
+  group: 'radial-gradient(circle, currentColor 1.2px, transparent 1.5px) center / 4px 4px',
+};
+
+export function colorName({ kind, exposure }: Look): 'opens' | 'closes' | `exposure-${Exposure}` {
+  return kind === 'opens' || kind === 'closes' ? kind : `exposure-${exposure}`;
+}
+
+export function paint(look: Look): CSSProperties {
+  const color = `var(--color-${colorName(look)})`;
+  const tint = (percent: number): string =>
+    `color-mix(in srgb, currentColor ${percent}%, var(--color-surface))`;
+  switch (look.kind) {
+    case 'own':
+      return {
+        color,
+        background: `${PATTERNS[look.exposure]} ${look.exposure === 'public' ? '' : tint(16)}`,
+        border: '1px solid',
+      };
+    case 'inherited':
+      return { color, background: tint(10), border: `1px dashed ${tint(65)}` };
+    case 'opens':
+      return { color, background: tint(18), border: '1.5px solid' };
+    case 'closes':
+      return { color, background: tint(8), border: '1.5px dashed' };
+  }
+}
+
+export const SIGNS: Partial<Record<Mark['kind'], string>> = { opens: '+', closes: '−' };

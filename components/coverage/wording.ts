@@ -1,0 +1,52 @@
+import type { Captions } from '@/lib/policy/coverage/captions';
+import type {
+  Chip,
+  CoverageRow,
+  Exposure,
+  LaneProtocol,
+  Source,
+} from '@/lib/policy/coverage/types';
+import { formatFamilies, protocolLabel } from '@/lib/policy/describe-rule';
+import { formatIcmp } from '@/lib/policy/icmp-types';
+import { formatRange, type PortRange } from '@/lib/policy/port-set';
+import { ICMP } from '@/lib/policy/protocol';
+import { serviceOn } from '@/lib/policy/service-names';
+
+import { isEveryPort } from './axis';
+
+export const EXPOSURE_NAMES: Readonly<Record<Exposure, string>> = {
+  public: 'Public',
+  private: 'Private',
+  group: 'Group',
+};
+
+export function sourceText(source: Source, captions: Pick<Captions, 'sources'>): string {
+  if (source.kind === 'anywhere') return 'Anywhere';
+  if (source.kind === 'prefix') return source.prefix;
+  const noun = source.kind === 'group' ? 'group' : 'address group';
+  const name = captions.sources[source.id]?.name ?? null;
+  return name === null ? `another project's ${noun}` : `${noun} ${name}`;
+}
+
+export function familiesText({ families, empty }: CoverageRow): string {
+  if (!empty) return formatFamilies(families);
+  return families.length > 1 ? 'no addresses' : `no ${formatFamilies(families)} addresses`;
+}
+
+export function serviceName(protocol: LaneProtocol, { min, max }: PortRange): string | undefined {
+  return min === max && protocol !== 'any' ? serviceOn(min, protocol)?.name : undefined;
+}
+
+export function portsText(protocol: LaneProtocol, ports: PortRange): string {
+  if (protocol === 'any') return 'All traffic';
+  const range = isEveryPort(ports) ? 'all ports' : formatRange(ports);
+  return [protocol.toUpperCase(), range, serviceName(protocol, ports)].join(' ').trimEnd();
+}
+
+function icmpText({ protocol, type, code }: Omit<Chip, 'parts'>): string {
+  return type === null ? '' : formatIcmp(protocol === ICMP ? 4 : 6, type, code);
+}
+
+export function chipText(chip: Omit<Chip, 'parts'>): string {
+  return `${protocolLabel(chip.protocol)} ${icmpText(chip)}`.trimEnd();
+}

@@ -1,0 +1,121 @@
+import type { ReactNode } from 'react';
+
+import { ObjectLink } from '@/components/objects/object-link';
+import { ruleHref } from '@/components/rules/rule-href';
+import { RuleSentence } from '@/components/rules/rule-sentence';
+import { Badge } from '@/components/ui/badge';
+import { Card } from '@/components/ui/card';
+import { Link } from '@/components/ui/link';
+import type { Actor } from '@/lib/auth/permissions';
+import { describeRule } from '@/lib/policy/describe-rule';
+import {
+  caveatsOf,
+  describeMiss,
+  describeReason,
+  describeReplies,
+} from '@/lib/policy/explain/wording';
+import { formatAddress } from '@/lib/policy/prefix';
+import type { Rule } from '@/lib/policy/rule';
+import type { Check } from '@/lib/services/explain/explain';
+import type { Party } from '@/lib/services/explain/party';
+
+import { SuggestedRule } from './suggested-rule';
+
+interface CheckCardProps {
+  actor: Actor;
+  check: Check;
+  /** The switch's answer. */
+  children: ReactNode;
+}
+
+export function CheckCard({ actor, check, children }: CheckCardProps): ReactNode {
+  const { party, packet, judgement } = check;
+  const { verdict, rules, misses, suggestion, replies } = judgement;
+  const isIngress = packet.direction === 'ingress';
+  const caveats = caveatsOf(party.endpoint, packet, judgement);
+  const description = (
+    <>
+      <ObjectLink kind="interface" id={party.id} name={party.name} />, {isIngress ? 'from' : 'to'}{' '}
+      <span className="font-mono">{formatAddress(packet.remote)}</span>
+    </>
+  );
+  const badge = (
+    <span className="pr-2">
+      {verdict === 'allow' ? (
+        <Badge tone="ok">Allowed</Badge>
+      ) : (
+        <Badge tone="danger">Dropped</Badge>
+      )}
+    </span>
+  );
+  return (
+    <Card title={isIngress ? 'Ingress' : 'Egress'} description={description} actions={badge}>
+      <div className="space-y-4">
+        <p>{describeReason(judgement, packet)}</p>
+        {children}
+        {rules.length > 0 && <RuleList party={party} rows={rules.map((rule) => ({ rule }))} />}
+        {misses.length > 0 && (
+          <Part title="Nearest misses">
+            <RuleList
+              party={party}
+              rows={misses.map((miss) => ({ rule: miss.rule, note: describeMiss(miss, packet) }))}
+            />
+          </Part>
+        )}
+        {suggestion && (
+          <Part title="The rule that would allow it">
+            <SuggestedRule actor={actor} party={party} rule={suggestion} />
+          </Part>
+        )}
+        {replies && (
+          <Part title="Replies">
+            <p>{describeReplies(replies, packet)}</p>
+            {replies.suggestion && (
+              <SuggestedRule actor={actor} party={party} rule={replies.suggestion} />
+            )}
+          </Part>
+        )}
+        {caveats.length > 0 && (
+          <Part title="Good to know">
+            <p className="text-muted">{caveats.join(' ')}</p>
+          </Part>
+        )}
+      </div>
+    </Card>
+  );
+}
+
+function Part({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <div className="space-y-1.5">
+      <h3 className="text-xs font-medium text-faint">{title}</h3>
+      {children}
+    </div>
+  );
+}
+
+interface RuleListProps {
+  party: Party;
+  rows: { rule: Rule; note?: string }[];
+}
+
+function RuleList({ party: { names }, rows }: RuleListProps): ReactNode {
+  return (
+    <ul className="divide-y rounded-md border">
+      {rows.map(({ rule, note }) => (
+        <li
+          key={rule.id}
+          className="flex flex-wrap items-baseline justify-between gap-x-4 px-3 py-2"
+        >
+          <div className="min-w-0 grow basis-56">
+            <RuleSentence sentence={describeRule(rule, names)} linked />
+            {note && <p className="text-xs wrap-anywhere text-muted">{note}</p>}
+          </div>
+          <Link href={ruleHref(rule.groupId, rule.id)} className="link py-1 text-xs wrap-anywhere">
+            Rule in {names.get(rule.groupId)}
+          </Link>
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,41 @@
+'use client';
+
+import { usePathname } from 'next/navigation';
+import type { ReactNode } from 'react';
+
+import { applyFixAction } from '@/app/(panel)/findings/actions';
+import { ConfirmAction } from '@/components/form/confirm-action';
+import { hrefOf, OBJECT_KINDS } from '@/components/objects/object-link';
+import { useActor } from '@/components/shell/actor';
+import { denialReason } from '@/lib/auth/permissions';
+import type { ShownFinding } from '@/lib/services/findings/present';
+
+export function FixButton({
+  id,
+  fix,
+  subject,
+}: Pick<ShownFinding, 'id' | 'subject'> & { fix: NonNullable<ShownFinding['fix']> }): ReactNode {
+  const leavesPage = usePathname() === hrefOf(subject.kind, subject.id) && fix.deletesSubject;
+  const disabledReason = denialReason(useActor(), 'policy:write');
+  return (
+    <ConfirmAction
+      button={{ size: 'sm', disabledReason }}
+      title={`${fix.title}?`}
+      confirmLabel="Apply fix"
+      success="Fix applied"
+      danger={false}
+      previewed
+      action={(intent) => applyFixAction(id, leavesPage, intent)}
+      thenGoTo={leavesPage ? OBJECT_KINDS[subject.kind].path : undefined}
+      details={
+        <ol aria-label="Steps" className="list-decimal space-y-1 pl-6 wrap-anywhere text-muted">
+          {fix.steps.map((step, index) => (
+            <li key={index}>{step}</li>
+          ))}
+        </ol>
+      }
+    >
+      {fix.title}…
+    </ConfirmAction>
+  );
+}

@@ -1,0 +1,51 @@
+'use client';
+
+import type { ReactNode } from 'react';
+
+import { mapNetworkAction } from '@/app/(panel)/hosts/actions';
+import { FormPanel } from '@/components/form/form';
+import { useForm } from '@/components/form/use-form';
+import { SelectField, TextField } from '@/components/ui/field';
+import { nameOf } from '@/components/ui/text';
+import type { NetworkChoice } from '@/lib/services/views/hosts';
+
+export function MapNetworkPanel({
+  hostId,
+  networks,
+}: {
+  hostId: string;
+  networks: NetworkChoice[];
+}): ReactNode {
+  const form = useForm({
+    initial: { network_id: '', bridge: '' },
+    validate: ({ network_id }) => ({ network_id: network_id ? undefined : 'Choose a network.' }),
+    submit: (values) => mapNetworkAction(hostId, values),
+    success: 'Network mapped',
+  });
+  const options = networks.map((each) => ({
+    value: each.id,
+    label: `${each.projectName} / ${nameOf(each)}`,
+  }));
+  return (
+    <FormPanel
+      form={form}
+      title="Map a network"
+      description="Its interfaces can then be placed on this host."
+      submitLabel="Map network"
+    >
+      <SelectField
+        label="Network"
+        placeholder="Choose a network"
+        options={options}
+        {...form.field('network_id')}
+      />
+      <TextField
+        label="Bridge"
+        mono
+        placeholder="br-shop"
+        hint="An Open vSwitch bridge that carries this network alone."
+        {...form.field('bridge')}
+      />
+    </FormPanel>
+  );
+}

@@ -1,0 +1,52 @@
+import type { ReactNode } from 'react';
+
+import { releaseTapAction } from '@/app/(panel)/hosts/actions';
+import { ConfirmAction } from '@/components/form/confirm-action';
+import { Card } from '@/components/ui/card';
+import { EmptyState } from '@/components/ui/empty-state';
+import { type Column, Table } from '@/components/ui/table';
+import type { HostWithAgent } from '@/lib/services/views/hosts';
+
+export function ShutTapsCard({ host }: { host: HostWithAgent }): ReactNode {
+  const rows = (host.agent.report?.shutTaps ?? []).map((shut) => ({ ...shut, id: shut.name }));
+  const disabledReason = host.agent.state === 'live' ? undefined : 'The agent is not connected.';
+  const columns: Column<(typeof rows)[number]>[] = [
+    { header: 'TAP', className: 'font-mono', cell: ({ tap }) => tap },
+    { header: 'Bridge', className: 'font-mono', cell: ({ bridge }) => bridge },
+    {
+      header: 'Was interface',
+      hideBelow: 'md',
+      className: 'font-mono text-xs text-muted',
+      cell: ({ name }) => name,
+    },
+    {
+      header: 'Actions',
+      hideHeader: true,
+      align: 'right',
+      cell: ({ tap }) => (
+        <ConfirmAction
+          button={{ size: 'sm', disabledReason, 'aria-label': `Release ${tap}` }}
+          title={`Release ${tap}?`}
+          description="Nothing will filter its guest: it can send from any address, and receives everything."
+          confirmLabel="Release"
+          action={releaseTapAction.bind(null, host.id, tap)}
+          success="TAP released"
+        >
+          Release
+        </ConfirmAction>
+      ),
+    },
+  ];
+  return (
+    <Card title="Shut TAPs" flush>
+      {rows.length > 0 ? (
+        <Table label="Shut TAPs" columns={columns} rows={rows} />
+      ) : (
+        <EmptyState title="None">
+          When an interface is deleted or leaves this host, its TAP passes nothing until you release
+          it, even if its VM is restarted.
+        </EmptyState>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,95 @@
+'use client';
+
+import { type ReactNode, useState } from 'react';
+
+import { createCredentialAction } from '@/app/(panel)/account/actions';
+import { FormPanel } from '@/components/form/form';
+import { useForm } from '@/components/form/use-form';
+import { useActor } from '@/components/shell/actor';
+import { Button } from '@/components/ui/button';
+import { CodeBlock } from '@/components/ui/code-block';
+import { SelectField, TextField } from '@/components/ui/field';
+import { Notice } from '@/components/ui/notice';
+import { SidePanel } from '@/components/ui/side-panel';
+import { weakerRole } from '@/lib/auth/roles';
+import type { NewCredential } from '@/lib/services/identity';
+
+import { cloudsYaml } from './clouds-yaml';
+import { RoleField } from './role-field';
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+const LIFETIMES = [
+  { value: '7', label: 'In 7 days' },
+  { value: '30', label: 'In 30 days' },
+  { value: '90', label: 'In 90 days' },
+  { value: '365', label: 'In a year' },
+  { value: 'never', label: 'Never' },
+];
+
+function expiryAfter(days: string): string | null {
+  return days === 'never' ? null : new Date(Date.now() + Number(days) * DAY_MS).toISOString();
+}
+
+export function CredentialForm({ origin }: { origin: string }): ReactNode {
+  const actor = useActor();
+  const [created, setCreated] = useState<NewCredential>();
+  const form = useForm({
+    initial: { name: '', description: '', role: weakerRole(actor.role, 'member'), days: '90' },
+    aliases: { roles: 'role', expires_at: 'days' },
+    submit: ({ role, days, ...text }) =>
+      createCredentialAction(actor.projectId, {
+        ...text,
+        roles: [{ name: role }],
+        expires_at: expiryAfter(days),
+      }),
+    onSuccess: setCreated,
+  });
+  if (created) return <SecretPanel origin={origin} credential={created} />;
+  return (
+    <FormPanel
+      form={form}
+      title="New application credential"
+      description={`It acts as you in ${actor.projectName}, and never with more than your own role.`}
+      submitLabel="Create credential"
+    >
+      <TextField label="Name" placeholder="terraform" {...form.field('name')} />
+      <TextField label="Description" optional {...form.field('description')} />
+      <RoleField atMost={actor.role} {...form.field('role')} />
+      <SelectField label="Expires" options={LIFETIMES} {...form.field('days')} />
+    </FormPanel>
+  );
+}
+
+function SecretPanel({
+  origin,
+  credential,
+}: {
+  origin: string;
+  credential: NewCredential;
+}): ReactNode {
+  return (
+    <SidePanel title={`${credential.name} is ready`}>
+      {(close) => (
+        <>
+          <div className="grow space-y-3 overflow-y-auto p-5">
+            <Notice tone="warn" title="Copy the secret now">
+              Only its hash is stored, so it cannot be shown again.
+            </Notice>
+            <p className="pt-2">
+              Save this as{' '}
+              <code className="font-mono text-xs">~/.config/openstack/clouds.yaml</code>:
+            </p>
+            <CodeBlock label="clouds.yaml" code={cloudsYaml(origin, credential)} />
+            <p className="pt-2">Then try it:</p>
+            <CodeBlock label="command" code="openstack --os-cloud portcullis security group list" />
+          </div>
+          <div className="flex justify-end border-t px-5 py-3">
+            <Button variant="primary" onClick={close}>
+              Done
+            </Button>
+          </div>
+        </>
+      )}
+    </SidePanel>
+  );
+}

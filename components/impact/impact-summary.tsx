@@ -1,0 +1,101 @@
+import { clsx } from 'clsx';
+import { Equal, Info, Minus, Plus } from 'lucide-react';
+import type { ReactNode } from 'react';
+
+import { counted, nameOf } from '@/components/ui/text';
+import type { Impact, ImpactCase, ImpactEffect } from '@/lib/services/impact/schema';
+
+const CASES_SHOWN = 6;
+const EFFECTS_SHOWN = 8;
+
+interface ImpactSummaryProps {
+  impact: Pick<Impact, 'cases' | 'elsewhere'>;
+  /** Cases in any other project name it. */
+  projectId: string;
+}
+
+/** What a change opens and closes, from where, and on which interfaces. */
+export function ImpactSummary({ impact, projectId }: ImpactSummaryProps): ReactNode {
+  const { cases, elsewhere } = impact;
+  if (cases.length === 0 && elsewhere.interfaces === 0) {
+    return (
+      <p className="flex gap-2 text-muted">
+        <Equal className="mt-[3px] text-faint" />
+        <span>
+          <span className="font-medium text-ink">No effective change.</span> Every interface admits
+          the same traffic before and after.
+        </span>
+      </p>
+    );
+  }
+  const rest = cases.slice(CASES_SHOWN);
+  const restCount = rest.reduce((count, each) => count + each.interface_count, 0);
+  return (
+    <div className="space-y-2.5">
+      {cases.slice(0, CASES_SHOWN).map((each, index) => (
+        <Case key={index} {...each} isElsewhere={each.project.id !== projectId} />
+      ))}
+      {restCount > 0 && (
+        <p className="text-muted">And changes on {counted(restCount, 'more interface')}.</p>
+      )}
+      {elsewhere.interfaces > 0 && (
+        <p className="text-muted">
+          {cases.length > 0 ? 'It also changes' : 'It changes'} what{' '}
+          <span className="font-medium text-ink">
+            {counted(elsewhere.interfaces, 'interface')} in{' '}
+            {counted(elsewhere.projects, 'other project')}
+          </span>{' '}
+          can send or receive.
+        </p>
+      )}
+    </div>
+  );
+}
+
+function Case({ isElsewhere, ...each }: ImpactCase & { isElsewhere: boolean }): ReactNode {
+  const unlisted = [each.effects, each.notes].flatMap<unknown>((lines) =>
+    lines.slice(EFFECTS_SHOWN),
+  ).length;
+  return (
+    <div>
+      <ul className="space-y-0.5">
+        {each.effects.slice(0, EFFECTS_SHOWN).map((effect) => (
+          <EffectLine key={effect.text} {...effect} />
+        ))}
+        {each.notes.slice(0, EFFECTS_SHOWN).map((note) => (
+          <li key={note} className="flex gap-2">
+            <Info className="mt-[3px] text-muted" />
+            <span className="line-clamp-3 min-w-0 wrap-anywhere">{note}</span>
+          </li>
+        ))}
+        {unlisted > 0 && <li className="pl-5.5 text-muted">and {unlisted} more</li>}
+      </ul>
+      <p className="mt-0.5 pl-5.5 text-xs wrap-anywhere text-muted">
+        {isElsewhere && `In project ${nameOf(each.project)}. `}
+        {whereText(each)}
+      </p>
+    </div>
+  );
+}
+
+function EffectLine({ effect, text }: ImpactEffect): ReactNode {
+  const Icon = effect === 'opens' ? Plus : Minus;
+  const color = effect === 'opens' ? 'text-opens' : 'text-closes';
+  const [verb, ...rest] = text.split(' ');
+  return (
+    <li className="flex gap-2">
+      <Icon className={clsx('mt-[3px]', color)} />
+      <span className="line-clamp-3 min-w-0 wrap-anywhere">
+        <span className={clsx('font-medium', color)}>{verb}</span> {rest.join(' ')}
+      </span>
+    </li>
+  );
+}
+
+function whereText({ interface_count: count, interfaces, groups }: ImpactCase): string {
+  if (count === 0) {
+    return `On no interface yet: this is what a member of ${groups.map(nameOf).join(', ')} will get.`;
+  }
+  const more = count > interfaces.length ? ` and ${count - interfaces.length} more` : '';
+  return `On ${counted(count, 'interface')}: ${interfaces.map(nameOf).join(', ')}${more}`;
+}

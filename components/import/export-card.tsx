@@ -1,0 +1,33 @@
+import type { ReactNode } from 'react';
+
+import { Card } from '@/components/ui/card';
+
+import { DownloadLink } from './download-link';
+
+const EXPORTS = [
+  {
+    format: 'yaml',
+    label: 'Manifests (YAML)',
+    use: 'Every group and share of this project, to keep in git and give to portcullis apply.',
+  },
+  {
+    format: 'csv',
+    label: 'Rules (CSV)',
+    use: 'A row for each rule, with ports and addresses spelled out. It can be imported again.',
+  },
+];
+
+export function ExportCard(): ReactNode {
+  return (
+    <Card title="Export">
+      <ul className="space-y-3">
+        {EXPORTS.map(({ format, label, use }) => (
+          <li key={format}>
+            <DownloadLink href={`/api/v1/export?format=${format}`}>{label}</DownloadLink>
+            <p className="text-xs text-faint">{use}</p>
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
+}

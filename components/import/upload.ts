@@ -1,0 +1,42 @@
+import { followProgress, NDJSON } from '@/lib/formats/progress-lines';
+import type { FieldProblem } from '@/lib/services/errors';
+import type { ImportOptions, ImportProgress, ImportSummary } from '@/lib/services/import/schema';
+
+/** The file does not say which group its rules are in. */
+export class GroupNeeded extends Error {}
+
+/** Goes to the API, since a server action can neither take a file this large nor report progress. */
+export async function upload(
+  file: File,
+  options: Partial<ImportOptions>,
+  onProgress: (progress: ImportProgress) => void,
+  signal?: AbortSignal,
+): Promise<ImportSummary> {
+  const given = Object.entries(options).filter(([, value]) => value);
+  const query = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
+  const response = await fetch(`/api/v1/import?${query}`, {
+    method: 'POST',
+    headers: { accept: NDJSON, 'x-portcullis-panel': '1' },
+    body: file,
+    signal,
+  }).catch(() => {
+    throw new Error('The server cannot be reached, or the file has changed. Choose it again.');
+  });
+  if (response.ok && response.body) return followProgress(chunksOf(response.body), onProgress);
+  throw await refusalOf(response);
+}
+
+async function refusalOf(response: Response): Promise<Error> {
+  if (response.status === 401) return new Error('Your session has ended. Sign in again.');
+  const body = (await response.json().catch(() => ({}))) as {
+    NeutronError?: { message: string; fields?: FieldProblem[] };
+  };
+  const { message = `The server answered ${response.status}.`, fields } = body.NeutronError ?? {};
+  return fields?.[0]?.field === 'group' ? new GroupNeeded(message) : new Error(message);
+}
+
+/** Safari cannot iterate over a stream. */
+async function* chunksOf(stream: ReadableStream<Uint8Array>): AsyncGenerator<Uint8Array> {
+  const reader = stream.getReader();
+  for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
+}

@@ -1,0 +1,51 @@
+'use client';
+
+import type { ReactNode } from 'react';
+
+import { updateInterfaceAction } from '@/app/(panel)/interfaces/actions';
+import { FormPanel } from '@/components/form/form';
+import { useForm } from '@/components/form/use-form';
+import { NameFields } from '@/components/objects/name-fields';
+import type { Interface } from '@/lib/services/interfaces/schema';
+import type { InterfaceChoices } from '@/lib/services/views/interfaces';
+
+import { InterfaceFields } from './interface-fields';
+import { checkInterface, interfaceFormOf, toBody } from './interface-form';
+
+interface EditInterfacePanelProps extends InterfaceChoices {
+  stored: Interface;
+  disabledReason: string | undefined;
+}
+
+export function EditInterfacePanel(props: EditInterfacePanelProps): ReactNode {
+  const { stored, networks, groups, disabledReason } = props;
+  const groupName = (id: unknown): string | undefined =>
+    groups.find((group) => group.id === id)?.name;
+  const form = useForm({
+    initial: interfaceFormOf(stored),
+    revision: stored.revision_number,
+    validate: checkInterface,
+    previewed: true,
+    submit: (values, revision, intent) =>
+      updateInterfaceAction({ id: stored.id, revision }, toBody(values), intent),
+    success: 'Interface saved',
+    describe: (_, value) =>
+      Array.isArray(value) ? value.map(groupName).join(', ') || 'none' : undefined,
+  });
+  return (
+    <FormPanel
+      form={form}
+      title="Edit interface"
+      submitLabel="Save"
+      disabledReason={disabledReason}
+    >
+      <NameFields form={form} />
+      <InterfaceFields
+        form={form}
+        groups={groups}
+        subnets={networks.find(({ id }) => id === stored.network_id)?.subnets ?? []}
+        isNew={false}
+      />
+    </FormPanel>
+  );
+}

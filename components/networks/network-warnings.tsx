@@ -1,0 +1,13 @@
+import type { ReactNode } from 'react';
+
+import { Badge } from '@/components/ui/badge';
+import type { NetworkRow } from '@/lib/services/views/networks';
+
+export function NetworkWarnings({ network }: { network: NetworkRow }): ReactNode {
+  return (
+    <>
+      {!network.admin_state_up && <Badge tone="warn">Shut down</Badge>}
+      {!network.port_security_enabled && <Badge tone="warn">Unfiltered by default</Badge>}
+    </>
+  );
+}

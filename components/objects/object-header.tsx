@@ -1,0 +1,71 @@
+import { Pencil, Trash2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+
+import { ManagedBadge } from '@/components/balancers/links';
+import { ConfirmAction } from '@/components/form/confirm-action';
+import type { ActionResult, Intent } from '@/components/form/result';
+import { StatusBadge } from '@/components/status/status-badge';
+import { PanelButton } from '@/components/ui/button';
+import { PageHeader } from '@/components/ui/page-header';
+import { nameOf } from '@/components/ui/text';
+import type { Status } from '@/lib/enforce/types';
+import type { Target } from '@/lib/services/context';
+import type { ObjectSummary } from '@/lib/services/views/summary';
+
+import { OBJECT_KINDS, type PageKind } from './object-link';
+
+interface ObjectHeaderProps {
+  kind: PageKind;
+  object: ObjectSummary;
+  status: Status | undefined;
+  badges?: ReactNode;
+  deleteAction: (target: Target, intent?: Intent) => Promise<ActionResult>;
+  /** What deleting does, and what would stop it. */
+  deleteEffect: ReactNode;
+}
+
+/** The top of an object's page. Its Edit button opens `?panel=edit`. */
+export function ObjectHeader({
+  kind,
+  object,
+  status,
+  badges,
+  deleteAction,
+  deleteEffect,
+}: ObjectHeaderProps): ReactNode {
+  const { label, plural, path } = OBJECT_KINDS[kind];
+  const { id, revision_number: revision, denial: disabledReason } = object;
+  return (
+    <PageHeader
+      parent={{ href: path, label: plural }}
+      title={nameOf(object)}
+      description={object.description}
+      badges={
+        <>
+          <StatusBadge subject={{ kind, id }} initial={status} />
+          <ManagedBadge clusterId={object.managedBy} />
+          {badges}
+        </>
+      }
+      actions={
+        <>
+          <PanelButton panel="edit" disabledReason={disabledReason}>
+            <Pencil /> Edit
+          </PanelButton>
+          <ConfirmAction
+            title={`Delete ${nameOf(object)}?`}
+            description={deleteEffect}
+            confirmLabel={`Delete ${label.toLowerCase()}`}
+            action={deleteAction.bind(null, { id, revision })}
+            previewed
+            success={`${label} deleted`}
+            thenGoTo={path}
+            button={{ disabledReason }}
+          >
+            <Trash2 /> Delete
+          </ConfirmAction>
+        </>
+      }
+    />
+  );
+}

@@ -1,0 +1,39 @@
+'use client';
+
+import type { ReactNode } from 'react';
+
+import { FormPanel } from '@/components/form/form';
+import type { ActionResult } from '@/components/form/result';
+import { useForm } from '@/components/form/use-form';
+import type { Target } from '@/lib/services/context';
+
+import { checkName, NameFields, type Naming } from './name-fields';
+import { OBJECT_KINDS, type PageKind } from './object-link';
+
+interface RenamePanelProps {
+  kind: PageKind;
+  object: Naming & { id: string; revision_number: number };
+  action: (target: Target, body: Naming) => Promise<ActionResult>;
+  disabledReason: string | undefined;
+}
+
+export function RenamePanel({ kind, object, action, disabledReason }: RenamePanelProps): ReactNode {
+  const { label } = OBJECT_KINDS[kind];
+  const form = useForm({
+    initial: { name: object.name, description: object.description },
+    revision: object.revision_number,
+    validate: checkName,
+    submit: (values, revision) => action({ id: object.id, revision }, values),
+    success: `${label} saved`,
+  });
+  return (
+    <FormPanel
+      form={form}
+      title={`Edit ${label.toLowerCase()}`}
+      submitLabel="Save"
+      disabledReason={disabledReason}
+    >
+      <NameFields form={form} />
+    </FormPanel>
+  );
+}

@@ -1,0 +1,26 @@
+'use client';
+
+import { useRouter } from 'next/navigation';
+import { type ReactNode, useEffect, useState, useTransition } from 'react';
+
+import { useChangeStream } from '@/components/status/use-change-stream';
+
+const PAUSE_MS = 1000;
+
+/** Keeps a page's lists true while it stays open, with one request at a time and a pause between. */
+export function RefreshOnChange(): ReactNode {
+  const router = useRouter();
+  const [isStale, setStale] = useState(false);
+  const [isRefreshing, startRefresh] = useTransition();
+  useChangeStream(() => setStale(true));
+
+  useEffect(() => {
+    if (!isStale || isRefreshing) return;
+    const timer = setTimeout(() => {
+      setStale(false);
+      startRefresh(() => router.refresh());
+    }, PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [isStale, isRefreshing, router]);
+  return null;
+}

@@ -1,0 +1,53 @@
+import { type LucideIcon, Plus, Radar } from 'lucide-react';
+
+import { hrefOf, OBJECT_KINDS } from '@/components/objects/object-link';
+import { sectionsFor } from '@/components/shell/destinations';
+import { nameOf } from '@/components/ui/text';
+import { type Actor, denialReason } from '@/lib/auth/permissions';
+import { parsePorts } from '@/lib/policy/parse-ports';
+import type { SearchHit } from '@/lib/services/views/search';
+
+export interface Entry {
+  heading: string;
+  href: string;
+  label: string;
+  Icon: LucideIcon;
+  detail?: string;
+  isDetailMono?: boolean;
+  projectName?: string | null;
+}
+
+/** The pages and forms whose names hold the text. */
+export function commandsFor(actor: Actor, text: string): Entry[] {
+  const pages = sectionsFor(actor).flatMap(({ destinations }) =>
+    destinations.map((page) => ({ ...page, heading: 'Go to' })),
+  );
+  const forms = Object.values(OBJECT_KINDS).map(({ label, path }) => ({
+    heading: 'Create',
+    href: `${path}?panel=new`,
+    label: `New ${label.toLowerCase()}`,
+    Icon: Plus,
+  }));
+  const offered = denialReason(actor, 'policy:write') ? pages : [...pages, ...forms];
+  return offered.filter(({ label }) => label.toLowerCase().includes(text.toLowerCase()));
+}
+
+/** Offered when the text reads as ports. */
+export function questionsFor(text: string): Entry[] {
+  if (!parsePorts(text).ok) return [];
+  const href = `/search?${new URLSearchParams({ ports: text })}`;
+  return [{ heading: 'Ask', href, label: `Who can reach ${text}?`, Icon: Radar }];
+}
+
+export function entryOf(hit: SearchHit): Entry {
+  const { plural, Icon } = OBJECT_KINDS[hit.kind];
+  return {
+    heading: plural,
+    href: hrefOf(hit.kind, hit.id),
+    label: nameOf(hit),
+    Icon,
+    detail: hit.detail,
+    isDetailMono: hit.kind !== 'security_group',
+    projectName: hit.project_name,
+  };
+}

@@ -1,0 +1,40 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useEffect, useState } from 'react';
+
+import type { SearchHit } from '@/lib/services/views/search';
+
+const TYPING_PAUSE_MS = 100;
+
+interface Search {
+  hits: SearchHit[];
+  /** While searching, `hits` are those of earlier text. */
+  state: 'searching' | 'failed' | 'done';
+}
+
+export function useSearch(text: string): Search {
+  const [q, setQ] = useState(text);
+  useEffect(() => {
+    const timer = setTimeout(() => setQ(text), TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [text]);
+
+  const { data, isFetching, isError } = useQuery({
+    queryKey: ['search', q],
+    queryFn: ({ signal }) => (q === '' ? [] : fetchHits(q, signal)),
+    placeholderData: keepPreviousData,
+    networkMode: 'always',
+    refetchOnWindowFocus: false,
+    retry: false,
+    // What the user may see changes with their project.
+    gcTime: 0,
+  });
+  const hits = text === '' ? [] : (data ?? []);
+  if (isFetching || q !== text) return { hits, state: 'searching' };
+  return { hits, state: isError ? 'failed' : 'done' };
+}
+
+async function fetchHits(q: string, signal: AbortSignal): Promise<SearchHit[]> {
+  const response = await fetch(`/api/v1/search?${new URLSearchParams({ q })}`, { signal });
+  if (!response.ok) throw new Error(`The search gave ${response.status}.`);
+  return ((await response.json()) as { results: SearchHit[] }).results;
+}

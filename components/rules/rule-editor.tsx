@@ -1,0 +1,127 @@
+'use client';
+
+import { type ReactNode, useMemo } from 'react';
+
+import { createRulesAction, updateRuleAction } from '@/app/(panel)/security-groups/actions';
+import { FormPanel } from '@/components/form/form';
+import { type FieldErrors, useForm } from '@/components/form/use-form';
+import { TextField } from '@/components/ui/field';
+import { Segmented } from '@/components/ui/toggles';
+import type { Names } from '@/lib/policy/describe-rule';
+import { portProtocol } from '@/lib/policy/protocol';
+import type { RuleForm } from '@/lib/policy/rule-form/form';
+import { readForm } from '@/lib/policy/rule-form/read-form';
+import { isIcmp, typedProtocol } from '@/lib/policy/rule-form/read-service';
+import type { RuleChoices } from '@/lib/services/views/rule-editor';
+
+import { ExpiryField, expiryProblem } from './expiry-field';
+import { IcmpFields, ProtocolFields } from './protocol-fields';
+import { RemoteField } from './remote-field';
+import { RulePortsField } from './rule-ports-field';
+import { RuleSummary } from './rule-summary';
+
+const DIRECTIONS = [
+  { value: 'ingress', label: 'Ingress' },
+  { value: 'egress', label: 'Egress' },
+] as const;
+
+const ALIASES: Record<string, keyof RuleForm> = {
+  expires_at: 'expiry',
+  port_group_id: 'ports',
+  remote_ip_prefix: 'addresses',
+  remote_group_id: 'addresses',
+  remote_address_group_id: 'addresses',
+};
+
+interface RuleEditorProps {
+  title: string;
+  group: { id: string; name: string; stateful: boolean };
+  initial: RuleForm;
+  /** The rule to change in place. Without one, saving adds rules. */
+  edited?: { id: string; revision: number };
+  choices: RuleChoices;
+  disabledReason: string | undefined;
+}
+
+export function RuleEditor(props: RuleEditorProps): ReactNode {
+  const { title, group, initial, edited, choices, disabledReason } = props;
+  const names = useMemo(() => namesOf(choices), [choices]);
+  const form = useForm({
+    initial,
+    revision: edited?.revision,
+    validate: problemsOf,
+    previewed: true,
+    submit(values, revision, intent) {
+      const portGroupName = values.portGroupName.trim() || freeName(group.name, values, choices);
+      const named = { ...values, portGroupName };
+      return edited
+        ? updateRuleAction({ id: edited.id, revision }, named, intent)
+        : createRulesAction(group.id, named, intent);
+    },
+    success: 'Rule saved',
+    aliases: ALIASES,
+    describe: (field, value) => describeChoice(field, value, names),
+  });
+
+  const { values } = form;
+  const reading = readForm(values, { names, rangesOf: (id) => choices.ports[id] ?? [] });
+  const editing = { form, reading, choices, names };
+  const protocol = typedProtocol(values);
+  // A field that holds text stays, whatever the protocol, until the user has dealt with it.
+  const hasPorts = portProtocol(protocol ?? null) || values.ports || values.portGroupId;
+  const hasIcmp = isIcmp(protocol) || values.icmpType || values.icmpCode;
+
+  const replies = group.stateful
+    ? 'Replies are allowed back.'
+    : 'The group is stateless, so replies need a rule of their own.';
+  return (
+    <FormPanel
+      form={form}
+      title={title}
+      description={`In ${group.name}. A packet must match every part of the rule.`}
+      submitLabel="Save rule"
+      disabledReason={disabledReason}
+      summary={<RuleSummary {...reading} />}
+    >
+      <Segmented
+        label="Direction"
+        options={DIRECTIONS}
+        hint={`Traffic ${values.direction === 'ingress' ? 'to' : 'from'} the group's members. ${replies}`}
+        {...form.field('direction')}
+      />
+      <ProtocolFields {...editing} />
+      {Boolean(hasPorts) && (
+        <RulePortsField {...editing} defaultName={freeName(group.name, values, choices)} />
+      )}
+      {Boolean(hasIcmp) && <IcmpFields {...editing} />}
+      <RemoteField {...editing} />
+      <ExpiryField {...form.field('expiry')} />
+      <TextField label="Description" optional {...form.field('description')} />
+    </FormPanel>
+  );
+}
+
+function namesOf({ portGroups, groups, addressGroups }: RuleChoices): Names {
+  return new Map([...portGroups, ...groups, ...addressGroups].map(({ id, name }) => [id, name]));
+}
+
+/** `web-tcp`, or `web-tcp-2` if that is taken. It says nothing of the ports, which may change. */
+function freeName(groupName: string, { protocol }: RuleForm, { portGroups }: RuleChoices): string {
+  const taken = new Set(portGroups.map(({ name }) => name));
+  const stem = `${[...groupName].slice(0, 60).join('')}-${protocol.trim().toLowerCase()}`;
+  let name = stem;
+  for (let suffix = 2; taken.has(name); suffix += 1) name = `${stem}-${suffix}`;
+  return name;
+}
+
+function problemsOf(values: RuleForm): FieldErrors<RuleForm> {
+  const problems = readForm(values).problems.map(({ field, message }) => [field, message]);
+  const expiry = expiryProblem(values.expiry);
+  return { ...Object.fromEntries(problems), ...(expiry && { expiry }) };
+}
+
+function describeChoice(field: keyof RuleForm, value: unknown, names: Names): string | undefined {
+  if (field === 'portGroupId') return names.get(String(value));
+  if (field !== 'remote' || !(value instanceof Object)) return undefined;
+  return 'id' in value ? (names.get(String(value.id)) ?? 'a group') : 'anywhere';
+}

@@ -1,0 +1,28 @@
+import type { ReactNode } from 'react';
+
+import { Badge } from '@/components/ui/badge';
+import { counted } from '@/components/ui/text';
+import type { FormReading } from '@/lib/policy/rule-form/read-form';
+
+import { RuleSentence } from './rule-sentence';
+
+/** The rule read back, as it will be saved. */
+export function RuleSummary({ sentence, portCount, plan }: FormReading): ReactNode {
+  const facts = [
+    portCount && counted(portCount, 'port'),
+    plan && counted(plan.rules.length, 'rule'),
+    plan?.newPortGroup && '1 new port group',
+  ].filter(Boolean);
+  return (
+    <output
+      aria-label="This rule"
+      className="block space-y-1 rounded-md border bg-sunken px-3 py-2.5"
+    >
+      <RuleSentence sentence={sentence} />{' '}
+      <span className="mt-1 flex min-h-5 items-center gap-2 text-xs text-faint">
+        {portCount === 0 && <Badge tone="warn">Matches nothing</Badge>}
+        {facts.join(' · ')}
+      </span>
+    </output>
+  );
+}

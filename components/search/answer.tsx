@@ -1,0 +1,122 @@
+import { ShieldCheck } from 'lucide-react';
+import type { ReactNode } from 'react';
+
+import { NamedLink, NamedLinks } from '@/components/objects/named-link';
+import { Badge } from '@/components/ui/badge';
+import { Card } from '@/components/ui/card';
+import { CardPager } from '@/components/ui/card-pager';
+import { EmptyState } from '@/components/ui/empty-state';
+import { Notice } from '@/components/ui/notice';
+import { counted } from '@/components/ui/text';
+import { loadTablePage, type TablePage, type TableQuery } from '@/lib/services/views/table-query';
+import type { Answer, ReachedInterface } from '@/lib/services/views/who-can-reach';
+
+import { type Opening, openingsOf } from './answer-rows';
+import { From, OpenedBy, Ports } from './opening-parts';
+
+const INTERFACES_NAMED = 6;
+const RULES_SHOWN = 20;
+const ROW = 'grid gap-x-4 gap-y-1 px-4 py-2.5 md:grid-cols-[14rem_minmax(0,1fr)] md:items-start';
+const DETAIL = 'grid gap-x-4 gap-y-0.5 lg:grid-cols-[12rem_minmax(0,1fr)] lg:items-start';
+
+interface AnswerProps {
+  answer: Answer;
+  query: TableQuery;
+}
+
+export function NobodyReaches(): ReactNode {
+  return (
+    <EmptyState icon={<ShieldCheck />} title="Nothing gets in">
+      No running interface has an ingress rule that admits this, and none has port security off.
+    </EmptyState>
+  );
+}
+
+export async function BySource({ answer, query }: AnswerProps): Promise<ReactNode> {
+  const page = await pageOf(openingsOf(answer), query);
+  const unfiltered = answer.interfaces.filter(({ portSecurity }) => !portSecurity);
+  return (
+    <div className="space-y-5">
+      {unfiltered.length > 0 && (
+        <Notice
+          tone="warn"
+          title={`Anyone can reach ${counted(unfiltered.length, 'interface')} with port security off`}
+        >
+          <Interfaces all={unfiltered} />
+        </Notice>
+      )}
+      {page.total > 0 && (
+        <Card title="Sources" description="A line for each rule, widest source first" flush>
+          <ul className="divide-y">
+            {page.rows.map((opening) => (
+              <li key={opening.id} className={ROW}>
+                <From {...opening} />
+                <div className={DETAIL}>
+                  <Ports {...opening} />
+                  <div className="space-y-1">
+                    <Interfaces all={opening.interfaces} />
+                    <OpenedBy {...opening} />
+                  </div>
+                </div>
+              </li>
+            ))}
+          </ul>
+          <CardPager page={page} />
+        </Card>
+      )}
+    </div>
+  );
+}
+
+export async function ByInterface({ answer, query }: AnswerProps): Promise<ReactNode> {
+  const page = await pageOf(answer.interfaces, query);
+  const openings = openingsOf(answer);
+  return (
+    <Card title="Interfaces" description="Each with the rules of all its groups" flush>
+      <ul className="divide-y">
+        {page.rows.map((row) => (
+          <li key={row.id} className={ROW}>
+            <NamedLink kind="interface" object={row} />
+            {row.portSecurity ? (
+              <Openings all={openings.filter(({ group }) => row.groupIds.includes(group.id))} />
+            ) : (
+              <p>
+                <Badge tone="public">Port security off</Badge> Anyone, on every port
+              </p>
+            )}
+          </li>
+        ))}
+      </ul>
+      <CardPager page={page} />
+    </Card>
+  );
+}
+
+function pageOf<Row>(rows: readonly Row[], query: TableQuery): Promise<TablePage<Row>> {
+  return loadTablePage(query, rows.length, ({ skip, take }) => rows.slice(skip, skip + take));
+}
+
+function Interfaces({ all }: { all: readonly ReachedInterface[] }): ReactNode {
+  return <NamedLinks kind="interface" first={all.slice(0, INTERFACES_NAMED)} total={all.length} />;
+}
+
+function Openings({ all }: { all: readonly Opening[] }): ReactNode {
+  return (
+    <div className="space-y-2.5">
+      {all.slice(0, RULES_SHOWN).map((opening) => (
+        <div key={opening.id} className={DETAIL}>
+          <Ports {...opening} />
+          <div className="space-y-1">
+            <From {...opening} />
+            <OpenedBy {...opening} />
+          </div>
+        </div>
+      ))}
+      {all.length > RULES_SHOWN && (
+        <p className="text-faint">
+          And {counted(all.length - RULES_SHOWN, 'more rule')}, listed by source.
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,55 @@
+import type { ReactNode } from 'react';
+
+import { Swatch } from '@/components/coverage/legend';
+import { sourceText } from '@/components/coverage/wording';
+import { ruleHref } from '@/components/rules/rule-href';
+import { RuleSentence } from '@/components/rules/rule-sentence';
+import { Badge } from '@/components/ui/badge';
+import { Link } from '@/components/ui/link';
+import { nameOf } from '@/components/ui/text';
+import { formatRanges } from '@/lib/policy/port-set';
+
+import type { Opening } from './answer-rows';
+
+const DOUBTS = { part: 'Part of that prefix', unknown: 'May hold that address' };
+
+export function From({ from, family, sourceMatch }: Opening): ReactNode {
+  const { source, sourceName: name, exposure } = from;
+  const text = source
+    ? sourceText(source, { sources: 'id' in source ? { [source.id]: { name } } : {} })
+    : "another project's group";
+  return (
+    <span className="flex flex-wrap items-center gap-x-2">
+      <Swatch kind="own" exposure={exposure} />
+      <span
+        className={
+          source?.kind === 'prefix' ? 'font-mono wrap-anywhere' : 'font-medium wrap-anywhere'
+        }
+      >
+        {text}
+      </span>{' '}
+      {source?.kind !== 'prefix' && <span className="text-xs text-faint">IPv{family}</span>}
+      {sourceMatch !== 'all' && <Badge tone="warn">{DOUBTS[sourceMatch]}</Badge>}
+    </span>
+  );
+}
+
+export function Ports({ protocols, ports }: Opening): ReactNode {
+  return (
+    <span className="font-mono">
+      {protocols.join('/').toUpperCase()} {formatRanges(ports)}
+    </span>
+  );
+}
+
+export function OpenedBy({ group, ruleId, sentence }: Opening): ReactNode {
+  return (
+    <Link
+      href={ruleHref(group.id, ruleId)}
+      className="rounded-xs underline-offset-3 hover:underline"
+    >
+      <RuleSentence sentence={sentence} />{' '}
+      <span className="text-xs wrap-anywhere text-faint">in {nameOf(group)}</span>
+    </Link>
+  );
+}

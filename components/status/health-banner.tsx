@@ -1,0 +1,41 @@
+'use client';
+
+import { TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+
+import type { BackendHealth } from '@/lib/enforce/types';
+
+import { useLiveHealth } from './live-status';
+
+interface HealthBannerProps {
+  initial: BackendHealth;
+  labProblem: string | undefined;
+}
+
+export function HealthBanner({ initial, labProblem }: HealthBannerProps): ReactNode {
+  const { health, isLost } = useLiveHealth(initial);
+  return (
+    <div role="status" aria-label="Backend health">
+      {isLost && (
+        <Banner>
+          Live status is lost. The server is not answering, or your session has ended. Statuses are
+          unknown until it is back.
+        </Banner>
+      )}
+      {(health.problem || labProblem) && (
+        <Banner>
+          {health.problem} {labProblem}
+        </Banner>
+      )}
+    </div>
+  );
+}
+
+function Banner({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <div className="flex gap-2.5 border-b border-warn/25 bg-warn/10 px-4 py-2 sm:px-8">
+      <TriangleAlert className="mt-[3px] text-warn" />
+      <p className="font-medium wrap-anywhere">{children}</p>
+    </div>
+  );
+}

@@ -1,0 +1,104 @@
+'use client';
+
+import { keepPreviousData, useQuery, useQueryClient } from '@tanstack/react-query';
+import {
+  createContext,
+  type ReactNode,
+  use,
+  useCallback,
+  useEffect,
+  useMemo,
+  useRef,
+  useState,
+} from 'react';
+
+import type { BackendHealth, Status, Subject } from '@/lib/enforce/types';
+
+import { fetchStatuses, keyOf, type Snapshot } from './fetch-statuses';
+import { useChangeStream } from './use-change-stream';
+
+const STATUSES = { queryKey: ['statuses'] };
+
+/** A connection can die without a word. Asking now and then is what finds that out. */
+const HEARTBEAT_MS = 10_000;
+
+interface Live {
+  snapshot: Snapshot | undefined;
+  isLost: boolean;
+  watch(key: string): () => void;
+}
+
+const LiveContext = createContext<Live | undefined>(undefined);
+
+/** Keeps the status of everything on the page current, with one stream and one query. */
+export function LiveStatusProvider({ children }: { children: ReactNode }): ReactNode {
+  const [watched, setWatched] = useState({ keys: [] as { key: string }[], round: 0 });
+  const watch = useCallback((key: string) => {
+    const entry = { key };
+    // A new round is a new query, so a newcomer is never given an answer from before it came.
+    setWatched(({ keys, round }) => ({ keys: [...keys, entry], round: round + 1 }));
+    return () =>
+      setWatched(({ keys, round }) => ({ keys: keys.filter((other) => other !== entry), round }));
+  }, []);
+
+  const { data } = useQuery({
+    queryKey: [...STATUSES.queryKey, watched.round],
+    queryFn: () => fetchStatuses([...new Set(watched.keys.map(({ key }) => key))]),
+    placeholderData: keepPreviousData,
+    refetchInterval: HEARTBEAT_MS,
+    structuralSharing: false,
+    networkMode: 'always',
+    gcTime: 0,
+  });
+  const { isBroken } = useChangeStream(useRefetch());
+
+  const live = useMemo(
+    () => ({ snapshot: data ?? undefined, isLost: isBroken || data === null, watch }),
+    [data, isBroken, watch],
+  );
+  return <LiveContext value={live}>{children}</LiveContext>;
+}
+
+/** One request at a time however fast changes come, and always one begun after the last change. */
+function useRefetch(): () => void {
+  const client = useQueryClient();
+  const state = useRef({ isRunning: false, isWanted: false });
+
+  async function refetch(): Promise<void> {
+    state.current.isWanted = true;
+    if (state.current.isRunning) return;
+    state.current.isRunning = true;
+    while (state.current.isWanted) {
+      state.current.isWanted = client.isFetching({ ...STATUSES, type: 'active' }) > 0;
+      await client.invalidateQueries(STATUSES, { cancelRefetch: false });
+    }
+    state.current.isRunning = false;
+  }
+  return () => void refetch();
+}
+
+function useLive(): Live {
+  const live = use(LiveContext);
+  if (!live) throw new Error('Statuses can be shown only inside a LiveStatusProvider.');
+  return live;
+}
+
+/** The subject's present status, or undefined when the page has no way of knowing it. */
+export function useLiveStatus(subject: Subject, initial: Status | undefined): Status | undefined {
+  const { snapshot, isLost, watch } = useLive();
+  const key = keyOf(subject);
+
+  // What the server has just rendered is newer than the snapshot that we held at that moment.
+  const rendered = JSON.stringify([key, initial]);
+  const [seen, setSeen] = useState({ rendered, outdated: snapshot });
+  if (seen.rendered !== rendered) setSeen({ rendered, outdated: snapshot });
+  useEffect(() => watch(key), [watch, key, rendered]);
+
+  if (isLost) return undefined;
+  return snapshot !== seen.outdated && snapshot?.asked.has(key) ? snapshot.statuses[key] : initial;
+}
+
+export function useLiveHealth(initial: BackendHealth): { health: BackendHealth; isLost: boolean } {
+  const { snapshot, isLost } = useLive();
+  return { health: snapshot?.health ?? initial, isLost };
+}

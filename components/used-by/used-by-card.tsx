@@ -1,0 +1,50 @@
+import type { ReactNode } from 'react';
+
+import { ObjectLink } from '@/components/objects/object-link';
+import { RuleSentence } from '@/components/rules/rule-sentence';
+import { Badge } from '@/components/ui/badge';
+import { Card } from '@/components/ui/card';
+import { counted } from '@/components/ui/text';
+import type { Usage, UsingGroup } from '@/lib/services/views/usage';
+
+/** The rules that refer to a group. Those that the viewer may not see are only counted. */
+export function UsedByCard({ usage }: { usage: Usage }): ReactNode {
+  const { groups, ruleCount, unlisted, elsewhere } = usage;
+  return (
+    <Card title="Used by" description={ruleCount > 0 && counted(ruleCount, 'rule')} flush>
+      <ul className="divide-y *:px-4 *:py-3">
+        {groups.map((group) => (
+          <Group key={group.id} group={group} />
+        ))}
+        {unlisted > 0 && <li className="text-muted">And {counted(unlisted, 'more rule')}.</li>}
+        {elsewhere.rules > 0 && (
+          <li className="text-muted">
+            {counted(elsewhere.rules, 'rule')} in {counted(elsewhere.projects, 'other project')}.
+          </li>
+        )}
+        {ruleCount === 0 && <li className="text-faint">No rule refers to this group.</li>}
+      </ul>
+    </Card>
+  );
+}
+
+function Group({ group }: { group: UsingGroup }): ReactNode {
+  return (
+    <li>
+      <div className="flex items-baseline gap-2">
+        <span className="font-medium">
+          <ObjectLink kind="security_group" id={group.id} name={group.name} />
+        </span>
+        {group.otherProjectName !== undefined && <Badge>{group.otherProjectName}</Badge>}
+        <span className="ml-auto text-xs whitespace-nowrap text-faint">
+          {counted(group.interfaceCount, 'interface')}
+        </span>
+      </div>
+      {group.rules.map(({ id, sentence }) => (
+        <p key={id} className="mt-1">
+          <RuleSentence sentence={sentence} />
+        </p>
+      ))}
+    </li>
+  );
+}

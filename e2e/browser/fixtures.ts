@@ -1,0 +1,76 @@
+import { AxeBuilder } from '@axe-core/playwright';
+import { test as base, expect, type Page } from '@playwright/test';
+
+import { startCli, temporaryFolder } from '../support/cli';
+import { PASSWORD } from '../support/client';
+
+export { expect };
+
+export type SampleRole = 'Storefront member' | 'Payments member' | 'Storefront reader' | 'Operator';
+
+/** Every test shares one demo, with its lab. DEMO_URL names one that is already running. */
+export const test = base.extend<{ signInAs(role: SampleRole): Promise<void> }, { demoUrl: string }>(
+  {
+    demoUrl: [
+      async ({}, provide) => {
+        if (process.env.DEMO_URL) return provide(process.env.DEMO_URL);
+        const folder = await temporaryFolder();
+        const demo = await startCli(['demo', '--data', folder.dir]);
+        await provide(demo.url);
+        await demo.stop();
+        await folder.remove();
+      },
+      { scope: 'worker', timeout: 180_000 },
+    ],
+    baseURL: ({ demoUrl }, provide) => provide(demoUrl),
+
+    async page({ page }, provide) {
+      const faults: string[] = [];
+      page.on('pageerror', (error) => faults.push(error.message));
+      page.on('request', (request) => {
+        const { protocol, hostname } = new URL(request.url());
+        if (protocol.startsWith('http') && hostname !== '127.0.0.1') faults.push(request.url());
+      });
+      await provide(page);
+      expect(faults, 'uncaught errors, and requests to other hosts').toEqual([]);
+    },
+
+    signInAs: ({ page }, provide) =>
+      provide(async (role) => {
+        await page.context().clearCookies();
+        await page.goto('/sign-in');
+        await page.getByRole('button', { name: role }).click();
+        await page.waitForURL('/');
+      }),
+  },
+);
+
+export async function signInWithPassword(
+  page: Page,
+  url: string,
+  name: string,
+  password = PASSWORD,
+) {
+  await page.goto(`${url}/sign-in`);
+  await page.getByLabel('User name').fill(name);
+  await page.getByLabel('Password').fill(password);
+  await page.getByRole('button', { name: 'Sign in', exact: true }).click();
+  await page.waitForURL(`${url}/`);
+}
+
+/** Fails on anything that axe calls serious or critical, in either theme. */
+export async function expectAccessible(page: Page) {
+  for (const colorScheme of ['dark', 'light'] as const) {
+    await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
+    await expect(page.locator('html')).toHaveCSS('color-scheme', colorScheme);
+    // The pages have no frames, so axe needs no second tab to gather its results.
+    const { violations } = await new AxeBuilder({ page })
+      .options({ resultTypes: ['violations'] })
+      .setLegacyMode()
+      .analyze();
+    const serious = violations
+      .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+      .map(({ id, nodes }) => ({ id, nodes: nodes.map((node) => node.html) }));
+    expect(serious, `in the ${colorScheme} theme`).toEqual([]);
+  }
+}
