@@ -25,8 +25,11 @@ const SERVE_UNTIL_INPUT_CLOSES = `
   (read -r _ <&3; kill -QUIT $server) >/dev/null 2>&1 &
   wait $server`;
 
-/** A private, throwaway PostgreSQL cluster on loopback, from the system's binaries. */
-export async function startPostgres(): Promise<Postgres> {
+/**
+ * A private, throwaway PostgreSQL cluster on loopback, from the system's binaries. Only a `durable`
+ * one waits for the disk at each commit.
+ */
+export async function startPostgres({ durable = false } = {}): Promise<Postgres> {
   const bin = findPostgresBinaries();
   if (!bin) throw new Error('PostgreSQL is not installed: initdb was not found. Run "npm test".');
   // Not TMPDIR, which the other user may be unable to enter.
@@ -58,7 +61,8 @@ export async function startPostgres(): Promise<Postgres> {
 
   const port = await freePort();
   const command = [join(bin, 'postgres'), '-D', 'data', '-h', '127.0.0.1', '-p', `${port}`];
-  const server = spawn('sh', ['-c', SERVE_UNTIL_INPUT_CLOSES, 'sh', ...command, '-k', '', '-F'], {
+  const flags = ['-k', '', ...(durable ? [] : ['-F'])];
+  const server = spawn('sh', ['-c', SERVE_UNTIL_INPUT_CLOSES, 'sh', ...command, ...flags], {
     ...options,
     detached: true,
   });
