@@ -1,3 +1,4 @@
+import { api } from './api';
 import { balancers } from './balancers';
 import { coverage } from './coverage';
 import { importRules, importToOvn } from './import';
@@ -7,6 +8,7 @@ import type { Benchmark } from './support/benchmark';
 
 /** By the name that `npm run bench -- NAME` takes. */
 export const BENCHMARKS: Record<string, Benchmark> = {
+  api,
   balancers,
   coverage,
   import: importRules,

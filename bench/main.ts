@@ -1,22 +1,30 @@
 import { availableParallelism, cpus, loadavg } from 'node:os';
 
+import { Argument, Command, Option } from 'commander';
+
 import { BENCHMARKS } from './benchmarks';
 import { formatTable, isMissed } from './support/report';
 
-const known = Object.keys(BENCHMARKS);
-const named = process.argv.slice(2);
-const unknown = named.find((name) => !known.includes(name));
-if (unknown !== undefined) {
-  console.error(`There is no benchmark "${unknown}". Name some of: ${known.join(', ')}.`);
-  process.exit(2);
-}
+const program = new Command('npm run bench --')
+  .addArgument(new Argument('[names...]', 'by default, all').choices(Object.keys(BENCHMARKS)))
+  .option('--peer <url>', "another server with Neutron's API, for `api` to measure beside ours")
+  .option('--peer-nb <remote>', 'the northbound database that it writes')
+  .addOption(
+    new Option('--peer-token <token>', "an admin's token, for an empty project").env('OS_TOKEN'),
+  )
+  .option('--peer-pid <pid>', 'its first process, to measure its memory', Number)
+  .parse();
+const named = program.args;
+const { peer: url, peerNb: northbound, peerToken: token, peerPid: pid } = program.opts();
+if (url && !northbound) program.error('--peer needs --peer-nb.');
+const peer = url ? { url, northbound, token, pid } : undefined;
 
 const machine = `${availableParallelism()} × ${cpus()[0]?.model}`;
 console.log(`${machine}, Node.js ${process.versions.node}, load ${loadavg()[0]?.toFixed(1)}`);
 for (const [name, benchmark] of Object.entries(BENCHMARKS)) {
   if (named.length > 0 && !named.includes(name)) continue;
   console.log(`\n==> ${name}: ${benchmark.title}`);
-  const figures = await benchmark.run();
+  const figures = await benchmark.run({ peer });
   console.log(formatTable(figures));
   if (figures.some(isMissed)) process.exitCode = 1;
 }

@@ -12,9 +12,9 @@ async function demo(args: string[]): Promise<void> {
     .exitCode;
 }
 
-async function bench(names: string[]): Promise<void> {
-  await generate();
-  const args = ['--import', 'tsx', 'bench/main.ts', ...names];
+async function bench(given: string[]): Promise<void> {
+  await build();
+  const args = ['--import', 'tsx', 'bench/main.ts', ...given];
   process.exitCode = await startProgram(process.execPath, args).exitCode;
 }
 

@@ -1,3 +1,5 @@
+import type { Endpoint } from '../api/endpoint';
+
 /** One line of the printed table. */
 export interface Figure {
   label: string;
@@ -6,11 +8,14 @@ export interface Figure {
   unit: string;
   /** The most that the value may be. A figure without one is only for information. */
   target?: number;
+  /** A target the other way round. */
+  least?: number;
 }
 
 export interface Benchmark {
   title: string;
-  run(): Promise<Figure[]>;
+  /** `peer` is another server to measure in the same run. */
+  run(options: { peer?: Endpoint }): Promise<Figure[]>;
 }
 
 export function milliseconds(label: string, value: number, target?: number): Figure {

@@ -1,0 +1,62 @@
+import { startCli, temporaryFolder } from '@/e2e/support/cli';
+import { Client } from '@/e2e/support/client';
+import { startPostgres } from '@/e2e/support/postgres';
+import { startLab } from '@/lib/lab';
+
+import { type Benchmark, type Figure, ratio } from '../support/benchmark';
+import { type Results, runWorkload } from './workload';
+
+/** How many times less than Neutron 21 each should take. */
+const WORK: Record<keyof Results, { label: string; unit: string; times: number }> = {
+  rule: { label: 'Create 1 rule', unit: 'ms', times: 5 },
+  port: { label: 'Create an interface with a group', unit: 'ms', times: 15 },
+  bulk: { label: 'Create 100 rules in one call', unit: 'ms', times: 120 },
+  list: { label: 'List 1,000 rules', unit: 'ms', times: 15 },
+  open: { label: 'Open one more port in 100 groups', unit: 'ms', times: 100 },
+  memory: { label: 'Server memory afterwards', unit: 'MiB', times: 1.5 },
+};
+
+export const api: Benchmark = {
+  title: "Neutron's API, from the request to the northbound database",
+  async run({ peer }) {
+    const postgres = await startPostgres({ durable: true });
+    const ours = await measureOurs(await postgres.createDatabase()).finally(postgres.stop);
+    const embedded = await measureOurs();
+    const theirs = peer && (await runWorkload(peer));
+
+    return (Object.keys(WORK) as (keyof Results)[]).flatMap((work): Figure[] => {
+      const { label, unit, times } = WORK[work];
+      const [own = NaN, inProcess = NaN, other] = [ours[work], embedded[work], theirs?.[work]];
+      const figures = [
+        { label: `${label}, PostgreSQL`, value: own, unit },
+        { label: '  embedded database', value: inProcess, unit },
+      ];
+      if (other === undefined) return figures;
+      return [
+        ...figures,
+        { label: '  the peer', value: other, unit },
+        { ...ratio('  the peer against PostgreSQL', other / own), least: times },
+      ];
+    });
+  },
+};
+
+/** The built server, as an operator starts it, beside OVN's two databases and ovn-northd. */
+async function measureOurs(databaseUrl?: string): Promise<Results> {
+  const [lab, folder] = await Promise.all([startLab(), temporaryFolder()]);
+  try {
+    await lab.stopDaemon('controller');
+    await lab.stopDaemon('vswitchd');
+    const { northbound, southbound } = lab;
+    const flags = ['--data', folder.dir, '--ovn-nb', northbound, '--ovn-sb', southbound];
+    const { url, pid, stop } = await startCli(['serve', ...flags], { DATABASE_URL: databaseUrl });
+    try {
+      const { token } = await Client.signIn(url, 'admin', 'admin');
+      return await runWorkload({ url, token, northbound, pid });
+    } finally {
+      await stop();
+    }
+  } finally {
+    await Promise.all([lab.stop(), folder.remove()]);
+  }
+}
