@@ -14,6 +14,7 @@ const TEST_REQUIREMENTS: Requirements = {
     Boolean(process.env.CHROMIUM_PATH ?? findProgram('chromium-headless-shell')),
   curl: () => Boolean(findProgram('curl')),
   haproxy: () => Boolean(findProgram('haproxy')),
+  openssl: () => Boolean(findProgram('openssl')),
   postgresql: () => Boolean(findPostgresBinaries()),
   python3: () => Boolean(findProgram('python3')),
   // What cloud-init's metadata reader imports.

@@ -18,7 +18,7 @@ export const DATABASES = ['embedded', 'postgresql'] as const;
 export type TestServer = Awaited<ReturnType<typeof startTestServer>>;
 
 export function ovnOf(lab: Lab) {
-  return { northbound: lab.northbound, southbound: lab.southbound, overwrite: false };
+  return { northbound: lab.northbound, southbound: lab.southbound, tls: lab.tls, overwrite: false };
 }
 
 /**

@@ -1,6 +1,6 @@
 import { expect, vi } from 'vitest';
 
-import { type Guest, type Lab, startLab } from '@/lib/lab';
+import { type Guest, type Lab, type LabOptions, startLab } from '@/lib/lab';
 
 import type { Client, Json } from './client';
 import { plugIn } from './packets';
@@ -9,8 +9,11 @@ import { ovnOf, startTestServer } from './server';
 export type World = Awaited<ReturnType<typeof startWorld>>;
 
 /** A lab, a server that drives it, and a member with a dual-stack network. */
-export async function startWorld(options: Parameters<typeof startTestServer>[0] = {}) {
-  const lab = await startLab();
+export async function startWorld(
+  options: Parameters<typeof startTestServer>[0] = {},
+  labOptions: LabOptions = {},
+) {
+  const lab = await startLab(labOptions);
   const server = await startTestServer({ ovn: ovnOf(lab), ...options });
   const member = await server.admin.addAccount();
   const network = await member.createNetwork('10.0.0.0/16', 'fd00::/64');

@@ -1,4 +1,7 @@
 export { labUnavailableReason } from './availability';
+export { makeCertificates, type TlsFiles } from './certificates';
+export type { DatabaseCluster } from './cluster';
+export type { ClusterMember } from './cluster-member';
 export type { DaemonName } from './daemons';
 export type { Guest, GuestOptions, HeldConnection } from './guest';
 export type { DhcpLease, Listeners, ProbeTarget, Verdict } from './guest-protocol';

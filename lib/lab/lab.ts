@@ -1,6 +1,9 @@
 import { accessSync, constants } from 'node:fs';
-import { readFile, rm } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
 import { labUnavailableReason } from './availability';
+import { makeCertificates, type TlsFiles } from './certificates';
+import { DatabaseCluster } from './cluster';
 import type { Command } from './command';
 import { Daemons, type DaemonName } from './daemons';
 import { Guest, OVN_BRIDGE, type GuestHost, type GuestOptions } from './guest';
@@ -9,12 +12,19 @@ import { startSandbox, type Sandbox } from './sandbox';
 import { addSilentChassis, type SilentChassis } from './silent-chassis';
 
 const TIMEOUT = '--timeout=60';
+/** On Unix sockets OVN's daemons do not probe unless told to, and never leave a frozen member. */
+const PROBE_MS = 2000;
 
 export interface LabOptions {
   /** Keeps the logs here. The databases start empty all the same. The default is a temporary folder. */
   dir?: string;
   /** With false, only Open vSwitch runs, and guests need a bridge from `addBridge`. */
   ovn?: boolean;
+  /**
+   * Runs each of OVN's databases as a RAFT cluster of three, which `northbound` and `southbound`
+   * name by Unix sockets, or by TLS on this machine's loopback.
+   */
+  cluster?: 'unix' | 'tls';
 }
 
 export interface BridgeOptions {
@@ -30,10 +40,10 @@ export function startLab(options: LabOptions = {}): Promise<Lab> {
 export class Lab {
   /** The name of the lab's one working chassis. */
   readonly chassis = 'lab';
-  /** OVSDB remotes (`unix:PATH`) that any process of this user can reach. */
-  readonly northbound: string;
-  readonly southbound: string;
+  /** What a client needs for `ssl:` remotes. */
+  readonly tls: TlsFiles | undefined;
 
+  private readonly clusters: Record<'nb' | 'sb', DatabaseCluster> | undefined;
   private readonly daemons: Daemons;
   private readonly guestHost: GuestHost;
   private silentChassisCount = 0;
@@ -43,10 +53,14 @@ export class Lab {
     readonly dir: string,
     private readonly sandbox: Sandbox,
     private readonly isTemporary: boolean,
+    clustering: { server?: TlsFiles; client?: TlsFiles } | undefined,
   ) {
-    this.daemons = new Daemons(sandbox, dir);
-    this.northbound = this.daemons.remote('nb');
-    this.southbound = this.daemons.remote('sb');
+    this.tls = clustering?.client;
+    this.clusters = clustering && {
+      nb: new DatabaseCluster(sandbox, dir, 'nb', clustering.server),
+      sb: new DatabaseCluster(sandbox, dir, 'sb', clustering.server),
+    };
+    this.daemons = new Daemons(sandbox, dir, this.clusters);
     this.guestHost = {
       sandbox,
       guests: new Set(),
@@ -65,8 +79,9 @@ export class Lab {
     const variables = Object.fromEntries(
       folders.flatMap((folder) => [`OVS_${folder}`, `OVN_${folder}`]).map((name) => [name, dir]),
     );
+    const certificates = options.cluster === 'tls' ? await makeCertificates(join(dir, 'pki')) : {};
     const sandbox = await startSandbox({ variables, scratchDir: isTemporary ? dir : undefined });
-    const lab = new Lab(dir, sandbox, isTemporary);
+    const lab = new Lab(dir, sandbox, isTemporary, options.cluster && certificates);
     try {
       await lab.bootSwitch();
       if (options.ovn ?? true) await lab.bootOvn();
@@ -75,6 +90,21 @@ export class Lab {
       throw error;
     }
     return lab;
+  }
+
+  /** OVSDB remotes that any process of this user can reach. */
+  get northbound(): string {
+    return this.publicRemote('nb');
+  }
+
+  get southbound(): string {
+    return this.publicRemote('sb');
+  }
+
+  /** The way to a clustered database's leader and members. */
+  cluster(database: 'nb' | 'sb'): DatabaseCluster {
+    if (!this.clusters) throw new Error('The lab was started without the option "cluster".');
+    return this.clusters[database];
   }
 
   /** Adds a plain bridge, which OVN leaves alone. */
@@ -103,11 +133,11 @@ export class Lab {
   }
 
   nbctl(...args: string[]): Promise<string> {
-    return this.run('ovn-nbctl', `--db=${this.northbound}`, TIMEOUT, ...args);
+    return this.run('ovn-nbctl', `--db=${this.daemons.toolRemote('nb')}`, TIMEOUT, ...args);
   }
 
   sbctl(...args: string[]): Promise<string> {
-    return this.run('ovn-sbctl', `--db=${this.southbound}`, TIMEOUT, ...args);
+    return this.run('ovn-sbctl', `--db=${this.daemons.toolRemote('sb')}`, TIMEOUT, ...args);
   }
 
   vsctl(...args: string[]): Promise<string> {
@@ -125,15 +155,15 @@ export class Lab {
   }
 
   readLog(daemon: DaemonName): Promise<string> {
-    return readFile(this.daemons.file(daemon, 'log'), 'utf8');
+    return this.daemons.readLog(daemon);
   }
 
   stopDaemon(daemon: DaemonName): Promise<void> {
-    return this.daemons.stop(daemon);
+    return this.daemons.apply('stop', daemon);
   }
 
   startDaemon(daemon: DaemonName): Promise<void> {
-    return this.daemons.start(daemon);
+    return this.daemons.apply('start', daemon);
   }
 
   /** Crashes ovs-vswitchd and starts it again, which loses every flow and connection. */
@@ -144,17 +174,24 @@ export class Lab {
 
   /** Freezes a daemon: its connections stay open, and nothing answers. */
   pauseDaemon(daemon: DaemonName): Promise<void> {
-    return this.daemons.pause(daemon);
+    return this.daemons.apply('pause', daemon);
   }
 
   resumeDaemon(daemon: DaemonName): Promise<void> {
-    return this.daemons.resume(daemon);
+    return this.daemons.apply('resume', daemon);
   }
 
   /** Restarts the northbound server on an empty database, as after the loss of its disk. */
   async wipeNorthbound(): Promise<void> {
     await this.daemons.startEmpty('nb');
     await this.nbctl('init');
+    if (!this.clusters) return;
+    await this.nbctl('set', 'NB_Global', '.', `options:northd_probe_interval=${PROBE_MS}`);
+    // ovn-northd takes a new cluster for a stale member of the old one.
+    if (this.daemons.isWorking('northd')) {
+      await this.stopDaemon('northd');
+      await this.startDaemon('northd');
+    }
   }
 
   async stop(): Promise<void> {
@@ -162,10 +199,15 @@ export class Lab {
     if (this.isTemporary) await rm(this.dir, { recursive: true, force: true });
   }
 
+  private publicRemote(database: 'nb' | 'sb'): string {
+    const members = this.clusters?.[database].members;
+    return members?.map(({ remote }) => remote).join(',') ?? this.daemons.remote(database);
+  }
+
   private async bootSwitch(): Promise<void> {
     await this.daemons.startEmpty('db');
     await this.vsctl('--no-wait', 'init');
-    await this.daemons.start('vswitchd');
+    await this.daemons.apply('start', 'vswitchd');
   }
 
   private async bootOvn(): Promise<void> {
@@ -175,13 +217,14 @@ export class Lab {
       ...['--no-wait', 'set', 'Open_vSwitch', '.'],
       `external_ids:system-id=${this.chassis}`,
       `external_ids:hostname=${this.chassis}`,
-      `external_ids:ovn-remote=${JSON.stringify(this.southbound)}`,
+      `external_ids:ovn-remote=${JSON.stringify(this.daemons.remote('sb'))}`,
       `external_ids:ovn-bridge-datapath-type=${userspaceDatapath()}`,
+      ...(this.clusters ? [`external_ids:ovn-remote-probe-interval=${PROBE_MS}`] : []),
       'external_ids:ovn-encap-type=geneve',
       'external_ids:ovn-encap-ip=127.0.0.1',
     );
-    await Promise.all([this.addBridge(OVN_BRIDGE), this.daemons.start('northd')]);
-    await this.daemons.start('controller');
+    await Promise.all([this.addBridge(OVN_BRIDGE), this.daemons.apply('start', 'northd')]);
+    await this.daemons.apply('start', 'controller');
     // With no chassis registered yet, --wait=hv would return at once.
     await this.sbctl('wait-until', 'Chassis_Private', this.chassis);
     await this.nbctl('--wait=hv', 'sync');

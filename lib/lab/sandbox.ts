@@ -6,6 +6,8 @@ import { runCommand, SEARCH_PATH, type Command } from './command';
 /** A network namespace with no way out, whose processes all end with the process that made it. */
 export interface Sandbox {
   run(...command: Command): Promise<string>;
+  /** What this starts shares the owner's network, and still ends with the sandbox. */
+  runOnOuterNetwork(...command: Command): Promise<string>;
   spawn(...command: Command): ChildProcessWithoutNullStreams;
   stop(): Promise<void>;
 }
@@ -60,16 +62,17 @@ async function startHolder(
     'nsenter',
     `--target=${String(pid).trim()}`,
     ...(asUser ? ['--user', '--preserve-credentials'] : []),
-    ...['--net', '--pid', '--'],
+    '--pid',
   ];
   // Once the holder is gone, its id may come to mean another process.
-  function wrapper(): Command {
+  function wrapper(network = ['--net']): Command {
     if (!holder.stdin.writable) throw new Error('The lab has stopped.');
-    return enter;
+    return [...enter, ...network, '--'];
   }
 
   return {
     run: async (...command) => runCommand(command, { wrapper: wrapper(), env }),
+    runOnOuterNetwork: async (...command) => runCommand(command, { wrapper: wrapper([]), env }),
     spawn(...command) {
       const [program, ...args] = wrapper();
       return spawn(program, [...args, ...command], { env, detached: true });
