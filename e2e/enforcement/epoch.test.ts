@@ -21,7 +21,7 @@ const running = new Set<TestServer>();
 async function start(url = databaseUrl, overwrite = false) {
   const server = await startTestServer({
     databaseUrl: url,
-    ovn: { ...ovnOf(lab), overwrite },
+    ovn: { ...ovnOf(lab), overwrite, share: true },
     logLevel: 'silent',
   });
   running.add(server);
@@ -47,6 +47,7 @@ async function sql(text: string) {
 
 const nameOf = (url: string) => new URL(url).pathname.slice(1);
 const globalRow = () => lab.nbctl('get', 'NB_Global', '.', 'nb_cfg', 'external_ids');
+const stampedEpoch = async () => Number(/epoch"="(\d+)\//.exec(await globalRow())![1]);
 
 beforeAll(async () => {
   [postgres, lab] = await Promise.all([startPostgres(), startLab()]);
@@ -78,11 +79,11 @@ test('one of two servers writes, both tell the status, and the other takes over'
   const [leader, follower] = [await start(), await start()];
   const { id } = await follower.admin.create('security_group');
   expect(await aclsOf(lab, await addAppliedRule(follower, id, 80))).toHaveLength(1);
-  expect(await globalRow()).toMatch(/epoch"="1\//);
+  const first = await stampedEpoch();
 
   await stop(leader);
   expect(await aclsOf(lab, await addAppliedRule(follower, id, 81))).toHaveLength(1);
-  expect(await globalRow()).toMatch(/epoch"="2\//);
+  expect(await stampedEpoch()).toBe(first + 1);
 });
 
 test('a server carries on after PostgreSQL drops its connections', async () => {
@@ -157,7 +158,7 @@ test('a database restored from a backup writes nothing until the operator says s
   expect(await aclsOf(lab, newerRule)).toEqual([]);
 });
 
-test("an empty database leaves another installation's rows alone", async () => {
+test("an installation that shares OVN leaves the other's rows alone", async () => {
   const first = await start();
   const rule = await addAppliedRule(first, (await first.admin.create('security_group')).id, 80);
   await stop(first);

@@ -109,7 +109,9 @@ test('without the southbound database nothing is called enforced', async () => {
   await world.lab.startDaemon('sb');
   await becomes('enforced');
 
-  const blind = await startTestServer({ ovn: { ...ovnOf(world.lab), southbound: undefined } });
+  const blind = await startTestServer({
+    ovn: { ...ovnOf(world.lab), southbound: undefined, share: true },
+  });
   const { id } = await blind.admin.create('security_group');
   await reaches('applied', blind.admin, 'security_group', id);
   expect((await blind.admin.status('security_group', id)).reason).toMatch(/southbound/);

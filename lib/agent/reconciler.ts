@@ -117,7 +117,10 @@ function outcome(
   rest: Pick<HostStatus, 'error' | 'bridges'>,
 ): Outcome {
   const objects = placements.map(objectStatus).sort((a, b) => a.name.localeCompare(b.name));
-  return { placements, status: { generation: managed?.generation ?? null, objects, ...rest } };
+  return {
+    placements,
+    status: { generation: managed?.generation ?? null, term: managed?.term, objects, ...rest },
+  };
 }
 
 function byPrecedence(objects: readonly StoredObject[]): StoredObject[] {

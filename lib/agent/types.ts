@@ -36,6 +36,8 @@ export interface ManagedSet {
   /** The server's identity. Generations of different installations are not compared. */
   installation: string;
   generation: number;
+  /** Kept with the generation, and shown to the server at the next connection. */
+  term?: string;
   objects: HostObject[];
 }
 
@@ -93,6 +95,7 @@ export interface BridgeStatus {
 export interface HostStatus {
   /** That of the `ManagedSet` which `objects` reflect, or null if none was ever received. */
   generation: number | null;
+  term?: string;
   /** Why Open vSwitch's database cannot be reached, if it cannot. */
   error: string | null;
   objects: ObjectStatus[];

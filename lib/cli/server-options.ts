@@ -24,6 +24,7 @@ export interface ServerOptions extends ListenOptions, Record<`max${string}`, num
   ovnCertificate?: string;
   ovnCa?: string;
   ovnOverwrite?: boolean;
+  ovnShare?: boolean;
   mechanismDrivers?: string[];
   logLevel: string;
 }
@@ -95,6 +96,9 @@ export function addServerOptions(command: Command): Command {
     )
       .preset('true')
       .argParser(yesOrNo),
+    serverOption('--ovn-share [boolean]', 'run beside another installation that this OVN holds')
+      .preset('true')
+      .argParser(yesOrNo),
     serverOption(
       '--mechanism-drivers <names>',
       'the drivers that bind interfaces, in order, with commas',
@@ -149,7 +153,8 @@ function readOvnSettings(options: ServerOptions): OvnSettings | undefined {
   if (!tls && /(^|,)\s*ssl:/.test(`${ovnNb},${ovnSb}`)) {
     throw new Error('An ssl: remote needs --ovn-key, --ovn-certificate and --ovn-ca.');
   }
-  return { northbound: ovnNb, southbound: ovnSb, tls, overwrite: options.ovnOverwrite ?? false };
+  const { ovnOverwrite: overwrite = false, ovnShare: share } = options;
+  return { northbound: ovnNb, southbound: ovnSb, tls, overwrite, share };
 }
 
 function wholeNumber(least: number, most: number): (text: string) => number {

@@ -17,7 +17,7 @@ interface LeadershipEvents {
 }
 
 const CAMPAIGN_INTERVAL_MS = 1000;
-const RECONCILER_LOCK = advisoryKey('reconciler');
+export const RECONCILER_LOCK = advisoryKey('reconciler');
 
 /** Picks the one server that writes to OVN, by an advisory lock. */
 export class Leadership {

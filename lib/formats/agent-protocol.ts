@@ -19,9 +19,11 @@ export const SILENCE_MS = 3 * PULSE_MS;
 const short = z.string().max(300);
 const sentence = z.string().max(2000);
 const generation = z.int().nonnegative();
+/** Names the history that a generation is counted in, since a restored database counts anew. */
+const term = short.optional();
 
 /** Whose an agent's state is, and from which state of the database. */
-export const standing = z.object({ installation: short, host: short, generation });
+export const standing = z.object({ installation: short, host: short, generation, term });
 
 /** One port to guard: an interface's, found by its `iface-id`, or the TAP that a manifest names. */
 export const hostObject = z.object({
@@ -64,6 +66,7 @@ export const serverMessage = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('changes'),
     generation,
+    term,
     objects: z.array(hostObject),
     removed: z.array(short),
   }),
@@ -127,18 +130,21 @@ export const answerBody = z.object({
   answer: z.union([z.object({ error: sentence }), answer]),
 });
 
+const RE_ENROL = 'If that is meant, start the agent once with --re-enrol.';
+
+export const LOST_HISTORY = `The agent holds changes that the server's database never had, as after a restore from a backup. ${RE_ENROL}`;
+
 /** Why an agent that holds one state must not take another in its place, if it must not. */
 export function whyRefused(held: Standing | undefined, offered: Standing): string | undefined {
   if (!held) return undefined;
-  const remedy = 'If that is meant, start the agent once with --re-enrol.';
   if (held.installation !== offered.installation) {
-    return `The agent's state is from another installation of Portcullis. ${remedy}`;
+    return `The agent's state is from another installation of Portcullis. ${RE_ENROL}`;
   }
   if (held.host !== offered.host) {
-    return `The agent's state is that of host ${held.host}, and its token is another host's. ${remedy}`;
+    return `The agent's state is that of host ${held.host}, and its token is another host's. ${RE_ENROL}`;
   }
   if (held.generation <= offered.generation) return undefined;
-  return `The agent holds generation ${held.generation} and the server only ${offered.generation}, as after a restore from a backup. ${remedy}`;
+  return `The agent holds generation ${held.generation} and the server only ${offered.generation}, as after a restore from a backup. ${RE_ENROL}`;
 }
 
 export type Standing = z.infer<typeof standing>;

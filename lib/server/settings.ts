@@ -8,6 +8,8 @@ export interface OvnSettings {
   tls?: { keyFile: string; certificateFile: string; caFile: string };
   /** Write even though the northbound database holds a history that our database lacks. */
   overwrite: boolean;
+  /** Write even though it holds another installation's rows, and none of ours. */
+  share?: boolean;
 }
 
 /** A sample account that the demo's sign-in page offers as a button. */

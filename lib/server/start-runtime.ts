@@ -2,6 +2,7 @@ import { type Logger, pino } from 'pino';
 
 import { DEFAULT_DRIVER_ORDER } from '@/lib/binding/registry';
 import { openDatabase } from '@/lib/db/database';
+import { closeLastTerm } from '@/lib/enforce/history';
 import { startEnforcement } from '@/lib/enforce/start';
 import { agentTracer } from '@/lib/enforce/director/tracer';
 import { ovnTracer } from '@/lib/enforce/ovn/tracer';
@@ -25,6 +26,7 @@ export async function startRuntime(settings: Settings): Promise<StartedRuntime> 
     onError: (err) => log.error({ err }, 'The database connection failed'),
   });
   try {
+    await closeLastTerm(database.client);
     // What expired while no server ran goes before anything is enforced or served.
     const { limits, driverOrder = DEFAULT_DRIVER_ORDER } = settings;
     const offline = {

@@ -92,7 +92,8 @@ class ServerLink implements Link {
   private held(): Standing | undefined {
     if (!this.enrolment) return undefined;
     const { installation, host } = this.enrolment;
-    return { installation, host, generation: this.host.status().generation ?? 0 };
+    const { generation, term } = this.host.status();
+    return { installation, host, generation: generation ?? 0, ...(term && { term }) };
   }
 
   /** Once for each cause, not at every attempt. */

@@ -21,6 +21,7 @@ export class Session {
   private readonly step = coalesce(() => this.applyAndReport());
   private readonly wanted: Map<string, HostObject>;
   private generation: number;
+  private term: string | undefined;
   private hasChanges = true;
   private isCountDue = false;
   /** By name. */
@@ -37,15 +38,17 @@ export class Session {
   ) {
     this.wanted = new Map(opening.objects.map((object) => [object.id, object]));
     this.generation = opening.generation;
+    this.term = opening.term;
     this.stopListening = host.onChange(() => this.wake());
     this.wake();
   }
 
-  take({ generation, objects, removed }: Changes): void {
+  take({ generation, term, objects, removed }: Changes): void {
     if (generation < this.generation) {
       throw new Error(`The server went back from generation ${this.generation} to ${generation}.`);
     }
     this.generation = generation;
+    this.term = term;
     for (const id of removed) this.wanted.delete(id);
     for (const object of objects) this.wanted.set(object.id, object);
     // Counting reads every flow, so it waits for a pulse and never holds up a change.
@@ -78,13 +81,14 @@ export class Session {
 
   private async applyAndReport(): Promise<void> {
     if (this.isClosed) return;
-    const { host, generation } = this;
+    const { host, generation, term } = this;
     if (this.hasChanges) {
       this.hasChanges = false;
       const objects = [...this.wanted.values()];
       await host.replaceManaged({
         installation: this.enrolmentId,
         generation,
+        term,
         objects: objects.map(({ id, version, ...stored }) => ({ ...stored, uid: id })),
       });
       this.applied = new Map(objects.map((object) => [object.name, object]));

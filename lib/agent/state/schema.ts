@@ -64,7 +64,11 @@ const hostObject = z.strictObject({
   instance: instanceDataSchema.optional(),
 });
 
-const source = { installation: z.string(), generation: z.int().min(0) };
+const source = {
+  installation: z.string(),
+  generation: z.int().min(0),
+  term: z.string().optional(),
+};
 
 export const managedSetSchema: z.ZodType<ManagedSet> = z.strictObject({
   ...source,

@@ -23,6 +23,7 @@ export const agentRoutes: Route[] = [
       installation: 'The installation that the agent last heard from, if any',
       host: 'The host that it then was',
       generation: 'The generation that it holds',
+      term: 'The term that came with that generation',
     },
     async handle(call: PublicCall): Promise<Response> {
       const { gateway } = call.runtime.enforcement.agents;

@@ -1,12 +1,14 @@
 import { digest } from '@/lib/auth/secrets';
 import {
   type AnswerBody,
+  LOST_HISTORY,
   type ReportBody,
   type Standing,
   whyRefused,
 } from '@/lib/formats/agent-protocol';
 import { ServiceError } from '@/lib/services/errors';
 
+import { isInOurHistory } from '../history';
 import type { BackendParts } from '../types';
 import type { DirectedState } from './desired';
 import { AgentQuestions } from './questions';
@@ -45,7 +47,9 @@ export class Gateway implements AgentGateway {
     await follower.catchUp();
     const identity = { installation, host: this.desired.hosts.get(hostId)?.name ?? '' };
     // Checked here too, so that a misplaced token cannot unseat the host's own agent.
-    const refusal = whyRefused(held, { ...identity, generation: follower.generation });
+    const refusal =
+      whyRefused(held, { ...identity, generation: follower.generation }) ??
+      (await this.whyLost(held));
     if (refusal) {
       await this.reports.noteRefusal(hostId, refusal);
       throw new ServiceError('Conflict', refusal);
@@ -58,6 +62,7 @@ export class Gateway implements AgentGateway {
       identity,
       () => ({
         generation: follower.generation,
+        term: follower.newestToken ?? undefined,
         objects: this.desired.on(hostId).flatMap(({ object }) => object ?? []),
       }),
       () => this.forget(hostId, stream),
@@ -95,6 +100,13 @@ export class Gateway implements AgentGateway {
   async close(): Promise<void> {
     for (const stream of this.streams.values()) stream.end('The server is stopping.');
     await Promise.all(this.farewells);
+  }
+
+  /** A restored database's count soon overtakes the agent's, with older rules behind it. */
+  private async whyLost(held: Standing | undefined): Promise<string | undefined> {
+    if (!held?.term) return undefined;
+    const moment = { token: held.term, generation: held.generation };
+    return (await isInOurHistory(this.parts.database.client, moment)) ? undefined : LOST_HISTORY;
   }
 
   private forget(hostId: string, stream: AgentStream): void {

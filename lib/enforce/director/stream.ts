@@ -6,7 +6,7 @@ import {
 } from '@/lib/formats/agent-protocol';
 
 /** What the host should hold now. */
-type Snapshot = () => { generation: number; objects: HostObject[] };
+type Snapshot = () => { generation: number; term?: string; objects: HostObject[] };
 
 /** One agent's open stream. It is sent everything once, and from then on only what differs. */
 export class AgentStream {
@@ -29,21 +29,22 @@ export class AgentStream {
       pull: () => void (this.isBehind && this.update()),
       cancel: () => this.finish(),
     });
-    const { generation, objects } = snapshot();
+    const { generation, term, objects } = snapshot();
     this.sent = versionsOf(objects);
-    this.send({ type: 'all', ...identity, session, generation, objects });
+    this.send({ type: 'all', ...identity, session, generation, term, objects });
   }
 
   /** Changes gather while the agent is not reading, so a stalled one costs no memory. */
   update(): void {
     this.isBehind = (this.controller.desiredSize ?? 0) <= 0;
     if (this.isBehind) return;
-    const { generation, objects } = this.snapshot();
+    const { generation, term, objects } = this.snapshot();
     const [before, after] = [this.sent, versionsOf(objects)];
     this.sent = after;
     this.send({
       type: 'changes',
       generation,
+      term,
       objects: objects.filter(({ id, version }) => before.get(id) !== version),
       removed: [...before.keys()].filter((id) => !after.has(id)),
     });

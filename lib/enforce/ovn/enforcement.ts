@@ -12,6 +12,7 @@ import { findingWithAdopted } from './adoption/qualify';
 import { DesiredState } from './desired';
 import { Differences } from './differences';
 import { compileObjects } from './load';
+import { Neighbours } from './neighbours';
 import { globalRow, NORTHBOUND_TABLES } from './northbound';
 import { Surveyor } from './progress';
 import { Reconciler } from './reconciler';
@@ -59,11 +60,14 @@ export function enforceOnOvn(parts: BackendParts, settings: OvnSettings): OvnBac
     { client, db, desired, differences, highestReported },
     settings.overwrite,
   );
+  const mayShare = settings.share ?? false;
+  const neighbours = new Neighbours({ live: client, db, installationId, log, mayShare });
   const reconciler = new Reconciler({
     database,
     client,
     follower,
     writer,
+    neighbours,
     log,
     onProgress: notify,
   });
@@ -89,6 +93,7 @@ export function enforceOnOvn(parts: BackendParts, settings: OvnSettings): OvnBac
         ? 'connected'
         : 'unreachable',
     hasDiverged: writer.hasDiverged,
+    isHeldBack: neighbours.areInTheWay,
     refusal: reconciler.refusal,
     issued: globalRow(client)?.nb_cfg ?? 0,
     translated: globalRow(client)?.sb_cfg ?? -1,

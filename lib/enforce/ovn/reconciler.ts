@@ -6,6 +6,7 @@ import { OvsdbError } from '@/lib/ovsdb';
 import { coalesce } from '../coalesce';
 import type { OutboxFollower } from '../follower';
 import { Leadership } from '../leadership';
+import type { Neighbours } from './neighbours';
 import type { NorthboundClient } from './northbound';
 import type { NorthboundWriter } from './writer';
 
@@ -14,6 +15,7 @@ interface ReconcilerParts {
   client: NorthboundClient;
   follower: OutboxFollower;
   writer: NorthboundWriter;
+  neighbours: Neighbours;
   log: Logger;
   onProgress(): void;
 }
@@ -71,10 +73,11 @@ export class Reconciler {
   }
 
   private async reconcile(): Promise<void> {
-    const { client, follower, writer, log } = this.parts;
+    const { client, follower, writer, neighbours, log } = this.parts;
     // Taken before the read, so that a term missing from what we read has truly been overtaken.
     const { term } = this.leadership;
     await follower.catchUp();
+    if (client.ready) await neighbours.meet();
     if (!term || term !== this.leadership.term) return;
     if (follower.newestToken !== term.token) {
       log.warn('Another server has taken over writing to OVN');
@@ -89,7 +92,7 @@ export class Reconciler {
       if (!writer.hasDiverged) return this.wake();
       if (!hadDiverged) log.error('OVN was written from a newer database; see --ovn-overwrite');
     } else if (follower.newestToken === term.token && writer.hasWork(follower.generation)) {
-      await writer.write(term, follower.generation);
+      if (!neighbours.areInTheWay) await writer.write(term, follower.generation);
     }
   }
 

@@ -1,5 +1,3 @@
-import type { Db } from '@/lib/db/database';
-
 import type { Term } from '../leadership';
 
 /** Who last wrote our rows, and from which state of the database. Kept in NB_Global. */
@@ -31,14 +29,8 @@ export function readStamp(
   return { epoch: Number(epoch), token, generation: Number(labels?.get(keys.generation)) };
 }
 
-/**
- * Whether our database has been through the state that the stamp names. One restored from a backup
- * has not, however far its own counters have run since: the term is unknown to it, or ended sooner.
- */
-export async function isInOurHistory(db: Db, stamp: Stamp): Promise<boolean> {
-  const term = await db.epoch.findFirst({ where: { token: stamp.token } });
-  if (!term) return false;
-  const next = await db.epoch.findUnique({ where: { number: term.number + 1 } });
-  const last = next?.first_generation ?? (await db.installation.findFirstOrThrow()).generation;
-  return stamp.generation <= Number(last);
+export function stampedInstallations(labels: ReadonlyMap<string, string> | undefined): string[] {
+  return [...(labels?.keys() ?? [])].flatMap(
+    (key) => /^portcullis:(.+):epoch$/.exec(key)?.[1] ?? [],
+  );
 }

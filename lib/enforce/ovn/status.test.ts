@@ -15,6 +15,7 @@ const anyCase = fc.record({
   northbound: mostly('connected', 'unreachable'),
   southbound: mostly('connected', 'unreachable', 'not_configured'),
   hasDiverged: mostly(false, true),
+  isHeldBack: mostly(false, true),
   refusal: mostly(undefined, 'refused'),
   failure: mostly(undefined, 'broken'),
   isOutstanding: mostly(false, true),
@@ -35,7 +36,7 @@ test('"enforced" is said exactly when all the evidence is there', () => {
       const isProven =
         rest.northbound === 'connected' &&
         rest.southbound === 'connected' &&
-        !(rest.hasDiverged || failure || isOutstanding) &&
+        !(rest.hasDiverged || rest.isHeldBack || failure || isOutstanding) &&
         [5, 6].includes(rest.translated) &&
         held.length > 0 &&
         held.every((each) => each.isUp && [5, 6].includes(each.sequence));

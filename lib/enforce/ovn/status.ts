@@ -5,6 +5,8 @@ import type { Placement } from './southbound';
 /** What is known of OVN at one moment. */
 export interface Situation extends Omit<BackendHealth, 'problem'> {
   hasDiverged: boolean;
+  /** OVN is another installation's, and we have no leave to share it. */
+  isHeldBack: boolean;
   /** Why the last transaction was refused, if it was. */
   refusal: string | undefined;
   /** The newest `nb_cfg`, and the newest that ovn-northd has translated. */
@@ -17,11 +19,14 @@ const UNREACHABLE =
   "OVN's northbound database cannot be reached. Changes are saved, and go out when it returns.";
 const DIVERGED =
   'OVN was last written from a newer database than this one, so nothing is sent to it. An operator must restore that database, or restart with --ovn-overwrite to impose this one.';
+export const HELD_BACK =
+  'OVN holds the rows of another installation of Portcullis and none of this one, so nothing is sent to it, and its filtering stands as it was. An operator must restore or connect the database that wrote them, or restart once with --ovn-share to run beside it.';
 const UNCONFIRMABLE = "OVN's southbound database cannot be reached, so no chassis can confirm.";
 
 export function problemOf(situation: Situation): string | null {
   if (situation.northbound !== 'connected') return UNREACHABLE;
   if (situation.hasDiverged) return DIVERGED;
+  if (situation.isHeldBack) return HELD_BACK;
   if (situation.refusal) return situation.refusal;
   return situation.southbound === 'unreachable' ? UNCONFIRMABLE : null;
 }
@@ -49,6 +54,7 @@ export function statusOf(survey: Survey, situation: Situation): Status {
   });
   if (situation.northbound !== 'connected') return at('pending', UNREACHABLE);
   if (situation.hasDiverged) return at('failed', DIVERGED);
+  if (situation.isHeldBack) return at('failed', HELD_BACK);
   if (survey.failure) return at('failed', survey.failure);
   if (survey.isOutstanding) {
     return situation.refusal

@@ -3,11 +3,12 @@ import { randomUUID } from 'node:crypto';
 import type { Db } from '@/lib/db/database';
 import type { Operation } from '@/lib/ovsdb';
 
+import { isInOurHistory } from '../history';
 import type { Term } from '../leadership';
 import type { DesiredState } from './desired';
 import type { Differences } from './differences';
 import { globalRow, type NorthboundClient } from './northbound';
-import { isInOurHistory, readStamp, type Stamp, stampLabels } from './stamp';
+import { readStamp, type Stamp, stampLabels } from './stamp';
 
 interface WriterParts {
   client: NorthboundClient;

@@ -1,0 +1,1 @@
+ALTER TABLE installation ADD COLUMN neighbours text[] NOT NULL DEFAULT '{}';
