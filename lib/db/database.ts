@@ -8,14 +8,16 @@ import { packageRoot } from '@/lib/package-root';
 import { type Prisma, PrismaClient } from './generated/client';
 import { migrate } from './migrate';
 import { openPool } from './pool';
+import { sharing } from './shared-connection';
+import { type Sql, sqlOn, statementName } from './sql';
 
 export type { Prisma };
 
 /** The client inside a transaction, or the plain one. */
-export type Db = Prisma.TransactionClient;
+export type Db = Prisma.TransactionClient & { readonly sql: Sql };
 
 export interface Database {
-  readonly client: PrismaClient;
+  readonly client: PrismaClient & Db;
   readonly pool: pg.Pool;
   /** The embedded database has one session, which no other server shares. */
   readonly embedded: boolean;
@@ -31,7 +33,11 @@ export async function openDatabase(options: Parameters<typeof openPool>[0]): Pro
     await close();
     throw error;
   }
-  const client = new PrismaClient({ adapter: new PrismaPg(pool) });
+  const adapter = new PrismaPg(sharing(pool), {
+    statementNameGenerator: ({ sql, args }) => statementName(sql, args) ?? '',
+  });
+  const sql = sqlOn((query) => pool.query(query));
+  const client = Object.assign(new PrismaClient({ adapter }), { sql });
   return {
     client,
     pool,

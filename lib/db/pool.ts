@@ -35,7 +35,14 @@ export async function openPool({ databaseUrl, dataDir, onError }: PoolOptions): 
 async function openServerPool(connectionString: string): Promise<Omit<OpenPool, 'embedded'>> {
   const config = { connectionString, fallback_application_name: 'portcullis' };
   await checkConnection(config);
-  const pool = new pg.Pool({ ...config, keepAlive: true, connectionTimeoutMillis: 30_000 });
+  const pool = new pg.Pool({
+    ...config,
+    keepAlive: true,
+    pipeline: true,
+    // A new connection costs a password exchange, and has no plans yet.
+    idleTimeoutMillis: 600_000,
+    connectionTimeoutMillis: 30_000,
+  });
   return { pool, close: () => pool.end() };
 }
 

@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
 
 import type { Database, Db } from './database';
+import { SharedConnection } from './shared-connection';
+import { sqlOn } from './sql';
 
 export interface Transaction {
   db: Db;
@@ -19,12 +21,7 @@ export async function inTransaction<T>(
 ): Promise<T> {
   for (let attempt = 1; ; attempt++) {
     try {
-      return await database.client.$transaction(async (db) => {
-        const result = await work({ db, ...advisoryLocks(database, db) });
-        // After a swallowed SQL error, COMMIT rolls back and reports success. This fails instead.
-        await db.$executeRaw`SELECT 1`;
-        return result;
-      }, PATIENCE);
+      return await transact(database, (db) => work({ db, ...advisoryLocks(database, db) }));
     } catch (error) {
       if (attempt === ATTEMPTS || !isDeadlock(error)) throw error;
     }
@@ -33,26 +30,42 @@ export async function inTransaction<T>(
 
 /** Runs several reads against one unchanging state of the database. */
 export function inSnapshot<T>(database: Database, work: (db: Db) => Promise<T>): Promise<T> {
-  return database.client.$transaction(work, { ...PATIENCE, isolationLevel: 'RepeatableRead' });
+  return transact(database, work, 'RepeatableRead');
 }
 
 export function advisoryKey(key: string): bigint {
   return createHash('sha256').update(`portcullis:${key}`).digest().readBigInt64BE();
 }
 
-function advisoryLocks({ embedded }: Database, db: Db): Omit<Transaction, 'db'> {
+function transact<T>(
+  { client }: Database,
+  work: (db: Db) => Promise<T>,
+  isolationLevel?: 'RepeatableRead',
+): Promise<T> {
+  const connection = new SharedConnection();
+  const sql = { value: sqlOn(connection.query) };
+  const run = async (prisma: object): Promise<T> => {
+    const result = await work(Object.create(prisma, { sql }) as Db);
+    // After a swallowed SQL error, COMMIT rolls back and reports success. This fails instead.
+    if (connection.failure) throw connection.failure;
+    return result;
+  };
+  return connection.during(() => client.$transaction(run, { ...PATIENCE, isolationLevel }));
+}
+
+function advisoryLocks({ embedded }: Database, { sql }: Db): Omit<Transaction, 'db'> {
   const held = new Set<string>();
   // The embedded database runs one transaction at a time, so it has nobody to keep out.
   const isNeeded = (key: string): boolean => !embedded && !held.has(key);
   return {
     async lock(key) {
       if (!isNeeded(key)) return;
-      await db.$executeRaw`SELECT pg_advisory_xact_lock(${advisoryKey(key)})`;
+      await sql`SELECT pg_advisory_xact_lock(${advisoryKey(key)})`;
       held.add(key);
     },
     async pin(key) {
       if (!isNeeded(key)) return;
-      await db.$executeRaw`SELECT pg_advisory_xact_lock_shared(${advisoryKey(key)})`;
+      await sql`SELECT pg_advisory_xact_lock_shared(${advisoryKey(key)})`;
     },
   };
 }

@@ -1,11 +1,12 @@
 import type { ObjectKey } from '@/lib/compile/object-key';
 import type { Database, Db } from '@/lib/db/database';
 import { inSnapshot } from '@/lib/db/transaction';
+import { together } from '@/lib/services/together';
 
 import { coalesce } from './coalesce';
 
 interface Head {
-  generation: bigint;
+  generation: string;
   /** Of the newest term. */
   token: string | null;
   /** The outbox entries after ours. */
@@ -44,15 +45,15 @@ export class OutboxFollower {
   }
 
   private async read(): Promise<void> {
-    const effects: (() => void)[] = [];
+    let effects: (() => void)[] = [];
     const head = await inSnapshot(this.database, async (db) => {
-      const [head] = await db.$queryRaw<[Head]>`
+      const [head] = (await db.sql<Head>`
         SELECT generation,
           (SELECT token FROM epochs ORDER BY number DESC LIMIT 1) AS token,
           (SELECT json_agg(subjects) FROM outbox WHERE generation > ${this.generation}) AS entries
-        FROM installation`;
+        FROM installation`) as [Head];
       const step = this.stepTo(head);
-      if (step) for (const compile of this.compilers) effects.push(await compile(db, step));
+      if (step) effects = await together(this.compilers.map((compile) => compile(db, step)));
       return head;
     });
     this.generation = Number(head.generation);

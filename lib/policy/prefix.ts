@@ -42,7 +42,8 @@ export function parsePrefix(text: string): Prefix | undefined {
   const length = /^\d{1,3}$/.test(suffix) ? Number(suffix) : lengthOfNetmask(suffix, head);
   if (length === undefined) return undefined;
   const address = parseAddress(head) ?? parseShortNetwork(head, length);
-  return address && length <= bitsOf(address.family) ? { ...address, length } : undefined;
+  if (!address || length > bitsOf(address.family)) return undefined;
+  return { family: address.family, value: address.value, length };
 }
 
 /** For text that was validated before it was stored. Throws, so bad data never widens a rule. */
@@ -53,11 +54,12 @@ export function storedPrefix(text: string): Prefix {
 }
 
 export function formatAddress({ family, value }: Address): string {
-  const count = bitsOf(family) / 8;
-  const bytes = Array.from({ length: count }, (_, index) =>
-    Number((value >> BigInt(8 * (count - 1 - index))) & 0xffn),
+  if (family === 4)
+    return [24, 16, 8, 0].map((shift) => (Number(value) >>> shift) & 0xff).join('.');
+  const groups = Array.from({ length: 8 }, (_, index) =>
+    Number((value >> BigInt(16 * (7 - index))) & 0xffffn),
   );
-  return family === 4 ? bytes.join('.') : new ipaddr.IPv6(bytes).toRFC5952String();
+  return new ipaddr.IPv6(groups).toRFC5952String();
 }
 
 export function formatPrefix(prefix: Prefix): string {
@@ -78,7 +80,7 @@ export function isHost(prefix: Prefix): boolean {
 }
 
 export function networkOf(prefix: Prefix): Prefix {
-  return { ...prefix, value: prefix.value & ~hostMask(prefix) };
+  return { family: prefix.family, value: prefix.value & ~hostMask(prefix), length: prefix.length };
 }
 
 export function lastAddressOf(prefix: Prefix): Address {

@@ -12,6 +12,8 @@ import { EXPIRY, nextExpiries, removeExpiredRules } from '@/lib/services/rules/e
  * suspended. Looking again this often also bounds the harm of a notification that was lost.
  */
 const LONGEST_SLEEP_MS = 60_000;
+/** Commits this close together share one look, which then does not compete with enforcing them. */
+const GATHER_MS = 250;
 const RETRY_MS = 2000;
 const ON_TIME_MS = 5000;
 
@@ -41,6 +43,7 @@ export async function removeDueRules(store: Store, log: Logger): Promise<number>
 /** Sleeps until the next rule expires. Every server runs one; the project's lock picks who acts. */
 export class ExpiryTimer {
   private timer: NodeJS.Timeout | undefined;
+  private soon: NodeJS.Timeout | undefined;
   private session: pg.PoolClient | undefined;
   private isClosed = false;
   private readonly run = coalesce(() => this.removeAndSleep());
@@ -53,11 +56,15 @@ export class ExpiryTimer {
 
   /** Call after a commit, which may have set an earlier time. */
   wake(): void {
-    void this.run();
+    this.soon ??= setTimeout(() => {
+      this.soon = undefined;
+      void this.run();
+    }, GATHER_MS);
   }
 
   async close(): Promise<void> {
     this.isClosed = true;
+    clearTimeout(this.soon);
     await this.run();
     this.hangUp();
   }
@@ -72,7 +79,7 @@ export class ExpiryTimer {
     } catch (err) {
       this.log.error({ err }, 'Could not check for expired rules; trying again');
     }
-    this.timer = setTimeout(() => this.wake(), Math.max(0, Math.min(sleep, LONGEST_SLEEP_MS)));
+    this.timer = setTimeout(() => void this.run(), Math.max(0, Math.min(sleep, LONGEST_SLEEP_MS)));
   }
 
   /** Hears of other servers' commits, since the one that saved a rule may be gone when it is due. */

@@ -15,15 +15,17 @@ import { keepBindingsEnforced } from '@/lib/services/listeners/bindings';
 import { countCombinations } from '@/lib/services/listeners/combinations';
 import { keepWithinHostCapacity } from '@/lib/services/listeners/host-capacity';
 import { queueForCompiling } from '@/lib/services/listeners/outbox';
+import { together } from '@/lib/services/together';
 
-/** These run for a preview too, since they may refuse a change or alter what it means. */
-const LISTENERS: readonly ChangeListener[] = [
-  guardManaged,
-  repairClusters,
-  guardAdopted,
-  keepBindingsEnforced,
-  countCombinations,
-  keepWithinHostCapacity,
+/**
+ * These run for a preview too, since they may refuse a change or alter what it means. Those of one
+ * round do not depend on each other, so their statements share the waits for the database.
+ */
+const LISTENER_ROUNDS: readonly (readonly ChangeListener[])[] = [
+  [guardManaged],
+  [repairClusters],
+  [guardAdopted, keepBindingsEnforced, countCombinations],
+  [keepWithinHostCapacity],
 ];
 
 /** Carries a preview's findings out of the transaction that it rolls back. */
@@ -51,7 +53,9 @@ export function createStore(
     const announce = (change: Change): void => void changes.push(change);
     const write: Write = { ...shared, ...transaction, actor, announce };
     const outcome = await work(write);
-    for (const listener of LISTENERS) await listener(write, changes);
+    for (const round of LISTENER_ROUNDS) {
+      await together(round.map((listener) => listener(write, changes)));
+    }
     const guardrails = await claimGuardrails(write, changes);
     const scene = await loadScene(write.db, changes);
     const breaches = await checkGuardrails(write, guardrails, changes, scene);

@@ -1,4 +1,4 @@
-import type { Db } from '@/lib/db/database';
+import type { Db, Prisma } from '@/lib/db/database';
 
 /** Keeps a statement with 20 columns a row under the 32,767 parameters that Prisma allows. */
 const BATCH_SIZE = 1500;
@@ -12,17 +12,33 @@ export async function inBatches<Item>(
   }
 }
 
+interface Insertable {
+  activity: Prisma.ActivityCreateManyInput;
+  activity_changes: Prisma.ActivityChangeCreateManyInput;
+  interfaces: Prisma.InterfaceCreateManyInput;
+  memberships: Prisma.MembershipCreateManyInput;
+  security_groups_port_ranges: Prisma.PortRangeCreateManyInput;
+  securitygrouprules: Prisma.RuleCreateManyInput;
+}
+
 /**
- * Inserts whole rows, keyed by column name, as one JSON parameter a batch. `createMany` spends far
- * more on building its statement than the database does on running it. No default is applied.
+ * Inserts rows as one JSON parameter a batch. `createMany` spends far more on building its
+ * statement than the database does on running it. A column that no row sets gets its default.
  */
-export function insertRows(
-  db: Db,
-  table: 'activity_changes' | 'securitygrouprules',
-  rows: readonly object[],
+export function insertRows<Table extends keyof Insertable>(
+  { sql }: Db,
+  table: Table,
+  rows: readonly Insertable[Table][],
 ): Promise<void> {
-  const sql = `INSERT INTO ${table} SELECT * FROM json_populate_recordset(NULL::${table}, $1::text::json)`;
   return inBatches(rows, async (batch) => {
-    await db.$executeRawUnsafe(sql, JSON.stringify(batch));
+    const columns = new Set<string>();
+    for (const row of batch) {
+      for (const column in row) if (row[column] !== undefined) columns.add(`"${column}"`);
+    }
+    const list = [...columns].join();
+    await sql.built(
+      `INSERT INTO ${table} (${list}) SELECT ${list} FROM json_populate_recordset(NULL::${table}, $1::text::json)`,
+      JSON.stringify(batch),
+    );
   });
 }

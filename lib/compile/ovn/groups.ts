@@ -32,9 +32,9 @@ export function compileGroupRule(rule: Rule, stateful: boolean): Fragment {
   if (!columns) return fragment(relations);
   const labels = { 'portcullis:security_group_rule_id': rule.id };
   return {
-    ...relations,
     rows: [{ table: 'ACL', uuid: rule.id, columns, labels, needs: rule.groupId }],
     elements: [{ row: rule.groupId, column: 'acls', value: rule.id }],
+    ...relations,
   };
 }
 

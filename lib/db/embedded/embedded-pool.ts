@@ -27,6 +27,7 @@ export async function openEmbeddedPool({
 
   const pool = new pg.Pool({
     max: 1,
+    pipeline: true,
     idleTimeoutMillis: 0,
     user: 'postgres',
     database: 'postgres',

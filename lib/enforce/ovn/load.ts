@@ -8,15 +8,16 @@ import { compileInterface, compileInterfaceElsewhere } from '@/lib/compile/ovn/i
 import { compileNetwork, type DhcpSubnet } from '@/lib/compile/ovn/network';
 import { type Fragment, fragment } from '@/lib/compile/ovn/rows';
 import type { Db } from '@/lib/db/database';
+import { groupBy } from '@/lib/policy/group-by';
 import { storedMac } from '@/lib/policy/mac';
 import { storedPrefix } from '@/lib/policy/prefix';
-import { toRule } from '@/lib/policy/rule';
-import { inBatches } from '@/lib/services/batches';
+import { type StoredRule, toRule } from '@/lib/policy/rule';
 import { isOnOvn } from '@/lib/services/hosts/placement';
 import { segmentOf } from '@/lib/services/networks/segments';
-import { toRange } from '@/lib/services/port-groups/entries';
+import { loadRanges, RULE_COLUMNS } from '@/lib/services/rules/stored';
 import { presentSubnet } from '@/lib/services/subnets/read';
 import type { Subnet } from '@/lib/services/subnets/schema';
+import { together } from '@/lib/services/together';
 
 export interface Compiled extends Fragment {
   /** Why it could not be compiled. It then has no rows, which admits nothing. */
@@ -29,8 +30,37 @@ export type CompiledObjects = Map<ObjectKey, Compiled | undefined>;
 /** For one table, the column that holds each kind of changed object's id. */
 type Links = Partial<Record<CompiledKind, string>>;
 
-/** Runs a query on the rows that the changes reach. */
-type Reached = <Row>(links: Links, find: (where: object) => Promise<Row[]>) => Promise<Row[]>;
+/** Runs a query, which must lack a WHERE of its own, on the rows that the changes reach. */
+type Reached = <Row>(links: Links, query: string) => Promise<Row[]>;
+
+interface InterfaceRow {
+  id: string;
+  network_id: string;
+  mac_address: string;
+  enabled: boolean;
+  port_security_enabled: boolean;
+  host_name: string;
+  vnic_type: string;
+  vlan_transparent: boolean;
+  addresses: string[];
+  dhcp_subnet_id: string | null;
+  pairs: { mac_address: string; ip_address: string }[] | null;
+  group_ids: string[];
+  binding: { on_ovn: boolean } | null;
+}
+
+const INTERFACES = `
+  SELECT i.id, network_id, mac_address, i.admin_state_up AND n.admin_state_up AS enabled,
+    i.port_security_enabled, host_name, vnic_type, vlan_transparent,
+    ARRAY(SELECT ip_address FROM fixed_ips WHERE interface_id = i.id ORDER BY position) AS addresses,
+    (
+      SELECT subnet_id FROM fixed_ips JOIN subnets s ON s.id = subnet_id
+      WHERE interface_id = i.id AND ip_version = 4 AND enable_dhcp ORDER BY position LIMIT 1
+    ) AS dhcp_subnet_id,
+    (SELECT json_agg(p ORDER BY position) FROM address_pairs p WHERE interface_id = i.id) AS pairs,
+    ARRAY(SELECT security_group_id FROM memberships WHERE interface_id = i.id) AS group_ids,
+    (SELECT json_build_object('on_ovn', on_ovn) FROM bindings WHERE interface_id = i.id) AS binding
+  FROM interfaces i JOIN networks n ON n.id = network_id`;
 
 type Entry = [ObjectKey, Compiled];
 
@@ -42,42 +72,38 @@ export async function compileObjects(
   installationId: string,
   changed?: readonly ObjectKey[],
 ): Promise<CompiledObjects> {
-  const reached = changed ? reachedBy(changed) : everything;
+  const reached: Reached = changed ? reachedBy(db, changed) : (_, query) => db.sql.built(query);
+  const entries = await together([
+    groups(reached),
+    rules(db, reached),
+    networks(db, reached),
+    interfaces(reached, installationId),
+  ]);
   return new Map<ObjectKey, Compiled | undefined>([
     ...(changed ?? []).map((key): [ObjectKey, undefined] => [key, undefined]),
-    ...(await groups(db, reached)),
-    ...(await rules(db, reached)),
-    ...(await networks(db, reached)),
-    ...(await interfaces(db, reached, installationId)),
+    ...entries.flat(),
   ]);
 }
 
-const everything: Reached = (_, find) => find({});
-
-function reachedBy(changed: readonly ObjectKey[]): Reached {
-  const objects = changed.map(splitKey);
-  return async <Row>(links: Links, find: (where: object) => Promise<Row[]>) => {
-    const found: Row[][] = [];
-    const linked = objects.filter(({ kind }) => kind in links);
-    // An import changes more objects than one statement can name.
-    await inBatches(linked, async (batch) => {
-      const OR = Object.entries(links).flatMap(([kind, column]) => {
-        const ids = batch.filter((object) => object.kind === kind).map(({ id }) => id);
-        return ids.length > 0 ? [{ [column]: { in: ids } }] : [];
-      });
-      found.push(await find({ OR }));
-    });
-    return found.flat();
+function reachedBy({ sql }: Db, changed: readonly ObjectKey[]): Reached {
+  const byKind = groupBy(changed.map(splitKey), ({ kind }): string => kind);
+  return async (links, query) => {
+    const used = Object.entries(links).filter(([kind]) => byKind.has(kind));
+    if (used.length === 0) return [];
+    const tests = used.map(([, column], index) => `${column} = ANY($${index + 1}::text[])`);
+    const ids = used.map(([kind]) => byKind.get(kind)?.map(({ id }) => id));
+    return sql.built(`${query} WHERE ${tests.join(' OR ')}`, ...ids);
   };
 }
 
-async function groups(db: Db, reached: Reached): Promise<Entry[]> {
-  const securityGroups = await reached({ security_group: 'id' }, (where) =>
-    db.securityGroup.findMany({ where, select: { id: true } }),
-  );
-  const addressGroups = await reached({ address_group: 'id' }, (where) =>
-    db.addressGroup.findMany({ where }),
-  );
+async function groups(reached: Reached): Promise<Entry[]> {
+  const [securityGroups, addressGroups] = await together([
+    reached<{ id: string }>({ security_group: 'id' }, 'SELECT id FROM securitygroups'),
+    reached<{ id: string; addresses: string[] }>(
+      { address_group: 'id' },
+      'SELECT id, addresses FROM address_groups',
+    ),
+  ]);
   return [
     ...securityGroups.map(({ id }) => entry('security_group', id, () => compileSecurityGroup(id))),
     ...addressGroups.map(({ id, addresses }) =>
@@ -87,32 +113,30 @@ async function groups(db: Db, reached: Reached): Promise<Entry[]> {
 }
 
 async function rules(db: Db, reached: Reached): Promise<Entry[]> {
-  const links = { rule: 'id', security_group: 'security_group_id', port_group: 'port_group_id' };
-  const rows = await reached(links, (where) =>
-    db.rule.findMany({ where, include: { security_group: { select: { stateful: true } } } }),
+  const rows = await reached<StoredRule & { stateful: boolean }>(
+    { rule: 'id', security_group: 'security_group_id', port_group: 'port_group_id' },
+    `SELECT ${RULE_COLUMNS},
+      (SELECT stateful FROM securitygroups WHERE id = security_group_id) AS stateful
+    FROM securitygrouprules`,
   );
-  // Read apart from the rules, so that a port group in a thousand rules is read once.
-  const ids = [...new Set(rows.flatMap((row) => row.port_group_id ?? []))];
-  const portGroups =
-    ids.length === 0
-      ? []
-      : await db.portGroup.findMany({ where: { id: { in: ids } }, include: { ranges: true } });
-  const rangesOf = new Map(portGroups.map(({ id, ranges }) => [id, ranges.map(toRange)]));
+  const rangesOf = await loadRanges(db, [
+    ...new Set(rows.flatMap((row) => row.port_group_id ?? [])),
+  ]);
 
   return rows.map((row) => {
     const compile = (): Fragment =>
-      compileGroupRule(
-        toRule(row, rangesOf.get(row.port_group_id ?? '')),
-        row.security_group.stateful,
-      );
+      compileGroupRule(toRule(row, rangesOf.get(row.port_group_id ?? '')), row.stateful);
     return entry('rule', row.id, compile, objectKey('security_group', row.security_group_id));
   });
 }
 
 async function networks(db: Db, reached: Reached): Promise<Entry[]> {
-  const rows = await reached({ network: 'id' }, (where) =>
-    db.network.findMany({ where, include: { subnets: { where: SERVED_BY_DHCP } } }),
-  );
+  const found = await reached<{ id: string }>({ network: 'id' }, 'SELECT id FROM networks');
+  if (found.length === 0) return [];
+  const rows = await db.network.findMany({
+    where: { id: { in: found.map(({ id }) => id) } },
+    include: { subnets: { where: SERVED_BY_DHCP } },
+  });
   return rows.map(({ id, mtu, subnets, ...row }) =>
     entry('network', id, () =>
       compileNetwork({
@@ -126,42 +150,28 @@ async function networks(db: Db, reached: Reached): Promise<Entry[]> {
   );
 }
 
-async function interfaces(db: Db, reached: Reached, installationId: string): Promise<Entry[]> {
-  const rows = await reached({ interface: 'id', network: 'network_id' }, (where) =>
-    db.interface.findMany({
-      where,
-      include: {
-        network: { select: { admin_state_up: true, vlan_transparent: true } },
-        fixed_ips: {
-          include: { subnet: { select: { ip_version: true, enable_dhcp: true } } },
-          orderBy: { position: 'asc' },
-        },
-        address_pairs: { orderBy: { position: 'asc' } },
-        memberships: true,
-        binding: { select: { on_ovn: true } },
-      },
-    }),
+async function interfaces(reached: Reached, installationId: string): Promise<Entry[]> {
+  const rows = await reached<InterfaceRow>(
+    { interface: 'i.id', network: 'network_id' },
+    INTERFACES,
   );
   return rows.map((row) =>
     entry('interface', row.id, () => {
-      const leased = row.fixed_ips.find(
-        ({ subnet }) => subnet.ip_version === 4 && subnet.enable_dhcp,
-      );
       const model = {
         id: row.id,
         networkId: row.network_id,
         mac: storedMac(row.mac_address),
-        enabled: row.admin_state_up && row.network.admin_state_up,
+        enabled: row.enabled,
         portSecurity: row.port_security_enabled,
-        addresses: row.fixed_ips.map(({ ip_address }) => storedPrefix(ip_address)),
-        pairs: row.address_pairs.map(({ mac_address, ip_address }) => ({
+        addresses: row.addresses.map(storedPrefix),
+        pairs: (row.pairs ?? []).map(({ mac_address, ip_address }) => ({
           mac: storedMac(mac_address),
           prefix: storedPrefix(ip_address),
         })),
-        groupIds: row.memberships.map((membership) => membership.security_group_id),
-        dhcpSubnetId: leased?.subnet_id ?? null,
+        groupIds: row.group_ids,
+        dhcpSubnetId: row.dhcp_subnet_id,
         chassis: row.host_name,
-        vlanTransparent: row.network.vlan_transparent,
+        vlanTransparent: row.vlan_transparent,
       };
       return isOnOvn(row)
         ? compileInterface(model, installationId)

@@ -31,10 +31,10 @@ export function edgesOf<P extends Point>(intervals: readonly Interval<P>[]): Edg
 }
 
 export function intervalsOf<P extends Point>(edges: Edges<P>): Interval<P>[] {
-  return edges.flatMap((start, index): Interval<P>[] => {
-    const end = edges[index + 1];
-    return index % 2 === 0 && end !== undefined ? [[start, end]] : [];
-  });
+  const intervals: Interval<P>[] = [];
+  for (let end = 1; end < edges.length; end += 2)
+    intervals.push([edges[end - 1] as P, edges[end] as P]);
+  return intervals;
 }
 
 /** The smaller of two points, where undefined stands for the end of a list. */

@@ -38,8 +38,8 @@ export function referencesOf(object: Snapshot | undefined): string[] {
 /** Those of the objects that exist now, whoever owns them. */
 export async function findExisting(db: Db, ids: readonly string[]): Promise<Map<string, Named>> {
   if (ids.length === 0) return new Map();
-  const rows = await db.$queryRaw<({ id: string } & Named)[]>`
-    SELECT * FROM (
+  const rows = await db.sql<{ id: string } & Named>`
+    SELECT id, name, kind FROM (
       SELECT id, name, 'security_group' AS kind FROM securitygroups
       UNION ALL SELECT id, name, 'port_group' FROM security_groups_port_groups
       UNION ALL SELECT id, name, 'address_group' FROM address_groups

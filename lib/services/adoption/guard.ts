@@ -22,7 +22,7 @@ const PIN_FIELDS = ['mac_address', 'fixed_ips', 'allowed_address_pairs'];
 export const guardAdopted: ChangeListener = async (write, changes) => {
   const changed = new Map(netChanges(changes, 'interface').map((change) => [change.id, change]));
   if (changed.size === 0) return;
-  const rows = await write.db.$queryRaw<{ id: string; hasMoved: boolean }[]>`
+  const rows = await write.db.sql<{ id: string; hasMoved: boolean }>`
     SELECT interface_id AS id, a.host_name <> i.host_name AS "hasMoved"
     FROM adoptions a LEFT JOIN interfaces i ON i.id = interface_id
     WHERE interface_id = ANY(${[...changed.keys()]}::text[])`;
@@ -76,8 +76,10 @@ function checkChange(
 
 async function refuseOnStandIns({ db }: Write, networkIds: string[]): Promise<void> {
   if (networkIds.length === 0) return;
-  const where = { host_name: '', interface: { network_id: { in: networkIds } } };
-  if (!(await db.adoption.findFirst({ where, select: { interface_id: true } }))) return;
+  const adopted = await db.sql`
+    SELECT FROM adoptions a JOIN interfaces i ON i.id = interface_id
+    WHERE a.host_name = '' AND network_id = ANY(${networkIds}::text[]) LIMIT 1`;
+  if (adopted.length === 0) return;
   const message =
     'This network stands for a switch that Portcullis did not make, and adds no port to. Have its owner add one, and an operator adopt it.';
   throw fieldError('Conflict', 'network_id', message);

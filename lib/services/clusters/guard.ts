@@ -56,7 +56,7 @@ async function refuseUse(write: Write, changes: readonly Change[]): Promise<void
   const ids = [...new Set([...named, ...joined, ...shared])];
   if (ids.length === 0) return;
 
-  const [used] = await write.db.$queryRaw<Required<Marked>[]>`
+  const [used] = await write.db.sql<Required<Marked>>`
     SELECT name, managed_by FROM (
       SELECT id, name, managed_by FROM securitygroups
       UNION ALL SELECT id, name, managed_by FROM security_groups_port_groups

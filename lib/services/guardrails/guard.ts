@@ -28,7 +28,10 @@ export async function claimGuardrails(
   changes: readonly Change[],
 ): Promise<Guardrail[]> {
   if (!changes.some(({ kind }) => BEARING_KINDS.has(kind))) return [];
-  const guardrails = await write.db.guardrail.findMany({ orderBy: { name: 'asc' } });
+  const guardrails = await write.db.sql<Guardrail>`
+    SELECT id, name, description, project_id, security_group, direction, remote, mode, services,
+      action, revision_number
+    FROM guardrails ORDER BY name`;
   if (guardrails.some(({ action }) => action === 'refuse')) await write.lock('guardrail check');
   return guardrails;
 }

@@ -126,9 +126,8 @@ export async function loadMoved(
   const networkIds = [
     ...new Set(ports.flatMap(({ before, after }) => (after ?? before)?.network_id ?? [])),
   ];
-  const down = await db.network.findMany({
-    where: { id: { in: networkIds }, admin_state_up: false },
-  });
+  const down = await db.sql<{ id: string }>`
+    SELECT id FROM networks WHERE id = ANY(${networkIds}::text[]) AND NOT admin_state_up`;
   const downAfter = new Set(down.map(({ id }) => id));
   const downBefore = new Set(downAfter);
   for (const { id, before } of switched) {
@@ -170,7 +169,7 @@ async function loadCombinations(
   exceptIds: string[],
 ): Promise<CombinationRow[]> {
   if (groups.length === 0) return [];
-  return db.$queryRaw<CombinationRow[]>`
+  return db.sql<CombinationRow>`
     SELECT c.project_id, c.group_ids,
       c.interface_count - (
         SELECT count(*)::int FROM interfaces WHERE id = ANY(${exceptIds}::text[]) AND combination = c.id

@@ -1,5 +1,8 @@
 import type { Filter } from '@/lib/policy/filter';
 import { groupBy } from '@/lib/policy/group-by';
+import type { TimedRule } from '@/lib/policy/impact/later';
+import { remoteKey } from '@/lib/policy/remote-key';
+import type { Rule } from '@/lib/policy/rule';
 
 import type { Cohort, Setup } from './cohorts';
 import { filterOf, type Scene } from './scene';
@@ -11,25 +14,46 @@ export interface Comparison {
   cohorts: Cohort[];
 }
 
-/** So a large remote group is worked through once, however many combinations admit it. */
+/** So a large remote group, or a port group in many groups, is worked through once. */
 export function comparisonsOf({ states }: Scene, cohorts: readonly Cohort[]): Comparison[] {
-  const numbers = new Map([...states.atStake.bearing].map((rule, number) => [rule, number]));
+  const { bearing, changed } = states.atStake;
   const narrow = (moment: 'before' | 'after', setup: Setup | undefined): Filter => {
     const filter = filterOf(states[moment], setup);
-    return { ...filter, rules: filter.rules.filter((rule) => numbers.has(rule)) };
+    return { ...filter, rules: filter.rules.filter((rule) => bearing.has(rule)) };
   };
+  const numberOf = numbering(changed);
   const keyOf = ({ portSecurity, rules }: Filter): string =>
-    `${portSecurity} ${rules.map((rule) => numbers.get(rule))}`;
+    `${portSecurity} ${rules.map(numberOf)}`;
 
   const narrowed = cohorts.map((cohort) => ({
     cohort,
     before: narrow('before', cohort.before),
     after: narrow('after', cohort.after),
   }));
-  const alike = groupBy(narrowed, ({ before, after }) => `${keyOf(before)} ${keyOf(after)}`);
+  const alike = groupBy(narrowed, ({ before, after }) =>
+    cohorts.length > 1 ? `${keyOf(before)} ${keyOf(after)}` : '',
+  );
   return [...alike.values()].map((same) => ({
     before: same[0].before,
     after: same[0].after,
     cohorts: same.map(({ cohort }) => cohort),
   }));
+}
+
+/** Rules get the same number if they would have the same effects, whichever group holds them. */
+function numbering(changed: ReadonlySet<Rule>): (rule: TimedRule) => number {
+  const byMeaning = new Map<string, number>();
+  const byRule = new Map<Rule, number>();
+  return (rule) => {
+    let number = byRule.get(rule);
+    if (number === undefined) {
+      const { direction, family, protocol, selector, remote, endsAt } = rule;
+      const traits = [direction, family, protocol, selector, remoteKey(remote), endsAt];
+      const meaning = JSON.stringify([...traits, changed.has(rule)]);
+      number = byMeaning.get(meaning) ?? byMeaning.size;
+      byMeaning.set(meaning, number);
+      byRule.set(rule, number);
+    }
+    return number;
+  };
 }

@@ -105,24 +105,25 @@ async function findTouchedGroups(
   const idsOf = (kind: 'port_group' | 'address_group'): string[] =>
     netChanges(changes, kind).flatMap(({ id, before, after }) => (before && after ? id : []));
   const withOtherMembers = netChanges(changes, 'interface').flatMap(groupsWithOtherAddresses);
-  const naming = Object.entries({
-    port_group_id: idsOf('port_group'),
-    remote_address_group_id: idsOf('address_group'),
-    remote_group_id: withOtherMembers,
-  }).filter(([, ids]) => ids.length > 0);
   const withOtherRules = netChanges(changes, 'rule')
     .flatMap(statesOf)
     .map((rule) => rule.security_group_id);
-  if (naming.length + withOtherRules.length === 0) return [];
+  const [groups, portGroups, addressGroups, remoteGroups] = [
+    withOtherRules,
+    idsOf('port_group'),
+    idsOf('address_group'),
+    withOtherMembers,
+  ].map((ids) => [...new Set(ids)]);
+  if ([groups, portGroups, addressGroups, remoteGroups].flat().length === 0) return [];
 
-  const byReference = naming.map(([column, ids]) => ({
-    rules: { some: { [column]: { in: [...new Set(ids)] } } },
-  }));
-  return db.securityGroup.findMany({
-    where: { OR: [{ id: { in: [...new Set(withOtherRules)] } }, ...byReference] },
-    select: { id: true, project_id: true },
-    orderBy: { name: 'asc' },
-  });
+  return db.sql`
+    SELECT id, project_id FROM securitygroups
+    WHERE id = ANY(${groups}::text[] || ARRAY(
+      SELECT DISTINCT security_group_id FROM securitygrouprules
+      WHERE port_group_id = ANY(${portGroups}::text[])
+        OR remote_address_group_id = ANY(${addressGroups}::text[])
+        OR remote_group_id = ANY(${remoteGroups}::text[])))
+    ORDER BY name`;
 }
 
 async function findEmptied(db: Db, changes: readonly Change[]): Promise<Scene['emptied']> {
@@ -140,7 +141,7 @@ export async function loadNames(
   ids: string[],
 ): Promise<Scene['objects']> {
   if (ids.length === 0) return new Map();
-  const rows = await db.$queryRaw<({ id: string } & NamedObject)[]>`
+  const rows = await db.sql<{ id: string } & NamedObject>`
     SELECT o.id, o.name,
       o.project_id || ARRAY(SELECT target_project FROM rbac_policies WHERE object_id = o.id) AS audience
     FROM (

@@ -9,6 +9,7 @@ import { type Rule, type StoredRule, toRule } from '@/lib/policy/rule';
 import type { Change } from '../context';
 import type { Interface } from '../interfaces/schema';
 import { toRange } from '../port-groups/entries';
+import { loadRanges, RULE_COLUMNS } from '../rules/stored';
 import { type AtStake, rulesAtStake } from './at-stake';
 import { type NetChange, netChanges, statesOf } from './changed';
 import type { Cohort } from './cohorts';
@@ -39,11 +40,11 @@ export async function loadStates(
   cohorts: readonly Cohort[],
 ): Promise<States> {
   const wanted = new Set(groupIds);
-  const rows: Row[] = await db.rule.findMany({
-    where: { security_group_id: { in: groupIds } },
-    omit: { tags: true, created_at: true, updated_at: true, fingerprint: true, description: true },
-    orderBy: { fingerprint: 'asc' },
-  });
+  const rows = await db.sql.built<Row>(
+    `SELECT ${RULE_COLUMNS}, expires_at FROM securitygrouprules
+    WHERE security_group_id = ANY($1::text[]) ORDER BY fingerprint`,
+    groupIds,
+  );
   const changed = netChanges(changes, 'rule');
   const changedIds = new Set(changed.map(({ id }) => id));
   const ofDeletedGroups = netChanges(changes, 'security_group').flatMap(({ before, after }) =>
@@ -93,29 +94,26 @@ async function readRules(
   rows: Both<Row[]>,
   portGroupIds: string[],
 ): Promise<Both<Rule[]>> {
-  const entries =
-    portGroupIds.length === 0
-      ? []
-      : await db.portRange.findMany({ where: { port_group_id: { in: portGroupIds } } });
-  const stored = groupBy(entries, (entry) => entry.port_group_id);
+  const stored = await loadRanges(db, portGroupIds);
   const earlier = new Map(
-    netChanges(changes, 'port_group').map(({ id, before }) => [id, before?.ports ?? []]),
+    netChanges(changes, 'port_group').map(({ id, before }) => [
+      id,
+      before?.ports.map(toRange) ?? [],
+    ]),
   );
-  const rangesNow = (row: StoredRule) => stored.get(row.port_group_id ?? '')?.map(toRange);
+  const rangesNow = (row: StoredRule) => stored.get(row.port_group_id ?? '');
 
   const after = new Map(rows.after.map((row) => [row, toTimedRule(row, rangesNow(row))]));
   const before = rows.before.map((row) => {
     const ports = earlier.get(row.port_group_id ?? '');
-    return ports
-      ? toTimedRule(row, ports.map(toRange))
-      : (after.get(row) ?? toTimedRule(row, rangesNow(row)));
+    return ports ? toTimedRule(row, ports) : (after.get(row) ?? toTimedRule(row, rangesNow(row)));
   });
   return { before, after: [...after.values()] };
 }
 
 function toTimedRule(row: Row, ranges: readonly PortRange[] | undefined): TimedRule {
   const endsAt = row.expires_at === null ? Infinity : new Date(row.expires_at).getTime();
-  return { ...toRule(row, ranges), endsAt };
+  return { endsAt, ...toRule(row, ranges) };
 }
 
 async function loadAddressGroups(
@@ -141,7 +139,7 @@ async function loadMembers(
   const rows =
     groupIds.length === 0
       ? []
-      : await db.$queryRaw<{ group_id: string; project_id: string; addresses: string[] }[]>`
+      : await db.sql<{ group_id: string; project_id: string; addresses: string[] }>`
           SELECT m.security_group_id AS group_id, i.project_id, array_agg(a.ip_address) AS addresses
           FROM memberships m
           JOIN interfaces i ON i.id = m.interface_id

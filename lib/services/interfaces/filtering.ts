@@ -1,4 +1,5 @@
 import { claimForUse } from '../access';
+import { insertRows } from '../batches';
 import type { Write } from '../context';
 import { fieldError } from '../errors';
 import { firstRepeat } from '../validate';
@@ -36,14 +37,18 @@ export async function addToGroups(
   const groups = await claimForUse(
     write,
     { projectId: holder.project_id, ids, noun: 'Security group', field },
-    (where) => write.db.securityGroup.findMany({ where }),
+    (where) =>
+      write.db.securityGroup.findMany({
+        where,
+        select: { id: true, project_id: true, stateful: true },
+      }),
   );
   if (new Set(groups.map((group) => group.stateful)).size > 1) {
     const message = 'An interface cannot be in both stateful and stateless security groups.';
     throw fieldError('SecurityGroupConflict', field, message);
   }
   const data = ids.map((id) => ({ interface_id: holder.id, security_group_id: id }));
-  await write.db.membership.createMany({ data });
+  await insertRows(write.db, 'memberships', data);
 }
 
 export async function addAddressPairs(

@@ -82,11 +82,11 @@ async function take(
   address: string,
   position: number,
 ): Promise<void> {
-  const { count } = await db.fixedIp.createMany({
-    data: { interface_id: holder.id, subnet_id: subnet.id, ip_address: address, position },
-    skipDuplicates: true,
-  });
-  if (count > 0) return;
+  const added = await db.sql`
+    INSERT INTO fixed_ips (interface_id, subnet_id, ip_address, position)
+    VALUES (${holder.id}, ${subnet.id}, ${address}, ${position})
+    ON CONFLICT DO NOTHING RETURNING position`;
+  if (added.length > 0) return;
   const message = `IP address ${address} already allocated in subnet ${subnet.cidr}.`;
   throw fieldError('IpAddressAlreadyAllocated', FIELD, message);
 }
@@ -136,15 +136,20 @@ async function findFree(
   const picks = [...crypto.getRandomValues(new BigUint64Array(RANDOM_TRIES))]
     .flatMap((index) => addressAt(pools, index) ?? [])
     .map((value) => formatAddress({ family, value }));
-  const takenAmong = async (ip_address?: { in: string[] }): Promise<string[]> => {
-    const rows = await db.fixedIp.findMany({ where: { subnet_id: subnet.id, ip_address } });
-    return [...reserved, ...rows.map((row) => row.ip_address)];
-  };
+  const withReserved = (rows: { ip_address: string }[]): string[] => [
+    ...reserved,
+    ...rows.map((row) => row.ip_address),
+  ];
 
-  const takenPicks = await takenAmong({ in: picks });
+  const takenPicks = withReserved(
+    await db.sql`
+      SELECT ip_address FROM fixed_ips
+      WHERE subnet_id = ${subnet.id} AND ip_address = ANY(${picks}::text[])`,
+  );
   const lucky = picks.find((pick) => !takenPicks.includes(pick));
   if (lucky) return lucky;
-  const taken = new Set((await takenAmong()).map((address) => storedPrefix(address).value));
+  const all = await db.fixedIp.findMany({ where: { subnet_id: subnet.id } });
+  const taken = new Set(withReserved(all).map((address) => storedPrefix(address).value));
   const value = firstFree(pools, taken);
   return value === undefined ? undefined : formatAddress({ family, value });
 }

@@ -93,8 +93,7 @@ function present(
   read: Read,
   row: Prisma.InterfaceGetPayload<{ include: typeof include }>,
 ): Interface {
-  return {
-    ...presentStandard(row),
+  return Object.assign(presentStandard(row), {
     name: row.name,
     network_id: row.network_id,
     status: read.activeInterfaces.has(row.id) ? 'ACTIVE' : 'DOWN',
@@ -108,5 +107,5 @@ function present(
     device_owner: row.device_owner,
     extra_dhcp_opts: [],
     [VNIC_FIELD]: row.vnic_type,
-  };
+  } satisfies Partial<Interface>);
 }

@@ -1,4 +1,5 @@
 import { announceCreate, announceDelete, announceUpdate } from '../announce';
+import { insertRows } from '../batches';
 import type { Target, Write } from '../context';
 import { fieldError } from '../errors';
 import { refuseIfManaged } from '../managed';
@@ -7,6 +8,7 @@ import { openNetworkForUse } from '../networks/write';
 import { enforceQuota } from '../quotas/quotas';
 import { ensureDefaultGroup } from '../security-groups/default-group';
 import { newRow, nextRevision } from '../standard';
+import { together } from '../together';
 import { validate } from '../validate';
 import { openInterface, refuseChosenIdentity, refuseUnpinned } from './borrowed';
 import { addAddressPairs, addToGroups, checkPortSecurity } from './filtering';
@@ -39,8 +41,10 @@ export async function createInterface(write: Write, input: unknown): Promise<Int
     vnic_type: given[VNIC_FIELD],
     managed_by: write.manager,
   };
-  await write.db.interface.createMany({ data: row });
-  await enforceQuota(write, row.project_id, 'port');
+  await together([
+    insertRows(write.db, 'interfaces', [row]),
+    enforceQuota(write, row.project_id, 'port'),
+  ]);
 
   const holder = { ...row, fixed_ips: [] };
   if (given.fixed_ips) await assignIps(write, holder, given.fixed_ips);
@@ -117,8 +121,9 @@ export async function deleteInterface(write: Write, target: Target): Promise<voi
 
 async function claimMac(write: Write, networkId: string, wanted?: string): Promise<string> {
   const mac = wanted ?? randomMac();
-  const where = { network_id: networkId, mac_address: mac };
-  if ((await write.db.interface.count({ where })) === 0) return mac;
+  const holders = await write.db.sql`
+    SELECT FROM interfaces WHERE network_id = ${networkId} AND mac_address = ${mac}`;
+  if (holders.length === 0) return mac;
   if (!wanted) return claimMac(write, networkId);
   const message = `The MAC address ${mac} is in use on this network.`;
   throw fieldError('MacAddressInUse', 'mac_address', message);

@@ -10,6 +10,7 @@ import { insertRows } from '../batches';
 import type { Change, Write } from '../context';
 import type { FullImpact } from '../impact/schema';
 import { SHAREABLE_KINDS } from '../shares/schema';
+import { together } from '../together';
 
 type Recorded = Logged & { projectId: string | null; subjectId: string; references: string[] };
 
@@ -23,8 +24,10 @@ export async function recordActivity(
   { impact, undoes }: { impact: FullImpact; undoes?: string },
 ): Promise<void> {
   const changes = announced.map(toRecorded);
-  const allNames = await loadNames(db, changes);
-  const borrowers = await loadBorrowers(db, changes.filter(isLent));
+  const [allNames, borrowers] = await together([
+    loadNames(db, changes),
+    loadBorrowers(db, changes.filter(isLent)),
+  ]);
   const id = crypto.randomUUID();
 
   const rows = changes.map((change, position) => {
@@ -53,18 +56,17 @@ export async function recordActivity(
   });
   const affected = [...new Set(impact.cases.map(({ project }) => project.id))];
   const concerned = rows.flatMap((row) => row.borrower_ids.concat(row.project_id ?? []));
-  await db.activity.createMany({
-    data: {
-      id,
-      user_id: actor.userId,
-      user_name: actor.userName,
-      project_ids: [...new Set([...affected, ...concerned])],
-      affected_ids: affected,
-      impact: impact as object,
-      undoes,
-    },
-  });
-  await insertRows(db, 'activity_changes', rows);
+  const entry = {
+    id,
+    user_id: actor.userId,
+    user_name: actor.userName,
+    at: new Date(),
+    project_ids: [...new Set([...affected, ...concerned])],
+    affected_ids: affected,
+    impact: impact as object,
+    undoes,
+  };
+  await together([insertRows(db, 'activity', [entry]), insertRows(db, 'activity_changes', rows)]);
 }
 
 function toRecorded({ kind, id, projectId, ...states }: Change): Recorded {
@@ -109,7 +111,7 @@ async function loadBorrowers(
 ): Promise<Map<string, { project_id: string }[]>> {
   if (changes.length === 0) return new Map();
   const ids = [...new Set(changes.map((change) => change.subjectId))];
-  const rows = await db.$queryRaw<{ id: string; project_id: string }[]>`
+  const rows = await db.sql<{ id: string; project_id: string }>`
     SELECT shared.id, users.project_id
     FROM (SELECT DISTINCT object_id AS id FROM rbac_policies WHERE object_id = ANY(${ids}::text[])) shared,
     LATERAL (

@@ -1,15 +1,16 @@
 import { type CompiledKind, splitKey } from '@/lib/compile/object-key';
 import type { Prisma } from '@/lib/db/database';
 
-import { holdSwitches } from '../binding/locks';
+import { holdSwitches, SWITCH_LIST_LOCK } from '../binding/locks';
 import { revalidate } from '../binding/revalidate';
-import type { Change, ChangeListener } from '../context';
+import type { Change, ChangeListener, Write } from '../context';
+import { together } from '../together';
 import { keysOf } from './outbox';
 
 /** Refuses a write that the drivers of some bound interface could no longer enforce. */
 export const keepBindingsEnforced: ChangeListener = async (write, changes) => {
   const where = reachedBy(changes);
-  if (!where) return;
+  if (!where || !(await mayReachAny(write, changes))) return;
   await holdSwitches(write, async () => {
     const rows = await write.db.binding.groupBy({
       by: ['switch_id'],
@@ -19,6 +20,21 @@ export const keepBindingsEnforced: ChangeListener = async (write, changes) => {
   });
   await revalidate(write, where);
 };
+
+/** Most installations have no rack switch, and one cheap question then spares the rest. */
+async function mayReachAny(write: Write, changes: readonly Change[]): Promise<boolean> {
+  const ids = changes.flatMap(({ kind, id }) =>
+    ['interface', 'instance'].includes(kind) ? id : [],
+  );
+  const [, found] = await together([
+    write.pin(SWITCH_LIST_LOCK),
+    write.db.sql`
+      SELECT WHERE EXISTS (SELECT FROM rack_switches)
+        OR EXISTS (SELECT FROM bindings WHERE depends_on_rules)
+        OR EXISTS (SELECT FROM bindings WHERE interface_id = ANY(${ids}::text[]))`,
+  ]);
+  return found.length > 0;
+}
 
 /** A change to a group never selects its members on OVN or Open vSwitch, however many they are. */
 function reachedBy(changes: readonly Change[]): Prisma.BindingWhereInput | undefined {

@@ -36,13 +36,12 @@ export const countCombinations: ChangeListener = async ({ db }, changes) => {
       await db.combination.updateMany({ where, data: { interface_count: { decrement: count } } });
       await db.combination.deleteMany({ where: { ...where, interface_count: 0 } });
     }
-    const ids = same.map(({ id }) => id);
-    await db.interface.updateMany({ where: { id: { in: ids } }, data: { combination: joined } });
-    if (!joined || !after) continue;
-    await db.combination.upsert({
-      where: { id: joined },
-      create: { id: joined, project_id, group_ids: [...after.groupIds], interface_count: count },
-      update: { interface_count: { increment: count } },
-    });
+    await db.sql`
+      WITH moved AS (
+        UPDATE interfaces SET combination = ${joined} WHERE id = ANY(${same.map(({ id }) => id)}::text[])
+      )
+      INSERT INTO combinations AS c (id, project_id, group_ids, interface_count)
+      SELECT ${joined}, ${project_id}, ${after?.groupIds ?? []}::text[], ${count}::int WHERE ${joined} <> ''
+      ON CONFLICT (id) DO UPDATE SET interface_count = c.interface_count + excluded.interface_count`;
   }
 };

@@ -35,11 +35,11 @@ export const keepWithinHostCapacity: ChangeListener = async (write, changes) => 
 async function findSuspects({ db }: Write, changes: readonly Change[]): Promise<Suspect[]> {
   // A deletion is never refused: it is the way back under the limit.
   const keys = changes.flatMap((change) => (change.after ? keysOf(change) : [])).map(splitKey);
-  if (keys.length === 0 || (await db.host.count()) === 0) return [];
+  if (keys.length === 0 || (await db.sql`SELECT FROM hosts LIMIT 1`).length === 0) return [];
   const ids = (kind: CompiledKind): string[] => [
     ...new Set(keys.flatMap((key) => (key.kind === kind ? key.id : []))),
   ];
-  return db.$queryRaw<Suspect[]>`
+  return db.sql<Suspect>`
     WITH reached AS (
       SELECT id, group_ids FROM combinations
       WHERE id IN (SELECT combination FROM interfaces WHERE id = ANY(${ids('interface')}::text[]))

@@ -19,7 +19,7 @@ const ENTRIES_KEPT = 1000;
 export const queueForCompiling: ChangeListener = async ({ db }, changes) => {
   const subjects = [...new Set(changes.flatMap(keysOf))];
   if (subjects.length === 0) return;
-  await db.$executeRaw`
+  await db.sql`
     WITH next AS (UPDATE installation SET generation = generation + 1 RETURNING generation),
       pruned AS (
         DELETE FROM outbox WHERE generation = (SELECT generation FROM next) - ${ENTRIES_KEPT}

@@ -1,4 +1,13 @@
-import { authorize, EVERYONE, namedProject, openForChange, openProject, usableBy } from '../access';
+import {
+  authorize,
+  byId,
+  EVERYONE,
+  namedProject,
+  notFound,
+  openForChange,
+  openProject,
+  usableBy,
+} from '../access';
 import { announceCreate, announceDelete, announceUpdate } from '../announce';
 import type { Target, Write } from '../context';
 import { fieldError } from '../errors';
@@ -107,10 +116,17 @@ export async function openNetworkForUse(
 ): Promise<{ network: Network; projectId: string }> {
   authorize(write, 'policy:write');
   const wanted = namedProject(write, given) ?? write.actor.projectId;
-  const { id, project_id: ownerId } = await getNetwork(write, given.network_id);
+  const { id } = byId(given.network_id);
+  const [owner] = await write.db.sql<{ project_id: string }>`
+    SELECT project_id FROM networks WHERE id = ${id}`;
+  const ownerId = owner?.project_id ?? notFound('Network', given.network_id);
+  if (wanted === ownerId) {
+    await write.lock(ownerId);
+    return { network: await getNetwork(write, id), projectId: ownerId };
+  }
   const isUsable = async (): Promise<boolean> =>
     (await write.db.network.count({ where: { id, ...usableBy(wanted) } })) > 0;
-  if (wanted !== ownerId && (await isUsable())) {
+  if (await isUsable()) {
     for (const projectId of [wanted, ownerId].sort()) await write.lock(projectId);
     const projectId = await openProject(write, given);
     if (await isUsable()) return { network: await getNetwork(write, id), projectId };

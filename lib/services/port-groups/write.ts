@@ -1,5 +1,6 @@
 import { openForChange, openProject } from '../access';
 import { announceCreate, announceDelete, announceUpdate } from '../announce';
+import { insertRows } from '../batches';
 import type { Target, Write } from '../context';
 import { fieldError } from '../errors';
 import { asUsers, refuseIfUsed, USER_COLUMNS } from '../in-use';
@@ -56,7 +57,7 @@ export async function addPorts(write: Write, target: Target, input: unknown): Pr
     throw fieldError('PortsAlreadyExist', 'ports', message);
   }
   const data = ports.map((entry) => ({ ...entry, port_group_id: before.id }));
-  await write.db.portRange.createMany({ data });
+  await insertRows(write.db, 'security_groups_port_ranges', data);
   return revise(write, before);
 }
 

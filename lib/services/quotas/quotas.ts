@@ -27,6 +27,23 @@ export const QUOTA_RESOURCES = Object.keys(DEFAULT_QUOTA) as QuotaResource[];
 /** Of these, what a cluster manages does not count. */
 const MANAGEABLE: QuotaResource[] = ['port', 'port_group', 'security_group', 'security_group_rule'];
 
+const TABLES: Record<QuotaResource, string> = {
+  address_group: 'address_groups',
+  network: 'networks',
+  port: 'interfaces',
+  port_group: 'security_groups_port_groups',
+  rbac_policy: 'rbac_policies',
+  security_group: 'securitygroups',
+  security_group_rule: 'securitygrouprules',
+  subnet: 'subnets',
+};
+
+/** Without a limit, nothing is counted. */
+interface Usage {
+  limit: number;
+  needed: number | null;
+}
+
 const wholeNumber = z.union([
   z.number(),
   z
@@ -58,8 +75,8 @@ export async function getQuotaDetails(read: Read, projectId: string): Promise<Qu
   const quota = await getQuota(read, projectId);
   const details: Partial<QuotaDetails> = {};
   for (const resource of QUOTA_RESOURCES) {
-    const used = await countUsed(read, projectId, resource);
-    details[resource] = { limit: quota[resource], used, reserved: 0 };
+    const [row] = await read.db.sql.built<{ used: number }>(usageQuery(resource), projectId);
+    details[resource] = { limit: quota[resource], used: row?.used ?? 0, reserved: 0 };
   }
   return details as QuotaDetails;
 }
@@ -107,11 +124,14 @@ export async function enforceQuota(
   resource: QuotaResource,
 ): Promise<void> {
   if (write.manager) return;
-  const set = await write.db.quota.findMany({ where: { project_id: projectId, resource } });
-  const limit = withDefaults(set)[resource];
-  if (limit === UNLIMITED) return;
-  const needed = await countUsed(write, projectId, resource);
-  if (needed <= limit) return;
+  const [{ limit, needed }] = (await write.db.sql.built<Usage>(
+    `SELECT "limit", CASE WHEN "limit" <> ${UNLIMITED} THEN (${usageQuery(resource)}) END AS needed
+    FROM coalesce((SELECT "limit" FROM quotas WHERE project_id = $1 AND resource = $2), $3) "limit"`,
+    projectId,
+    resource,
+    DEFAULT_QUOTA[resource],
+  )) as [Usage];
+  if (needed === null || needed <= limit) return;
   const message = `Quota exceeded for resources: ['${resource}']. The project's limit is ${limit}, and this needs ${needed}. An operator can raise it.`;
   throw new ServiceError('OverQuota', message);
 }
@@ -134,17 +154,8 @@ function withDefaults(set: readonly { resource: string; limit: number }[]): Quot
   return { ...DEFAULT_QUOTA, ...Object.fromEntries(set.map((row) => [row.resource, row.limit])) };
 }
 
-function countUsed({ db }: Read, projectId: string, resource: QuotaResource): Promise<number> {
-  const tables: Record<QuotaResource, { count(args: { where: object }): Promise<number> }> = {
-    address_group: db.addressGroup,
-    network: db.network,
-    port: db.interface,
-    port_group: db.portGroup,
-    rbac_policy: db.share,
-    security_group: db.securityGroup,
-    security_group_rule: db.rule,
-    subnet: db.subnet,
-  };
-  const unmanaged = MANAGEABLE.includes(resource) && { managed_by: null };
-  return tables[resource].count({ where: { project_id: projectId, ...unmanaged } });
+/** Takes the project's id as `$1`. */
+function usageQuery(resource: QuotaResource): string {
+  const unmanaged = MANAGEABLE.includes(resource) ? 'AND managed_by IS NULL' : '';
+  return `SELECT count(*)::int AS used FROM ${TABLES[resource]} WHERE project_id = $1 ${unmanaged}`;
 }

@@ -52,15 +52,13 @@ export async function refuseDuplicates(
     throw new ServiceError('DuplicateSecurityGroupRuleInPost', message);
   }
 
-  const candidates = await write.db.rule.findMany({
-    where: {
-      security_group_id: { in: [...new Set(rules.map((rule) => rule.security_group_id))] },
-      fingerprint: { in: [...new Set(rules.map((rule) => rule.fingerprint))] },
-    },
-    select: { id: true, security_group_id: true, fingerprint: true, expires_at: true },
-  });
-  const wanted = new Set(keys);
-  const existing = candidates.find((rule) => wanted.has(keyOf(rule)));
+  const [existing] = await write.db.sql<Required<(typeof rules)[number]> & { id: string }>`
+    SELECT id, security_group_id, fingerprint, expires_at
+    FROM unnest(
+      ${rules.map((rule) => rule.security_group_id)}::text[],
+      ${rules.map((rule) => rule.fingerprint)}::text[]
+    ) wanted (security_group_id, fingerprint)
+    JOIN securitygrouprules USING (security_group_id, fingerprint) LIMIT 1`;
   if (existing) {
     const note = lifetimeNote(
       existing.expires_at,

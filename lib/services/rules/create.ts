@@ -3,11 +3,13 @@ import type { Prisma } from '@/lib/db/database';
 
 import { authorize, namedProject, notFound, visibleTo } from '../access';
 import { announceCreate } from '../announce';
+import { insertRows } from '../batches';
 import { eachItem } from '../bulk';
 import type { Write } from '../context';
 import { ServiceError } from '../errors';
 import { enforceQuota } from '../quotas/quotas';
-import { newRow, nextRevision } from '../standard';
+import { newRow } from '../standard';
+import { together } from '../together';
 import { checkLimit, validate } from '../validate';
 import { claimReferences, refuseDuplicates, toColumns } from './checks';
 import { presentRule } from './read';
@@ -38,9 +40,9 @@ export async function createRules(
     const projectId =
       projectOfGroup.get(groupId) ?? notFound('Security group', groupId, 'security_group_id');
     return {
+      security_group_id: groupId,
       ...newRow(projectId, given),
       ...columns,
-      security_group_id: groupId,
       expires_at: given.expires_at ?? null,
       managed_by: write.manager ?? null,
       revision_number: 0,
@@ -53,35 +55,39 @@ export async function createRules(
     await claimReferences(write, projectId, own);
   }
   await refuseDuplicates(write, rows);
-  await write.db.rule.createMany({ data: rows });
-  for (const projectId of projectIds) await enforceQuota(write, projectId, 'security_group_rule');
-  await reviseGroups(write, groupIds);
+  await insertRows(write.db, 'securitygrouprules', rows);
+  await together([
+    ...[...projectIds].map((projectId) => enforceQuota(write, projectId, 'security_group_rule')),
+    reviseGroups(write, groupIds),
+  ]);
   return rows.map((row) => announceCreate(write, 'rule', presentRule(row)));
 }
 
 /** A group is shown with its rules, so its revision rises when they change. */
 export async function reviseGroups(write: Write, ids: string[]): Promise<void> {
-  await write.db.securityGroup.updateMany({ where: { id: { in: ids } }, data: nextRevision() });
+  await write.db.sql`
+    UPDATE securitygroups SET revision_number = revision_number + 1, updated_at = ${new Date()}
+    WHERE id = ANY(${ids}::text[])`;
 }
 
 /** Locks the groups' projects, and gives the project of each group that exists for the caller. */
 async function openGroups(write: Write, ids: string[]): Promise<Map<string, string>> {
   const { actor, db } = write;
   const find = (): Promise<{ id: string; project_id: string }[]> =>
-    db.securityGroup.findMany({
-      where: { id: { in: ids }, ...visibleTo(actor) },
-      select: { id: true, project_id: true },
-    });
+    db.sql`SELECT id, project_id FROM securitygroups WHERE id = ANY(${ids}::text[])`;
 
   const projectIds = isOperator(actor)
-    ? (await find()).map((group) => group.project_id)
+    ? [...new Set((await find()).map((group) => group.project_id))]
     : [actor.projectId];
-  for (const projectId of projectIds.toSorted()) await write.lock(projectId);
+  const locks = projectIds.toSorted().map((projectId) => write.lock(projectId));
+  const [, groups] = await together([together(locks), find()]);
 
-  const groups = await find();
-  if (groups.some((group) => !projectIds.includes(group.project_id))) {
+  const isOwn = (group: { project_id: string }): boolean => projectIds.includes(group.project_id);
+  const others = groups.filter((group) => !isOwn(group)).map(({ id }) => id);
+  const where = { id: { in: others }, ...visibleTo(actor) };
+  if (others.length > 0 && (await db.securityGroup.count({ where })) > 0) {
     const message = 'Only the project that shared a security group can add rules to it.';
     throw new ServiceError('PolicyNotAuthorized', message);
   }
-  return new Map(groups.map((group) => [group.id, group.project_id]));
+  return new Map(groups.filter(isOwn).map((group) => [group.id, group.project_id]));
 }

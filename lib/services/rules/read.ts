@@ -52,8 +52,8 @@ export async function listRules(read: Read, query: ListQuery = {}): Promise<Secu
 
 export function presentRule(row: Prisma.RuleModel): SecurityGroupRule {
   const prefix = row.remote_ip_prefix;
-  return {
-    ...presentStandard(row),
+  // Each attribute that follows a leading spread costs V8 a new hidden class, for every object.
+  return Object.assign(presentStandard(row), {
     security_group_id: row.security_group_id,
     direction: row.direction,
     ethertype: row.ethertype,
@@ -66,5 +66,5 @@ export function presentRule(row: Prisma.RuleModel): SecurityGroupRule {
     remote_group_id: row.remote_group_id,
     remote_address_group_id: row.remote_address_group_id,
     expires_at: row.expires_at?.toISOString().replace('.000Z', 'Z') ?? null,
-  };
+  });
 }

@@ -12,11 +12,17 @@ export async function loadAdoptions(db: Db, compiled: CompiledObjects): Promise<
   const ids = [...compiled.keys()]
     .map(splitKey)
     .flatMap(({ kind, id }) => (kind === 'interface' ? id : []));
+  if (ids.length === 0) return [];
+  const adopted = await db.sql<{ id: string }>`
+    SELECT interface_id AS id FROM adoptions WHERE interface_id = ANY(${ids}::text[])`;
   const found: LoadedAdoption[][] = [];
-  await inBatches(ids, async (batch) => {
-    const where = { host_name: '', interface_id: { in: batch } };
-    const include = { interface: { select: { network_id: true } } };
-    found.push(await db.adoption.findMany({ where, include }));
-  });
+  await inBatches(
+    adopted.map(({ id }) => id),
+    async (batch) => {
+      const where = { host_name: '', interface_id: { in: batch } };
+      const include = { interface: { select: { network_id: true } } };
+      found.push(await db.adoption.findMany({ where, include }));
+    },
+  );
   return found.flat();
 }

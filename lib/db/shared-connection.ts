@@ -1,0 +1,57 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+
+import type pg from 'pg';
+
+const starting = new AsyncLocalStorage<SharedConnection>();
+
+/** One transaction's connection, which Prisma and `sql` both use. */
+export class SharedConnection {
+  /** The first statement that failed. After it PostgreSQL would only roll back. */
+  failure: unknown;
+  private client: pg.PoolClient | undefined;
+  private hasEnded = false;
+
+  /** `begin` must start a Prisma transaction, on a pool that `sharing` has wrapped. */
+  during<T>(begin: () => Promise<T>): Promise<T> {
+    return starting.run(this, begin);
+  }
+
+  readonly query = async (query: pg.QueryConfig): Promise<pg.QueryResult> => {
+    // A straggler must not run outside its transaction, or inside the connection's next one.
+    if (!this.client || this.hasEnded) throw new Error('The transaction has ended.');
+    this.hasEnded = query.text === 'COMMIT' || query.text === 'ROLLBACK';
+    try {
+      return await this.client.query(query);
+    } catch (error) {
+      // Statements that were already on their way only say that something else has failed.
+      throw (this.failure ??= error);
+    }
+  };
+
+  /** Gives the client as Prisma should see it. Only a transaction's first is taken. */
+  take(client: pg.PoolClient): pg.PoolClient {
+    if (this.client) return client;
+    this.client = client;
+    const release = (error?: Error): void => {
+      this.hasEnded = true;
+      client.release(error);
+    };
+    const events = { on: client.on.bind(client), removeListener: client.off.bind(client) };
+    return { ...events, query: this.query, release } as unknown as pg.PoolClient;
+  }
+}
+
+/** Prisma keeps a transaction's connection to itself, so we learn of it as it leaves the pool. */
+export function sharing(pool: pg.Pool): pg.Pool {
+  const connect = async (): Promise<pg.PoolClient> => {
+    const shared = starting.getStore();
+    const client = await pool.connect();
+    return shared?.take(client) ?? client;
+  };
+  return new Proxy(pool, {
+    get(target, key: keyof pg.Pool) {
+      const member = key === 'connect' ? connect : target[key];
+      return typeof member === 'function' ? member.bind(target) : member;
+    },
+  });
+}
