@@ -1,5 +1,6 @@
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { bundleProgram, HELPER_PROGRAMS } from '@/lib/helper-programs';
+import { makePortable } from './portable-build';
 import { runTool } from './processes';
 import { step, unlessFresh } from './steps';
 
@@ -18,7 +19,7 @@ const PACKAGE = {
     ...PRISMA_CLIENT.inputs,
     ...['app', 'components', 'lib', 'public', 'proxy.ts', 'instrumentation.ts'],
     ...['package.json', 'tsconfig.json', 'next.config.mjs', 'postcss.config.mjs'],
-    'scripts/build.ts',
+    ...['scripts/build.ts', 'scripts/portable-build.ts'],
   ],
   outputs: ['.next/BUILD_ID', BIN, ...Object.keys(HELPER_PROGRAMS).map(helperOutput)],
 };
@@ -63,6 +64,7 @@ async function buildPanel(): Promise<void> {
         'so an installed copy would fail. Reach them through the runtime, and import only their types.',
     );
   }
+  makePortable();
 }
 
 function helperOutput(name: string): string {

@@ -24,6 +24,7 @@ const TASKS: Record<string, (args: string[]) => Promise<void>> = {
   demo,
   dev,
   generate,
+  prepare: build,
   test,
   'test:tempest': testWithTempest,
 };

@@ -1,7 +1,7 @@
 // The entry to every npm script. It runs on a fresh clone, so it may import nothing but Node.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
 const STAMP = 'node_modules/.portcullis-lock-hash';
@@ -18,6 +18,16 @@ function checkNodeVersion() {
   }
 }
 
+/**
+ * npm runs `prepare` when it packs, links or installs this package, which needs a build, and also
+ * when it only fills this folder's node_modules, which does not.
+ */
+function isFillingNodeModules() {
+  const { npm_command: command, npm_config_local_prefix: project, npm_config_global } = process.env;
+  if (['pack', 'publish', 'link'].includes(command) || npm_config_global === 'true') return false;
+  return project !== undefined && realpathSync(project) === process.cwd();
+}
+
 function installDependencies() {
   const hash = createHash('sha256').update(readFileSync('package-lock.json')).digest('hex');
   if (existsSync(STAMP) && readFileSync(STAMP, 'utf8') === hash) return;
@@ -27,12 +37,15 @@ function installDependencies() {
   const command = existsSync('node_modules') ? ['install', '--no-save'] : ['ci'];
   // No package here needs its install script, and Prisma's downloads an engine that we do not use.
   const flags = ['--include=dev', '--ignore-scripts', '--no-audit', '--loglevel=error'];
-  const { status } = spawnSync('npm', [...command, ...flags], { stdio: 'inherit' });
+  // The npm that runs this script hands its own flags down, as in `npm pack --dry-run`.
+  const here = ['--prefix=.', '--no-global', '--no-dry-run'];
+  const { status } = spawnSync('npm', [...command, ...flags, ...here], { stdio: 'inherit' });
   if (status !== 0) fail('npm could not install the packages.');
   writeFileSync(STAMP, hash);
 }
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+if (process.argv[2] === 'prepare' && isFillingNodeModules()) process.exit(0);
 checkNodeVersion();
 installDependencies();
 

@@ -15,9 +15,15 @@ export async function temporaryFolder() {
   return { dir, remove: () => rm(dir, { recursive: true, force: true }) };
 }
 
-/** Runs the built `portcullis` command. */
-export function spawnCli(args: string[], env: Record<string, string | undefined> = {}) {
-  const child = spawn(process.execPath, [path.join(packageRoot(), 'dist/portcullis.js'), ...args], {
+type Env = Record<string, string | undefined>;
+
+/** Runs the built `portcullis` command, or the one that was installed under `prefix`. */
+export function spawnCli(args: string[], env: Env = {}, prefix?: string) {
+  const [program, ...first] = prefix
+    ? [path.join(prefix, 'bin/portcullis')]
+    : [process.execPath, path.join(packageRoot(), 'dist/portcullis.js')];
+  const child = spawn(program!, [...first, ...args], {
+    cwd: prefix,
     env: { PATH: process.env.PATH, PORTCULLIS_ADMIN_PASSWORD: PASSWORD, ...env } as never,
     stdio: ['ignore', 'pipe', 'pipe'],
   });
@@ -28,8 +34,8 @@ export function spawnCli(args: string[], env: Record<string, string | undefined>
 }
 
 /** Starts `serve` or `demo` on a free port, and waits until it says that it is listening. */
-export async function startCli(args: string[], env: Record<string, string | undefined> = {}) {
-  const { child, exited, output } = spawnCli([...args, '--port', '0'], env);
+export async function startCli(args: string[], env: Env = {}, prefix?: string) {
+  const { child, exited, output } = spawnCli([...args, '--port', '0'], env, prefix);
   const url = await new Promise<string>((resolve, reject) => {
     child.stdout.on('data', () => {
       const [, found] = /listening on (\S+)\n/.exec(output()) ?? [];

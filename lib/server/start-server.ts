@@ -1,4 +1,5 @@
 import { publishRuntime, type Runtime } from '@/lib/runtime';
+import { cookieKey } from '@/lib/services/identity/cookie-key';
 
 import { dispatch } from './dispatch';
 import { listen } from './http';
@@ -27,7 +28,8 @@ export async function startServer(
   publishRuntime(runtime);
   await prepare(runtime);
 
-  const panel = await startPanel(http, settings.host, dev);
+  const secret = await cookieKey(runtime.db);
+  const panel = await startPanel(http, { host: settings.host, dev, secret });
   onShutdown(panel.close);
   http.serve(dispatch(runtime, panel.handle));
   onShutdown(http.close);
