@@ -34,6 +34,7 @@ const OPTIONS = {
 } as const;
 
 const COLLECTIONS = new Set(['block-map', 'block-seq', 'flow-collection']);
+const PLAIN_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?$/;
 
 /** JSON is read as the subset of YAML that it is, which gives it line numbers too. */
 export function parseYaml(file: string, text: string, limits: DocumentLimits): ParsedDocument[] {
@@ -48,6 +49,7 @@ export function parseYaml(file: string, text: string, limits: DocumentLimits): P
     const [fault] = [...tree.errors, ...tree.warnings];
     if (fault) refuse(fault.pos[0], explain(fault, text));
     checkTree(tree, limits, refuse);
+    keepOddNumbersAsText(tree);
     try {
       return { tree, lineAt, value: tree.toJS({ maxAliasCount: limits.aliases + 1 }) };
     } catch (error) {
@@ -95,6 +97,19 @@ function checkTree(tree: Document.Parsed, limits: DocumentLimits, refuse: Refuse
       const target = alias.resolve(tree);
       if (!target) refuse(offset, `the alias ${quoted(alias.source)} has no anchor before it`);
       if (ancestors.includes(target)) refuse(offset, 'an alias may not hold itself');
+    },
+  });
+}
+
+/**
+ * Nobody means port 80 by `0x50`, and YAML's versions disagree about `0120` and `1e3`. As text, they
+ * are refused by any field that needs a number, and do no harm in one that is not read.
+ */
+function keepOddNumbersAsText(tree: Document.Parsed): void {
+  visit(tree, {
+    Scalar(_, scalar) {
+      const { value, source = '' } = scalar;
+      if (typeof value === 'number' && !PLAIN_NUMBER.test(source)) scalar.value = source;
     },
   });
 }

@@ -54,8 +54,11 @@ export function portsOf({ ports }: AclRule): PortSet | null {
   );
 }
 
+/** No leading zeros, which some readers take for octal. */
+const PORT_ENTRY = /^\s*([1-9]\d*)\s*(?:[-:–—]\s*([1-9]\d*)\s*)?$/;
+
 function readPortEntry(entry: number | string): Parsed<PortRange> {
-  const [, first, last = first] = /^\s*(\d+)\s*(?:[-:–—]\s*(\d+)\s*)?$/.exec(String(entry)) ?? [];
+  const [, first, last = first] = PORT_ENTRY.exec(String(entry)) ?? [];
   const [min, max] = [Number(first), Number(last)];
   if (isPort(min) && isPort(max) && min <= max) return accepted({ min, max });
   return refused(`${quoted(String(entry))} is not a port from 1 to 65535, or a range like 500-600`);
