@@ -95,6 +95,20 @@ export function interfaces(cast: Cast) {
     expect(outcome(await tryPort({ security_groups }))).toBe('409 SecurityGroupConflict');
   });
 
+  test('pairs on the own MAC follow it to a new one, and no others do', async () => {
+    const [moved, other] = ['fa:16:3e:aa:00:01', '00:00:5e:00:01:01'];
+    const pair = (ip_address: string, mac_address: string) => ({ ip_address, mac_address });
+    const kept = [pair('10.0.0.8', moved), pair('10.0.0.7', other)];
+    const port = await newPort({
+      allowed_address_pairs: [...ips('10.0.0.9', '10.0.0.8'), ...kept],
+    });
+    const after = await cast.member.update('port', port.id, { mac_address: moved });
+    expect(after.allowed_address_pairs).toEqual([pair('10.0.0.9', moved), ...kept]);
+
+    const named = { mac_address: port.mac_address, allowed_address_pairs: kept };
+    expect(await cast.member.update('port', port.id, named)).toMatchObject(named);
+  });
+
   test('port security goes off only together with the groups and pairs', async () => {
     const port = await newPort({ allowed_address_pairs: ips('10.0.0.9', '0.0.0.0/0') });
     const { mac_address } = port;

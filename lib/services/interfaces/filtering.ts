@@ -1,3 +1,5 @@
+import { groupBy } from '@/lib/policy/group-by';
+
 import { claimForUse } from '../access';
 import { insertRows } from '../batches';
 import type { Write } from '../context';
@@ -75,4 +77,17 @@ export async function addAddressPairs(
     );
   }
   await write.db.addressPair.createMany({ data });
+}
+
+/** Pairs on the interface's own MAC follow it, or the old one would stay usable. Undefined if none do. */
+export function pairsAfterMacChange(
+  { mac_address: old, allowed_address_pairs: pairs }: Interface,
+  mac: string,
+): Interface[typeof PAIRS] | undefined {
+  if (mac === old || !pairs.some((pair) => pair.mac_address === old)) return undefined;
+  const moved = pairs.map((pair) =>
+    pair.mac_address === old ? { ...pair, mac_address: mac } : pair,
+  );
+  const distinct = groupBy(moved, (pair) => `${pair.ip_address} ${pair.mac_address}`);
+  return [...distinct.values()].map(([first]) => first);
 }

@@ -11,7 +11,7 @@ import { newRow, nextRevision } from '../standard';
 import { together } from '../together';
 import { validate } from '../validate';
 import { openInterface, refuseChosenIdentity, refuseUnpinned } from './borrowed';
-import { addAddressPairs, addToGroups, checkPortSecurity } from './filtering';
+import { addAddressPairs, addToGroups, checkPortSecurity, pairsAfterMacChange } from './filtering';
 import { assignDefaultIps, assignIps } from './fixed-ips';
 import { placeInterface } from './host';
 import { getInterface } from './read';
@@ -101,9 +101,10 @@ export async function updateInterface(
     await db.membership.deleteMany({ where });
     await addToGroups(write, holder, given.security_groups ?? []);
   }
-  if (given.allowed_address_pairs !== undefined) {
+  const { allowed_address_pairs: pairs = pairsAfterMacChange(before, mac_address) } = given;
+  if (pairs !== undefined) {
     await db.addressPair.deleteMany({ where });
-    await addAddressPairs(write, holder, given.allowed_address_pairs ?? []);
+    await addAddressPairs(write, holder, pairs ?? []);
   }
   const after = announceUpdate(write, 'interface', before, await getInterface(write, before.id));
   if (isBorrowed) refuseUnpinned(write, after, before);

@@ -98,7 +98,14 @@ const REVERSALS = {
     ],
     get: getInterface,
     update: (write, target, wanted, current) =>
-      updateInterface(write, target, whatDiffers(wanted, current)),
+      updateInterface(write, target, {
+        // Unless they are named, pairs follow a changed MAC.
+        ...pick(
+          wanted,
+          wanted.mac_address === current.mac_address ? [] : ['allowed_address_pairs'],
+        ),
+        ...whatDiffers(wanted, current),
+      }),
     remove: deleteInterface,
   },
   network: {
