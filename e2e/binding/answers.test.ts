@@ -84,3 +84,26 @@ test("a borrower's update takes the two projects' locks in the order that a crea
   });
   expect((await updating).name).toBe('renamed');
 });
+
+test('without VEPA a rack switch cannot shut an interface, and nothing says that it has', async () => {
+  const { place, wire } = await addRack(admin, member);
+  const port = await place({ ...DIRECT, ...BARE, admin_state_up: false });
+  const answers = async () => ({
+    ...(await member.status('interface', port.id)),
+    verdict: (await explainEgress(port)).verdict,
+    isReached: JSON.stringify(await member.ok('GET', '/api/v1/who-can-reach?ports=22')).includes(
+      port.id,
+    ),
+  });
+  const shut = { state: 'pending', verdict: 'drop', isReached: false };
+  await expect.poll(answers).toMatchObject(shut);
+
+  expect((await wire({ vepa: false })).status).toBe(200);
+  const reason = expect.stringContaining('VEPA');
+  await expect
+    .poll(answers)
+    .toMatchObject({ state: 'failed', reason, verdict: 'allow', isReached: true });
+
+  await wire();
+  await expect.poll(answers).toMatchObject(shut);
+});

@@ -9,7 +9,8 @@ export type CompiledKind =
   | 'port_security'
   | 'rule'
   | 'rule_set'
-  | 'security_group';
+  | 'security_group'
+  | 'wiring';
 
 export type ObjectKey = `${CompiledKind}:${string}`;
 

@@ -1,6 +1,7 @@
 import { splitKey } from '@/lib/compile/object-key';
 import type { Db, Prisma } from '@/lib/db/database';
 import { BINDING_FAILED } from '@/lib/services/binding/schema';
+import { passingRackSwitch } from '@/lib/services/hosts/placement';
 
 import type { Step } from './follower';
 import type { BackendParts, Finding, Status, Subject } from './types';
@@ -43,22 +44,35 @@ export class UnfilteredInterfaces {
     const keys = (changed ?? []).map(splitKey);
     const idsOf = (kind: string): string[] => keys.flatMap((k) => (k.kind === kind ? k.id : []));
     const [ids, networks] = [idsOf('interface'), idsOf('network')];
-    if (changed && ids.length + networks.length === 0) return () => {};
+    const hosts = idsOf('wiring');
+    if (changed && ids.length + networks.length + hosts.length === 0) return () => {};
 
-    const reached = changed ? { OR: [{ id: { in: ids } }, { network_id: { in: networks } }] } : {};
+    const reached = changed
+      ? {
+          OR: [{ id: { in: ids } }, { network_id: { in: networks } }, { host_name: { in: hosts } }],
+        }
+      : {};
     const rows = await db.interface.findMany({ where: { AND: [reached, UNUSUAL] }, select });
+    const leaking =
+      rows.length === 0
+        ? []
+        : await db.interface.findMany({
+            where: { AND: [reached, await passingRackSwitch(db)] },
+            select: { id: true },
+          });
+    const leakingIds = new Set(leaking.map(({ id }) => id));
     return () => {
       if (!changed) this.words.clear();
       for (const id of [...ids, ...rows.map((row) => row.id)]) this.words.delete(id);
       for (const row of rows) {
-        const word = wordOn(row);
+        const word = wordOn(row, leakingIds.has(row.id));
         if (word) this.words.set(row.id, word);
       }
     };
   }
 }
 
-function wordOn({ binding, network, ...port }: Row): Word | undefined {
+function wordOn({ binding, network, ...port }: Row, passesSwitch: boolean): Word | undefined {
   if (!binding) {
     return { state: 'pending', reason: 'It has no port until an operator gives it a host.' };
   }
@@ -70,6 +84,11 @@ function wordOn({ binding, network, ...port }: Row): Word | undefined {
   if (isUp && !port.port_security_enabled) {
     const reason = 'Nothing filters it: port security is off, and it bypasses its host.';
     return { state: 'no_switch', reason };
+  }
+  if (passesSwitch) {
+    const reason =
+      'Its admin state is down, but without VEPA other functions of its NIC still reach it.';
+    return { state: 'failed', reason };
   }
   if (binding.agent_id) return undefined;
   return isUp

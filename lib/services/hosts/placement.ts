@@ -42,17 +42,30 @@ export function isOnOvn(row: { vnic_type: string; binding: { on_ovn: boolean } |
   return row.binding ? row.binding.on_ovn : row.vnic_type === 'normal';
 }
 
-/** Bound where no switch of ours is on its way, so it carries traffic whatever its admin state. */
-export const UNSHUTTABLE = {
-  binding: { on_ovn: false, agent_id: null, vif_type: { not: BINDING_FAILED } },
-} satisfies Prisma.InterfaceWhereInput;
+/** Selects the interfaces that carry traffic whatever their admin state. */
+export async function unshuttable(db: Db): Promise<Prisma.InterfaceWhereInput> {
+  const withoutSwitch = { on_ovn: false, agent_id: null, vif_type: { not: BINDING_FAILED } };
+  return { OR: [{ binding: withoutSwitch }, await passingRackSwitch(db)] };
+}
+
+/** Selects those that only a rack switch guards, while their NIC lets its functions talk inside it. */
+export async function passingRackSwitch(db: Db): Promise<Prisma.InterfaceWhereInput> {
+  const wirings = await db.hostWiring.findMany({
+    where: { vepa: false, switch_id: { not: null } },
+    select: { host_name: true },
+  });
+  return {
+    host_name: { in: wirings.map(({ host_name }) => host_name) },
+    binding: { switch_id: { not: null }, depends_on_rules: true },
+  };
+}
 
 export async function unshuttableAmong(
   db: Db,
   where: Prisma.InterfaceWhereInput,
 ): Promise<Set<string>> {
   const rows = await db.interface.findMany({
-    where: { ...where, ...UNSHUTTABLE },
+    where: { AND: [where, await unshuttable(db)] },
     select: { id: true },
   });
   return new Set(rows.map(({ id }) => id));

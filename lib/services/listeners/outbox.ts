@@ -35,6 +35,7 @@ export function keysOf({ kind, id, before, after }: Change): ObjectKey[] {
     case 'network':
     case 'port_group':
     case 'port_security':
+    case 'wiring':
       return [objectKey(kind, id)];
     case 'instance':
       return [objectKey('interface', id)];

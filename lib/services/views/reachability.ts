@@ -81,7 +81,7 @@ export async function viewReachability(
   authorize(read, 'policy:read');
   const { family } = query;
   const groups = await loadGroups(read, query.q);
-  const policy = await loadPolicy(read, { security_group: inForce(read) });
+  const policy = await loadPolicy(read, { security_group: await inForce(read) });
   const shown = new Set([INTERNET, UNFILTERED, ...groups.map(({ id }) => id)]);
   const peers = peersOf({ ...policy, members: await loadMembers(read) }, family)
     .map((peer) => ({ ...peer, parties: peer.parties.filter((id) => shown.has(id)) }))
@@ -118,7 +118,7 @@ export async function viewReachability(
 
 async function loadGroups(read: Read, q: string): Promise<Omit<Party, 'memberCount'>[]> {
   const rows = await read.db.securityGroup.findMany({
-    where: isOperator(read.actor) ? {} : { OR: [ownedBy(read.actor), inForce(read)] },
+    where: isOperator(read.actor) ? {} : { OR: [ownedBy(read.actor), await inForce(read)] },
     select: { ...LABELS, stateful: true },
     orderBy: [{ project: { name: 'asc' } }, { name: 'asc' }, { id: 'asc' }],
   });
@@ -142,7 +142,7 @@ async function loadGroups(read: Read, q: string): Promise<Omit<Party, 'memberCou
 async function loadMembers(read: Read): Promise<Member[]> {
   const ips = { select: { ip_address: true } };
   const rows = await read.db.interface.findMany({
-    where: running(read),
+    where: await running(read),
     select: { port_security_enabled: true, memberships: true, fixed_ips: ips, address_pairs: ips },
   });
   return rows.map((row) => ({

@@ -2,7 +2,7 @@ import type { Prisma } from '@/lib/db/database';
 
 import { ownedBy } from '../access';
 import type { Read } from '../context';
-import { UNSHUTTABLE } from '../hosts/placement';
+import { unshuttable } from '../hosts/placement';
 
 export interface Named {
   id: string;
@@ -23,12 +23,12 @@ export function named({ actor }: Read, { id, name, project }: Named & { project:
 }
 
 /** Selects the actor's interfaces that carry traffic: they and their networks are up, or cannot be shut. */
-export function running({ actor }: Read): Prisma.InterfaceWhereInput {
+export async function running({ actor, db }: Read): Promise<Prisma.InterfaceWhereInput> {
   const up = { admin_state_up: true, network: { admin_state_up: true } };
-  return { ...ownedBy(actor), AND: { OR: [up, UNSHUTTABLE] } };
+  return { ...ownedBy(actor), AND: { OR: [up, await unshuttable(db)] } };
 }
 
 /** Selects the security groups that such interfaces are in. */
-export function inForce(read: Read): Prisma.SecurityGroupWhereInput {
-  return { memberships: { some: { interface: running(read) } } };
+export async function inForce(read: Read): Promise<Prisma.SecurityGroupWhereInput> {
+  return { memberships: { some: { interface: await running(read) } } };
 }

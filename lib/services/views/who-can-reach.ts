@@ -49,7 +49,10 @@ const EXPOSURES: readonly Exposure[] = ['public', 'private', 'group'];
 /** Who the ingress rules admit, on the actor's running interfaces; for an operator, on all. */
 export async function whoCanReach(read: Read, question: Question): Promise<Answer> {
   authorize(read, 'policy:read');
-  const policy = await loadPolicy(read, { direction: 'ingress', security_group: inForce(read) });
+  const policy = await loadPolicy(read, {
+    direction: 'ingress',
+    security_group: await inForce(read),
+  });
   const matches = matchesOf(policy, question, policy.concealed);
   const groupIds = [...new Set(matches.map(({ rule }) => rule.groupId))];
   const groups = await read.db.securityGroup.findMany({
@@ -61,7 +64,7 @@ export async function whoCanReach(read: Read, question: Question): Promise<Answe
   const inOne = { security_group_id: { in: groupIds } };
   const rows = await read.db.interface.findMany({
     where: {
-      ...running(read),
+      ...(await running(read)),
       OR: [{ port_security_enabled: false }, { memberships: { some: inOne } }],
     },
     select: { ...LABELS, port_security_enabled: true, memberships: { where: inOne } },
