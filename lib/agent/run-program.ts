@@ -10,12 +10,18 @@ export interface ProgramOptions {
   descriptor?: number;
 }
 
+export interface Finished {
+  code: number;
+  output: string;
+  errors: string;
+}
+
 /** Runs a program with no shell. */
 export async function runProgram(
   program: string,
   args: readonly string[],
   { success = [0], descriptor }: ProgramOptions = {},
-): Promise<{ output: string; errors: string }> {
+): Promise<Finished> {
   const child = spawn(program, args, { stdio: ['ignore', 'pipe', 'pipe', descriptor ?? 'ignore'] });
   const [[code, signal], output, errors] = await Promise.all([
     once(child, 'close'),
@@ -24,7 +30,7 @@ export async function runProgram(
   ]).catch((error: NodeJS.ErrnoException) => {
     throw error.code === 'ENOENT' ? new Error(`${program} is not installed`) : error;
   });
-  if (success.includes(code)) return { output, errors };
+  if (success.includes(code)) return { code, output, errors };
   const cause = errors.trim().slice(0, 500) || (signal ?? `exit code ${code}`);
   throw new Error(`${program} failed: ${cause}`);
 }

@@ -2,19 +2,13 @@ import { randomUUID } from 'node:crypto';
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 
-import { ownerOf } from '@/lib/compile/openflow/cookie';
+import { type Finished, runProgram } from '../run-program';
+import { type LiveFlow, readDump, readOwnersOfMissing } from './flow-dump';
 
-import { runProgram } from '../run-program';
+export type { LiveFlow };
 
 const TIMEOUT = '--timeout=60';
 const FLOWS_DIFFER = 2;
-
-export interface LiveFlow {
-  text: string;
-  cookie: string;
-  /** The id in the cookie, if the flow is ours. */
-  owner: number | undefined;
-}
 
 /** Open vSwitch's own programs, pointed at one bridge. */
 export class BridgeTools {
@@ -32,26 +26,17 @@ export class BridgeTools {
   async dump(options: { cookies?: string; counters?: boolean } = {}): Promise<LiveFlow[]> {
     const filter = options.cookies ? [`cookie=${options.cookies}`] : [];
     const stats = options.counters ? '--stats' : '--no-stats';
-    const output = await this.ofctl([stats, 'dump-flows', `unix:${this.socket}`, ...filter]);
-    return output
-      .split('\n')
-      .filter((line) => line.includes('actions='))
-      .map((line) => {
-        const cookie = cookieIn(line);
-        return { text: line.trim(), cookie, owner: ownerOf(cookie) };
-      });
+    const { output } = await this.ofctl([stats, 'dump-flows', `unix:${this.socket}`, ...filter]);
+    return readDump(output);
   }
 
   /** The owners of those flows that the switch lacks, or holds in another form. */
-  async ownersOfMissing(flows: readonly string[]): Promise<Set<number | undefined>> {
+  async ownersOfMissing(flows: readonly string[]): Promise<Set<number>> {
     if (flows.length === 0) return new Set();
-    const output = await this.withFile(flows, (file) =>
+    const { output, code } = await this.withFile(flows, (file) =>
       this.ofctl(['diff-flows', `unix:${this.socket}`, file], [0, FLOWS_DIFFER]),
     );
-    const lines = new Set(output.split('\n'));
-    // It also lists, under both signs, flows that differ only in a mask's unused bits.
-    const missing = [...lines].filter((line) => line[0] === '+' && !lines.has(`-${line.slice(1)}`));
-    return new Set(missing.map((line) => ownerOf(cookieIn(line))));
+    return readOwnersOfMissing(output, { differs: code === FLOWS_DIFFER, asked: flows });
   }
 
   /** All or nothing. */
@@ -74,14 +59,15 @@ export class BridgeTools {
     return this.appctl('ofproto/trace', flow);
   }
 
-  private async ofctl(args: readonly string[], success?: number[]): Promise<string> {
+  private async ofctl(args: readonly string[], success?: number[]): Promise<Finished> {
     const options = [TIMEOUT, '--protocols=OpenFlow14', '--no-names'];
-    const { output, errors } = await runProgram('ovs-ofctl', [...options, ...args], { success });
+    const finished = await runProgram('ovs-ofctl', [...options, ...args], { success });
+    const { errors } = finished;
     // It strips a field whose prerequisite is missing, and still exits with 0.
     if (errors.includes('normalization changed')) {
       throw new Error(`ovs-ofctl widened a flow: ${errors.slice(0, 500)}`);
     }
-    return output;
+    return finished;
   }
 
   private async appctl(command: string, ...args: string[]): Promise<string> {
@@ -93,10 +79,10 @@ export class BridgeTools {
   }
 
   /** Not a pipe: if this process were killed while writing, half a bundle would be committed. */
-  private async withFile(
+  private async withFile<Result>(
     lines: readonly string[],
-    use: (file: string) => Promise<string>,
-  ): Promise<string> {
+    use: (file: string) => Promise<Result>,
+  ): Promise<Result> {
     const file = join(this.scratchDir, `${randomUUID()}.flows`);
     try {
       await writeFile(file, `${lines.join('\n')}\n`, { mode: 0o600 });
@@ -105,8 +91,4 @@ export class BridgeTools {
       await rm(file, { force: true });
     }
   }
-}
-
-function cookieIn(line: string): string {
-  return /\bcookie=(0x[\da-f]+)/.exec(line)?.[1] ?? '0x0';
 }
