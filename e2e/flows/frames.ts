@@ -85,6 +85,11 @@ export function fragmentedPing(from: End, to: End, mark: Buffer) {
 }
 
 /** Switches do not check SCTP's checksum. */
+export function tcpSyn(from: End, to: End, payload: Buffer) {
+  const header = words(from.port ?? 40_000, to.port ?? 9, 0, 1, 0, 0, 0x5002, 1024, 0, 0);
+  return ip(from, to, 6, withChecksum(from, to, 6, join(header, payload), 16));
+}
+
 export function sctp(from: End, to: End, payload: Buffer) {
   return ip(from, to, 132, join(words(from.port ?? 40_000, to.port ?? 9, 0, 0, 0, 0), payload));
 }

@@ -10,6 +10,7 @@ import type { Listener } from '@/lib/formats/metadata-listener';
 import type { Guest } from '@/lib/lab';
 import { packageRoot } from '@/lib/package-root';
 
+import { newMark, tcpSyn } from '../flows/frames';
 import { BRIDGE, manifest, startSwitch, type Switch, tcp } from '../flows/support';
 import { spawnCli } from '../support/cli';
 import { unpackCloudInit } from '../support/cloud-init';
@@ -282,6 +283,20 @@ test("a guest that takes its neighbour's address gets no answer, guarded or not"
 
   await stranger.run('ip', 'address', 'delete', `${A}/32`, 'dev', 'eth0');
   await near.run('ip', 'neighbour', 'delete', A, 'dev', 'eth0');
+});
+
+test("the way to the listener is open to a guest's own MAC only", async () => {
+  const [wire, heard] = await Promise.all([a.openWire(), near.openWire()]);
+  const request = (mac: string, port: number, mark: Buffer) =>
+    tcpSyn({ mac, ip: A, port }, { mac: near.mac, ip: SERVICE, port: 80 }, mark);
+  const [own, forged] = [newMark(), newMark()];
+  await wire.send([
+    request(b.mac, 41_000, forged),
+    request('52:54:00:00:00:99', 41_001, forged),
+    request(a.mac, 41_002, own),
+  ]);
+  await expect.poll(() => heard.count(own)).toBe(1);
+  expect(await heard.count(forged)).toBe(0);
 });
 
 test('a listener whose address comes late starts by itself', async () => {

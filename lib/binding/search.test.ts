@@ -147,3 +147,37 @@ test.each([
   expect(bind({ network: V }, {}, { mechanisms: [looping], extensions: [] })).toMatchObject(failed);
   expect(asked).toBe(expected);
 });
+
+describe.each([
+  ['macvtap', 'hw_veb'],
+  ['direct-physical', 'hostdev_physical'],
+])('a %s interface', (vnicType, vif) => {
+  test('binds only to the NIC, and only where nothing is asked of it', () => {
+    expect(bind({ vnicType, network: V }, { agent })).toMatchObject({
+      levels: ['sriovnicswitch'],
+      vif,
+    });
+    expect(bind({ vnicType, network: V, portSecurity: true }, { agent })).toMatchObject(failed);
+    expect(bind({ vnicType, network: X }, { rackSwitch: undefined })).toMatchObject(failed);
+  });
+
+  test('is not steered to a software switch by switchdev', () => {
+    const profile = { capabilities: ['switchdev'] };
+    expect(bind({ vnicType, profile, network: V, ...web }, { agent })).toMatchObject(failed);
+  });
+
+  test('gets stateless groups from a rack switch that sees all its frames', () => {
+    const port = { vnicType, network: X, ...sl };
+    expect(bind(port)).toMatchObject({ levels: ['tor', 'sriovnicswitch'], vif, entries: 4 });
+    expect(bind(port, { isVepa: false })).toMatchObject(failed);
+    expect(bind({ ...port, ...web })).toMatchObject(failed);
+  });
+});
+
+test.each<Partial<Host>>([{ sriovPhysnets: [] }, { chassis: undefined }])(
+  'a whole NIC binds on a host with %o, and a function of one does not',
+  (host) => {
+    expect(bind({ vnicType: 'direct-physical', network: V }, host).vif).toBe('hostdev_physical');
+    expect(bind({ vnicType: 'macvtap', network: V }, host)).toMatchObject(failed);
+  },
+);
