@@ -1,4 +1,5 @@
 import { quoted } from '@/lib/policy/parsed';
+import { protocolNumber } from '@/lib/policy/protocol';
 
 import { type PlanBuilder, skip } from './builder';
 import { isAnyWord, readDirection, readExpiry } from './cells';
@@ -9,6 +10,10 @@ const KNOWN = new Set([...MATCHED, 'portgroupid', 'remoteaddressgroupid', 'norma
 const LONGEST_PRINTED_RULE = 2000;
 const MAY_NARROW =
   /remote|port|proto|source|src|dest|dst|icmp|action|cidr|prefix|range|address|service|allow|deny|abled$|^ip|^(from|to)$/;
+const BOOKKEEPING =
+  /^(id|name|description|revisionnumber|(project|tenant|securitygroup|parentgroup|standardattr)id|(created|updated|expires)at)$/;
+/** A number, an address, a prefix or an id. */
+const LIKE_A_MATCH = /^[\da-f.:/-]+$/i;
 
 /** A group as the API gives it, or as `openstack security group show` does. */
 export function readNeutronGroup(plan: PlanBuilder, value: unknown, position: number): void {
@@ -61,10 +66,17 @@ function rulesOf(group: Fields): unknown[] {
   });
 }
 
+function mayNarrow(rule: Fields, key: string): boolean {
+  const value = rule.raw(key) ?? '';
+  if (MAY_NARROW.test(key)) return value !== '';
+  // An absent field means "any", so a misspelt one would widen the rule.
+  if (BOOKKEEPING.test(key) || MATCHED.every((each) => rule.has(each))) return false;
+  if (typeof value === 'object') return false;
+  return LIKE_A_MATCH.test(String(value)) || protocolNumber(String(value)) !== undefined;
+}
+
 function addRule(plan: PlanBuilder, group: string, rule: Fields): void {
-  const unknown = rule
-    .keys()
-    .find((key) => MAY_NARROW.test(key) && !KNOWN.has(key) && (rule.raw(key) ?? '') !== '');
+  const unknown = rule.keys().find((key) => !KNOWN.has(key) && mayNarrow(rule, key));
   if (unknown) skip(`Its field ${quoted(unknown)} is unknown, and may narrow the rule.`);
 
   const given = (key: string): string | null => rule.text(key) || null;
