@@ -81,6 +81,9 @@ describe('local objects', () => {
     expect([await sends(99), await sends(98)]).toEqual([false, true]);
     await net.ofctl('add-flow', 'priority=200,udp,actions=NORMAL');
     expect((await net.host.reconcile()).objects[0]?.state).toBe('overridden');
+    const learn = 'learn(table=5,cookie=0x5053fffe00000001,eth_dst=eth_src)';
+    await net.ofctl('add-flow', `priority=200,udp,actions=${learn},NORMAL`);
+    expect((await net.host.reconcile()).objects[0]?.state).toBe('overridden');
     await net.ofctl('del-flows', '--strict', 'priority=200,udp');
   });
 
