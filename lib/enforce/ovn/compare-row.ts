@@ -18,11 +18,13 @@ import {
   NORTHBOUND_TABLES,
   WRITTEN_TABLES,
 } from './northbound';
+import type { SetMismatches } from './set-mismatches';
 
 export interface Comparison {
   desired: DesiredState;
   live: LiveRows;
   foreign: ForeignRows;
+  mismatches: SetMismatches;
 }
 
 export interface Difference {
@@ -118,7 +120,7 @@ function removeRow(
 }
 
 function compareSets(
-  { desired, foreign }: Comparison,
+  { desired, foreign, mismatches }: Comparison,
   table: Table,
   uuid: string,
   live?: LiveRow,
@@ -126,16 +128,16 @@ function compareSets(
   const changes: SetChanges = {};
   for (const column of COLLECTED_COLUMNS[table]) {
     const wanted = desired.elementsOf(uuid, column);
-    const present = setIn(live, column);
+    const differing = mismatches.find(uuid, column, wanted, live && setIn(live, column));
     // Dropping a strong reference deletes the row. A Port_Group's ports are weak references.
     const mustStay = (value: string): boolean =>
       column === 'acls'
         ? foreign.isForeign('ACL', value)
         : table === 'Logical_Switch' && foreign.isForeign('Logical_Switch_Port', value);
-    const missing = [...wanted.keys()].filter(
-      (value) => !present.has(value) && !foreign.blocks(desired.rows.get(value)),
+    const missing = differing.filter(
+      (value) => wanted.has(value) && !foreign.blocks(desired.rows.get(value)),
     );
-    const extra = [...present].filter((value) => !wanted.has(value) && !mustStay(value));
+    const extra = differing.filter((value) => !wanted.has(value) && !mustStay(value));
     if (missing.length + extra.length > 0) changes[column] = { insert: missing, delete: extra };
   }
   return changes;

@@ -1,18 +1,26 @@
-import type { ObjectKey } from '@/lib/compile/object-key';
+import { type ObjectKey, splitKey } from '@/lib/compile/object-key';
 import { compileDefaultDeny } from '@/lib/compile/ovn/default-deny';
-import type { CollectedColumn, DesiredRow, Fragment } from '@/lib/compile/ovn/rows';
+import type { CollectedColumn, DesiredRow, Element, Fragment } from '@/lib/compile/ovn/rows';
 
 import { Tally } from '../tally';
 import type { Compiled, CompiledObjects } from './load';
 
+/** An object that has been compiled, with its key taken apart. */
+export interface Placed {
+  readonly id: string;
+  readonly object: Compiled;
+}
+
 /** What the northbound database should hold: the sum of every object's fragment. */
 export class DesiredState {
   readonly defaultDeny: Fragment;
-  private readonly objects = new Map<ObjectKey, Compiled>();
+  private readonly objects = new Map<ObjectKey, Placed>();
   private readonly rowsByUuid = new Map<string, DesiredRow>();
   private readonly elements = new Tally<string>();
-  private readonly parts = new Tally<ObjectKey>();
-  private readonly readers = new Tally<ObjectKey>();
+  private readonly interfaces = new Tally<Placed>();
+  private readonly rules = new Tally<Placed>();
+  private readonly readers = new Tally<Placed>();
+  private readonly elementListeners: ((element: Element) => void)[] = [];
 
   constructor(readonly installationId: string) {
     this.defaultDeny = compileDefaultDeny(installationId);
@@ -28,20 +36,29 @@ export class DesiredState {
   }
 
   object(key: ObjectKey): Compiled | undefined {
-    return this.objects.get(key);
+    return this.objects.get(key)?.object;
   }
 
   elementsOf(row: string, column: CollectedColumn): ReadonlyMap<string, unknown> {
     return this.elements.under(row + column);
   }
 
-  /** A group's rules and interfaces, or a network's interfaces. */
-  partsOf(key: ObjectKey): Iterable<ObjectKey> {
-    return this.parts.under(key).keys();
+  /** Calls back for each element that an object adds or takes away. */
+  onElement(listener: (element: Element) => void): void {
+    this.elementListeners.push(listener);
+  }
+
+  /** A group's or a network's. */
+  interfacesOf(key: ObjectKey): Iterable<Placed> {
+    return this.interfaces.under(key).keys();
+  }
+
+  rulesOf(group: ObjectKey): Iterable<Placed> {
+    return this.rules.under(group).keys();
   }
 
   /** The rules that take their ports or addresses from the object. */
-  readersOf(key: ObjectKey): Iterable<ObjectKey> {
+  readersOf(key: ObjectKey): Iterable<Placed> {
     return this.readers.under(key).keys();
   }
 
@@ -51,16 +68,18 @@ export class DesiredState {
     for (const [key, next] of compiled) {
       const previous = this.objects.get(key);
       if (previous) this.countObject(key, previous, -1, touched);
-      if (next) this.countObject(key, next, 1, touched);
+      if (next) this.countObject(key, { id: splitKey(key).id, object: next }, 1, touched);
     }
     return touched;
   }
 
-  private countObject(key: ObjectKey, object: Compiled, step: 1 | -1, touched: Set<string>): void {
-    if (step > 0) this.objects.set(key, object);
+  private countObject(key: ObjectKey, placed: Placed, step: 1 | -1, touched: Set<string>): void {
+    if (step > 0) this.objects.set(key, placed);
     else this.objects.delete(key);
-    for (const whole of object.within) this.parts.add(whole, key, step);
-    for (const source of object.reads) this.readers.add(source, key, step);
+    const { object } = placed;
+    const parts = key.startsWith('rule:') ? this.rules : this.interfaces;
+    for (const whole of object.within) parts.add(whole, placed, step);
+    for (const source of object.reads) this.readers.add(source, placed, step);
     this.count(object, step, touched);
   }
 
@@ -70,7 +89,9 @@ export class DesiredState {
       else this.rowsByUuid.delete(row.uuid);
       touched.add(row.uuid);
     }
-    for (const { row, column, value } of elements) {
+    for (const element of elements) {
+      const { row, column, value } = element;
+      for (const listener of this.elementListeners) listener(element);
       this.elements.add(row + column, value, step);
       touched.add(row);
     }

@@ -1,10 +1,12 @@
 import { noteUuid } from '@/lib/compile/ovn/adopted';
+import { COLLECTED_COLUMNS, type CollectedColumn } from '@/lib/compile/ovn/rows';
 import type { Operation } from '@/lib/ovsdb';
 
 import { compareRow, type Comparison, concernsOf, type Difference } from './compare-row';
 import type { DesiredState } from './desired';
 import { ForeignRows } from './foreign-rows';
 import { globalRow, type LiveRows, type NorthboundChange, WRITTEN_TABLES } from './northbound';
+import { SetMismatches } from './set-mismatches';
 
 /**
  * Knows, row by row, how the live northbound database differs from the desired one, and which
@@ -14,6 +16,7 @@ import { globalRow, type LiveRows, type NorthboundChange, WRITTEN_TABLES } from 
 export class Differences {
   readonly foreign: ForeignRows;
   private readonly sides: Comparison;
+  private readonly mismatches = new SetMismatches();
   private readonly unchecked = new Set<string>();
   private readonly byRow = new Map<string, Difference>();
   private concerned: Set<string> | undefined;
@@ -26,7 +29,8 @@ export class Differences {
     private readonly desired: DesiredState,
   ) {
     this.foreign = new ForeignRows(live, desired);
-    this.sides = { live, desired, foreign: this.foreign };
+    this.sides = { live, desired, foreign: this.foreign, mismatches: this.mismatches };
+    desired.onElement((element) => this.mismatches.suspect(element));
   }
 
   desiredChanged(rowUuids: Iterable<string>): void {
@@ -35,12 +39,16 @@ export class Differences {
 
   liveReloaded(): void {
     this.foreign.reload();
+    this.mismatches.forgetAll();
     this.checkEverything();
     this.restartSequence();
   }
 
   liveChanged(changes: readonly NorthboundChange[]): void {
-    if (this.foreign.update(changes)) this.checkEverything();
+    const names = this.foreign.update(changes);
+    if (names.mayUnblock) this.checkEverything();
+    // Names are unique, so one that is taken can only block a row that is still to be written.
+    else if (names.mayBlock) this.desiredChanged(this.byRow.keys());
     const current = globalRow(this.live)?.nb_cfg ?? 0;
     const global = changes.find((change) => change.table === 'NB_Global');
     const previous = global?.kind === 'modify' ? (global.previous.nb_cfg ?? current) : current;
@@ -78,6 +86,7 @@ export class Differences {
   private rowChanged(change: NorthboundChange, sequence: number): void {
     const { uuid, kind, changedColumns, toggled } = change;
     this.unchecked.add(uuid);
+    this.setsChanged(change);
     if (change.table === 'Logical_Switch_Port') this.unchecked.add(noteUuid(uuid));
     // What a parent should hold depends on whose its children are.
     if (kind === 'modify' && changedColumns.some((column) => column === 'external_ids')) {
@@ -91,6 +100,16 @@ export class Differences {
       this.highestSequence = Math.max(this.highestSequence, sequence);
     }
     if (kind === 'delete') this.sequenceByRow.delete(uuid);
+  }
+
+  private setsChanged({ table, uuid: row, kind, toggled }: NorthboundChange): void {
+    if (table === 'NB_Global') return;
+    const values: Partial<Record<CollectedColumn, readonly string[]>> = toggled;
+    for (const column of COLLECTED_COLUMNS[table]) {
+      if (kind !== 'modify') this.mismatches.forget(row, column);
+      else
+        for (const value of values[column] ?? []) this.mismatches.suspect({ row, column, value });
+    }
   }
 
   private restartSequence(): void {

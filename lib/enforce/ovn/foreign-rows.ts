@@ -20,6 +20,8 @@ export class ForeignRows {
   private readonly uuidByName = new Map<string, string>();
   private readonly acls = new Set<string>();
   private aclBySwitch: Map<string, string> | undefined;
+  /** The taken names that `blocks` has run into. */
+  private readonly contested = new Set<string>();
 
   constructor(
     private readonly live: LiveRows,
@@ -28,6 +30,7 @@ export class ForeignRows {
 
   reload(): void {
     this.uuidByName.clear();
+    this.contested.clear();
     this.acls.clear();
     this.aclBySwitch = undefined;
     for (const table of WRITTEN_TABLES) {
@@ -35,20 +38,24 @@ export class ForeignRows {
     }
   }
 
-  /** Returns whether a name that a foreign row held has come free. */
-  update(changes: readonly NorthboundChange[]): boolean {
-    let isNameFreed = false;
-    for (const { table, uuid, row, previous } of changes) {
+  /** Says whether an answer that `blocks` gave may no longer hold, either way. */
+  update(changes: readonly NorthboundChange[]): { mayBlock: boolean; mayUnblock: boolean } {
+    let mayUnblock = false;
+    for (const { table, uuid, row, previous, kind } of changes) {
       if (table === 'NB_Global') continue;
       this.aclBySwitch = undefined;
+      if (kind === 'insert') continue;
       this.acls.delete(uuid);
       const key = nameKey(table, { ...row, ...previous });
-      if (this.uuidByName.get(key) === uuid) isNameFreed = this.uuidByName.delete(key);
+      if (this.uuidByName.get(key) !== uuid) continue;
+      this.uuidByName.delete(key);
+      if (this.contested.delete(key)) mayUnblock = true;
     }
+    const namesBefore = this.uuidByName.size;
     for (const { table, uuid, row, kind } of changes) {
       if (table !== 'NB_Global' && kind !== 'delete') this.note(table, uuid, row);
     }
-    return isNameFreed;
+    return { mayBlock: this.uuidByName.size > namesBefore, mayUnblock };
   }
 
   /** A row that we want is ours by its UUID, even if someone has rubbed out its mark. */
@@ -57,11 +64,19 @@ export class ForeignRows {
     return !!row && !isMarked(row, this.desired.installationId) && !this.desired.rows.has(uuid);
   }
 
+  get holdsNames(): boolean {
+    return this.uuidByName.size > 0;
+  }
+
   /** Whether the row, or one that it needs, cannot be written because its name is taken. */
   blocks(row: DesiredRow | undefined): boolean {
     if (!row || this.uuidByName.size === 0) return false;
-    const holder = this.uuidByName.get(nameKey(row.table, row.columns));
-    if (holder !== undefined && holder !== row.uuid) return true;
+    const key = nameKey(row.table, row.columns);
+    const holder = this.uuidByName.get(key);
+    if (holder !== undefined && holder !== row.uuid) {
+      this.contested.add(key);
+      return true;
+    }
     return row.needs !== undefined && this.blocks(this.desired.rows.get(row.needs));
   }
 

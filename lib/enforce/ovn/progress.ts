@@ -1,8 +1,9 @@
 import { type ObjectKey, objectKey, splitKey } from '@/lib/compile/object-key';
 
 import type { Subject } from '../types';
-import type { DesiredState } from './desired';
+import type { DesiredState, Placed } from './desired';
 import type { Differences } from './differences';
+import type { Compiled } from './load';
 
 /** How far the northbound rows behind an object have got. */
 export interface Progress {
@@ -36,76 +37,107 @@ export class Surveyor {
 
   survey({ kind, id }: Subject): Survey {
     const key = objectKey(kind, id);
+    const object = this.desired.object(key);
     const groups = this.groupsBehind(key);
-    const holders = kind === 'network' ? [key] : groups;
-    const interfaces =
-      kind === 'interface'
-        ? [key].filter(() => !this.desired.object(key)?.isElsewhere)
-        : [...new Set(holders.flatMap((k) => this.partsOf(k, 'interface')))];
-    const progress = combine([
-      this.ofObject(key),
-      ...this.desired.defaultDeny.rows.map(({ uuid }) => this.ofRow(uuid)),
-      ...groups.map((group) => this.ofPolicy(group)),
-      ...interfaces.map((member) => this.ofPort(member)),
-    ]);
-    return { ...progress, interfaces: interfaces.map((member) => splitKey(member).id) };
+    const progress = nothingToDo();
+    this.addObject(progress, id, object);
+    for (const { uuid } of this.desired.defaultDeny.rows) this.addRow(progress, uuid);
+    for (const group of groups) add(progress, this.ofPolicy(group));
+
+    if (kind === 'interface') {
+      const own = object?.isElsewhere ? [] : [{ id, object }];
+      return { ...this.addPorts(progress, own), interfaces: own.map(() => id) };
+    }
+    const members = this.interfacesOf(kind === 'network' ? [key] : groups);
+    return { ...this.addPorts(progress, members), interfaces: members.map((each) => each.id) };
   }
 
   private groupsBehind(key: ObjectKey): ObjectKey[] {
-    const groupsOf = (part: ObjectKey): ObjectKey[] =>
-      (this.desired.object(part)?.within ?? []).filter((k) => k.startsWith('security_group:'));
+    const groupsOf = (object: Compiled | undefined): ObjectKey[] =>
+      (object?.within ?? []).filter((k) => k.startsWith('security_group:'));
     if (key.startsWith('security_group:')) return [key];
-    if (key.startsWith('interface:')) return groupsOf(key);
-    return [...new Set([...this.desired.readersOf(key)].flatMap(groupsOf))];
+    if (key.startsWith('interface:')) return groupsOf(this.desired.object(key));
+    return [...new Set([...this.desired.readersOf(key)].flatMap(({ object }) => groupsOf(object)))];
   }
 
-  private partsOf(key: ObjectKey, kind: 'interface' | 'rule'): ObjectKey[] {
-    return [...this.desired.partsOf(key)].filter((part) => part.startsWith(kind));
+  private interfacesOf(holders: readonly ObjectKey[]): Placed[] {
+    const lists = holders.map((holder) => [...this.desired.interfacesOf(holder)]);
+    return lists.length > 1 ? [...new Set(lists.flat())] : (lists[0] ?? []);
   }
 
   /** A group's member set, its ACLs, and the address sets that they name. */
   private ofPolicy(group: ObjectKey): Progress {
     let progress = this.policies.get(group);
     if (!progress) {
-      const rules = this.partsOf(group, 'rule');
-      const sources = new Set(rules.flatMap((rule) => this.desired.object(rule)?.reads ?? []));
-      progress = combine([group, ...rules, ...sources].map((key) => this.ofObject(key)));
+      progress = nothingToDo();
+      this.addKey(progress, group);
+      const sources = new Set<ObjectKey>();
+      for (const { id, object } of this.desired.rulesOf(group)) {
+        this.addObject(progress, id, object);
+        for (const source of object.reads) sources.add(source);
+      }
+      for (const source of sources) this.addKey(progress, source);
       this.policies.set(group, progress);
     }
     return progress;
   }
 
-  private ofPort(key: ObjectKey): Progress {
-    const network = this.desired.object(key)?.within.find((k) => k.startsWith('network:'));
-    const progress = combine([this.ofObject(key), ...(network ? [this.ofObject(network)] : [])]);
-    const acl = network && this.differences.foreign.aclOn(splitKey(network).id);
-    if (!acl) return progress;
-    const failure = `ACL ${acl}, which Portcullis did not write, applies on the same switch and may overrule these rules. An operator must remove it.`;
-    return { ...progress, failure };
+  /** A group may hold every interface, so this allocates nothing for each. */
+  private addPorts(
+    progress: Progress,
+    ports: readonly { id: string; object?: Compiled }[],
+  ): Progress {
+    const networks = new Set<ObjectKey>();
+    for (const { id, object } of ports) {
+      this.addObject(progress, id, object);
+      const network = object?.within.find(isNetwork);
+      if (network) networks.add(network);
+    }
+    for (const network of networks) {
+      const acl = this.differences.foreign.aclOn(splitKey(network).id);
+      progress.failure ??=
+        acl &&
+        `ACL ${acl}, which Portcullis did not write, applies on the same switch and may overrule these rules. An operator must remove it.`;
+      this.addKey(progress, network);
+    }
+    return progress;
   }
 
-  private ofObject(key: ObjectKey): Progress {
-    const object = this.desired.object(key);
+  private addKey(progress: Progress, key: ObjectKey): void {
+    this.addObject(progress, splitKey(key).id, this.desired.object(key));
+  }
+
+  private addObject(progress: Progress, id: string, object: Compiled | undefined): void {
+    if (object?.error) progress.failure ??= NOT_COMPILED;
+    let hasOwnRow = false;
+    for (const { uuid } of object?.rows ?? []) {
+      this.addRow(progress, uuid);
+      hasOwnRow ||= uuid === id;
+    }
     // Its own id counts even when it has no row: one may be waiting to be removed.
-    const uuids = [splitKey(key).id, ...(object?.rows ?? []).map(({ uuid }) => uuid)];
-    const progress = combine(uuids.map((uuid) => this.ofRow(uuid)));
-    return object?.error ? { ...progress, failure: NOT_COMPILED } : progress;
+    if (!hasOwnRow) this.addRow(progress, id);
   }
 
-  private ofRow(uuid: string): Progress {
-    const isBlocked = this.differences.foreign.blocks(this.desired.rows.get(uuid));
-    return {
-      isOutstanding: this.outstanding.has(uuid) || this.inFlight.has(uuid),
-      sequence: this.differences.sequenceOf(uuid),
-      failure: isBlocked ? NAME_TAKEN : undefined,
-    };
+  private addRow(progress: Progress, uuid: string): void {
+    const { foreign } = this.differences;
+    progress.isOutstanding ||= this.outstanding.has(uuid) || this.inFlight.has(uuid);
+    progress.sequence = Math.max(progress.sequence, this.differences.sequenceOf(uuid));
+    if (foreign.holdsNames && foreign.blocks(this.desired.rows.get(uuid))) {
+      progress.failure ??= NAME_TAKEN;
+    }
   }
 }
 
-function combine(parts: readonly Progress[]): Progress {
-  return {
-    isOutstanding: parts.some((part) => part.isOutstanding),
-    sequence: parts.reduce((highest, part) => Math.max(highest, part.sequence), 0),
-    failure: parts.find((part) => part.failure)?.failure,
-  };
+function isNetwork(key: ObjectKey): boolean {
+  return key.startsWith('network:');
+}
+
+function nothingToDo(): Progress {
+  return { isOutstanding: false, sequence: 0, failure: undefined };
+}
+
+function add(progress: Progress, part: Progress): void {
+  progress.isOutstanding ||= part.isOutstanding;
+  progress.sequence = Math.max(progress.sequence, part.sequence);
+  progress.failure ??= part.failure;
 }

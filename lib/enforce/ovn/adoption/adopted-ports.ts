@@ -71,6 +71,10 @@ export class AdoptedPorts implements ForeignPorts {
     return sighting ?? { condition: 'unknown' };
   }
 
+  adoptedAmong(interfaceIds: readonly string[]): string[] {
+    return this.byInterface.size > 0 ? interfaceIds.filter((id) => this.byInterface.has(id)) : [];
+  }
+
   portName(interfaceId: string): string {
     return this.byInterface.get(interfaceId)?.sighting?.port?.name ?? interfaceId;
   }

@@ -1,18 +1,19 @@
 import { CONDITION_SENTENCES, failureOf } from '@/lib/services/adoption/condition';
 
-import type { ForeignPorts, Sighting } from '../../foreign-ports';
+import type { Sighting } from '../../foreign-ports';
 import type { Finding, Subject } from '../../types';
 import type { Survey } from '../progress';
 import { findingOf, type Situation } from '../status';
+import type { AdoptedPorts } from './adopted-ports';
 
 /** A finding that also weighs what owners have done to the adopted ports among those affected. */
 export function findingWithAdopted(
   subject: Subject,
   survey: Survey,
   situation: Situation,
-  ports: ForeignPorts,
+  ports: AdoptedPorts,
 ): Finding {
-  const sightings = survey.interfaces.map((id) => ports.sighting(id));
+  const sightings = ports.adoptedAmong(survey.interfaces).map((id) => ports.sighting(id));
   const isOwn = subject.kind === 'interface';
   const failures = sightings.map((each) => failureOf(each.condition, isOwn) ?? rivalOf(each));
   const failure = survey.failure ?? failures.find(Boolean);
