@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 
 import { Badge } from '@/components/ui/badge';
-import type { NetworkRow } from '@/lib/services/views/networks';
+import type { ListedNetwork } from '@/lib/services/views/networks';
 
-export function NetworkWarnings({ network }: { network: NetworkRow }): ReactNode {
+export function NetworkWarnings({ network }: { network: ListedNetwork }): ReactNode {
   return (
     <>
       {!network.admin_state_up && <Badge tone="warn">Shut down</Badge>}

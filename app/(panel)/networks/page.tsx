@@ -7,11 +7,11 @@ import { CreateNetworkPanel } from '@/components/networks/network-panels';
 import { NetworkWarnings } from '@/components/networks/network-warnings';
 import { ObjectList } from '@/components/objects/object-list';
 import type { Column } from '@/components/ui/table';
-import { type NetworkRow, viewNetworks } from '@/lib/services/views/networks';
+import { type ListedNetwork, viewNetworks } from '@/lib/services/views/networks';
 
 export const metadata: Metadata = { title: 'Networks' };
 
-const COLUMNS: Column<NetworkRow>[] = [
+const COLUMNS: Column<ListedNetwork>[] = [
   {
     header: 'Subnets',
     cell: (network) => (

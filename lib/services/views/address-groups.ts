@@ -42,6 +42,7 @@ export function viewAddressGroups(
     scopes: shareableScopes(read.actor),
     matching: (q) => addressGroupsMatching(read, q),
     count: (where) => read.db.addressGroup.count({ where }),
+    ids: (window) => read.db.addressGroup.findMany(window),
     rows: async (window) =>
       (await read.db.addressGroup.findMany({ ...window, include })).map((row) =>
         present(read, row),

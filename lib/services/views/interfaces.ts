@@ -126,6 +126,7 @@ function list(
     scopes,
     matching: interfacesMatching,
     count: (where) => read.db.interface.count({ where }),
+    ids: (window) => read.db.interface.findMany(window),
     rows: async (window) =>
       (await read.db.interface.findMany({ ...window, include })).map((row) => present(read, row)),
   });

@@ -2,6 +2,7 @@ import { type Actor, denialReason, isOperator } from '@/lib/auth/permissions';
 
 import { authorize, usableBy } from '../access';
 import type { Read } from '../context';
+import { idsOf } from './matching';
 import {
   firstParam,
   loadTablePage,
@@ -23,15 +24,16 @@ export interface Listing<Row> extends TablePage<Row> {
 interface Window<Where> {
   where: { AND: Where[] };
   orderBy: Partial<Record<'name' | 'updated_at' | 'id', 'asc' | 'desc'>>[];
-  skip: number;
-  take: number;
 }
 
 interface Source<Where, Row> {
   scopes: Partial<Record<Scope, Where>> & { mine: Where };
   matching(q: string): Promise<Where> | Where;
   count(where: { AND: Where[] }): Promise<number>;
-  rows(window: Window<Where>): Promise<Row[]>;
+  ids(
+    window: Window<Where> & { skip: number; take: number; select: { id: true } },
+  ): Promise<{ id: string }[]>;
+  rows(window: Window<Where | { id: { in: string[] } }>): Promise<Row[]>;
 }
 
 export function ownScopes(actor: Actor): {
@@ -56,7 +58,7 @@ export async function loadListing<Where, Row>(
 ): Promise<Listing<Row>> {
   authorize(read, 'policy:read');
   const offered = Object.entries(source.scopes) as [Scope, Where][];
-  const scopes = [];
+  const scopes: Listing<Row>['scopes'] = [];
   for (const [scope, where] of offered)
     scopes.push({ scope, count: await source.count({ AND: [where] }) });
 
@@ -70,9 +72,13 @@ export async function loadListing<Where, Row>(
     { [query.sort === 'name' ? 'name' : 'updated_at']: query.order },
     { id: query.order },
   ];
-  const page = await loadTablePage(query, await source.count(where), (window) =>
-    source.rows({ where, orderBy, ...window }),
-  );
+  const unfiltered = query.q === '' ? scopes.find((each) => each.scope === scope) : undefined;
+  const total = unfiltered?.count ?? (await source.count(where));
+  const page = await loadTablePage(query, total, async (window) => {
+    // In one query, PostgreSQL would gather every row's relations before it sorted and skipped.
+    const found = await source.ids({ where, orderBy, ...window, select: { id: true } });
+    return source.rows({ where: { AND: [inScope, { id: { in: idsOf(found) } }] }, orderBy });
+  });
 
   const { actor } = read;
   return {

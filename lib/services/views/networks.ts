@@ -8,7 +8,7 @@ import { segmentOf } from '../networks/segments';
 import { presentSubnet } from '../subnets/read';
 import type { Subnet } from '../subnets/schema';
 import { type Listing, loadListing, shareableScopes } from './listing';
-import { byLabel, networksMatching } from './matching';
+import { byLabel, idsOf, networksMatching } from './matching';
 import { type ObjectSummary, summarize, WITH_PROJECT } from './summary';
 import {
   containing,
@@ -22,15 +22,20 @@ export interface SubnetRow extends Subnet {
   addressesInUse: number;
 }
 
-export interface NetworkRow extends ObjectSummary {
+export interface ListedNetwork extends ObjectSummary {
   admin_state_up: boolean;
   port_security_enabled: boolean;
   mtu: number;
   vlan_transparent: boolean;
   /** For operators only. */
   segment: string | undefined;
-  subnets: SubnetRow[];
+  subnets: Subnet[];
+  /** Of the viewer's own interfaces, whoever owns the network. */
   interfaceCount: number;
+}
+
+export interface NetworkRow extends ListedNetwork {
+  subnets: SubnetRow[];
 }
 
 export interface AttachedInterface {
@@ -41,26 +46,18 @@ export interface AttachedInterface {
   groups: { id: string; name: string }[];
 }
 
-/** Counts only the viewer's own interfaces, whoever owns the network. */
-const includeFor = ({ actor }: Read) =>
-  ({
-    ...WITH_PROJECT,
-    subnets: {
-      include: { _count: { select: { fixed_ips: { where: { interface: ownedBy(actor) } } } } },
-      orderBy: [{ ip_version: 'asc' }, { created_at: 'asc' }],
-    },
-    _count: { select: { interfaces: { where: ownedBy(actor) } } },
-  }) satisfies Prisma.NetworkInclude;
+const include = {
+  ...WITH_PROJECT,
+  subnets: { orderBy: [{ ip_version: 'asc' }, { created_at: 'asc' }] },
+} satisfies Prisma.NetworkInclude;
 
-export function viewNetworks(read: Read, params: SearchParams): Promise<Listing<NetworkRow>> {
-  return loadListing<Prisma.NetworkWhereInput, NetworkRow>(read, params, {
+export function viewNetworks(read: Read, params: SearchParams): Promise<Listing<ListedNetwork>> {
+  return loadListing<Prisma.NetworkWhereInput, ListedNetwork>(read, params, {
     scopes: shareableScopes(read.actor),
     matching: (q) => networksMatching(read, q),
     count: (where) => read.db.network.count({ where }),
-    rows: async (window) =>
-      (await read.db.network.findMany({ ...window, include: includeFor(read) })).map((row) =>
-        present(read, row),
-      ),
+    ids: (window) => read.db.network.findMany(window),
+    rows: async (window) => present(read, await read.db.network.findMany({ ...window, include })),
   });
 }
 
@@ -70,12 +67,22 @@ export async function viewNetwork(
   params: SearchParams,
 ): Promise<{ network: NetworkRow; interfaces: TablePage<AttachedInterface> }> {
   authorize(read, 'policy:read');
-  const row = await read.db.network.findFirst({
-    where: { ...byId(id), ...visibleTo(read.actor) },
-    include: includeFor(read),
+  const { db, actor } = read;
+  const where = { ...byId(id), ...visibleTo(actor) };
+  const [found] = await present(read, await db.network.findMany({ where, include }));
+  const network = found ?? notFound('Network', id);
+  const counts = await db.fixedIp.groupBy({
+    by: ['subnet_id'],
+    where: { subnet_id: { in: idsOf(network.subnets) }, interface: ownedBy(actor) },
+    _count: true,
   });
+  const inUse = new Map(counts.map((count) => [count.subnet_id, count._count]));
+  const subnets = network.subnets.map((each) => ({
+    ...each,
+    addressesInUse: inUse.get(each.id) ?? 0,
+  }));
   return {
-    network: present(read, row ?? notFound('Network', id)),
+    network: { ...network, subnets },
     interfaces: await interfacesOn(read, id, params),
   };
 }
@@ -115,21 +122,24 @@ async function interfacesOn(
   });
 }
 
-function present(
+async function present(
   read: Read,
-  row: Prisma.NetworkGetPayload<{ include: ReturnType<typeof includeFor> }>,
-): NetworkRow {
-  return {
+  rows: readonly Prisma.NetworkGetPayload<{ include: typeof include }>[],
+): Promise<ListedNetwork[]> {
+  const counts = await read.db.interface.groupBy({
+    by: ['network_id'],
+    where: { network_id: { in: idsOf(rows) }, ...ownedBy(read.actor) },
+    _count: true,
+  });
+  const attached = new Map(counts.map((count) => [count.network_id, count._count]));
+  return rows.map((row) => ({
     ...summarize(read, row),
     admin_state_up: row.admin_state_up,
     port_security_enabled: row.port_security_enabled,
     mtu: row.mtu,
     vlan_transparent: row.vlan_transparent,
     segment: denialReason(read.actor, 'hosts:manage') ? undefined : describeSegment(segmentOf(row)),
-    subnets: row.subnets.map((subnet) => ({
-      ...presentSubnet(subnet),
-      addressesInUse: subnet._count.fixed_ips,
-    })),
-    interfaceCount: row._count.interfaces,
-  };
+    subnets: row.subnets.map(presentSubnet),
+    interfaceCount: attached.get(row.id) ?? 0,
+  }));
 }

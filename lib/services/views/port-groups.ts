@@ -21,6 +21,7 @@ export function viewPortGroups(read: Read, params: SearchParams): Promise<Listin
     scopes: shareableScopes(read.actor),
     matching: portGroupsMatching,
     count: (where) => read.db.portGroup.count({ where }),
+    ids: (window) => read.db.portGroup.findMany(window),
     rows: async (window) =>
       (await read.db.portGroup.findMany({ ...window, include })).map((row) => present(read, row)),
   });

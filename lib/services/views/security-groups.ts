@@ -29,6 +29,7 @@ export function viewSecurityGroups(read: Read, params: SearchParams): Promise<Li
     scopes: shareableScopes(read.actor),
     matching,
     count: (where) => securityGroup.count({ where }),
+    ids: (window) => securityGroup.findMany(window),
     rows: async (window) => present(read, await securityGroup.findMany({ ...window, include })),
   });
 }
