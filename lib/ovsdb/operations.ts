@@ -157,11 +157,11 @@ export class Operations<D extends DatabaseSpec> {
   }
 
   private encodeRow(table: string, row: object): Record<string, unknown> {
-    return Object.fromEntries(
-      Object.entries(row)
-        .filter(([, value]) => value !== undefined)
-        .map(([column, value]) => [column, this.encodeColumn(table, column, value)]),
-    );
+    const encoded: Record<string, unknown> = {};
+    for (const [column, value] of Object.entries(row)) {
+      if (value !== undefined) encoded[column] = this.encodeColumn(table, column, value);
+    }
+    return encoded;
   }
 
   private encodeConditions(

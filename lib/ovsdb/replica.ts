@@ -1,6 +1,6 @@
 import { decode, decodePairs, decodeSet } from './datum';
 import { LAYOUTS } from './spec';
-import type { DatabaseSpec, Row, SetKind, TableName, TableSpec, Value } from './spec';
+import type { ColumnKind, DatabaseSpec, Row, SetKind, TableName, TableSpec, Value } from './spec';
 
 type SetColumn<T extends TableSpec> = { [C in keyof T]: T[C] extends SetKind ? C : never }[keyof T];
 
@@ -46,18 +46,26 @@ interface Difference {
   toggled: Record<string, string[]>;
 }
 
+/** Maps are replaced and never changed, so the many empty ones can be one. */
+const NO_PAIRS = new Map<string, string>();
+
 function decodeRow(columns: TableSpec, wire: WireRow): StoredRow {
-  return Object.fromEntries(
-    Object.entries(columns).map(([column, kind]) => [column, decode(kind, wire[column])]),
-  );
+  const row: StoredRow = {};
+  for (const column in columns) {
+    const [kind, value] = [columns[column] as ColumnKind, wire[column]];
+    row[column] = kind === 'map' && value === undefined ? NO_PAIRS : decode(kind, value);
+  }
+  return row;
 }
 
 function wholeRow(kind: 'insert' | 'delete', row: StoredRow): Difference {
   const toggled: Difference['toggled'] = {};
-  for (const [column, value] of Object.entries(row)) {
+  const changedColumns = Object.keys(row);
+  for (const column of changedColumns) {
+    const value = row[column];
     if (value instanceof Set) toggled[column] = [...value];
   }
-  return { kind, row, previous: {}, changedColumns: Object.keys(row), toggled };
+  return { kind, row, previous: {}, changedColumns, toggled };
 }
 
 /** In place, so that the cost follows the diff and not the size of the set. */

@@ -20,9 +20,17 @@ export function isSendable(text: string): boolean {
 function findUnsendable(value: unknown): string[] | undefined {
   if (typeof value === 'string') return isSendable(value) ? undefined : [];
   if (typeof value !== 'object' || value === null) return undefined;
-  for (const [key, member] of Object.entries(value)) {
-    const path = findUnsendable(member);
-    if (path) return Array.isArray(value) ? path : [key, ...path];
+  // A full sync passes millions of values through here, which rules out `Object.entries`.
+  if (Array.isArray(value)) {
+    for (const element of value) {
+      const path = findUnsendable(element);
+      if (path) return path;
+    }
+    return undefined;
+  }
+  for (const key in value) {
+    const path = findUnsendable((value as Record<string, unknown>)[key]);
+    if (path) return [key, ...path];
   }
   return undefined;
 }
