@@ -1,7 +1,9 @@
 import { api } from './api';
 import { balancers } from './balancers';
 import { coverage } from './coverage';
+import { growth, growthInOneProject } from './growth';
 import { importRules, importToOvn } from './import';
+import { packets } from './packets';
 import { portSecurity } from './port-security';
 import { preview } from './preview';
 import type { Benchmark } from './support/benchmark';
@@ -11,8 +13,11 @@ export const BENCHMARKS: Record<string, Benchmark> = {
   api,
   balancers,
   coverage,
+  growth,
+  'growth-in-one-project': growthInOneProject,
   import: importRules,
   'import-to-ovn': importToOvn,
+  packets,
   'port-security': portSecurity,
   preview,
 };

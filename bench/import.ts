@@ -9,6 +9,7 @@ import { importOptions } from '@/lib/services/import/schema';
 
 import { type Benchmark, type Figure, milliseconds, ratio } from './support/benchmark';
 import { addProject, withRuntime } from './support/installation';
+import { timed } from './support/measure';
 import { times } from './support/seed';
 
 const SIZES = [5000, 50_000] as const;
@@ -22,12 +23,6 @@ function fileOf(rules: number, groups: number, first = 0): Uint8Array {
     return `group-${at % groups},ingress,tcp,${1000 + (at % 9000)},${prefix},Rule ${at}`;
   });
   return Buffer.from(['group,direction,protocol,ports,remote,description', ...rows].join('\n'));
-}
-
-async function timed(work: () => Promise<unknown>): Promise<number> {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
 }
 
 async function importFile(

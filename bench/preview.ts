@@ -7,7 +7,7 @@ import { createRules } from '@/lib/services/rules/create';
 import { type Benchmark, milliseconds, ratio } from './support/benchmark';
 import { addProject, withRuntime } from './support/installation';
 import { medianTimes } from './support/measure';
-import { seedGroups, seedInterfaces, times } from './support/seed';
+import { only, seedGroups, seedInterfaces, times } from './support/seed';
 
 interface Shape {
   interfaces: number;
@@ -82,8 +82,4 @@ async function seed(runtime: Runtime, shape: Shape): Promise<() => Promise<unkno
     );
     assert.equal(impact.cases[0]?.interface_count, shape.interfaces);
   };
-}
-
-function only(port: number): { port_range_min: number; port_range_max: number } {
-  return { port_range_min: port, port_range_max: port };
 }

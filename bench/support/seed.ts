@@ -10,6 +10,10 @@ export function times<T>(count: number, make: (index: number) => T): T[] {
   return Array.from({ length: count }, (_, index) => make(index));
 }
 
+export function only(port: number): { port_range_min: number; port_range_max: number } {
+  return { port_range_min: port, port_range_max: port };
+}
+
 /** Gives whole numbers below a bound, the same ones at every run (Park and Miller's generator). */
 export function seededRandom(seed = 1): (below: number) => number {
   let state = seed;

@@ -82,7 +82,7 @@ export async function startOvsWorld() {
       const port = await admin.create('port', placed);
       const guest = await plugIn(lab, port, BRIDGE);
       await reaches('enforced', member, 'interface', port.id);
-      const [v4, v6] = port.fixed_ips.map(({ ip_address }) => ip_address);
+      const [v4, v6] = port.fixed_ips.map(({ ip_address }: Json) => ip_address);
       return { id: port.id, port, guest, v4, v6 };
     },
     async stop() {

@@ -9,7 +9,9 @@ export function plugIn(lab: Lab, port: Json, bridge?: string) {
     name: port.name || port.id,
     interfaceId: port.id,
     mac: port.mac_address,
-    addresses: port.fixed_ips.map(({ ip_address: ip }) => `${ip}/${ip.includes(':') ? 64 : 24}`),
+    addresses: port.fixed_ips.map(
+      ({ ip_address: ip }: Json) => `${ip}/${ip.includes(':') ? 64 : 24}`,
+    ),
   });
 }
 

@@ -47,7 +47,7 @@ export async function addHost(
   const port = await owner.create('port', { network_id, ...attributes });
   const guest = await plugIn(lab, port);
   await reaches('enforced', owner, 'interface', port.id);
-  const [v4, v6] = port.fixed_ips.map(({ ip_address }) => ip_address);
+  const [v4, v6] = port.fixed_ips.map(({ ip_address }: Json) => ip_address);
   return { id: port.id, port, guest, v4, v6 } as Host;
 }
 

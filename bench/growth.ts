@@ -1,0 +1,140 @@
+import assert from 'node:assert/strict';
+
+import { startPostgres } from '@/e2e/support/postgres';
+
+import { bindEveryPort, insertsOfNorthbound, send, transaction } from './growth/raw-ovsdb';
+import { RULES_PER_GROUP, type Shape } from './growth/seed';
+import { Site } from './growth/site';
+import { CHANGES, READS, type Tasks } from './growth/tasks';
+import { type Benchmark, type Figure, milliseconds, ratio } from './support/benchmark';
+import { median, medianTimes, timed } from './support/measure';
+
+type Pair = [usual: Site, tenfold: Site];
+
+const SYNC_RUNS = 1;
+
+export const growth: Benchmark = {
+  title: '1,000 interfaces, 200 groups and 5,000 rules in 4 projects, and ten times that in 40',
+  run: () =>
+    compare((scale) => ({ projects: 4 * scale, networks: 2, groups: 50, interfaces: 250 })),
+};
+
+export const growthInOneProject: Benchmark = {
+  title: 'the same sizes in one project, where one group and 8 networks hold every interface',
+  run: () =>
+    compare(
+      (scale) => ({ projects: 1, networks: 8, groups: 200 * scale, interfaces: 1000 * scale }),
+      withMesh,
+    ),
+};
+
+async function compare(
+  shapeAt: (scale: number) => Shape,
+  last?: (sites: Pair) => Promise<Figure[]>,
+): Promise<Figure[]> {
+  const postgres = await startPostgres({ durable: true });
+  const started: Site[] = [];
+  try {
+    for (const scale of [1, 10]) {
+      started.push(await Site.seed(await postgres.createDatabase(), shapeAt(scale)));
+    }
+    const sites = started as Pair;
+    const [usual, tenfold] = sites;
+    await usual.start();
+    await usual.call('stop');
+    return [
+      ...(await fullSync(tenfold, shapeAt(10))),
+      ...(await restart(sites)),
+      ...(await inTurns(sites, READS, 2)),
+      ...(await inTurns(sites, CHANGES, 1.5)),
+      ...(await memory(sites)),
+      ...((await last?.(sites)) ?? []),
+    ];
+  } finally {
+    for (const site of started) await site.close();
+    await postgres.stop();
+  }
+}
+
+/** A server's start, with its reading and compiling, beside a bare insert of the rows it wrote. */
+async function fullSync(site: Site, shape: Shape): Promise<Figure[]> {
+  const { lab } = site;
+  const [syncs, inserts]: [number[], number[]] = [[], []];
+  let request: Buffer | undefined;
+  for (let run = 0; run < SYNC_RUNS; run++) {
+    await lab.wipeNorthbound();
+    syncs.push(await timed(() => site.start()));
+    await site.call('stop');
+    if (!request) {
+      const rows = await insertsOfNorthbound(lab);
+      assert(rows.length > shape.projects * (shape.groups * RULES_PER_GROUP + shape.interfaces));
+      request = transaction('Northbound', rows);
+    }
+    await lab.wipeNorthbound();
+    inserts.push(await timed(() => send(lab.northbound, request as Buffer)));
+  }
+  // The bare rows lack the stamp that says which state of the database they are.
+  await site.start();
+  await site.call('stop');
+  return [
+    milliseconds('Full sync, tenfold', median(syncs)),
+    milliseconds('  a raw insert of its rows', median(inserts)),
+    ratio('  sync against insert', median(syncs) / median(inserts), 3),
+  ];
+}
+
+/** Every transaction of a server's raises `nb_cfg`. */
+async function restart(sites: Pair): Promise<Figure[]> {
+  let written = 0;
+  for (const site of sites) {
+    const count = async (): Promise<number> =>
+      Number(await site.lab.nbctl('get', 'NB_Global', '.', 'nb_cfg'));
+    const before = await count();
+    await bindEveryPort(site.lab);
+    await site.start();
+    await site.attend();
+    written += (await count()) - before;
+  }
+  return [{ label: 'Transactions at a restart', value: written, unit: '', target: 0 }];
+}
+
+async function inTurns([usual, tenfold]: Pair, tasks: Tasks, target?: number): Promise<Figure[]> {
+  const figures: Figure[] = [];
+  let turn = 0;
+  for (const [label, task] of Object.entries(tasks)) {
+    const time = await medianTimes(
+      { usual: () => task(usual, turn++), tenfold: () => task(tenfold, turn++) },
+      { warmUps: 5, runs: 25 },
+    );
+    figures.push(
+      milliseconds(label, time.usual),
+      milliseconds('  tenfold', time.tenfold),
+      ratio('  growth', time.tenfold / time.usual, target),
+    );
+  }
+  return figures;
+}
+
+async function memory(sites: Pair): Promise<Figure[]> {
+  const [usual = NaN, tenfold = NaN] = await Promise.all(
+    sites.map(async (site) => (await site.call('heapMiB')) - site.samples.emptyHeapMiB),
+  );
+  return [
+    { label: "Heap above an empty server's", value: usual, unit: 'MiB' },
+    { label: '  tenfold', value: tenfold, unit: 'MiB' },
+    ratio('  growth', tenfold / usual, 10),
+  ];
+}
+
+/** With no target: a rule that admits every interface makes these read every address. */
+async function withMesh(sites: Pair): Promise<Figure[]> {
+  for (const site of sites) {
+    const { baseGroupId } = site.samples;
+    const rule = await site.member.addRule(baseGroupId, { remote_group_id: baseGroupId });
+    await site.holds('ACL', rule.id);
+  }
+  return inTurns(sites, {
+    'All admit all: the map': (site) => site.call('readPage', "An interface's map"),
+    'All admit all: create an interface': CHANGES['Create an interface'],
+  });
+}
