@@ -4,6 +4,8 @@ const config = {
   skipProxyUrlNormalize: true,
   poweredByHeader: false,
   devIndicators: false,
+  // Pages load when first asked for, so a server that only answers the API stays small.
+  experimental: { preloadEntriesOnStart: false },
   // `npm test` runs tsc over all the source; a second pass would only slow the demo's first start.
   typescript: { ignoreBuildErrors: true },
 };
