@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import { MAX_DELAY_MS, reconnectDelay } from './backoff';
 import type { Timing } from './connection';
 import { OvsdbError, toOvsdbError } from './errors';
+import { LogPosition } from './log-position';
 import { Operations, type Operation } from './operations';
 import { parseRemotes } from './remote';
 import { Replica, type Change } from './replica';
@@ -36,6 +37,7 @@ export class OvsdbClient<const D extends DatabaseSpec> extends EventEmitter<Ovsd
   private readonly endpoints: Endpoint[];
   private readonly timing: Timing;
   private readonly replica: Replica<D>;
+  private readonly position = new LogPosition();
   private session: Session<D> | undefined;
   private retry: NodeJS.Timeout | undefined;
   private running = false;
@@ -108,6 +110,7 @@ export class OvsdbClient<const D extends DatabaseSpec> extends EventEmitter<Ovsd
       timing: this.timing,
       database: this.database,
       replica: this.replica,
+      position: this.position,
       loaded: () => {
         this.readySince = performance.now();
         this.error = undefined;

@@ -1,7 +1,7 @@
 import type { Socket } from 'node:net';
 import { fromServer, OvsdbError, toOvsdbError, type WireError } from './errors';
 import { Framer } from './framer';
-import type { Endpoint } from './transport';
+import { type Endpoint, tlsRefusal } from './transport';
 
 export interface Timing {
   /** After this much silence the server is sent an echo; after as much again it is given up. */
@@ -51,7 +51,7 @@ export class Connection {
       .dial()
       .on(endpoint.openEvent, () => (this.established = true))
       .on('data', (chunk: Buffer) => this.receive(chunk))
-      .on('error', (error) => this.lose(error))
+      .on('error', (error) => this.lose(tlsRefusal(this.socket, error) ?? error))
       .on('close', () => this.lose('the server closed the connection'));
     this.silence = setTimeout(() => this.probe(), timing.probeIntervalMs);
   }

@@ -26,6 +26,7 @@ export type OvsdbErrorCode =
   | 'invalid-string'
   | 'schema-mismatch'
   | 'not-leader'
+  | 'stale-member'
   | 'not-connected'
   | 'connection-failed'
   | 'connection-lost'

@@ -1,6 +1,7 @@
 import { Connection, type Timing } from './connection';
 import { ZERO_UUID } from './datum';
 import { OvsdbError, toOvsdbError } from './errors';
+import type { LogPosition } from './log-position';
 import { Replica, type Change, type TableUpdates } from './replica';
 import { checkSchema, type Schema } from './schema';
 import type { DatabaseSpec } from './spec';
@@ -9,7 +10,14 @@ import type { Endpoint } from './transport';
 /** Every ovsdb-server describes its databases in this one; see ovsdb-server(5). */
 const SERVER_DATABASE = '_Server';
 const SERVER_TABLES = {
-  Database: { name: 'string', model: 'string', connected: 'boolean', leader: 'boolean' },
+  Database: {
+    name: 'string',
+    model: 'string',
+    connected: 'boolean',
+    leader: 'boolean',
+    cid: 'optional-uuid',
+    index: 'optional-integer',
+  },
 } as const;
 
 export interface SessionOptions<D extends DatabaseSpec> {
@@ -17,6 +25,7 @@ export interface SessionOptions<D extends DatabaseSpec> {
   readonly timing: Timing;
   readonly database: string;
   readonly replica: Replica<D>;
+  readonly position: LogPosition;
   loaded(): void;
   updated(changes: Change<D>[]): void;
   closed(reason: OvsdbError): void;
@@ -77,7 +86,7 @@ export class Session<D extends DatabaseSpec> {
 
   /** A follower or a member cut off from its cluster serves stale rows without saying so. */
   private checkServer(): void {
-    const { database, endpoint } = this.options;
+    const { database, endpoint, position } = this.options;
     const served = [...this.server.table('Database').values()];
     const status = served.find(({ name }) => name === database);
     if (!status) {
@@ -97,6 +106,14 @@ export class Session<D extends DatabaseSpec> {
       throw new OvsdbError(
         'not-leader',
         `${endpoint.name} is not the leader of ${database}; the remote must list every member`,
+      );
+    }
+    const seen = position.advance(status.cid, status.index);
+    if (seen !== undefined) {
+      throw new OvsdbError(
+        'stale-member',
+        `${endpoint.name} has an older ${database} than was seen before (index ${status.index}, after ${seen}); ` +
+          'if the cluster was put back on purpose, restart this server',
       );
     }
   }

@@ -53,3 +53,15 @@ export function endpointFor(remote: Remote, tlsOptions?: TlsOptions): Endpoint {
   };
   return { name, openEvent: 'secureConnect', dial: () => tls.connect(options).setNoDelay() };
 }
+
+/** OpenSSL's words do not say which side's certificate is at fault. */
+export function tlsRefusal(socket: net.Socket, error: NodeJS.ErrnoException): string | undefined {
+  if (socket instanceof tls.TLSSocket && socket.authorizationError) {
+    return `its certificate does not pass the check against our CA certificate (${error.message})`;
+  }
+  const [, alert] =
+    /^ERR_SSL_.*ALERT_(.*(?:CERTIFICATE|UNKNOWN_CA|DECRYPT_ERROR).*)/.exec(error.code ?? '') ?? [];
+  return (
+    alert && `it does not accept our certificate (${alert.toLowerCase().replaceAll('_', ' ')})`
+  );
+}
