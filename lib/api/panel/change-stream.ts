@@ -13,22 +13,28 @@ export function streamChanges({ runtime, request }: Call): Response {
   const body = new ReadableStream<Uint8Array>({
     start(stream) {
       let gathering: NodeJS.Timeout | undefined;
+      let isOver = false;
       const send = (): void => {
-        gathering = undefined;
         // One unread event is as good as many, so a stalled reader costs no memory.
         if (stream.desiredSize) stream.enqueue(encoder.encode('event: changed\ndata:\n\n'));
       };
-      const unsubscribe = runtime.enforcement.subscribe(() => {
-        gathering ??= setTimeout(send, GATHER_MS);
-      });
-      const beat = async (): Promise<void> => {
-        const actor = await authenticate(runtime, request, { allowCookie: true }).catch(() => null);
+      // Access may have been withdrawn on any server, so each event asks again.
+      const sendIfAllowed = async (): Promise<void> => {
+        gathering = undefined;
+        const actor = await authenticate(runtime, request, { allowCookie: true });
+        if (isOver) return;
         if (actor) return send();
         stop();
-        stream.error(new Error('The session has ended'));
+        stream.close();
       };
-      const heartbeat = setInterval(() => void beat(), HEARTBEAT_MS);
+      const gather = (): void => {
+        // While the database is away nothing is sent, and the heartbeat tries again.
+        gathering ??= setTimeout(() => sendIfAllowed().catch(() => {}), GATHER_MS);
+      };
+      const unsubscribe = runtime.enforcement.subscribe(gather);
+      const heartbeat = setInterval(gather, HEARTBEAT_MS);
       stop = () => {
+        isOver = true;
         unsubscribe();
         clearTimeout(gathering);
         clearInterval(heartbeat);
