@@ -1,3 +1,4 @@
+import { agents } from './agents';
 import { api } from './api';
 import { balancers } from './balancers';
 import { coverage } from './coverage';
@@ -10,6 +11,7 @@ import type { Benchmark } from './support/benchmark';
 
 /** By the name that `npm run bench -- NAME` takes. */
 export const BENCHMARKS: Record<string, Benchmark> = {
+  agents,
   api,
   balancers,
   coverage,

@@ -8,7 +8,7 @@ export async function connectAgent(url: string, token: string, held?: Standing) 
   const connection = new Connection(url, token);
   const messages = connection.messages(held);
   const opening: Json = (await messages.next()).value;
-  const objects = new Map<string, Json>(opening.objects.map((object) => [object.id, object]));
+  const objects = new Map<string, Json>(opening.objects.map((object: Json) => [object.id, object]));
   let { generation } = opening;
 
   async function next(): Promise<Json> {
@@ -22,6 +22,7 @@ export async function connectAgent(url: string, token: string, held?: Standing) 
   return {
     opening,
     objects,
+    next,
     /** The next message that is more than a pulse. */
     async news(): Promise<Json> {
       for (;;) {
@@ -50,6 +51,8 @@ export async function connectAgent(url: string, token: string, held?: Standing) 
       });
     },
     answer: (id: string, answer: object) => connection.post(AGENT_PATHS.answer, { id, answer }),
+    /** Works even while `next` is waiting. */
+    cutOff: () => connection.end(new Error('The agent was cut off.')),
     hangUp: () => messages.return(undefined),
   };
 }
