@@ -62,7 +62,9 @@ function rulesOf(group: Fields): unknown[] {
     const rule = Object.fromEntries(pairs.map(([, key, text]) => [key, text]));
     // Descriptions are not escaped, so one can break a line in two or pose as a field.
     const isWhole = pairs.map(([pair]) => pair).join('') === line && 'id' in rule;
-    return isWhole && Object.keys(rule).length === pairs.length ? rule : line;
+    // After a stray character, one value would take in the fields that follow it.
+    const hidesField = pairs.some(([, , text = '']) => /\w='/.test(text));
+    return isWhole && !hidesField && Object.keys(rule).length === pairs.length ? rule : line;
   });
 }
 

@@ -282,3 +282,9 @@ test.each([
   const group = { name: 'g', rules: [{ direction: 'ingress', ...fields }] };
   expect(read(JSON.stringify(group)).rules).toHaveLength(count);
 });
+
+test('a printed rule is skipped when one value has taken in the next field', () => {
+  const rules = "id='r', direction='ingress', description='x'}, remote_ip_prefix='192.0.2.0/24'";
+  expect(read(JSON.stringify({ name: 'g', rules })).rules).toEqual([]);
+  expect(read(JSON.stringify({ name: 'g', rules: rules.replace('}', '') })).rules).toHaveLength(1);
+});
