@@ -69,7 +69,7 @@ export function createStore(
       const result = await inTransaction(database, async (transaction) => {
         const { write, outcome, changes, scene, breaches } = await apply(transaction, actor, work);
         if (changes.length === 0) return { outcome, breaches };
-        const impact = { ...computeImpact(scene), breaches };
+        const impact = { ...(await computeImpact(scene)), breaches };
         if (review) requireReviewed(impactFor(actor, impact), review);
         await recordActivity(write, changes, { impact, undoes });
         await queueForCompiling(write, changes);
@@ -89,7 +89,7 @@ export function createStore(
         throw error;
       });
       // No lock is held any longer.
-      return { scene, impact: impactFor(actor, { ...computeImpact(scene), breaches }) };
+      return { scene, impact: impactFor(actor, { ...(await computeImpact(scene)), breaches }) };
     },
   };
 }

@@ -14,6 +14,7 @@ import { storedPrefix } from '@/lib/policy/prefix';
 import { type StoredRule, toRule } from '@/lib/policy/rule';
 import { isOnOvn } from '@/lib/services/hosts/placement';
 import { segmentOf } from '@/lib/services/networks/segments';
+import { Pace } from '@/lib/services/pace';
 import { loadRanges, RULE_COLUMNS } from '@/lib/services/rules/stored';
 import { presentSubnet } from '@/lib/services/subnets/read';
 import type { Subnet } from '@/lib/services/subnets/schema';
@@ -123,7 +124,7 @@ async function rules(db: Db, reached: Reached): Promise<Entry[]> {
     ...new Set(rows.flatMap((row) => row.port_group_id ?? [])),
   ]);
 
-  return rows.map((row) => {
+  return new Pace().map(rows, (row) => {
     const compile = (): Fragment =>
       compileGroupRule(toRule(row, rangesOf.get(row.port_group_id ?? '')), row.stateful);
     return entry('rule', row.id, compile, objectKey('security_group', row.security_group_id));

@@ -4,6 +4,7 @@ import { laterEffects } from '@/lib/policy/impact/later';
 import { amountsToInternet, sensitiveAmong } from '@/lib/policy/sensitive';
 import { edgesOf, intervalsOf } from '@/lib/policy/sets/edges';
 
+import { Pace } from '../pace';
 import { type Cohort, INTERFACES_NAMED } from './cohorts';
 import { comparisonsOf } from './comparisons';
 import { laterNotes } from './notes';
@@ -14,44 +15,55 @@ import type { FullImpact, ImpactEffect } from './schema';
 type FullCase = FullImpact['cases'][number];
 
 /** Needs no database. It costs by cohort, however many interfaces each has. */
-export function computeImpact(scene: Scene): FullImpact {
-  const cases = [...groupBy(scene.cohorts, (cohort) => cohort.projectId)].flatMap(
-    ([projectId, cohorts]) => casesOf(scene, projectId, cohorts),
-  );
+export async function computeImpact(scene: Scene): Promise<FullImpact> {
+  const pace = new Pace();
+  const cases: FullCase[] = [];
+  for (const [projectId, cohorts] of groupBy(scene.cohorts, (cohort) => cohort.projectId)) {
+    cases.push(...(await casesOf(scene, projectId, cohorts, pace)));
+  }
   return {
     cases: cases.sort((a, b) => b.interface_count - a.interface_count),
     emptied: scene.emptied,
   };
 }
 
-function casesOf(scene: Scene, projectId: string, cohorts: readonly Cohort[]): FullCase[] {
+async function casesOf(
+  scene: Scene,
+  projectId: string,
+  cohorts: readonly Cohort[],
+  pace: Pace,
+): Promise<FullCase[]> {
   const names = namesFor(scene, projectId);
   const concealed = concealedFrom(scene, projectId, names);
   const touched = new Set(scene.touchedGroups.map(({ id }) => id));
   const named = (id: string): { id: string; name: string } => ({ id, name: names.get(id) ?? '' });
 
-  const outcomes = comparisonsOf(scene, cohorts).flatMap(({ before, after, cohorts: same }) => {
-    const now = effectsBetween(before, after);
-    const later = laterEffects(before, after, scene.states.atStake.changed);
-    // A list of the addresses that are left over would show where a concealed group's are.
-    const isRevealing = [...before.rules, ...after.rules].some(
-      ({ remote }) => 'id' in remote && concealed.has(remote.id),
-    );
-    const tell = (effects: readonly Effect[]): ImpactEffect[] =>
-      presentEffects(effects, names, !isRevealing && !scene.addsInterface);
-    const told = tell(now);
-    const toldOfLater = laterNotes(tell(later), told);
-    const sensitive = sensitiveOpened([...now, ...later]);
-    return same.flatMap((cohort) => {
-      const notes = [...toldOfLater, ...(cohort.notes ?? [])];
-      return told.length + notes.length > 0 ? { cohort, told, notes, sensitive } : [];
-    });
-  });
-
-  const alike = groupBy(outcomes, ({ cohort, told, notes }) =>
-    JSON.stringify([cohort.count === 0, told, notes]),
+  const outcomes = await pace.map(
+    comparisonsOf(scene, cohorts),
+    ({ before, after, cohorts: same }) => {
+      const now = effectsBetween(before, after);
+      const later = laterEffects(before, after, scene.states.atStake.changed);
+      // A list of the addresses that are left over would show where a concealed group's are.
+      const isRevealing = [...before.rules, ...after.rules].some(
+        ({ remote }) => 'id' in remote && concealed.has(remote.id),
+      );
+      const tell = (effects: readonly Effect[]): ImpactEffect[] =>
+        presentEffects(effects, names, !isRevealing && !scene.addsInterface);
+      const told = tell(now);
+      const toldOfLater = laterNotes(tell(later), told);
+      const sensitive = sensitiveOpened([...now, ...later]);
+      const toldKey = cohorts.length > 1 ? JSON.stringify(told) : '';
+      return same.flatMap((cohort) => {
+        const notes = [...toldOfLater, ...(cohort.notes ?? [])];
+        return told.length + notes.length > 0 ? { cohort, told, toldKey, notes, sensitive } : [];
+      });
+    },
   );
-  return [...alike.values()].map((same) => ({
+
+  const alike = [...groupBy(outcomes.flat(), ({ toldKey }) => toldKey).values()].flatMap((same) => [
+    ...groupBy(same, ({ cohort, notes }) => JSON.stringify([cohort.count === 0, notes])).values(),
+  ]);
+  return alike.map((same) => ({
     project: named(projectId),
     interface_count: same.reduce((count, { cohort }) => count + cohort.count, 0),
     interfaces: same
