@@ -46,19 +46,27 @@ export class OutboxFollower {
 
   private async read(): Promise<void> {
     let effects: (() => void)[] = [];
-    const head = await inSnapshot(this.database, async (db) => {
-      const [head] = (await db.sql<Head>`
-        SELECT generation,
-          (SELECT token FROM epochs ORDER BY number DESC LIMIT 1) AS token,
-          (SELECT json_agg(subjects) FROM outbox WHERE generation > ${this.generation}) AS entries
-        FROM installation`) as [Head];
-      const step = this.stepTo(head);
-      if (step) effects = await together(this.compilers.map((compile) => compile(db, step)));
-      return head;
-    });
+    // Most calls find nothing new, and one statement tells them so.
+    let head = await this.readHead(this.database.client);
+    if (this.stepTo(head)) {
+      await inSnapshot(this.database, async (db) => {
+        head = await this.readHead(db);
+        const step = this.stepTo(head);
+        if (step) effects = await together(this.compilers.map((compile) => compile(db, step)));
+      });
+    }
     this.generation = Number(head.generation);
     this.newestToken = head.token;
     for (const effect of effects) effect();
+  }
+
+  private async readHead({ sql }: Db): Promise<Head> {
+    const [head] = await sql<Head>`
+      SELECT generation,
+        (SELECT token FROM epochs ORDER BY number DESC LIMIT 1) AS token,
+        (SELECT json_agg(subjects) FROM outbox WHERE generation > ${this.generation}) AS entries
+      FROM installation`;
+    return head as Head;
   }
 
   private stepTo(head: Head): Step | undefined {

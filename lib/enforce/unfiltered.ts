@@ -1,29 +1,29 @@
 import { splitKey } from '@/lib/compile/object-key';
-import type { Db, Prisma } from '@/lib/db/database';
+import type { Db } from '@/lib/db/database';
 import { BINDING_FAILED } from '@/lib/services/binding/schema';
 import { passingRackSwitch } from '@/lib/services/hosts/placement';
 
 import type { Step } from './follower';
 import type { BackendParts, Finding, Status, Subject } from './types';
 
-const select = {
-  id: true,
-  admin_state_up: true,
-  port_security_enabled: true,
-  network: { select: { admin_state_up: true } },
-  binding: { select: { vif_type: true, agent_id: true } },
-} satisfies Prisma.InterfaceSelect;
+interface Row {
+  id: string;
+  is_up: boolean;
+  port_security_enabled: boolean;
+  /** Null without a binding. */
+  vif_type: string | null;
+  agent_id: string | null;
+}
 
-type Row = Prisma.InterfaceGetPayload<{ select: typeof select }>;
 type Word = Pick<Status, 'state' | 'reason'>;
 
-const UNUSUAL = {
-  OR: [
-    { binding: null, vnic_type: { not: 'normal' } },
-    { binding: { vif_type: BINDING_FAILED } },
-    { binding: { on_ovn: false, depends_on_rules: true } },
-  ],
-} satisfies Prisma.InterfaceWhereInput;
+const UNUSUAL = `
+  SELECT i.id, i.admin_state_up AND n.admin_state_up AS is_up, i.port_security_enabled,
+    vif_type, agent_id
+  FROM interfaces i JOIN networks n ON n.id = network_id LEFT JOIN bindings ON interface_id = i.id
+  WHERE (vif_type IS NULL AND vnic_type <> 'normal' OR vif_type = $1 OR NOT on_ovn AND depends_on_rules)`;
+
+const REACHED = `(i.id = ANY($2::text[]) OR network_id = ANY($3::text[]) OR i.host_name = ANY($4::text[]))`;
 
 /** Answers for the interfaces that no backend filters, so that no backend's word is taken for them. */
 export class UnfilteredInterfaces {
@@ -47,20 +47,10 @@ export class UnfilteredInterfaces {
     const hosts = idsOf('wiring');
     if (changed && ids.length + networks.length + hosts.length === 0) return () => {};
 
-    const reached = changed
-      ? {
-          OR: [{ id: { in: ids } }, { network_id: { in: networks } }, { host_name: { in: hosts } }],
-        }
-      : {};
-    const rows = await db.interface.findMany({ where: { AND: [reached, UNUSUAL] }, select });
-    const leaking =
-      rows.length === 0
-        ? []
-        : await db.interface.findMany({
-            where: { AND: [reached, await passingRackSwitch(db)] },
-            select: { id: true },
-          });
-    const leakingIds = new Set(leaking.map(({ id }) => id));
+    const rows = await (changed
+      ? db.sql.built<Row>(`${UNUSUAL} AND ${REACHED}`, BINDING_FAILED, ids, networks, hosts)
+      : db.sql.built<Row>(UNUSUAL, BINDING_FAILED));
+    const leakingIds = await findPassingRackSwitch(db, rows);
     return () => {
       if (!changed) this.words.clear();
       for (const id of [...ids, ...rows.map((row) => row.id)]) this.words.delete(id);
@@ -72,16 +62,22 @@ export class UnfilteredInterfaces {
   }
 }
 
-function wordOn({ binding, network, ...port }: Row, passesSwitch: boolean): Word | undefined {
-  if (!binding) {
+async function findPassingRackSwitch(db: Db, rows: readonly Row[]): Promise<Set<string>> {
+  if (rows.length === 0) return new Set();
+  const where = await passingRackSwitch(db);
+  const found = await db.interface.findMany({ where, select: { id: true } });
+  return new Set(found.map(({ id }) => id));
+}
+
+function wordOn(port: Row, passesSwitch: boolean): Word | undefined {
+  if (port.vif_type === null) {
     return { state: 'pending', reason: 'It has no port until an operator gives it a host.' };
   }
-  if (binding.vif_type === BINDING_FAILED) {
+  if (port.vif_type === BINDING_FAILED) {
     const reason = 'No driver on its host could bind it and enforce its policy, so it has no port.';
     return { state: 'failed', reason };
   }
-  const isUp = port.admin_state_up && network.admin_state_up;
-  if (isUp && !port.port_security_enabled) {
+  if (port.is_up && !port.port_security_enabled) {
     const reason = 'Nothing filters it: port security is off, and it bypasses its host.';
     return { state: 'no_switch', reason };
   }
@@ -90,8 +86,8 @@ function wordOn({ binding, network, ...port }: Row, passesSwitch: boolean): Word
       'Its admin state is down, but without VEPA other functions of its NIC still reach it.';
     return { state: 'failed', reason };
   }
-  if (binding.agent_id) return undefined;
-  return isUp
+  if (port.agent_id) return undefined;
+  return port.is_up
     ? { state: 'applied', reason: 'Its driver enforces it by means that cannot be confirmed here.' }
     : { state: 'failed', reason: 'Its admin state is down, but no switch on its way can shut it.' };
 }

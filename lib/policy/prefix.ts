@@ -12,13 +12,23 @@ export interface Prefix extends Address {
   readonly length: number;
 }
 
+const OCTET = /(25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)/.source;
+const DOTTED_QUAD = new RegExp(`^${OCTET}\\.${OCTET}\\.${OCTET}\\.${OCTET}$`);
+
 export function bitsOf(family: Family): number {
   return family === 4 ? 32 : 128;
 }
 
 /** Strict: no octal, hexadecimal or short IPv4 forms, and no IPv6 zone. */
 export function parseAddress(text: string): Address | undefined {
-  if (ipaddr.IPv4.isValidFourPartDecimal(text)) return fromBytes(4, ipaddr.IPv4.parse(text));
+  // ipaddr.js takes ten times as long, and lists and compilers come here for every rule.
+  const octets = DOTTED_QUAD.exec(text)?.slice(1);
+  if (octets) {
+    return {
+      family: 4,
+      value: BigInt(octets.reduce((sum, octet) => sum * 256 + Number(octet), 0)),
+    };
+  }
   const dottedTail = /^(.*:)([^:]*\.[^:]*)$/.exec(text);
   if (dottedTail) {
     // Spelled out here because ipaddr.js reads ::a.b.c.d as ::ffff:a.b.c.d.
@@ -28,7 +38,7 @@ export function parseAddress(text: string): Address | undefined {
     return parseAddress(`${dottedTail[1]}${groups.join(':')}`);
   }
   if (!/^[\da-f:]+$/i.test(text) || /[\da-f]{5}/i.test(text)) return undefined;
-  return ipaddr.IPv6.isValid(text) ? fromBytes(6, ipaddr.IPv6.parse(text)) : undefined;
+  return ipaddr.IPv6.isValid(text) ? fromIpv6(ipaddr.IPv6.parse(text)) : undefined;
 }
 
 /** Reads `10.0.0.0/8`, a bare address, `10.7.0.0/255.255.0.0` and the short form `10/8`. */
@@ -125,13 +135,13 @@ function hostMask({ family, length }: Prefix): bigint {
   return (1n << BigInt(bitsOf(family) - length)) - 1n;
 }
 
-function fromBytes(family: Family, address: ipaddr.IPv4 | ipaddr.IPv6): Address {
+function fromIpv6(address: ipaddr.IPv6): Address {
   const value = address.toByteArray().reduce((sum, byte) => (sum << 8n) | BigInt(byte), 0n);
-  return { family, value };
+  return { family: 6, value };
 }
 
 function lengthOfNetmask(mask: string, address: string): number | undefined {
-  if (address.includes(':') || !ipaddr.IPv4.isValidFourPartDecimal(mask)) return undefined;
+  if (address.includes(':') || !DOTTED_QUAD.test(mask)) return undefined;
   // As a wildcard mask 0.0.0.0 means one host, as a netmask everyone: too ambiguous to accept.
   if (mask === '0.0.0.0' && address !== '0.0.0.0') return undefined;
   return ipaddr.IPv4.parse(mask).prefixLengthFromSubnetMask() ?? undefined;

@@ -30,27 +30,29 @@ interface Place {
 
 const NOWHERE: Place = { host: '', profile: {}, vif_type: UNBOUND, drivers: [] };
 
-const PLACE_COLUMNS = {
-  id: true,
-  host_name: true,
-  binding_profile: true,
-  binding: { select: { vif_type: true, vif_details: true, levels: true } },
-} as const;
+/** The last three are null without a binding. */
+interface PlaceRow {
+  id: string;
+  host_name: string;
+  binding_profile: Settings;
+  vif_type: string | null;
+  vif_details: Settings | null;
+  levels: Level[] | null;
+}
 
 /** Only operators know where an interface is, so it is no part of what projects are told. */
 export async function withHosts(read: Read, ports: Interface[]): Promise<Interface[]> {
   if (denialReason(read.actor, 'hosts:manage')) return ports;
-  const where = { id: { in: ports.map(({ id }) => id) } };
-  const rows = await read.db.interface.findMany({ where, select: PLACE_COLUMNS });
-  const byId = new Map(rows.map((row) => [row.id, row]));
+  const ids = ports.map(({ id }) => id);
+  const byId = new Map((await loadPlaces(read, ids)).map((row) => [row.id, row]));
   return ports.map((port) => {
-    const { host_name = '', binding_profile = {}, binding } = byId.get(port.id) ?? {};
+    const row = byId.get(port.id);
     return {
       ...port,
-      [HOST_FIELD]: host_name,
-      [PROFILE_FIELD]: binding_profile as Settings,
-      'binding:vif_type': binding?.vif_type ?? UNBOUND,
-      'binding:vif_details': (binding?.vif_details ?? {}) as Settings,
+      [HOST_FIELD]: row?.host_name ?? '',
+      [PROFILE_FIELD]: row?.binding_profile ?? {},
+      'binding:vif_type': row?.vif_type ?? UNBOUND,
+      'binding:vif_details': row?.vif_details ?? {},
     };
   });
 }
@@ -95,13 +97,19 @@ export async function placeInterface(
   if (host) await refusePinnedMac(write, after, host);
 }
 
-async function placeOf({ db }: Write, id: string): Promise<Place> {
-  const row = await db.interface.findUniqueOrThrow({ where: { id }, select: PLACE_COLUMNS });
+function loadPlaces({ db }: Read, ids: readonly string[]): Promise<PlaceRow[]> {
+  return db.sql`
+    SELECT id, i.host_name, binding_profile, vif_type, vif_details, levels
+    FROM interfaces i LEFT JOIN bindings ON interface_id = id WHERE id = ANY(${ids}::text[])`;
+}
+
+async function placeOf(write: Write, id: string): Promise<Place> {
+  const [row] = (await loadPlaces(write, [id])) as [PlaceRow];
   return {
     host: row.host_name,
-    profile: row.binding_profile as Settings,
-    vif_type: row.binding?.vif_type ?? UNBOUND,
-    drivers: ((row.binding?.levels ?? []) as unknown as Level[]).map(({ driver }) => driver),
+    profile: row.binding_profile,
+    vif_type: row.vif_type ?? UNBOUND,
+    drivers: (row.levels ?? []).map(({ driver }) => driver),
   };
 }
 
