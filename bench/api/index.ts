@@ -1,9 +1,7 @@
-import { startCli, temporaryFolder } from '@/e2e/support/cli';
-import { Client } from '@/e2e/support/client';
 import { startPostgres } from '@/e2e/support/postgres';
-import { startLab } from '@/lib/lab';
 
 import { type Benchmark, type Figure, ratio } from '../support/benchmark';
+import { withBuiltServer } from '../support/built-server';
 import { type Results, runWorkload } from './workload';
 
 /** How many times less than Neutron 21 each should take. */
@@ -41,22 +39,8 @@ export const api: Benchmark = {
   },
 };
 
-/** The built server, as an operator starts it, beside OVN's two databases and ovn-northd. */
-async function measureOurs(databaseUrl?: string): Promise<Results> {
-  const [lab, folder] = await Promise.all([startLab(), temporaryFolder()]);
-  try {
-    await lab.stopDaemon('controller');
-    await lab.stopDaemon('vswitchd');
-    const { northbound, southbound } = lab;
-    const flags = ['--data', folder.dir, '--ovn-nb', northbound, '--ovn-sb', southbound];
-    const { url, pid, stop } = await startCli(['serve', ...flags], { DATABASE_URL: databaseUrl });
-    try {
-      const { token } = await Client.signIn(url, 'admin', 'admin');
-      return await runWorkload({ url, token, northbound, pid });
-    } finally {
-      await stop();
-    }
-  } finally {
-    await Promise.all([lab.stop(), folder.remove()]);
-  }
+function measureOurs(databaseUrl?: string): Promise<Results> {
+  return withBuiltServer(databaseUrl, ({ admin: { url, token }, lab: { northbound }, pid }) =>
+    runWorkload({ url, token, northbound, pid }),
+  );
 }
