@@ -12,8 +12,8 @@ const MAY_NARROW =
   /remote|port|proto|source|src|dest|dst|icmp|action|cidr|prefix|range|address|service|allow|deny|abled$|^ip|^(from|to)$/;
 const BOOKKEEPING =
   /^(id|name|description|revisionnumber|(project|tenant|securitygroup|parentgroup|standardattr)id|(created|updated|expires)at)$/;
-/** A number, an address, a prefix or an id. */
-const LIKE_A_MATCH = /^[\da-f.:/-]+$/i;
+/** A number, an address, a prefix or an id; or text with an IPv4 address in it. */
+const LIKE_A_MATCH = /^[\da-f.:/-]+$|(\.\d{1,3}){3}/i;
 
 /** A group as the API gives it, or as `openstack security group show` does. */
 export function readNeutronGroup(plan: PlanBuilder, value: unknown, position: number): void {
@@ -79,7 +79,8 @@ function mayNarrow(rule: Fields, key: string): boolean {
 
 function addRule(plan: PlanBuilder, group: string, rule: Fields): void {
   const unknown = rule.keys().find((key) => !KNOWN.has(key) && mayNarrow(rule, key));
-  if (unknown) skip(`Its field ${quoted(unknown)} is unknown, and may narrow the rule.`);
+  if (unknown !== undefined)
+    skip(`Its field ${quoted(unknown)} is unknown, and may narrow the rule.`);
 
   const given = (key: string): string | null => rule.text(key) || null;
   const [remoteGroup, addressGroup] = [given('remotegroupid'), given('remoteaddressgroupid')];

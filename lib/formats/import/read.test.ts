@@ -277,6 +277,8 @@ test.each([
   [{ protocol: 'udp', remot_ip_prefx: '192.0.2.0/24' }, 0],
   [{ protocol: 'udp', network: '192.0.2.0/24' }, 0],
   [{ prtocol: 'udp' }, 0],
+  [{ protocol: 'udp', '#': '192.0.2.0/24' }, 0],
+  [{ protocol: 'udp', peer: 'only 192.0.2.7' }, 0],
   [{ protocol: 'udp', revision_number: 3, belongs_to_default_sg: false, owner: 'ops' }, 1],
 ])('a rule with %j gives %i rules, since a misspelt field must not mean "any"', (fields, count) => {
   const group = { name: 'g', rules: [{ direction: 'ingress', ...fields }] };
