@@ -3,6 +3,7 @@ import { identitiesOf } from '@/lib/compile/openflow/identity';
 import type { Listener } from '@/lib/formats/metadata-listener';
 import { groupBy } from '@/lib/policy/group-by';
 
+import { FENCE_COOKIE, fencesForDepartingMacs } from './departing-macs';
 import { findBypass, isNormalFlow, NORMAL_FLOW } from './foreign-flows';
 import { type BridgePlan, type FlowSet, type Placement, planBridge } from './plan';
 import type { BridgeMemory, StoredObject } from './state/schema';
@@ -16,6 +17,8 @@ export interface Survey extends BridgePlan {
   stale: FlowSet[];
   /** Ids whose flows are in the switch and should not be. */
   orphans: number[];
+  /** Flows that stand only while the change is made. */
+  fences: string[];
   /** Every port that must get no frame past its guard, and those that we no longer hold. */
   held: SwitchPort[];
   released: SwitchPort[];
@@ -73,10 +76,14 @@ export class BridgeKeeper {
     const wasHeld = new Set(memory?.unflooded);
     const forwardsNormally =
       foreign.length > 0 ? foreign.some(isNormalFlow) : (memory?.forwardsNormally ?? true);
+    const stale = await this.findStale(plan.flowSets, live);
+    const orphans = owners.filter((id) => !wanted.has(id));
+    const isChanging = stale.length + orphans.length > 0;
     return {
       ...plan,
-      stale: await this.findStale(plan.flowSets, live),
-      orphans: owners.filter((id) => !wanted.has(id)),
+      stale,
+      orphans,
+      fences: isChanging ? fencesForDepartingMacs(flows, plan.flowSets) : [],
       held: ports.filter(({ name }) => heldNames.has(name)),
       released: ports.filter(({ name }) => wasHeld.has(name) && !heldNames.has(name)),
       addsNormal: foreign.length === 0 && forwardsNormally && bridge.mayRestoreNormal,
@@ -92,7 +99,7 @@ export class BridgeKeeper {
   }
 
   async repair(survey: Survey): Promise<void> {
-    const { orphans, held, addsNormal, placements } = survey;
+    const { orphans, fences, held, addsNormal, placements } = survey;
     // NORMAL travels with every guard, in case the switch has lost them since the survey.
     const stale = addsNormal ? survey.flowSets : survey.stale;
     // Not a new channel: the survey's port numbers hold only for the switch that gave them.
@@ -105,11 +112,13 @@ export class BridgeKeeper {
         (id) => `flow delete cookie=${cookiesOf(id)}`,
       ),
       ...stale.flatMap(({ lines }) => lines.map((line) => `flow add ${line}`)),
+      ...fences.map((line) => `flow add ${line}`),
       ...(addsNormal ? [`flow add ${NORMAL_FLOW}`] : []),
     ];
     if (commands.length > 0) await this.tools.bundle(commands);
     await channel.flushZones(orphans.filter((id) => id !== BRIDGE_ID));
     if (held.length > 0) await this.forgetStrayMacs(placements);
+    if (fences.length > 0) await this.tools.bundle([`flow delete cookie=${FENCE_COOKIE}/-1`]);
   }
 
   close(): void {

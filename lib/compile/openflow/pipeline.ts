@@ -58,6 +58,8 @@ export const PRIORITY = {
   toMac: 100,
   /** Metadata that no guard is going to deliver, as after forged ARP. */
   strayReply: 97,
+  /** A MAC that a guard has just let go of, until the switch has forgotten its port. */
+  departingMac: 96,
   toEveryone: 95,
 
   // Tables 10 and 11.
