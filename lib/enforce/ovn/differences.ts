@@ -8,6 +8,9 @@ import { ForeignRows } from './foreign-rows';
 import { globalRow, type LiveRows, type NorthboundChange, WRITTEN_TABLES } from './northbound';
 import { SetMismatches } from './set-mismatches';
 
+/** A leap of `nb_cfg` by this much says that lower numbers may be from before a wipe or a restore. */
+export const SEQUENCE_LEAP = 1000;
+
 /**
  * Knows, row by row, how the live northbound database differs from the desired one, and which
  * `nb_cfg` a chassis must reach to have seen each row as it is. The same answer drives the writes
@@ -52,7 +55,10 @@ export class Differences {
     const current = globalRow(this.live)?.nb_cfg ?? 0;
     const global = changes.find((change) => change.table === 'NB_Global');
     const previous = global?.kind === 'modify' ? (global.previous.nb_cfg ?? current) : current;
-    const isRenumbered = (global && global.kind !== 'modify') || previous > current;
+    const isRenumbered =
+      (global && global.kind !== 'modify') ||
+      previous > current ||
+      current >= previous + SEQUENCE_LEAP;
     if (isRenumbered) this.restartSequence();
 
     // A change that did not raise nb_cfg is covered only by the next one that does.

@@ -6,7 +6,7 @@ import type { Operation } from '@/lib/ovsdb';
 import { isInOurHistory } from '../history';
 import type { Term } from '../leadership';
 import type { DesiredState } from './desired';
-import type { Differences } from './differences';
+import { type Differences, SEQUENCE_LEAP } from './differences';
 import { globalRow, type NorthboundClient } from './northbound';
 import { readStamp, type Stamp, stampLabels } from './stamp';
 
@@ -92,7 +92,8 @@ export class NorthboundWriter {
     const labels = stampLabels(desired.installationId, stamp);
     const global = globalRow(client);
     // After a wipe the count restarts, and a chassis's old number must not pass for a new one.
-    const next = Math.max(global?.nb_cfg ?? 0, highestReported()) + 1;
+    const [issued, reported] = [global?.nb_cfg ?? 0, highestReported()];
+    const next = reported > issued ? reported + SEQUENCE_LEAP : issued + 1;
     if (!global) {
       return [client.ops.insert('NB_Global', randomUUID(), { nb_cfg: next, external_ids: labels })];
     }
