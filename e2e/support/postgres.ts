@@ -1,8 +1,8 @@
-import { execFile, spawn } from 'node:child_process';
+import { execFile, spawn, type SpawnOptionsWithoutStdio } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, readdirSync } from 'node:fs';
-import { chown, mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { chown, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { createServer, type AddressInfo } from 'node:net';
 import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
@@ -11,11 +11,16 @@ import pg from 'pg';
 export interface Postgres {
   /** Makes an empty database and gives its URL. */
   createDatabase(): Promise<string>;
+  /** Kills all its processes at once, so that what they held in memory is lost. */
+  crash(): Promise<void>;
+  /** Starts it again on the same port, and waits until it has replayed its log. */
+  recover(): Promise<void>;
   stop(): Promise<void>;
 }
 
 const DEBIAN_VERSIONS = '/usr/lib/postgresql';
 const NOBODY = 65534;
+const PID_FILE = 'data/postmaster.pid';
 
 // The shell stops the server when its input closes, so a killed test run leaves none behind.
 const SERVE_UNTIL_INPUT_CLOSES = `
@@ -62,19 +67,7 @@ export async function startPostgres({ durable = false } = {}): Promise<Postgres>
   const port = await freePort();
   const command = [join(bin, 'postgres'), '-D', 'data', '-h', '127.0.0.1', '-p', `${port}`];
   const flags = ['-k', '', ...(durable ? [] : ['-F'])];
-  const server = spawn('sh', ['-c', SERVE_UNTIL_INPUT_CLOSES, 'sh', ...command, ...flags], {
-    ...options,
-    detached: true,
-  });
-  const exited = once(server, 'exit');
-  await new Promise<void>((resolve, reject) => {
-    let log = '';
-    server.stderr.on('data', (chunk) => {
-      log = `${log}${chunk}`.slice(-4000);
-      if (log.includes('ready to accept connections')) resolve();
-    });
-    exited.then(() => reject(new Error(`PostgreSQL did not start:\n${log}`)), reject);
-  });
+  let server = await serve([...command, ...flags], options);
 
   const url = (database: string) =>
     `postgresql://postgres:${password}@127.0.0.1:${port}/${database}`;
@@ -87,12 +80,49 @@ export async function startPostgres({ durable = false } = {}): Promise<Postgres>
       await client.query(`CREATE DATABASE ${name}`).finally(() => client.end());
       return url(name);
     },
+    async crash() {
+      await killWithChildren(Number.parseInt(await readFile(join(dir, PID_FILE), 'utf8')));
+      await server.stop();
+    },
+    async recover() {
+      server = await serve([...command, ...flags], options);
+    },
     async stop() {
-      server.stdin.end();
-      await exited;
+      await server.stop();
       await rm(dir, { recursive: true, force: true });
     },
   };
+}
+
+async function serve(command: string[], options: SpawnOptionsWithoutStdio) {
+  const server = spawn('sh', ['-c', SERVE_UNTIL_INPUT_CLOSES, 'sh', ...command], {
+    ...options,
+    detached: true,
+  });
+  // Every process of the server holds the log's pipe, so it closes only after the last has ended.
+  const ended = once(server, 'close');
+  server.stdout.resume();
+  await new Promise<void>((resolve, reject) => {
+    let log = '';
+    server.stderr.on('data', (chunk) => {
+      log = `${log}${chunk}`.slice(-4000);
+      if (log.includes('ready to accept connections')) resolve();
+    });
+    ended.then(() => reject(new Error(`PostgreSQL did not start:\n${log}`)), reject);
+  });
+  return {
+    async stop(): Promise<void> {
+      server.stdin.end();
+      await ended;
+    },
+  };
+}
+
+/** Each child leads a process group of its own. The parent is frozen first, so it forks no more. */
+async function killWithChildren(parent: number): Promise<void> {
+  process.kill(parent, 'SIGSTOP');
+  const children = await readFile(`/proc/${parent}/task/${parent}/children`, 'utf8');
+  for (const pid of [...(children.match(/\d+/g) ?? []), parent]) process.kill(+pid, 'SIGKILL');
 }
 
 export function findPostgresBinaries(): string | undefined {

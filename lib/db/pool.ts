@@ -1,7 +1,11 @@
 import pg from 'pg';
 import { openEmbeddedPool } from './embedded/embedded-pool';
+import { newSessionName } from './evict';
+import { Heartbeat } from './heartbeat';
 
 const CONNECT_TIMEOUT_MS = 10_000;
+/** By default PostgreSQL keeps a connection that only we have lost, and its locks, for two hours. */
+const PROBE_US = 'SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 2';
 
 export interface PoolOptions {
   /** A PostgreSQL server. Without one, the embedded database in `dataDir` is used. */
@@ -20,7 +24,7 @@ export interface OpenPool {
 
 export async function openPool({ databaseUrl, dataDir, onError }: PoolOptions): Promise<OpenPool> {
   const { pool, close } = databaseUrl
-    ? await openServerPool(databaseUrl)
+    ? await openServerPool(databaseUrl, onError)
     : await openEmbeddedPool({ dataDir, onError });
 
   pool.on('error', (error) => onError(error));
@@ -32,18 +36,30 @@ export async function openPool({ databaseUrl, dataDir, onError }: PoolOptions): 
   return { pool, embedded: !databaseUrl, close: () => (closing ??= close()) };
 }
 
-async function openServerPool(connectionString: string): Promise<Omit<OpenPool, 'embedded'>> {
-  const config = { connectionString, fallback_application_name: 'portcullis' };
-  await checkConnection(config);
+async function openServerPool(
+  url: string,
+  onError: PoolOptions['onError'],
+): Promise<Omit<OpenPool, 'embedded'>> {
+  await checkConnection({ connectionString: url });
+  // Last in the URL, where it overrules a name that the operator gave.
+  const name = `application_name=${encodeURIComponent(newSessionName())}`;
+  const config = { connectionString: `${url}${url.includes('?') ? '&' : '?'}${name}` };
+  const heartbeat = new Heartbeat(config, onError);
   const pool = new pg.Pool({
     ...config,
+    stream: heartbeat.newSocket,
     keepAlive: true,
     pipeline: true,
     // A new connection costs a password exchange, and has no plans yet.
     idleTimeoutMillis: 600_000,
     connectionTimeoutMillis: 30_000,
   });
-  return { pool, close: () => pool.end() };
+  pool.on('connect', (client) => void client.query(PROBE_US).catch(() => {}));
+  return {
+    pool,
+    // The heartbeat outlasts the pool, whose end waits for queries that only it can break off.
+    close: () => pool.end().finally(() => heartbeat.close()),
+  };
 }
 
 async function checkConnection(config: { connectionString: string }): Promise<void> {

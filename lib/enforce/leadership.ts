@@ -16,7 +16,7 @@ interface LeadershipEvents {
   onError(error: unknown): void;
 }
 
-const CAMPAIGN_INTERVAL_MS = 1000;
+const CAMPAIGN_INTERVAL_MS = 500;
 export const RECONCILER_LOCK = advisoryKey('reconciler');
 
 /** Picks the one server that writes to OVN, by an advisory lock. */

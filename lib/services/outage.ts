@@ -1,0 +1,49 @@
+import { ServiceError } from './errors';
+
+const DATABASE_AWAY =
+  'The database cannot be reached. The switches keep the rules that they have. Try again shortly.';
+const IN_DOUBT =
+  'A change that was under way is stored whole or not at all: check before repeating it.';
+
+/** Prisma's codes and its adapter's kinds, then SQLSTATEs: no connection, too many, shutting down. */
+const LOST = /^(P1001|P1002|P1008|P1017|P2037|08...|53300|57P0[1-35])$/;
+const LOST_KINDS = /^(DatabaseNotReachable|ConnectionClosed|SocketTimeout)$/;
+const NETWORK = /^(ECONN\w+|EPIPE|ETIMEDOUT|E(HOST|NET)UNREACH|ENOTFOUND|EAI_AGAIN)$/;
+/** node-postgres gives these no code. */
+const DRIVER_MESSAGES =
+  /^(Connection terminated|Client has encountered a connection error|timeout exceeded when trying to connect)/;
+
+interface Wrapped {
+  code?: string;
+  kind?: string;
+  originalCode?: string;
+  syscall?: string;
+  message?: string;
+  errors?: unknown[];
+  name?: string;
+  cause?: unknown;
+  meta?: { driverAdapterError?: unknown };
+}
+
+/** The refusal to give in place of an error that means that the database is out of reach. */
+export function outageBehind(error: unknown): ServiceError | undefined {
+  if (!isConnectionFailure(error)) return undefined;
+  return new ServiceError('ServiceUnavailable', `${DATABASE_AWAY} ${IN_DOUBT}`);
+}
+
+/** For `catch`: throws that refusal, or else the error as it is. */
+export function nameOutage(error: unknown): never {
+  throw outageBehind(error) ?? error;
+}
+
+function isConnectionFailure(error: unknown): boolean {
+  if (typeof error !== 'object' || error === null) return false;
+  const { code = '', kind = '', originalCode = code, message = '' } = error as Wrapped;
+  const { syscall, errors, name, cause, meta } = error as Wrapped;
+  if (LOST.test(originalCode) || LOST_KINDS.test(kind) || DRIVER_MESSAGES.test(message))
+    return true;
+  // A client that hangs up in the middle of its request gives ECONNRESET too, with no system call.
+  if (NETWORK.test(code) && (syscall ?? errors)) return true;
+  // No other cause is followed: that of a failed `fetch` is not the database's.
+  return isConnectionFailure(name === 'DriverAdapterError' ? cause : meta?.driverAdapterError);
+}
