@@ -2,6 +2,7 @@ import { agents } from './agents';
 import { api } from './api';
 import { balancers } from './balancers';
 import { coverage } from './coverage';
+import { failover } from './failover';
 import { growth, growthInOneProject } from './growth';
 import { importRules, importToOvn } from './import';
 import { packets } from './packets';
@@ -15,6 +16,7 @@ export const BENCHMARKS: Record<string, Benchmark> = {
   api,
   balancers,
   coverage,
+  failover,
   growth,
   'growth-in-one-project': growthInOneProject,
   import: importRules,
