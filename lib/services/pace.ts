@@ -1,19 +1,17 @@
-import { setTimeout as delay } from 'node:timers/promises';
+import { setTimeout as delay, setImmediate as nextTurn } from 'node:timers/promises';
 
 const SLICE_MS = 10;
-/** Longer than one turn of the event loop, since a request takes several trips to the database. */
-const PAUSE_MS = 1;
+/** A turn of the event loop that takes longer has served somebody. */
+const IDLE_TURN_MS = 0.3;
 
 /** Lets other requests be served during a long computation. A short one never pauses. */
 export class Pace {
-  private sliceEnd = performance.now() + SLICE_MS;
+  private sliceStart = performance.now();
 
   async each<Item>(items: Iterable<Item>, visit: (item: Item) => void): Promise<void> {
     for (const item of items) {
       visit(item);
-      if (performance.now() < this.sliceEnd) continue;
-      await delay(PAUSE_MS);
-      this.sliceEnd = performance.now() + SLICE_MS;
+      if (performance.now() - this.sliceStart >= SLICE_MS) await this.pause();
     }
   }
 
@@ -21,5 +19,13 @@ export class Pace {
     const results: Result[] = [];
     await this.each(items, (item) => results.push(make(item)));
     return results;
+  }
+
+  /** A request needs a turn for each trip to the database, so a busy server gets half the time. */
+  private async pause(): Promise<void> {
+    const sliceEnd = performance.now();
+    await nextTurn();
+    if (performance.now() - sliceEnd > IDLE_TURN_MS) await delay(sliceEnd - this.sliceStart);
+    this.sliceStart = performance.now();
   }
 }
