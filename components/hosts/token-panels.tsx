@@ -5,11 +5,9 @@ import { type ReactNode, useState } from 'react';
 import { createHostAction, issueHostTokenAction } from '@/app/(panel)/hosts/actions';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
-import { Button } from '@/components/ui/button';
 import { CodeBlock } from '@/components/ui/code-block';
 import { TextField } from '@/components/ui/field';
-import { Notice } from '@/components/ui/notice';
-import { SidePanel } from '@/components/ui/side-panel';
+import { SecretPanel } from '@/components/ui/secret-panel';
 import type { Enrolment } from '@/lib/services/hosts/schema';
 
 const TOKEN_FILE = '/etc/portcullis/agent.token';
@@ -62,28 +60,14 @@ export function NewTokenPanel({ hostId }: { hostId: string }): ReactNode {
 function TokenPanel({ host, token }: Enrolment): ReactNode {
   const command = `portcullis agent --state /var/lib/portcullis-agent --url ${location.origin} --token-file ${TOKEN_FILE}`;
   return (
-    <SidePanel title={`The token of ${host.name}`} closeHref={`/hosts/${host.id}`}>
-      {(close) => (
-        <>
-          <div className="grow space-y-3 overflow-y-auto p-5">
-            <Notice tone="warn" title="Copy the token now">
-              Only its hash is stored, so it cannot be shown again.
-            </Notice>
-            <p className="pt-2">
-              Save it on the host as <code className="font-mono text-xs">{TOKEN_FILE}</code>,
-              readable by root alone:
-            </p>
-            <CodeBlock label="token" code={token} />
-            <p className="pt-2">Then start the agent:</p>
-            <CodeBlock label="command" code={command} />
-          </div>
-          <div className="flex justify-end border-t px-5 py-3">
-            <Button variant="primary" onClick={close}>
-              Done
-            </Button>
-          </div>
-        </>
-      )}
-    </SidePanel>
+    <SecretPanel noun="token" title={`The token of ${host.name}`} closeHref={`/hosts/${host.id}`}>
+      <p className="pt-2">
+        Save it on the host as <code className="font-mono text-xs">{TOKEN_FILE}</code>, readable by
+        root alone:
+      </p>
+      <CodeBlock label="token" code={token} />
+      <p className="pt-2">Then start the agent:</p>
+      <CodeBlock label="command" code={command} />
+    </SecretPanel>
   );
 }

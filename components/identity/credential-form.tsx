@@ -6,11 +6,9 @@ import { createCredentialAction } from '@/app/(panel)/account/actions';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { useActor } from '@/components/shell/actor';
-import { Button } from '@/components/ui/button';
 import { CodeBlock } from '@/components/ui/code-block';
 import { SelectField, TextField } from '@/components/ui/field';
-import { Notice } from '@/components/ui/notice';
-import { SidePanel } from '@/components/ui/side-panel';
+import { SecretPanel } from '@/components/ui/secret-panel';
 import { weakerRole } from '@/lib/auth/roles';
 import type { NewCredential } from '@/lib/services/identity';
 
@@ -44,7 +42,7 @@ export function CredentialForm({ origin }: { origin: string }): ReactNode {
       }),
     onSuccess: setCreated,
   });
-  if (created) return <SecretPanel origin={origin} credential={created} />;
+  if (created) return <CredentialPanel origin={origin} credential={created} />;
   return (
     <FormPanel
       form={form}
@@ -60,7 +58,7 @@ export function CredentialForm({ origin }: { origin: string }): ReactNode {
   );
 }
 
-function SecretPanel({
+function CredentialPanel({
   origin,
   credential,
 }: {
@@ -68,28 +66,13 @@ function SecretPanel({
   credential: NewCredential;
 }): ReactNode {
   return (
-    <SidePanel title={`${credential.name} is ready`}>
-      {(close) => (
-        <>
-          <div className="grow space-y-3 overflow-y-auto p-5">
-            <Notice tone="warn" title="Copy the secret now">
-              Only its hash is stored, so it cannot be shown again.
-            </Notice>
-            <p className="pt-2">
-              Save this as{' '}
-              <code className="font-mono text-xs">~/.config/openstack/clouds.yaml</code>:
-            </p>
-            <CodeBlock label="clouds.yaml" code={cloudsYaml(origin, credential)} />
-            <p className="pt-2">Then try it:</p>
-            <CodeBlock label="command" code="openstack --os-cloud portcullis security group list" />
-          </div>
-          <div className="flex justify-end border-t px-5 py-3">
-            <Button variant="primary" onClick={close}>
-              Done
-            </Button>
-          </div>
-        </>
-      )}
-    </SidePanel>
+    <SecretPanel noun="secret" title={`${credential.name} is ready`}>
+      <p className="pt-2">
+        Save this as <code className="font-mono text-xs">~/.config/openstack/clouds.yaml</code>:
+      </p>
+      <CodeBlock label="clouds.yaml" code={cloudsYaml(origin, credential)} />
+      <p className="pt-2">Then try it:</p>
+      <CodeBlock label="command" code="openstack --os-cloud portcullis security group list" />
+    </SecretPanel>
   );
 }

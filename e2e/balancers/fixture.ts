@@ -1,8 +1,6 @@
 import type { Client, Json } from '../support/client';
 import { filesOf } from '../support/kubernetes';
 
-export type Fixture = Awaited<ReturnType<typeof addCluster>>;
-
 export const PATH = '/api/v1/clusters/prod-1';
 
 /** Cluster prod-1 in a project of its own, with two nodes that carry only the group `nodes`. */

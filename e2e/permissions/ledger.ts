@@ -3,8 +3,6 @@ import pg from 'pg';
 /** The reconciler and the sign-in limiter write these whoever calls. */
 const BOOKKEEPING = /outbox|failed_?sign_?ins/i;
 
-export type Ledger = Awaited<ReturnType<typeof openLedger>>;
-
 /** Reads the database behind the server's back, and so covers tables that are added later. */
 export async function openLedger(databaseUrl: string) {
   const client = new pg.Client(databaseUrl);

@@ -38,3 +38,15 @@ export function refuseIfUsed(
   const blockers = seen.slice(0, LISTED).map(({ kind, id, name }) => ({ kind, id, name }));
   throw new ServiceError(refusal.code, message, { blockers });
 }
+
+/** Refuses to delete a port group or an address group that any rule takes its values from. */
+export async function refuseIfRulesName(
+  read: Read,
+  reference: { port_group_id: string } | { remote_address_group_id: string },
+  refusal: { code: ErrorCode; subject: string },
+): Promise<void> {
+  const where = { rules: { some: reference } };
+  const groups = await read.db.securityGroup.findMany({ where, select: USER_COLUMNS });
+  const remedy = 'Change or delete the rules that name it first.';
+  refuseIfUsed(read, asUsers('security_group', groups), { remedy, ...refusal });
+}

@@ -5,7 +5,7 @@ import { openForChange, openProject } from '../access';
 import { announceCreate, announceDelete, announceUpdate } from '../announce';
 import type { Target, Write } from '../context';
 import { type ErrorCode, fieldError } from '../errors';
-import { asUsers, refuseIfUsed, USER_COLUMNS } from '../in-use';
+import { refuseIfRulesName } from '../in-use';
 import { enforceQuota } from '../quotas/quotas';
 import { newRow, nextRevision } from '../standard';
 import { checkLimit, firstRepeat, listBriefly, validate } from '../validate';
@@ -81,15 +81,11 @@ export async function removeAddresses(
 export async function deleteAddressGroup(write: Write, target: Target): Promise<void> {
   const before = await openForChange(write, target, getAddressGroup);
   await write.lock(before.id);
-  const groups = await write.db.securityGroup.findMany({
-    where: { rules: { some: { remote_address_group_id: before.id } } },
-    select: USER_COLUMNS,
-  });
-  refuseIfUsed(write, asUsers('security_group', groups), {
-    code: 'AddressGroupInUse',
-    subject: `Address group ${before.name || before.id}`,
-    remedy: 'Change or delete the rules that name it first.',
-  });
+  await refuseIfRulesName(
+    write,
+    { remote_address_group_id: before.id },
+    { code: 'AddressGroupInUse', subject: `Address group ${before.name || before.id}` },
+  );
   await write.db.addressGroup.delete({ where: { id: before.id } });
   announceDelete(write, 'address_group', before);
 }

@@ -3,7 +3,7 @@ import { announceCreate, announceDelete, announceUpdate } from '../announce';
 import { insertRows } from '../batches';
 import type { Target, Write } from '../context';
 import { fieldError } from '../errors';
-import { asUsers, refuseIfUsed, USER_COLUMNS } from '../in-use';
+import { refuseIfRulesName } from '../in-use';
 import { refuseIfManaged } from '../managed';
 import { enforceQuota } from '../quotas/quotas';
 import { newRow, nextRevision } from '../standard';
@@ -87,15 +87,11 @@ export async function deletePortGroup(write: Write, target: Target): Promise<voi
   const before = await openForChange(write, target, getPortGroup);
   await refuseIfManaged(write, before);
   await write.lock(before.id);
-  const groups = await write.db.securityGroup.findMany({
-    where: { rules: { some: { port_group_id: before.id } } },
-    select: USER_COLUMNS,
-  });
-  refuseIfUsed(write, asUsers('security_group', groups), {
-    code: 'PortGroupInUse',
-    subject: `Port group ${before.name || before.id}`,
-    remedy: 'Change or delete the rules that name it first.',
-  });
+  await refuseIfRulesName(
+    write,
+    { port_group_id: before.id },
+    { code: 'PortGroupInUse', subject: `Port group ${before.name || before.id}` },
+  );
   await write.db.portGroup.delete({ where: { id: before.id } });
   announceDelete(write, 'port_group', before);
 }
