@@ -11,7 +11,7 @@ import { median, medianTimes, timed } from './support/measure';
 
 type Pair = [usual: Site, tenfold: Site];
 
-const SYNC_RUNS = 1;
+const SYNC_RUNS = 3;
 
 export const growth: Benchmark = {
   title: '1,000 interfaces, 200 groups and 5,000 rules in 4 projects, and ten times that in 40',
@@ -59,11 +59,11 @@ async function compare(
 /** A server's start, with its reading and compiling, beside a bare insert of the rows it wrote. */
 async function fullSync(site: Site, shape: Shape): Promise<Figure[]> {
   const { lab } = site;
-  const [syncs, inserts]: [number[], number[]] = [[], []];
+  const syncs: { written: number; applied: number }[] = [];
+  const inserts: number[] = [];
   let request: Buffer | undefined;
   for (let run = 0; run < SYNC_RUNS; run++) {
-    await lab.wipeNorthbound();
-    syncs.push(await timed(() => site.start()));
+    syncs.push(await site.timeFullSync());
     await site.call('stop');
     if (!request) {
       const rows = await insertsOfNorthbound(lab);
@@ -76,10 +76,12 @@ async function fullSync(site: Site, shape: Shape): Promise<Figure[]> {
   // The bare rows lack the stamp that says which state of the database they are.
   await site.start();
   await site.call('stop');
+  const written = median(syncs.map((sync) => sync.written));
   return [
-    milliseconds('Full sync, tenfold', median(syncs)),
+    milliseconds('Full sync, tenfold', written),
+    milliseconds('  until read back and compared', median(syncs.map((sync) => sync.applied))),
     milliseconds('  a raw insert of its rows', median(inserts)),
-    ratio('  sync against insert', median(syncs) / median(inserts), 3),
+    ratio('  sync against insert', written / median(inserts), 3),
   ];
 }
 
@@ -115,14 +117,15 @@ async function inTurns([usual, tenfold]: Pair, tasks: Tasks, target?: number): P
   return figures;
 }
 
-async function memory(sites: Pair): Promise<Figure[]> {
-  const [usual = NaN, tenfold = NaN] = await Promise.all(
-    sites.map(async (site) => (await site.call('heapMiB')) - site.samples.emptyHeapMiB),
-  );
+async function memory([usual, tenfold]: Pair): Promise<Figure[]> {
+  const figures = (label: string, small: number, large: number): Figure[] => [
+    { label, value: small, unit: 'MiB' },
+    { label: '  tenfold', value: large, unit: 'MiB' },
+    ratio('  growth', large / small, 10),
+  ];
   return [
-    { label: "Heap above an empty server's", value: usual, unit: 'MiB' },
-    { label: '  tenfold', value: tenfold, unit: 'MiB' },
-    ratio('  growth', tenfold / usual, 10),
+    ...figures('Memory', await usual.memoryMiB(), await tenfold.memoryMiB()),
+    ...figures('Heap in use', await usual.call('heapMiB'), await tenfold.call('heapMiB')),
   ];
 }
 

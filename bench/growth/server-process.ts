@@ -36,12 +36,11 @@ async function untilApplied(subject: Subject): Promise<void> {
 }
 
 const commands = {
-  async seed(settings: Settings, shape: Shape): Promise<Samples & { emptyHeapMiB: number }> {
+  async seed(settings: Settings, shape: Shape): Promise<Samples> {
     const seeding = await startRuntime({ ...settings, ovn: undefined });
     await bootstrapAdmin(seeding, PASSWORD);
-    const emptyHeapMiB = heapMiB();
     samples = await seedInstallation(seeding, shape).finally(seeding.close);
-    return { ...samples, emptyHeapMiB };
+    return samples;
   },
 
   /** Gives the server's URL once the northbound database holds all that it should. */

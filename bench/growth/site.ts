@@ -4,20 +4,27 @@ import path from 'node:path';
 
 import { Client } from '@/e2e/support/client';
 import { ovnOf } from '@/e2e/support/server';
+import { bundleProgram } from '@/lib/helper-programs';
 import { type Lab, startLab } from '@/lib/lab';
 import { OvsdbClient } from '@/lib/ovsdb';
 import { packageRoot } from '@/lib/package-root';
 import type { Settings } from '@/lib/server/settings';
 import { DEFAULT_LIMITS } from '@/lib/services/limits';
 
+import { memoryOf } from '../api/memory';
+import { timed } from '../support/measure';
 import type { Samples, Shape } from './seed';
 import type { Commands } from './server-process';
 
+/** One folder below the package, where a bundle must be to find the migrations. */
+const PROGRAM = path.join(packageRoot(), 'test-results/growth-server.mjs');
+/** A full sync keeps ovsdb-server from answering probes, and a reconnect would swallow the update. */
+const NORTHBOUND = { database: 'OVN_Northbound', probeIntervalMs: 300_000 };
 const WATCHED = { ACL: { match: 'string' }, Logical_Switch_Port: { name: 'string' } } as const;
 
 /** One installation: a database, OVN's two databases with nothing reading them, and a server. */
 export class Site {
-  samples!: Samples & { emptyHeapMiB: number };
+  samples!: Samples;
   member!: Client;
   private url = '';
   private readonly settings: Settings;
@@ -32,15 +39,14 @@ export class Site {
     const common = { host: '127.0.0.1', port: 0, limits: DEFAULT_LIMITS, logLevel: 'error' };
     this.settings = { ...common, dataDir: lab.dir, databaseUrl, ovn: ovnOf(lab) };
     const remote = lab.northbound;
-    this.watcher = new OvsdbClient({ remote, database: 'OVN_Northbound', tables: WATCHED });
-    this.child = fork(path.join(packageRoot(), 'bench/growth/server-process.ts'), {
-      execArgv: [...process.execArgv, '--expose-gc'],
-      serialization: 'advanced',
-    });
+    this.watcher = new OvsdbClient({ ...NORTHBOUND, remote, tables: WATCHED });
+    this.child = fork(PROGRAM, { execArgv: ['--expose-gc'], serialization: 'advanced' });
     this.child.on('exit', () => this.exited.abort('The server process ended.'));
   }
 
   static async seed(databaseUrl: string, shape: Shape): Promise<Site> {
+    // Bundled as the product is: run from source, it would be slower and larger.
+    await bundleProgram('bench/growth/server-process.ts', PROGRAM);
     const lab = await startLab();
     for (const name of ['controller', 'northd', 'vswitchd'] as const) await lab.stopDaemon(name);
     const site = new Site(lab, databaseUrl);
@@ -59,6 +65,26 @@ export class Site {
 
   async start(): Promise<void> {
     this.url = await this.call('start', this.settings);
+  }
+
+  /** Starts on an empty northbound database, and gives the milliseconds to two moments. */
+  async timeFullSync(): Promise<{ written: number; applied: number }> {
+    await this.lab.wipeNorthbound();
+    const tables = { Logical_Switch: { name: 'string' } } as const;
+    const remote = this.lab.northbound;
+    // A sync is one transaction, so its few switches speak for all of its rows.
+    const switches = new OvsdbClient({ ...NORTHBOUND, remote, tables });
+    switches.start();
+    await once(switches, 'ready');
+    const [written, applied] = await Promise.all([
+      timed(() => once(switches, 'update')),
+      timed(() => this.start()),
+    ]).finally(() => switches.close());
+    return { written, applied };
+  }
+
+  memoryMiB(): Promise<number> {
+    return memoryOf(this.child.pid as number);
   }
 
   /** Signs a member in, and starts to watch the northbound database. */

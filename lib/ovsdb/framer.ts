@@ -25,11 +25,8 @@ export class Framer {
     let start = 0;
     for (let at = 0; at < chunk.length; at++) {
       const byte = chunk[at]!;
-      if (this.escaped) {
-        this.escaped = false;
-      } else if (this.inString) {
-        this.escaped = byte === BACKSLASH;
-        this.inString = byte !== QUOTE;
+      if (this.inString) {
+        at = this.skipString(chunk, at);
       } else if (byte === OPEN_BRACE) {
         if (this.depth++ === 0) start = at;
       } else if (this.depth === 0) {
@@ -45,6 +42,15 @@ export class Framer {
     }
     if (this.depth > 0) this.hold(chunk.subarray(start));
     return messages;
+  }
+
+  /** Gives the place of the closing quote, or one past the chunk's end. */
+  private skipString(chunk: Buffer, from: number): number {
+    let at = this.escaped ? from + 1 : from;
+    while (at < chunk.length && chunk[at] !== QUOTE) at += chunk[at] === BACKSLASH ? 2 : 1;
+    this.inString = at >= chunk.length;
+    this.escaped = at > chunk.length;
+    return at;
   }
 
   private hold(part: Buffer): void {

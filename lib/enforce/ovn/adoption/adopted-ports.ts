@@ -1,4 +1,4 @@
-import { type ObjectKey, objectKey, splitKey } from '@/lib/compile/object-key';
+import { type ObjectKey, objectKey } from '@/lib/compile/object-key';
 import { compileAdopted } from '@/lib/compile/ovn/adopted';
 import { fragment } from '@/lib/compile/ovn/rows';
 import { conditionOf } from '@/lib/services/adoption/condition';
@@ -38,10 +38,10 @@ export class AdoptedPorts implements ForeignPorts {
 
   /** Takes the place of `DesiredState.apply`. */
   apply(compiled: CompiledObjects, adoptions: readonly LoadedAdoption[]): string[] {
-    for (const { kind, id } of [...compiled.keys()].map(splitKey)) {
-      if (kind === 'interface') this.byInterface.delete(id);
+    for (const id of this.byInterface.keys()) {
+      if (compiled.has(objectKey('interface', id))) this.byInterface.delete(id);
     }
-    const others = new Map(compiled);
+    const others = adoptions.length > 0 ? new Map(compiled) : compiled;
     for (const adoption of adoptions) {
       const key = objectKey('interface', adoption.interface_id);
       const ordinary = compiled.get(key) ?? fragment({});
