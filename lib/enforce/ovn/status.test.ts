@@ -47,3 +47,16 @@ test('"enforced" is said exactly when all the evidence is there', () => {
   );
   expect([...seen].sort()).toEqual(['applied', 'enforced', 'failed', 'pending']);
 });
+
+test('a chassis that has confirmed nothing does not confirm rows that came with no number', () => {
+  const survey = { interfaces: ['one'], isOutstanding: false, sequence: 0 };
+  const stateAt = (sequence) =>
+    statusOf(survey, {
+      northbound: 'connected',
+      southbound: 'connected',
+      issued: sequence,
+      translated: sequence,
+      placementOf: () => ({ chassis: 'a', sequence, isUp: true }),
+    }).state;
+  expect([stateAt(0), stateAt(1)]).toEqual(['applied', 'enforced']);
+});

@@ -75,8 +75,9 @@ export function statusOf(survey: Survey, situation: Situation): Status {
 
 function confirmationOf(placements: Placement[], survey: Survey, situation: Situation): Status {
   // A number above the newest issued dates from before the northbound database was replaced.
+  // Zero is what a chassis says before it has confirmed anything.
   const covers = (sequence: number): boolean =>
-    survey.sequence <= sequence && sequence <= situation.issued;
+    Math.max(survey.sequence, 1) <= sequence && sequence <= situation.issued;
   const behind = placements.filter(
     ({ sequence, isUp }) => !(isUp && covers(sequence) && covers(situation.translated)),
   );
