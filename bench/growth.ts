@@ -59,27 +59,27 @@ async function compare(
 /** A server's start, with its reading and compiling, beside a bare insert of the rows it wrote. */
 async function fullSync(site: Site, shape: Shape): Promise<Figure[]> {
   const { lab } = site;
-  const syncs: { written: number; applied: number }[] = [];
-  const inserts: number[] = [];
-  let request: Buffer | undefined;
-  for (let run = 0; run < SYNC_RUNS; run++) {
-    syncs.push(await site.timeFullSync());
+  const sync = async (): ReturnType<Site['timeFullSync']> => {
+    const times = await site.timeFullSync();
     await site.call('stop');
-    if (!request) {
-      const rows = await insertsOfNorthbound(lab);
-      assert(rows.length > shape.projects * (shape.groups * RULES_PER_GROUP + shape.interfaces));
-      request = transaction('Northbound', rows);
-    }
+    return times;
+  };
+  await sync();
+  const rows = await insertsOfNorthbound(lab);
+  assert(rows.length > shape.projects * (shape.groups * RULES_PER_GROUP + shape.interfaces));
+  const request = transaction('Northbound', rows);
+
+  const inserts: number[] = [];
+  const syncs = [];
+  for (let run = 0; run < SYNC_RUNS; run++) {
     await lab.wipeNorthbound();
-    inserts.push(await timed(() => send(lab.northbound, request as Buffer)));
+    inserts.push(await timed(() => send(lab.northbound, request)));
+    syncs.push(await sync());
   }
-  // The bare rows lack the stamp that says which state of the database they are.
-  await site.start();
-  await site.call('stop');
-  const written = median(syncs.map((sync) => sync.written));
+  const written = median(syncs.map((each) => each.written));
   return [
     milliseconds('Full sync, tenfold', written),
-    milliseconds('  until read back and compared', median(syncs.map((sync) => sync.applied))),
+    milliseconds('  until read back and compared', median(syncs.map((each) => each.applied))),
     milliseconds('  a raw insert of its rows', median(inserts)),
     ratio('  sync against insert', written / median(inserts), 3),
   ];
