@@ -14,7 +14,13 @@ import type { ClusterView } from '@/lib/services/views/clusters';
 
 import { balancerHref } from './links';
 
-const STAGES = ['Clients', 'Frontend group', 'Load balancer', 'Backend group', 'Nodes and pods'];
+const STAGES = [
+  'Clients',
+  'Frontend group',
+  'Load balancer',
+  'Backend group',
+  'Nodes and pods',
+] as const;
 
 interface PathPictureProps {
   cluster: ClusterView;
@@ -23,13 +29,19 @@ interface PathPictureProps {
   targets: readonly Named[];
 }
 
-/** A table, so that it also reads in order. Balancers that share a backend group meet in one box. */
+/**
+ * A table, so that it also reads in order. Balancers that share a backend group meet in one box.
+ * On a phone the boxes stand in one column: the balancers, then what they lead to.
+ */
 export function PathPicture({ cluster, balancers, targets }: PathPictureProps): ReactNode {
   const bundles = [...groupBy(balancers, ({ backend_groups }) => backend_groups.join()).values()];
   return (
     <div className="relative overflow-x-auto px-4 pt-2 pb-3">
-      <table aria-label="Path of a request" className="w-full min-w-4xl table-fixed">
-        <thead>
+      <table
+        aria-label="Path of a request"
+        className="w-full table-fixed max-sm:block sm:min-w-4xl"
+      >
+        <thead className="max-sm:hidden">
           <tr className="text-left text-xs text-faint">
             {STAGES.map((stage) => (
               <th key={stage} scope="col" className="h-7 font-medium first:w-44 last:w-[15%]">
@@ -38,14 +50,14 @@ export function PathPicture({ cluster, balancers, targets }: PathPictureProps): 
             ))}
           </tr>
         </thead>
-        <tbody>
+        <tbody className="flex-col max-sm:flex">
           {bundles.flatMap((bundle, order) =>
             bundle.map((balancer, index) => (
-              <tr key={balancer.id}>
+              <tr key={balancer.id} className="max-sm:contents">
                 <BalancerStages balancer={balancer} />
                 {index === 0 && <BackendStage bundle={bundle} />}
                 {index + order === 0 && (
-                  <Stage rows={balancers.length} isLast>
+                  <Stage name="Nodes and pods" rows={balancers.length}>
                     {targets.length > 0 ? <Groups groups={targets} /> : <p>No managed rules</p>}
                     <Note>{counted(cluster.nodes.length, 'node')} in the cluster</Note>
                   </Stage>
@@ -65,7 +77,7 @@ function BalancerStages({ balancer }: { balancer: BalancerRow }): ReactNode {
   const isPublic = sources.some((source) => source.endsWith('/0'));
   return (
     <>
-      <Stage>
+      <Stage name="Clients">
         {!generated_frontend && <Note>As your groups allow</Note>}
         {generated_frontend && sources.length === 0 && <Note>Nobody</Note>}
         <div>
@@ -76,11 +88,11 @@ function BalancerStages({ balancer }: { balancer: BalancerRow }): ReactNode {
           )}
         </div>
       </Stage>
-      <Stage>
+      <Stage name="Frontend group">
         <Groups groups={balancer.frontends} />
         <Note mono>{listeners.map(({ protocol, port }) => `${port}/${protocol}`).join(', ')}</Note>
       </Stage>
-      <Stage>
+      <Stage name="Load balancer">
         <p className="flex items-center justify-between gap-2">
           <Link href={balancerHref(cluster_id, id)} className="link font-medium wrap-anywhere">
             {name}
@@ -95,16 +107,17 @@ function BalancerStages({ balancer }: { balancer: BalancerRow }): ReactNode {
 
 function BackendStage({ bundle }: { bundle: readonly [BalancerRow, ...BalancerRow[]] }): ReactNode {
   const [{ backends, backend_groups, frontend_groups, generated_frontend }] = bundle;
+  const shared = { rows: bundle.length, owners: bundle.map(({ name }) => name).join(', ') };
   if (backends.length === 0) {
     return (
-      <Stage rows={bundle.length} look="border-dashed">
+      <Stage name="Backend group" {...shared} look="border-dashed">
         <Note>None. The rules on the nodes are yours to write.</Note>
       </Stage>
     );
   }
   const isOwn = generated_frontend && backend_groups.join() === frontend_groups.join();
   return (
-    <Stage rows={bundle.length} look="border-exposure-group/35 bg-exposure-group/5">
+    <Stage name="Backend group" {...shared} look="border-exposure-group/35 bg-exposure-group/5">
       <Groups groups={backends} />
       <Note>{isOwn ? 'Its frontend group serves' : 'Shared'}</Note>
     </Stage>
@@ -112,16 +125,24 @@ function BackendStage({ bundle }: { bundle: readonly [BalancerRow, ...BalancerRo
 }
 
 interface StageProps {
+  name: (typeof STAGES)[number];
   rows?: number;
-  isLast?: boolean;
+  /** Whose it is, for when the layout cannot show that. */
+  owners?: string;
   look?: string;
   children: ReactNode;
 }
 
-function Stage({ rows, isLast, look = 'bg-sunken', children }: StageProps): ReactNode {
+const PLACE_IN_COLUMN: Partial<Record<StageProps['name'], string>> = {
+  Clients: 'max-sm:mt-3',
+  'Backend group': 'order-1 max-sm:mt-3',
+  'Nodes and pods': 'order-2',
+};
+
+function Stage({ name, rows, owners, look = 'bg-sunken', children }: StageProps): ReactNode {
   return (
     // A cell's child can fill it only if the cell has a height, however small.
-    <td rowSpan={rows} className="h-px py-1">
+    <td rowSpan={rows} className={clsx('py-1 sm:h-px', PLACE_IN_COLUMN[name])}>
       <div className="flex h-full items-center">
         <div
           className={clsx(
@@ -129,10 +150,16 @@ function Stage({ rows, isLast, look = 'bg-sunken', children }: StageProps): Reac
             look,
           )}
         >
+          <p className="text-xs wrap-anywhere text-faint sm:hidden">
+            {owners ? `${name} of ${owners}` : name}
+          </p>
           {children}
         </div>
-        {!isLast && (
-          <span aria-hidden className="flex w-6 shrink-0 items-center text-line-strong">
+        {name !== STAGES.at(-1) && (
+          <span
+            aria-hidden
+            className="flex w-6 shrink-0 items-center text-line-strong max-sm:hidden"
+          >
             <span className="-mr-2.5 h-px grow bg-current" />
             <ChevronRight className="-mr-1" />
           </span>

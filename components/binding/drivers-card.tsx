@@ -9,35 +9,46 @@ import type { Machine } from '@/lib/services/binding/machines';
 
 import { BudgetMeter } from './budget-meter';
 
-const COLUMNS: Column<Machine & { id: string }>[] = [
-  { header: 'Name', className: 'font-medium', cell: ({ name }) => name },
-  {
-    header: 'Drivers',
-    cell: ({ drivers }) => (
-      <span className="flex flex-wrap gap-1">
-        {drivers.map(({ driver, alive, physnets }) => (
-          <Badge key={driver} mono tone={alive ? 'ok' : 'warn'}>
-            {driver}
-            {physnets.length > 0 && ` on ${physnets.join(', ')}`}
-            {!alive && ' (not alive)'}
-          </Badge>
-        ))}
+function Drivers({ drivers }: Machine): ReactNode {
+  return (
+    <span className="flex flex-wrap gap-1">
+      {drivers.map(({ driver, alive, physnets }) => (
+        <Badge key={driver} mono tone={alive ? 'ok' : 'warn'}>
+          {driver}
+          {physnets.length > 0 && ` on ${physnets.join(', ')}`}
+          {!alive && ' (not alive)'}
+        </Badge>
+      ))}
+    </span>
+  );
+}
+
+function Rack({ rack_switch, wiring }: Machine): ReactNode {
+  if (rack_switch) return <BudgetMeter {...rack_switch} />;
+  return (
+    wiring.rack_switch && (
+      <span className="text-muted">
+        Cabled to {wiring.rack_switch}, {wiring.vepa ? 'with' : 'without'} VEPA
       </span>
+    )
+  );
+}
+
+const COLUMNS: Column<Machine & { id: string }>[] = [
+  {
+    header: 'Name',
+    cell: (machine) => (
+      <>
+        <span className="font-medium">{machine.name}</span>
+        <div className="space-y-1 py-1 sm:hidden">
+          <Drivers {...machine} />
+          <Rack {...machine} />
+        </div>
+      </>
     ),
   },
-  {
-    header: 'Rack',
-    cell: ({ rack_switch, wiring }) =>
-      rack_switch ? (
-        <BudgetMeter {...rack_switch} />
-      ) : (
-        wiring.rack_switch && (
-          <span className="text-muted">
-            Cabled to {wiring.rack_switch}, {wiring.vepa ? 'with' : 'without'} VEPA
-          </span>
-        )
-      ),
-  },
+  { header: 'Drivers', hideBelow: 'sm', cell: Drivers },
+  { header: 'Rack', hideBelow: 'sm', cell: Rack },
   {
     header: 'Actions',
     hideHeader: true,
