@@ -11,6 +11,7 @@ import { Listeners } from './listeners';
 import { DatabaseNews } from './news';
 import { enforceOnOvn } from './ovn/enforcement';
 import { settle } from './settle';
+import { Stopwatch } from './stopwatch';
 import type { BackendParts, Finding, RunningEnforcement, Subject } from './types';
 import { UnfilteredInterfaces } from './unfiltered';
 import { withoutOvn } from './without-ovn';
@@ -43,6 +44,8 @@ export async function startEnforcement(
       const subject = subjects[index] as Subject;
       return unfiltered.find(subject) ?? combineFindings(finding, director.find(subject));
     });
+  const canConfirm = (): boolean => settings?.southbound !== undefined || director.hasHosts;
+  const stopwatch = new Stopwatch({ follower, changes: listeners, findings, canConfirm });
 
   await director.catchUp();
   await news.start();
@@ -69,11 +72,17 @@ export async function startEnforcement(
       return settle(() => findings([subject])[0] as Finding, listeners, timeoutMs);
     },
     subscribe: (listener) => listeners.add(listener),
+    readings() {
+      stopwatch.catchUp();
+      return { health: ovn.health(), ovn: ovn.readings(), agents: director.readings() };
+    },
+    onEnforced: (listener) => stopwatch.onEnforced(listener),
     wake,
     async close() {
       await news.close();
       await ovn.close();
       await director.close();
+      stopwatch.close();
     },
   };
 }

@@ -54,10 +54,30 @@ export interface Enforcement {
   subscribe(listener: () => void): () => void;
 }
 
+export interface OvnReadings {
+  readonly isLeader: boolean;
+  readonly pendingWrites: number;
+  readonly driftRepairs: number;
+  /** Of the term that last wrote to OVN, if that is known. */
+  readonly stampToken?: string;
+}
+
+export type AgentReadings = Readonly<Record<'live' | 'silent' | 'pendingWrites', number>>;
+
+/** What the metrics are made from. */
+export interface Readings {
+  readonly health: BackendHealth;
+  readonly ovn: OvnReadings;
+  readonly agents: AgentReadings;
+}
+
 /** The launcher's side of it. */
 export interface RunningEnforcement extends Enforcement {
   /** The interfaces that a chassis or an agent holds, with their flows installed. */
   readonly activeInterfaces: IdSet;
+  readings(): Readings;
+  /** Calls back for each write that comes to be enforced, with the time that this took. */
+  onEnforced(listener: (seconds: number) => void): void;
   /** Call after each commit. */
   wake(): void;
   close(): Promise<void>;
@@ -87,6 +107,7 @@ export interface OvnBackend extends Pick<
 > {
   readonly foreignPorts: ForeignPorts;
   findings(subjects: readonly Subject[]): Finding[];
+  readings(): OvnReadings;
   /** Call once the follower has loaded. */
   start(): Promise<void>;
 }

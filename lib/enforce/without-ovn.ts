@@ -22,6 +22,7 @@ export function withoutOvn({ notify }: BackendParts, hasHosts: () => boolean): O
         isStuck: true,
       }));
     },
+    readings: () => ({ isLeader: false, pendingWrites: 0, driftRepairs: 0 }),
     start: async () => {},
     wake: notify,
     close: async () => {},

@@ -2,12 +2,13 @@ import { objectKey } from '@/lib/compile/object-key';
 import type { Answer, Question } from '@/lib/formats/agent-protocol';
 import { ServiceError } from '@/lib/services/errors';
 
-import type { BackendParts, Finding, Subject } from '../types';
+import type { AgentReadings, BackendParts, Finding, Subject } from '../types';
 import { withTapCondition } from './adopted';
 import { DirectedState } from './desired';
 import { Gateway } from './gateway';
 import { compileForAgents } from './load';
 import { QUESTIONS_CHANNEL } from './questions';
+import { readAgents } from './readings';
 import { AgentReports, REPORTS_CHANNEL } from './reports';
 import { agentsFinding, confirmationOf } from './status';
 import type { Agents, AgentState, Sent } from './types';
@@ -84,6 +85,10 @@ export class Director implements Agents {
 
   activeInterfaces(): string[] {
     return [...this.desired.objects.keys()].filter((id) => this.isActive(id));
+  }
+
+  readings(): AgentReadings {
+    return readAgents(this.desired, this.reports.states);
   }
 
   async states(): Promise<ReadonlyMap<string, AgentState>> {

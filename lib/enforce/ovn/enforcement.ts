@@ -12,6 +12,7 @@ import { findingWithAdopted } from './adoption/qualify';
 import { DesiredState } from './desired';
 import { Differences } from './differences';
 import { compileObjects } from './load';
+import { OvnMeter } from './meter';
 import { Neighbours } from './neighbours';
 import { globalRow, NORTHBOUND_TABLES } from './northbound';
 import { Surveyor } from './progress';
@@ -71,15 +72,25 @@ export function enforceOnOvn(parts: BackendParts, settings: OvnSettings): OvnBac
     log,
     onProgress: notify,
   });
+  const meter = new OvnMeter({
+    live: client,
+    installationId,
+    writer,
+    follower,
+    outstanding: () => differences.outstanding(),
+    isLeader: () => reconciler.isLeader,
+  });
 
   client.on('ready', () => {
     adopted.liveChanged();
     differences.liveReloaded();
+    meter.liveReloaded();
     reconciler.wake();
   });
   client.on('update', (changes) => {
     differences.desiredChanged(adopted.liveChanged(changes));
     differences.liveChanged(changes);
+    meter.liveChanged(changes);
     if (writer.hasDiverged || writer.hasWork(follower.generation)) reconciler.wake();
     notify();
   });
@@ -115,7 +126,9 @@ export function enforceOnOvn(parts: BackendParts, settings: OvnSettings): OvnBac
         findingWithAdopted(subject, surveyor.survey(subject), now, adopted),
       );
     },
+    readings: () => meter.read(),
     async start() {
+      meter.start();
       await reconciler.start();
       logConnection(client, 'northbound', log);
       client.start();
@@ -124,6 +137,7 @@ export function enforceOnOvn(parts: BackendParts, settings: OvnSettings): OvnBac
     },
     wake: () => reconciler.wake(),
     async close() {
+      await reconciler.flush();
       client.close();
       southbound?.client.close();
       await reconciler.close();

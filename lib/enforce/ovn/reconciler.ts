@@ -1,3 +1,5 @@
+import { setTimeout as delay } from 'node:timers/promises';
+
 import type { Logger } from 'pino';
 
 import type { Database } from '@/lib/db/database';
@@ -22,6 +24,7 @@ interface ReconcilerParts {
 
 const FIRST_RETRY_MS = 50;
 const LAST_RETRY_MS = 5000;
+const LAST_WRITE_MS = 3000;
 
 /** Someone else's write can fail one transaction of ours. Several in a row are a real refusal. */
 const FAILURES_BEFORE_REFUSAL = 3;
@@ -44,12 +47,22 @@ export class Reconciler {
     });
   }
 
+  get isLeader(): boolean {
+    return this.leadership.term !== undefined;
+  }
+
   start(): Promise<void> {
     return this.leadership.start();
   }
 
   wake(): void {
     void this.run();
+  }
+
+  /** Sends what was saved just before a stop, which would otherwise wait for the next start. */
+  async flush(): Promise<void> {
+    if (!this.isLeader || !this.parts.client.ready) return;
+    await Promise.race([this.run(), delay(LAST_WRITE_MS, null, { ref: false })]);
   }
 
   async close(): Promise<void> {
