@@ -3,6 +3,7 @@ import './globals.css';
 import { GeistMono } from 'geist/font/mono';
 import { GeistSans } from 'geist/font/sans';
 import type { Metadata } from 'next';
+import { headers } from 'next/headers';
 import type { ReactNode } from 'react';
 
 import { Providers } from '@/components/shell/providers';
@@ -12,7 +13,13 @@ export const metadata: Metadata = {
   description: 'Security groups and port groups for OVN and Open vSwitch',
 };
 
-export default function RootLayout({ children }: { children: ReactNode }): ReactNode {
+export default async function RootLayout({
+  children,
+}: {
+  children: ReactNode;
+}): Promise<ReactNode> {
+  // Reading it also keeps every page from being rendered at build time, when there is no nonce.
+  const nonce = (await headers()).get('x-portcullis-nonce') ?? undefined;
   return (
     // The theme's class is set by a script before React starts.
     <html
@@ -21,7 +28,7 @@ export default function RootLayout({ children }: { children: ReactNode }): React
       suppressHydrationWarning
     >
       <body>
-        <Providers>{children}</Providers>
+        <Providers nonce={nonce}>{children}</Providers>
       </body>
     </html>
   );

@@ -1,10 +1,22 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+
 import type { Logger } from 'pino';
 
+import type { Actor } from '@/lib/auth/permissions';
 import type { Db } from '@/lib/db/database';
 import type { Tracer } from '@/lib/enforce/tracer';
 import type { Enforcement } from '@/lib/enforce/types';
+import type { Metrics } from '@/lib/server/metrics';
+import type { ReadinessCheck } from '@/lib/server/readiness';
 import type { Settings } from '@/lib/server/settings';
 import type { Store } from '@/lib/services/context';
+
+/** What a request's line in the log will say. Whoever learns the route or the actor fills it in. */
+export interface RequestNotes {
+  readonly id: string;
+  route: string;
+  actor?: Pick<Actor, 'userId' | 'projectId'>;
+}
 
 /** What the launcher starts once, and the pages and APIs share. */
 export interface Runtime extends Store {
@@ -12,20 +24,40 @@ export interface Runtime extends Store {
   readonly enforcement: Enforcement;
   readonly tracer: Tracer;
   readonly log: Logger;
+  readonly metrics: Metrics;
+  readonly readiness: ReadinessCheck;
+  /** Each request has a copy of the runtime, with these notes and a log that carries its id. */
+  readonly request?: RequestNotes;
   /** For signing in and health checks, which have no actor. All else uses `read` and `write`. */
   readonly db: Db;
 }
 
 // Next loads its own copies of our modules; only globalThis is common to all of them.
 const KEY = Symbol.for('portcullis.runtime');
-const holder = globalThis as { [KEY]?: Runtime };
+const SCOPE = Symbol.for('portcullis.request');
+const holder = globalThis as { [KEY]?: Runtime; [SCOPE]?: AsyncLocalStorage<Runtime> };
+const scope = (holder[SCOPE] ??= new AsyncLocalStorage());
 
 export function publishRuntime(runtime: Runtime): void {
   holder[KEY] = runtime;
 }
 
+/** For the panel. The APIs pass their runtime along by hand, since this slows every promise. */
+export function withRequestRuntime<T>(runtime: Runtime, work: () => T): T {
+  return scope.run(runtime, work);
+}
+
+export function requestRuntime(): Runtime | undefined {
+  return scope.getStore();
+}
+
+export function noteActor<A extends RequestNotes['actor']>({ request }: Runtime, actor: A): A {
+  if (request && actor) request.actor = actor;
+  return actor;
+}
+
 export function currentRuntime(): Runtime {
-  const runtime = holder[KEY];
+  const runtime = requestRuntime() ?? holder[KEY];
   if (!runtime) throw new Error('Start the panel with "portcullis serve" or "npm run dev".');
   return runtime;
 }

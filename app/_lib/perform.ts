@@ -106,7 +106,7 @@ async function watch(subject: Subject): Promise<Watched> {
   const { enforcement, log } = currentRuntime();
   // The change is saved by now, so a failure here must not be reported as a failure to save.
   const status = await enforcement.settle(subject, SETTLE_MS).catch((error: unknown) => {
-    log.error({ err: error }, 'could not read the status of a saved change');
+    log.error({ err: error }, 'Could not read the status of a saved change');
     return undefined;
   });
   return { subject, status };
@@ -117,7 +117,8 @@ function toFailure(error: unknown): Failure {
     const { fields = [], blockers = [] } = error.details;
     return { ok: false, code: error.code, message: error.message, fields, blockers };
   }
-  currentRuntime().log.error({ err: error }, 'a server action failed');
-  const message = 'Something went wrong on the server. Its log has the details.';
+  const { log, request } = currentRuntime();
+  log.error({ err: error }, 'A server action failed');
+  const message = `Something went wrong on the server. Its log has the cause under ${request?.id}.`;
   return { ok: false, code: 'InternalServerError', message, fields: [], blockers: [] };
 }

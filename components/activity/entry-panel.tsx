@@ -32,7 +32,9 @@ export function EntryPanel({ open, pageSize }: EntryPanelProps): ReactNode {
     return (
       <SidePanel title="Change">
         {() => (
-          <EmptyState title="No such entry">It is not in the activity that you can see.</EmptyState>
+          <EmptyState title="No such entry">
+            It is not in the activity that you can see, or is older than the log keeps.
+          </EmptyState>
         )}
       </SidePanel>
     );

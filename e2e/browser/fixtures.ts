@@ -8,42 +8,59 @@ export { expect };
 
 export type SampleRole = 'Storefront member' | 'Payments member' | 'Storefront reader' | 'Operator';
 
+interface Fixtures {
+  signInAs(role: SampleRole): Promise<void>;
+  /** What the content security policy has refused, in any tab. A test must leave it empty. */
+  violations: string[];
+}
+
 /** Every test shares one demo, with its lab. DEMO_URL names one that is already running. */
-export const test = base.extend<{ signInAs(role: SampleRole): Promise<void> }, { demoUrl: string }>(
-  {
-    demoUrl: [
-      async ({}, provide) => {
-        if (process.env.DEMO_URL) return provide(process.env.DEMO_URL);
-        const folder = await temporaryFolder();
-        const demo = await startCli(['demo', '--data', folder.dir]);
-        await provide(demo.url);
-        await demo.stop();
-        await folder.remove();
-      },
-      { scope: 'worker', timeout: 180_000 },
-    ],
-    baseURL: ({ demoUrl }, provide) => provide(demoUrl),
-
-    async page({ page }, provide) {
-      const faults: string[] = [];
-      page.on('pageerror', (error) => faults.push(error.message));
-      page.on('request', (request) => {
-        const { protocol, hostname } = new URL(request.url());
-        if (protocol.startsWith('http') && hostname !== '127.0.0.1') faults.push(request.url());
-      });
-      await provide(page);
-      expect(faults, 'uncaught errors, and requests to other hosts').toEqual([]);
+export const test = base.extend<Fixtures, { demoUrl: string }>({
+  demoUrl: [
+    async ({}, provide) => {
+      if (process.env.DEMO_URL) return provide(process.env.DEMO_URL);
+      const folder = await temporaryFolder();
+      const demo = await startCli(['demo', '--data', folder.dir]);
+      await provide(demo.url);
+      await demo.stop();
+      await folder.remove();
     },
+    { scope: 'worker', timeout: 180_000 },
+  ],
+  baseURL: ({ demoUrl }, provide) => provide(demoUrl),
 
-    signInAs: ({ page }, provide) =>
-      provide(async (role) => {
-        await page.context().clearCookies();
-        await page.goto('/sign-in');
-        await page.getByRole('button', { name: role }).click();
-        await page.waitForURL('/');
-      }),
+  violations: [
+    async ({ context }, provide) => {
+      const violations: string[] = [];
+      await context.exposeFunction('reportViolation', (what: string) => violations.push(what));
+      // Unlike the console, the event also tells of an eval that the script went on to catch.
+      await context.addInitScript(`addEventListener('securitypolicyviolation', (event) =>
+          reportViolation([event.violatedDirective, event.blockedURI, event.documentURI].join(' ')))`);
+      await provide(violations);
+      expect(violations, 'violations of the content security policy').toEqual([]);
+    },
+    { auto: true },
+  ],
+
+  async page({ page }, provide) {
+    const faults: string[] = [];
+    page.on('pageerror', (error) => faults.push(error.message));
+    page.on('request', (request) => {
+      const { protocol, hostname } = new URL(request.url());
+      if (protocol.startsWith('http') && hostname !== '127.0.0.1') faults.push(request.url());
+    });
+    await provide(page);
+    expect(faults, 'uncaught errors, and requests to other hosts').toEqual([]);
   },
-);
+
+  signInAs: ({ page }, provide) =>
+    provide(async (role) => {
+      await page.context().clearCookies();
+      await page.goto('/sign-in');
+      await page.getByRole('button', { name: role }).click();
+      await page.waitForURL('/');
+    }),
+});
 
 export async function signInWithPassword(
   page: Page,

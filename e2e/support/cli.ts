@@ -35,7 +35,8 @@ export function spawnCli(args: string[], env: Env = {}, prefix?: string) {
 
 /** Starts `serve` or `demo` on a free port, and waits until it says that it is listening. */
 export async function startCli(args: string[], env: Env = {}, prefix?: string) {
-  const { child, exited, output } = spawnCli([...args, '--port', '0'], env, prefix);
+  const port = args.includes('--port') ? [] : ['--port', '0'];
+  const { child, exited, output } = spawnCli([...args, ...port], env, prefix);
   const url = await new Promise<string>((resolve, reject) => {
     child.stdout.on('data', () => {
       const [, found] = /listening on (\S+)\n/.exec(output()) ?? [];

@@ -1,6 +1,7 @@
 import { STATUS_CODES } from 'node:http';
 
-import type { ServiceError } from '@/lib/services/errors';
+import type { Runtime } from '@/lib/runtime';
+import { ServiceError } from '@/lib/services/errors';
 
 /** Keystone's envelope under /v3, and Neutron's everywhere else. */
 export function errorReply(path: string, error: ServiceError): Response {
@@ -9,4 +10,9 @@ export function errorReply(path: string, error: ServiceError): Response {
     ? { error: { code: status, title: STATUS_CODES[status], message } }
     : { NeutronError: { type: code, message, detail: '', ...details } };
   return Response.json(body, { status });
+}
+
+export function internalError({ request }: Runtime): ServiceError {
+  const message = `The server failed. Its log has the cause under ${request?.id}.`;
+  return new ServiceError('InternalServerError', message);
 }

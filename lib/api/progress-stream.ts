@@ -1,6 +1,7 @@
 import { NDJSON, type ProgressLine } from '@/lib/formats/progress-lines';
 import { isServiceError } from '@/lib/services/errors';
 
+import { internalError } from './error-reply';
 import type { Call } from './route';
 
 /**
@@ -26,7 +27,7 @@ export function withProgress<Progress, Result extends object>(
         .catch((error: unknown) => {
           if (isServiceError(error)) return send({ error: { message: error.message } });
           runtime.log.error({ err: error }, 'A call failed');
-          send({ error: { message: 'The server failed. Its log has the cause.' } });
+          send({ error: { message: internalError(runtime).message } });
         })
         .finally(() => isHeard && controller.close());
     },

@@ -1,17 +1,17 @@
-import { randomUUID } from 'node:crypto';
-
 import { type Context, Hono } from 'hono';
 
-import type { Runtime } from '@/lib/runtime';
+import { noteActor, type Runtime } from '@/lib/runtime';
 import { isServiceError, ServiceError } from '@/lib/services/errors';
 
-import { errorReply } from './error-reply';
+import { errorReply, internalError } from './error-reply';
 import { authenticate } from './identity/authenticate';
 import { readJson } from './read-json';
 import type { PublicCall, Route } from './route';
 
 /** What the HTTP server knows of the connection. */
 export interface Caller {
+  /** This request's own copy. */
+  runtime: Runtime;
   origin: string;
   clientAddress: string;
 }
@@ -20,14 +20,15 @@ type Env = { Bindings: Caller };
 
 export type ApiHandler = (request: Request, caller: Caller) => Promise<Response>;
 
-export function createApi(runtime: Runtime, routes: readonly Route[]): ApiHandler {
+export function createApi(routes: readonly Route[]): ApiHandler {
   const app = new Hono<Env>({ getPath: (request) => canonicalPath(new URL(request.url).pathname) });
   for (const route of routes) {
     // Hono answers HEAD with the GET handler of the same path.
-    app.on(route.method, route.path, (context) => serve(runtime, route, context));
+    app.on(route.method, route.path, (context) => serve(route, context));
   }
   for (const path of new Set(routes.map((route) => route.path))) {
-    app.all(path, ({ req }) => {
+    app.all(path, ({ req, env }) => {
+      noteRoute(env, path);
       throw new ServiceError('HTTPMethodNotAllowed', `${req.method} is not allowed on this path.`);
     });
   }
@@ -39,36 +40,34 @@ export function createApi(runtime: Runtime, routes: readonly Route[]): ApiHandle
   });
 
   return async (request, caller) => {
-    const requestId = `req-${randomUUID()}`;
+    const { runtime } = caller;
     let response: Response;
     try {
       response = await app.fetch(request, caller);
     } catch (error) {
       const path = new URL(request.url).pathname;
-      if (!isServiceError(error))
-        runtime.log.error({ err: error, requestId, path }, 'A call failed');
-      response = errorReply(path, isServiceError(error) ? error : internalError(requestId));
+      if (!isServiceError(error)) runtime.log.error({ err: error }, 'A call failed');
+      response = errorReply(path, isServiceError(error) ? error : internalError(runtime));
     }
-    response.headers.set('x-openstack-request-id', requestId);
     response.headers.set('cache-control', 'no-store, no-transform');
     return response;
   };
 }
 
-async function serve(
-  runtime: Runtime,
-  route: Route,
-  { req, env }: Context<Env>,
-): Promise<Response> {
+function noteRoute({ runtime: { request } }: Caller, path: string): void {
+  if (request) request.route = path;
+}
+
+async function serve(route: Route, { req, env }: Context<Env>): Promise<Response> {
+  noteRoute(env, route.path);
   const url = new URL(req.url);
   if (/%00/.test(url.href)) throw new ServiceError('HTTPBadRequest', 'The URL holds a NUL.');
   const call: PublicCall = {
     ...env,
-    runtime,
     request: req.raw,
     query: url.searchParams,
     param: (name) => req.param(name) ?? '',
-    json: () => readJson(req.raw, runtime.settings.limits),
+    json: () => readJson(req.raw, env.runtime.settings.limits),
   };
   const result = route.isPublic ? await route.handle(call) : await handleSignedIn(route, call);
 
@@ -91,6 +90,7 @@ async function handleSignedIn(
     const message = 'This needs a valid token in X-Auth-Token. Get one at POST /v3/auth/tokens.';
     throw new ServiceError('Unauthorized', message);
   }
+  noteActor(call.runtime, actor);
   // Ignoring it would carry out a write that the caller only meant to try.
   const unsupported = [...call.query.keys()].find(
     (key) => /^dry.?run$/i.test(key) && !route.query?.[key],
@@ -108,9 +108,4 @@ function canonicalPath(path: string): string {
   if (!trimmed.startsWith('/v2.0/')) return trimmed;
   const named = trimmed.replace(/^\/v2\.0\/\w+/, (start) => start.replaceAll('_', '-'));
   return named.includes('/tags/') ? named : named.replace(/\.json$/, '');
-}
-
-function internalError(requestId: string): ServiceError {
-  const message = `The server failed. Its log has the cause under ${requestId}.`;
-  return new ServiceError('InternalServerError', message);
 }

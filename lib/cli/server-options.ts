@@ -5,10 +5,12 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { DEFAULT_DRIVER_ORDER } from '@/lib/binding/registry';
 import { parseRemotes } from '@/lib/ovsdb';
 import type { OvnSettings, Settings } from '@/lib/server/settings';
+import { DEFAULT_ACTIVITY_DAYS } from '@/lib/services/activity/prune';
 import { DEFAULT_LIMITS, type Limits } from '@/lib/services/limits';
 
 import { parseDriverOrder } from './driver-option';
 import { addOidcOptions, readOidcSettings } from './oidc-options';
+import { parseTrustedProxies } from './proxies-option';
 
 export interface ListenOptions {
   host: string;
@@ -27,6 +29,10 @@ export interface ServerOptions extends ListenOptions, Record<`max${string}`, num
   ovnShare?: boolean;
   mechanismDrivers?: string[];
   logLevel: string;
+  trustedProxies?: Settings['trustedProxies'];
+  metricsToken?: string;
+  activityDays: number;
+  shutdownDelay: number;
 }
 
 const LIMIT_MEANINGS: Record<keyof Limits, string> = {
@@ -105,6 +111,23 @@ export function addServerOptions(command: Command): Command {
     )
       .default(DEFAULT_DRIVER_ORDER, DEFAULT_DRIVER_ORDER.join())
       .argParser(parseDriverOrder),
+    serverOption(
+      '--trusted-proxies <addresses>',
+      'the proxies whose X-Forwarded-For is believed: addresses or networks, with commas',
+    ).argParser(parseTrustedProxies),
+    serverOption(
+      '--metrics-token <secret>',
+      'the bearer token for /metrics; prefer the variable, which ps does not show',
+    ),
+    serverOption('--activity-days <days>', 'how long to keep activity entries; 0 is for ever')
+      .default(DEFAULT_ACTIVITY_DAYS)
+      .argParser(wholeNumber(0, 36_500)),
+    serverOption(
+      '--shutdown-delay <seconds>',
+      'how long to go on serving after a signal, while /readyz answers 503',
+    )
+      .default(0)
+      .argParser(wholeNumber(0, 45)),
     serverOption('--log-level <level>', 'how much to log')
       .choices(['debug', 'info', 'warn', 'error'])
       .default('info'),
@@ -139,6 +162,10 @@ export function readSettings(
     oidc: readOidcSettings(options),
     limits,
     logLevel: options.logLevel,
+    trustedProxies: options.trustedProxies,
+    metricsToken: options.metricsToken || undefined,
+    activityDays: options.activityDays,
+    shutdownDelaySeconds: options.shutdownDelay,
   };
 }
 

@@ -15,20 +15,29 @@ export interface Listening {
   port: number;
   /** Requests that arrive before this is called wait for it. */
   serve(listener: RequestListener): void;
-  /** Lets calls in flight finish, then ends event streams and idle connections. */
+  /** Turns unready, lets calls in flight finish, then ends event streams and idle connections. */
   close(): Promise<void>;
 }
 
-const SHUTDOWN_GRACE_MS = 10_000;
+type ListenSettings = Pick<Settings, 'host' | 'port' | 'shutdownDelaySeconds'>;
+type Phase = 'starting' | 'serving' | 'stopping';
+
+const SHUTDOWN_GRACE_MS = 30_000;
+const READY_PATH = /^\/readyz\/?(\?|$)/;
 const NEVER_ENDING = ['/api/v1/events', AGENT_PATHS.stream];
 
 /** Takes the port first, so that a busy one is reported before anything slow has started. */
-export async function listen({ host, port }: Pick<Settings, 'host' | 'port'>): Promise<Listening> {
+export async function listen(settings: ListenSettings): Promise<Listening> {
+  const { host, port, shutdownDelaySeconds = 0 } = settings;
   let serve: Listening['serve'] = () => {};
   const listener = new Promise<RequestListener>((resolve) => (serve = resolve));
+  let phase: Phase = 'starting';
   const inFlight = new Set<Promise<unknown>>();
 
   const server = createServer((request, response) => {
+    // Otherwise one busy connection could bring new work for ever.
+    if (phase === 'stopping') response.setHeader('connection', 'close');
+    if (phase !== 'serving' && READY_PATH.test(request.url ?? '')) return notReady(response, phase);
     const done = new Promise((resolve) => response.once('close', resolve));
     if (!NEVER_ENDING.some((path) => request.url?.startsWith(path))) inFlight.add(done);
     void done.then(() => inFlight.delete(done));
@@ -49,11 +58,26 @@ export async function listen({ host, port }: Pick<Settings, 'host' | 'port'>): P
     server,
     port: actual,
     url: `http://${host.includes(':') ? `[${host}]` : host}:${actual}`,
-    serve,
+    serve(handle) {
+      phase = 'serving';
+      serve(handle);
+    },
     async close() {
+      phase = 'stopping';
+      await delay(shutdownDelaySeconds * 1000);
       server.close();
-      await Promise.race([Promise.all(inFlight), delay(SHUTDOWN_GRACE_MS, null, { ref: false })]);
+      await Promise.race([drain(inFlight), delay(SHUTDOWN_GRACE_MS, null, { ref: false })]);
       server.closeAllConnections();
     },
   };
+}
+
+/** A connection that is already open can bring another request meanwhile. */
+async function drain(inFlight: ReadonlySet<Promise<unknown>>): Promise<void> {
+  while (inFlight.size > 0) await Promise.all(inFlight);
+}
+
+function notReady(response: ServerResponse, status: Phase): void {
+  response.writeHead(503, { 'content-type': 'application/json', 'cache-control': 'no-store' });
+  response.end(JSON.stringify({ status }));
 }

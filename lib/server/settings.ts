@@ -1,4 +1,5 @@
 import type { OidcSettings } from '@/lib/auth/oidc-claims';
+import type { Prefix } from '@/lib/policy/prefix';
 import type { GuestPacket, PacketOutcome } from '@/lib/services/explain/send-packet';
 import type { Limits } from '@/lib/services/limits';
 
@@ -24,6 +25,8 @@ export interface Settings {
   port: number;
   /** The address that clients use, when it differs from the one each request names. */
   publicUrl?: string;
+  /** The peers whose `X-Forwarded-For` is believed. */
+  trustedProxies?: readonly Prefix[];
   dataDir: string;
   databaseUrl?: string;
   adminPassword?: string;
@@ -33,6 +36,11 @@ export interface Settings {
   oidc?: OidcSettings;
   limits: Limits;
   logLevel: string;
+  metricsToken?: string;
+  /** How long the activity log keeps an entry. With 0 or none, for ever. */
+  activityDays?: number;
+  /** How long to go on serving after the signal, while `/readyz` tells a proxy to look elsewhere. */
+  shutdownDelaySeconds?: number;
   /** Set by `portcullis demo` alone; `serve` has no way to turn it on. */
   demo?: {
     accounts: readonly DemoAccount[];

@@ -1,5 +1,3 @@
-import { type Logger, pino } from 'pino';
-
 import { DEFAULT_DRIVER_ORDER } from '@/lib/binding/registry';
 import { openDatabase } from '@/lib/db/database';
 import { closeLastTerm } from '@/lib/enforce/history';
@@ -9,6 +7,10 @@ import { ovnTracer } from '@/lib/enforce/ovn/tracer';
 import type { Runtime } from '@/lib/runtime';
 
 import { ExpiryTimer, removeDueRules } from './expiry-timer';
+import { createLog } from './log';
+import { createMetrics } from './metrics';
+import { Pruner } from './pruner';
+import { ReadinessCheck } from './readiness';
 import type { Settings } from './settings';
 import { createStore } from './store';
 
@@ -18,14 +20,14 @@ export interface StartedRuntime extends Runtime {
 
 /** Opens the database, migrates it, and starts enforcing. */
 export async function startRuntime(settings: Settings): Promise<StartedRuntime> {
-  // Standard output is kept for what a person at the terminal must read.
-  const log: Logger = pino({ level: settings.logLevel, base: undefined }, process.stderr);
+  const log = createLog(settings.logLevel);
   const database = await openDatabase({
     databaseUrl: settings.databaseUrl,
     dataDir: settings.dataDir,
     onError: (err) => log.error({ err }, 'The database connection failed'),
   });
   try {
+    const readiness = await ReadinessCheck.start(database);
     await closeLastTerm(database.client);
     // What expired while no server ran goes before anything is enforced or served.
     const { limits, driverOrder = DEFAULT_DRIVER_ORDER } = settings;
@@ -48,14 +50,23 @@ export async function startRuntime(settings: Settings): Promise<StartedRuntime> 
     });
     const expiry = new ExpiryTimer(database, store, log);
     expiry.wake();
+    const pruner = new Pruner({
+      db: database.client,
+      log,
+      activityDays: settings.activityDays ?? 0,
+      stampToken: () => enforcement.readings().ovn.stampToken,
+    });
     return {
       ...store,
       settings,
       enforcement,
       tracer: agentTracer(enforcement.agents, ovnTracer(settings.ovn, enforcement)),
       log,
+      metrics: createMetrics(enforcement),
+      readiness,
       db: database.client,
       async close() {
+        await pruner.close();
         await expiry.close();
         await enforcement.close();
         await database.close();

@@ -5,7 +5,9 @@ const homeProject = ({ home }: World) => ({ project_id: home.projectId });
 const QUOTA = { port: 4000 };
 
 export const rows = [
-  ['/', '/healthz', '/api/openapi.json'].map((path) => route(`GET ${path}`, ANYONE)),
+  ['/', '/healthz', '/readyz', '/api/openapi.json'].map((path) => route(`GET ${path}`, ANYONE)),
+  // No role counts here, only the address or the metrics token: see e2e/operating.
+  route('GET /metrics', ANYONE),
   ['/v2.0', '/v2.0/extensions', '/api/v1/events'].map((path) => route(`GET ${path}`, SIGNED_IN)),
   route('GET /v2.0/extensions/:alias', SIGNED_IN, () => ({ alias: 'port-group' })),
   route('GET /api/v1/status', SIGNED_IN, ({ home }) => ({

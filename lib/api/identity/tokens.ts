@@ -2,6 +2,7 @@ import { z } from 'zod';
 
 import type { PublicCall, Route } from '@/lib/api/route';
 import { impliedRoles } from '@/lib/auth/roles';
+import { noteActor } from '@/lib/runtime';
 import { ServiceError } from '@/lib/services/errors';
 import { issueToken } from '@/lib/services/identity/issue-token';
 import { DEFAULT_DOMAIN, tokenRequest } from '@/lib/services/identity/schemas';
@@ -65,6 +66,7 @@ function tokenHeaders(secret: string): HeadersInit {
 async function callerToken({ runtime, request }: PublicCall): Promise<Token> {
   const token = await findToken(runtime.db, request.headers.get('x-auth-token'));
   if (!token) throw new ServiceError('Unauthorized', 'Send a valid token in X-Auth-Token.');
+  noteActor(runtime, token.actor);
   return token;
 }
 
@@ -88,6 +90,7 @@ export const tokenRoutes: Route[] = [
     async handle(call: PublicCall): Promise<object> {
       const auth = await unwrap(call, 'auth');
       const { secret, token } = await issueToken(call.runtime, auth, call.clientAddress);
+      noteActor(call.runtime, token.actor);
       return Response.json(showToken(call, token), { status: 201, headers: tokenHeaders(secret) });
     },
   },

@@ -1,0 +1,58 @@
+import type { Logger } from 'pino';
+
+import type { Db } from '@/lib/db/database';
+import { pruneEpochs } from '@/lib/enforce/prune-epochs';
+import { pruneActivity } from '@/lib/services/activity/prune';
+import { sweepExpired } from '@/lib/services/identity/failed-sign-ins';
+
+const FIRST_AFTER_MS = 60_000;
+const EVERY_MS = 60 * 60_000;
+
+interface PrunerParts {
+  db: Db;
+  /** Of the term that last wrote to OVN, if that is known. */
+  stampToken(): string | undefined;
+  log: Logger;
+  /** 0 keeps the activity log for ever. */
+  activityDays: number;
+}
+
+/** Deletes what has outlived its use. Every server runs one; none waits for another's rows. */
+export class Pruner {
+  private timer = setTimeout(() => void this.run(), FIRST_AFTER_MS);
+  private running: Promise<void> = Promise.resolve();
+  private isClosed = false;
+
+  constructor(private readonly parts: PrunerParts) {}
+
+  run(): Promise<void> {
+    clearTimeout(this.timer);
+    this.running = this.prune()
+      .catch((err) => this.parts.log.warn({ err }, 'Could not delete old records'))
+      .finally(() => {
+        if (!this.isClosed) this.timer = setTimeout(() => void this.run(), EVERY_MS);
+      });
+    return this.running;
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true;
+    clearTimeout(this.timer);
+    await this.running;
+  }
+
+  private async prune(): Promise<void> {
+    const { db, log, activityDays } = this.parts;
+    await sweepExpired(db);
+    const stampToken = this.parts.stampToken();
+    if (stampToken) await pruneEpochs(db, stampToken);
+
+    let entries = 0;
+    while (activityDays > 0 && !this.isClosed) {
+      const deleted = await pruneActivity(db, activityDays);
+      if (deleted === 0) break;
+      entries += deleted;
+    }
+    if (entries > 0) log.info({ entries, days: activityDays }, 'Deleted old activity entries');
+  }
+}
