@@ -23,8 +23,12 @@ export function dispatch(shared: Runtime, panel: RequestListener): RequestListen
   const callers = new WeakMap<object, Caller>();
   const serveApi = getRequestListener(
     (request, { incoming }) => api(request, callers.get(incoming) as Caller),
-    // Next needs the standard Request and Response.
-    { overrideGlobalObjects: false },
+    {
+      // Next needs the standard Request and Response.
+      overrideGlobalObjects: false,
+      // For requests with no Host, such as HAProxy's health checks.
+      hostname: 'localhost',
+    },
   );
   const headers = commonHeaders(settings);
   const pageOf = pageNamer();
