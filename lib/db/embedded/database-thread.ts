@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { Worker } from 'node:worker_threads';
 import { helperProgram } from '@/lib/helper-programs';
 import type { FromWorker, ToWorker } from './messages';
@@ -11,6 +12,15 @@ export interface DatabaseThread {
 }
 
 export async function startDatabaseThread(
+  directory: string,
+  onError: (error: Error) => void,
+): Promise<DatabaseThread> {
+  // The thread that creates a database keeps 350 MiB of that work for as long as it lives.
+  if (!existsSync(directory)) await (await startThread(directory, onError)).stop();
+  return startThread(directory, onError);
+}
+
+async function startThread(
   directory: string,
   onError: (error: Error) => void,
 ): Promise<DatabaseThread> {
