@@ -117,10 +117,10 @@ test('the failure of a call, an action or a page is logged under its id', async 
   secret(userData.toString('hex'));
   const body = { user_data: secret(userData.toString('base64')) };
   const path = `/api/v1/interfaces/${port}/instance`;
-  await admin.ok('PATCH', path, { instance: body });
+  await admin.ok('PATCH', path, body);
   await sql.query('ALTER TABLE instances ADD CONSTRAINT broken CHECK (false) NOT VALID');
   const change = { ...body, hostname: 'changed' };
-  const call = await admin.call('PATCH', path, { instance: change });
+  const call = await admin.call('PATCH', path, change);
   const action = await panel.action('updateInstanceAction', [port, change]);
   await sql.query('ALTER TABLE address_groups RENAME TO broken_table');
   const page = await getPage('/address-groups');
