@@ -12,20 +12,21 @@ async function demo(args: string[]): Promise<void> {
     .exitCode;
 }
 
-async function bench(given: string[]): Promise<void> {
+async function runAfterBuild(program: string, given: string[]): Promise<void> {
   await build();
-  const args = ['--import', 'tsx', 'bench/main.ts', ...given];
+  const args = ['--import', 'tsx', program, ...given];
   process.exitCode = await startProgram(process.execPath, args).exitCode;
 }
 
 const TASKS: Record<string, (args: string[]) => Promise<void>> = {
-  bench,
+  bench: (args) => runAfterBuild('bench/main.ts', args),
   build,
   demo,
   dev,
   generate,
   prepare: build,
   test,
+  'test:faults': (args) => runAfterBuild('e2e/faults/main.ts', args),
   'test:tempest': testWithTempest,
 };
 

@@ -11,6 +11,8 @@ export interface Wire {
   repeat(frames: Buffer[]): Promise<() => Promise<number>>;
   /** How many of the frames that have arrived so far hold these bytes. */
   count(content: Buffer): Promise<number>;
+  /** The different frames that have arrived so far, which it then forgets. */
+  take(): Promise<Buffer[]>;
   close(): Promise<void>;
 }
 
@@ -37,6 +39,9 @@ while True:
         for frame in frames: link.send(frame)
     if verb == 'repeat': answer, repeated, rounds = rounds, frames, 0
     if verb == 'count': answer = sum(n for frame, n in seen.items() if frames[0] in frame)
+    if verb == 'take':
+        answer = ' '.join(frame.hex() for frame, n in seen.items() if n)
+        seen.clear()
     print(answer, flush=True)
 `;
 
@@ -49,17 +54,17 @@ export async function openWire(
   // A write fails only when the program has ended, which `exchange` reports with its cause.
   child.stdin.on('error', () => {});
 
-  async function exchange(verb: string, frames: Buffer[]): Promise<number> {
+  async function exchange(verb: string, frames: Buffer[]): Promise<string> {
     const request = [verb, ...frames.map((frame) => frame.toString('hex'))];
     child.stdin.write(`${JSON.stringify(request)}\n`);
     const { done, value } = await answers.next();
     if (done) throw new Error(`The guest's wire has closed. ${(await ended)[0]}`.trim());
-    return Number(value);
+    return value;
   }
 
   // One request at a time: the program would not notice a second line in its read buffer.
   let last: Promise<unknown> = Promise.resolve();
-  function ask(verb: 'send' | 'repeat' | 'count', frames: Buffer[]): Promise<number> {
+  function ask(verb: 'send' | 'repeat' | 'count' | 'take', frames: Buffer[]): Promise<string> {
     const answer = last.then(() => exchange(verb, frames));
     last = answer.catch(() => {});
     return answer;
@@ -70,9 +75,13 @@ export async function openWire(
     send: async (frames) => void (await ask('send', frames)),
     async repeat(frames) {
       await ask('repeat', frames);
-      return () => ask('repeat', []);
+      return () => ask('repeat', []).then(Number);
     },
-    count: (content) => ask('count', [content]),
+    count: (content) => ask('count', [content]).then(Number),
+    async take() {
+      const frames = (await ask('take', [])).match(/\w+/g) ?? [];
+      return frames.map((frame) => Buffer.from(frame, 'hex'));
+    },
     async close() {
       child.stdin.end();
       await ended;
