@@ -7,6 +7,7 @@ import type { Subject } from '@/lib/enforce/types';
 import { currentRuntime, type Runtime } from '@/lib/runtime';
 import type { Target, Write, WriteOptions } from '@/lib/services/context';
 import { isServiceError } from '@/lib/services/errors';
+import { outageBehind } from '@/lib/services/outage';
 import { previewMaps } from '@/lib/services/impact/preview-maps';
 import { uuid, validate } from '@/lib/services/validate';
 
@@ -119,6 +120,8 @@ function toFailure(error: unknown): Failure {
   }
   const { log, request } = currentRuntime();
   log.error({ err: error }, 'A server action failed');
+  const outage = outageBehind(error);
+  if (outage) return toFailure(outage);
   const message = `Something went wrong on the server. Its log has the cause under ${request?.id}.`;
   return { ok: false, code: 'InternalServerError', message, fields: [], blockers: [] };
 }

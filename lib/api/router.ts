@@ -2,6 +2,7 @@ import { type Context, Hono } from 'hono';
 
 import { noteActor, type Runtime } from '@/lib/runtime';
 import { isServiceError, ServiceError } from '@/lib/services/errors';
+import { outageBehind } from '@/lib/services/outage';
 
 import { errorReply, internalError } from './error-reply';
 import { authenticate } from './identity/authenticate';
@@ -46,8 +47,9 @@ export function createApi(routes: readonly Route[]): ApiHandler {
       response = await app.fetch(request, caller);
     } catch (error) {
       const path = new URL(request.url).pathname;
+      const refusal = isServiceError(error) ? error : outageBehind(error);
       if (!isServiceError(error)) runtime.log.error({ err: error }, 'A call failed');
-      response = errorReply(path, isServiceError(error) ? error : internalError(runtime));
+      response = errorReply(path, refusal ?? internalError(runtime));
     }
     response.headers.set('cache-control', 'no-store, no-transform');
     return response;

@@ -1,5 +1,3 @@
-import { nameOutage } from '@/lib/services/outage';
-
 import { adoptionRoutes } from './adoption/routes';
 import { clusterRoutes } from './clusters/routes';
 import { healthRoutes } from './health';
@@ -11,9 +9,9 @@ import { identityRoutes } from './identity/routes';
 import { neutronRoutes } from './neutron/routes';
 import { describeApi } from './openapi';
 import { panelRoutes } from './panel/routes';
-import type { Call, Route } from './route';
+import type { Route } from './route';
 
-const TABLE: readonly Route[] = [
+export const ROUTES: readonly Route[] = [
   ...neutronRoutes,
   ...identityRoutes,
   ...panelRoutes,
@@ -34,11 +32,3 @@ const TABLE: readonly Route[] = [
     handle: ({ origin }) => describeApi(ROUTES, origin),
   },
 ];
-
-export const ROUTES: readonly Route[] = TABLE.map(namingOutages);
-
-/** Any statement of any route may be the one that finds the database gone. */
-function namingOutages(route: Route): Route {
-  const handle = async (call: Call): Promise<object | void> => route.handle(call);
-  return { ...route, handle: (call: Call) => handle(call).catch(nameOutage) } as Route;
-}

@@ -31,11 +31,6 @@ export function outageBehind(error: unknown): ServiceError | undefined {
   return new ServiceError('ServiceUnavailable', `${DATABASE_AWAY} ${IN_DOUBT}`);
 }
 
-/** For `catch`: throws that refusal, or else the error as it is. */
-export function nameOutage(error: unknown): never {
-  throw outageBehind(error) ?? error;
-}
-
 function isConnectionFailure(error: unknown): boolean {
   if (typeof error !== 'object' || error === null) return false;
   const { code = '', kind = '', originalCode = code, message = '' } = error as Wrapped;

@@ -3,7 +3,6 @@ import { sessionSecretFrom } from '@/lib/auth/session-cookie';
 import type { Runtime } from '@/lib/runtime';
 import { findSessionActor } from '@/lib/services/identity/sessions';
 import { findToken } from '@/lib/services/identity/tokens';
-import { nameOutage } from '@/lib/services/outage';
 
 /** Other sites can make a browser send its cookie: allow it only for calls that change nothing. */
 export async function authenticate(
@@ -12,9 +11,6 @@ export async function authenticate(
   { allowCookie }: { allowCookie: boolean },
 ): Promise<Actor | undefined> {
   const token = headers.get('x-auth-token');
-  if (token !== null || !allowCookie)
-    return (await findToken(runtime.db, token).catch(nameOutage))?.actor;
-  return sessionSecretFrom(runtime, headers.get('cookie'))
-    .then((secret) => findSessionActor(runtime.db, secret))
-    .catch(nameOutage);
+  if (token !== null || !allowCookie) return (await findToken(runtime.db, token))?.actor;
+  return findSessionActor(runtime.db, await sessionSecretFrom(runtime, headers.get('cookie')));
 }
