@@ -25,7 +25,11 @@ export async function startEnforcement(
   const listeners = new Listeners();
   const follower = new OutboxFollower(database);
   const { id: installationId } = await database.client.installation.findFirstOrThrow();
-  const notify = (): void => listeners.notify();
+  const notify = (): void => {
+    const backlog = ovn.backlog?.();
+    if (backlog) void backlog.then(() => listeners.notify());
+    else listeners.notify();
+  };
   const parts: BackendParts = { database, follower, installationId, log, notify };
 
   const director = new Director(parts);
@@ -39,6 +43,10 @@ export async function startEnforcement(
     log.warn({ err }, 'Lost the database session that hears the other servers'),
   );
 
+  const catchUp = async (): Promise<void> => {
+    await director.catchUp();
+    await ovn.backlog?.();
+  };
   const findings = (subjects: readonly Subject[]): Finding[] =>
     ovn.findings(subjects).map((finding, index) => {
       const subject = subjects[index] as Subject;
@@ -64,11 +72,11 @@ export async function startEnforcement(
       return ovn.foreignPorts;
     },
     async statuses(subjects) {
-      await director.catchUp();
+      await catchUp();
       return findings(subjects).map(({ status }) => status);
     },
     async settle(subject, timeoutMs) {
-      await director.catchUp();
+      await catchUp();
       return settle(() => findings([subject])[0] as Finding, listeners, timeoutMs);
     },
     subscribe: (listener) => listeners.add(listener),

@@ -106,6 +106,8 @@ export interface OvnBackend extends Pick<
   'activeInterfaces' | 'health' | 'chassis' | 'wake' | 'close'
 > {
   readonly foreignPorts: ForeignPorts;
+  /** Set while a large change is being compared. `findings` would finish that in one stretch. */
+  backlog?(): Promise<void> | undefined;
   findings(subjects: readonly Subject[]): Finding[];
   readings(): OvnReadings;
   /** Call once the follower has loaded. */

@@ -1,6 +1,7 @@
 import { noteUuid } from '@/lib/compile/ovn/adopted';
 import { COLLECTED_COLUMNS, type CollectedColumn } from '@/lib/compile/ovn/rows';
 import type { Operation } from '@/lib/ovsdb';
+import { Pace } from '@/lib/services/pace';
 
 import { compareRow, type Comparison, concernsOf, type Difference } from './compare-row';
 import type { DesiredState } from './desired';
@@ -10,6 +11,9 @@ import { SetMismatches } from './set-mismatches';
 
 /** A leap of `nb_cfg` by this much says that lower numbers may be from before a wipe or a restore. */
 export const SEQUENCE_LEAP = 1000;
+
+/** So many rows take some milliseconds to compare. */
+const MANY_ROWS = 1000;
 
 /**
  * Knows, row by row, how the live northbound database differs from the desired one, and which
@@ -24,6 +28,7 @@ export class Differences {
   private readonly byRow = new Map<string, Difference>();
   private concerned: Set<string> | undefined;
   private readonly sequenceByRow = new Map<string, number>();
+  private comparing: Promise<void> | undefined;
   private sequenceAtLoad = 0;
   private highestSequence = 0;
 
@@ -66,6 +71,21 @@ export class Differences {
     for (const change of changes) {
       if (change.table !== 'NB_Global') this.rowChanged(change, sequence);
     }
+  }
+
+  /**
+   * While many rows are still to be compared, does so in slices and gives the promise of the end.
+   * The other methods are right without it, but would hold up the server to compare them all.
+   */
+  backlog(): Promise<void> | undefined {
+    if (!this.comparing && this.unchecked.size > MANY_ROWS) {
+      this.comparing = new Pace()
+        .each(this.unchecked, (uuid) => this.check(uuid))
+        // The row stays unchecked, so the next question meets the same error.
+        .catch(() => {})
+        .then(() => (this.comparing = undefined));
+    }
+    return this.comparing;
   }
 
   operations(): Operation[] {
@@ -135,13 +155,15 @@ export class Differences {
   }
 
   private current(): ReadonlyMap<string, Difference> {
-    for (const uuid of this.unchecked) {
-      const difference = compareRow(this.sides, uuid);
-      if (difference) this.byRow.set(uuid, difference);
-      else this.byRow.delete(uuid);
-      this.concerned = undefined;
-    }
-    this.unchecked.clear();
+    for (const uuid of this.unchecked) this.check(uuid);
     return this.byRow;
+  }
+
+  private check(uuid: string): void {
+    const difference = compareRow(this.sides, uuid);
+    if (difference) this.byRow.set(uuid, difference);
+    else this.byRow.delete(uuid);
+    this.concerned = undefined;
+    this.unchecked.delete(uuid);
   }
 }

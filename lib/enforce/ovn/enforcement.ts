@@ -70,6 +70,7 @@ export function enforceOnOvn(parts: BackendParts, settings: OvnSettings): OvnBac
     writer,
     neighbours,
     log,
+    backlog: () => differences.backlog(),
     onProgress: notify,
   });
   const meter = new OvnMeter({
@@ -91,7 +92,8 @@ export function enforceOnOvn(parts: BackendParts, settings: OvnSettings): OvnBac
     differences.desiredChanged(adopted.liveChanged(changes));
     differences.liveChanged(changes);
     meter.liveChanged(changes);
-    if (writer.hasDiverged || writer.hasWork(follower.generation)) reconciler.wake();
+    if (differences.backlog() || writer.hasDiverged || writer.hasWork(follower.generation))
+      reconciler.wake();
     notify();
   });
   client.on('disconnected', notify);
@@ -119,6 +121,7 @@ export function enforceOnOvn(parts: BackendParts, settings: OvnSettings): OvnBac
       return { northbound: now.northbound, southbound: now.southbound, problem: problemOf(now) };
     },
     chassis: () => southbound?.chassis(situation().translated) ?? [],
+    backlog: () => differences.backlog(),
     findings(subjects) {
       const surveyor = new Surveyor(desired, differences, writer.inFlight);
       const now = situation();

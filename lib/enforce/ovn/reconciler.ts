@@ -19,6 +19,7 @@ interface ReconcilerParts {
   writer: NorthboundWriter;
   neighbours: Neighbours;
   log: Logger;
+  backlog(): Promise<void> | undefined;
   onProgress(): void;
 }
 
@@ -90,6 +91,7 @@ export class Reconciler {
     // Taken before the read, so that a term missing from what we read has truly been overtaken.
     const { term } = this.leadership;
     await follower.catchUp();
+    await this.parts.backlog();
     if (client.ready) await neighbours.meet();
     if (!term || term !== this.leadership.term) return;
     if (follower.newestToken !== term.token) {
