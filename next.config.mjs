@@ -4,8 +4,12 @@ const config = {
   skipProxyUrlNormalize: true,
   poweredByHeader: false,
   devIndicators: false,
-  // Pages load when first asked for, so a server that only answers the API stays small.
-  experimental: { preloadEntriesOnStart: false },
+  experimental: {
+    // Pages load when first asked for, so a server that only answers the API stays small.
+    preloadEntriesOnStart: false,
+    // The server applies --max-request-bytes before Next sees a request.
+    serverActions: { bodySizeLimit: '2gb' },
+  },
   // `npm test` runs tsc over all the source; a second pass would only slow the demo's first start.
   typescript: { ignoreBuildErrors: true },
 };

@@ -4,6 +4,7 @@ import { unstable_rethrow } from 'next/navigation';
 import { startTransition, useState, useTransition } from 'react';
 
 import { announceSaved } from '@/components/status/saved-toast';
+import { BODY_TOO_LARGE } from '@/lib/services/limits';
 
 import type { ActionResult, Failure } from './result';
 
@@ -32,7 +33,9 @@ export interface ActionRunner {
 export function answerOf<T>(action: () => Promise<ActionResult<T>>): Promise<ActionResult<T>> {
   return action().catch((error: unknown) => {
     unstable_rethrow(error);
-    return NO_ANSWER;
+    const { message = '' } = error as Partial<Error>;
+    if (!message.startsWith(BODY_TOO_LARGE)) return NO_ANSWER;
+    return { ...NO_ANSWER, code: 'RequestEntityTooLarge', message };
   });
 }
 

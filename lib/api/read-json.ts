@@ -1,5 +1,5 @@
 import { ServiceError } from '@/lib/services/errors';
-import type { Limits } from '@/lib/services/limits';
+import { bodyTooLarge, type Limits } from '@/lib/services/limits';
 
 /** Reads a JSON body, and gives up as soon as it passes a limit. */
 export async function readJson(request: Request, limits: Limits): Promise<unknown> {
@@ -17,10 +17,7 @@ export async function readJson(request: Request, limits: Limits): Promise<unknow
 
 export async function readBytes(request: Request, limit: number): Promise<Buffer> {
   const tooLarge = (): ServiceError =>
-    new ServiceError(
-      'RequestEntityTooLarge',
-      `The body is larger than the limit of ${limit} bytes.`,
-    );
+    new ServiceError('RequestEntityTooLarge', bodyTooLarge(limit));
   const declared = request.headers.get('content-length');
   if (Number(declared) > limit) throw tooLarge();
   if (declared !== null) return Buffer.from(await request.arrayBuffer());

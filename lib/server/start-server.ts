@@ -1,6 +1,7 @@
 import { publishRuntime, type Runtime } from '@/lib/runtime';
 import { cookieKey } from '@/lib/services/identity/cookie-key';
 
+import { withinBodyLimit } from './body-limit';
 import { dispatch } from './dispatch';
 import { listen } from './http';
 import { startPanel } from './panel';
@@ -31,7 +32,7 @@ export async function startServer(
   const secret = await cookieKey(runtime.db);
   const panel = await startPanel(http, { host: settings.host, dev, secret });
   onShutdown(panel.close);
-  http.serve(dispatch(runtime, panel.handle));
+  http.serve(dispatch(runtime, withinBodyLimit(settings.limits.requestBytes, panel.handle)));
   onShutdown(http.close);
   return settings.publicUrl ?? http.url;
 }

@@ -3,6 +3,7 @@ export interface Limits {
   importBytes: number;
   importRules: number;
   jsonDepth: number;
+  yamlAliases: number;
   bulkItems: number;
   portGroupRanges: number;
   addressGroupAddresses: number;
@@ -21,6 +22,7 @@ export const DEFAULT_LIMITS: Limits = {
   importBytes: 50 * 1024 * 1024,
   importRules: 100_000,
   jsonDepth: 64,
+  yamlAliases: 100,
   bulkItems: 1000,
   portGroupRanges: 1000,
   addressGroupAddresses: 10_000,
@@ -33,3 +35,9 @@ export const DEFAULT_LIMITS: Limits = {
   matrixGroups: 150,
   matrixPeers: 500,
 };
+
+export const BODY_TOO_LARGE = 'The body is larger than the limit';
+
+export function bodyTooLarge(limit: number): string {
+  return `${BODY_TOO_LARGE} of ${limit} bytes.`;
+}

@@ -3,60 +3,35 @@ import { expect, test } from 'vitest';
 import { ingress, outcome, range, type Reply } from '../../support/client';
 import { type Cast, createAny } from './cast';
 
-const BODY_BYTES = 2 * 1024 * 1024;
-
 function count<T>(length: number, make: (number: number) => T) {
   return Array.from({ length }, (_, index) => make(index + 1));
 }
 
-function expectLimit(reply: Reply, limit: number, expected = '400 LimitExceeded') {
-  expect(outcome(reply)).toBe(expected);
+function expectLimit(reply: Reply, limit: number) {
+  expect(outcome(reply)).toBe('400 LimitExceeded');
   expect(reply.body.NeutronError.message).toContain(` ${limit} `);
 }
 
+/** e2e/limits has the main limits at their edges. These are the rest, on both databases. */
 export function limits(cast: Cast) {
   const post = (body: string) => cast.member.call('POST', '/v2.0/networks', body);
 
-  test('a body has at most 2 MiB', async () => {
-    expect(outcome(await post('{"network": {}}'.padEnd(BODY_BYTES)))).toBe('201');
-    const reply = await post('{"network": {}}'.padEnd(BODY_BYTES + 1));
-    expectLimit(reply, BODY_BYTES, '413 RequestEntityTooLarge');
-  });
-
-  test('so has a body that does not declare its length', async () => {
-    const send = async (bytes: number) => {
-      const body = new Blob(['{"network": {}}'.padEnd(bytes)]).stream();
-      const headers = { 'x-auth-token': cast.member.token! };
-      const request = { method: 'POST', headers, body, duplex: 'half' };
-      return (await fetch(`${cast.member.url}/v2.0/networks`, request)).status;
-    };
-    expect([await send(BODY_BYTES), await send(BODY_BYTES + 1)]).toEqual([201, 413]);
-  });
-
-  test('JSON nests at most 64 deep, and brackets in text do not count', async () => {
+  test('the deepest JSON is refused, and brackets in text do not count', async () => {
     const nested = (depth: number) => '['.repeat(depth) + ']'.repeat(depth);
-    expect(outcome(await post(nested(64)))).toBe('400 HTTPBadRequest');
-    expectLimit(await post(nested(65)), 64);
     expectLimit(await post(nested(1_000_000)), 64);
     expect(outcome(await cast.member.tryCreate('network', { name: `"${nested(99)}` }))).toBe('201');
   });
 
-  test('a bulk call has at most 1,000 items', async () => {
-    const { id } = await cast.member.create('security_group');
-    const create = (length: number) =>
-      cast.member.call('POST', '/v2.0/security-group-rules', {
-        security_group_rules: count(length, (port) => ingress(id, range(port))),
-      });
-    expectLimit(await create(1001), 1000);
-    expect((await create(1000)).body.security_group_rules).toHaveLength(1000);
-    await cast.member.delete('security_group', id);
-  });
-
-  test('a port group has at most 1,000 ranges', async () => {
+  test('the largest bulk call and the largest port group fit the database', async () => {
     const { member } = cast;
-    expectLimit(await member.tryCreate('port_group', { ports: count(1001, range) }), 1000);
+    const group = await member.create('security_group');
+    const created = await member.ok('POST', '/v2.0/security-group-rules', {
+      security_group_rules: count(1000, (port) => ingress(group.id, range(port))),
+    });
+    expect(created.security_group_rules).toHaveLength(1000);
+    await member.delete('security_group', group.id);
+
     const { id, ports } = await member.create('port_group', { ports: count(1000, range) });
-    expectLimit(await member.changePorts('add_ports', id, 2000), 1000);
     const emptied = await member.ok('PUT', `/v2.0/port-groups/${id}/remove_ports`, { ports });
     expect(emptied.port_group.ports).toEqual([]);
   });

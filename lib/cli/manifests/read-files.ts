@@ -3,7 +3,12 @@ import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 
-import { DOCUMENT_LIMITS, readDocuments, type SourceDocument } from '@/lib/formats/documents';
+import {
+  DOCUMENT_LIMITS,
+  ManifestError,
+  readDocuments,
+  type SourceDocument,
+} from '@/lib/formats/documents';
 
 const MANIFEST_NAME = /^[^.].*\.(ya?ml|json)$/i;
 
@@ -23,7 +28,7 @@ export async function readManifestFiles(paths: readonly string[]): Promise<Manif
   const all: ManifestFile[] = [];
   for (const path of paths) {
     const files = await readFiles([path]);
-    if (!files.some((file) => documentsOf([file]).length > 0)) {
+    if (!files.some(holdsAnything)) {
       throw new Error(`There is no manifest in ${path === '-' ? 'standard input' : path}.`);
     }
     all.push(...files);
@@ -36,7 +41,10 @@ export async function readFiles(paths: readonly string[]): Promise<ManifestFile[
   const files: ManifestFile[] = [];
   for (const path of paths) {
     if (path === '-') {
-      files.push({ name: 'stdin', content: await readUpToLimit(process.stdin) });
+      files.push({
+        name: 'stdin',
+        content: await readUpToLimit(process.stdin).catch(explain('stdin')),
+      });
       continue;
     }
     for (const file of await filesAt(path).catch(explain(path))) {
@@ -51,20 +59,31 @@ export function documentsOf(files: readonly ManifestFile[]): SourceDocument[] {
   return files.flatMap(({ name, content }) => readDocuments(name, content));
 }
 
+/** Faults are left to whoever applies the file, since a server has limits of its own. */
+function holdsAnything(file: ManifestFile): boolean {
+  try {
+    return documentsOf([file]).length > 0;
+  } catch (error) {
+    if (error instanceof ManifestError) return true;
+    throw error;
+  }
+}
+
 async function filesAt(path: string): Promise<string[]> {
   if (!(await stat(path)).isDirectory()) return [path];
   const names = (await readdir(path)).filter((name) => MANIFEST_NAME.test(name));
   return names.sort().map((name) => join(path, name));
 }
 
-/** Stops just past the limit, which `readDocuments` then names. */
 async function readUpToLimit(stream: Readable): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of stream as AsyncIterable<Buffer>) {
     chunks.push(chunk);
     size += chunk.length;
-    if (size > DOCUMENT_LIMITS.bytes) break;
+    if (size > DOCUMENT_LIMITS.bytes) {
+      throw new Error(`the limit is ${DOCUMENT_LIMITS.bytes / 2 ** 20} MiB for one file`);
+    }
   }
   return Buffer.concat(chunks);
 }

@@ -1,16 +1,12 @@
 import { keyOf, placeIn } from '@/lib/balancers/kinds';
 import { readManifests } from '@/lib/balancers/read';
 import { isOthersBalancer, NLB_CLASS } from '@/lib/balancers/service';
-import {
-  DOCUMENT_LIMITS,
-  ManifestError,
-  readDocuments,
-  type SourceDocument,
-} from '@/lib/formats/documents';
+import { ManifestError, type SourceDocument } from '@/lib/formats/documents';
 
 import { openForChange } from '../access';
 import type { Target, Write } from '../context';
 import { ServiceError } from '../errors';
+import { readManifestFile } from '../manifests/read-file';
 import { validate } from '../validate';
 import { notify, startJob } from './job';
 import { storeManifests } from './manifests';
@@ -54,7 +50,7 @@ function documentsOf(
   // What a failed `kubectl get` pipes in. With pruning, it would remove every balancer.
   if (content.trim() === '') throw new ServiceError('InvalidInput', `${name} is empty.`);
   try {
-    return readDocuments(name, content, { ...DOCUMENT_LIMITS, nesting: limits.jsonDepth });
+    return readManifestFile({ name, content }, limits);
   } catch (error) {
     throw error instanceof ManifestError ? refusal(error) : error;
   }

@@ -21,8 +21,10 @@ export async function limitFailures(
 ): Promise<boolean> {
   const key = digest(JSON.stringify([attempt.account, attempt.address]));
   const refuseAt = (failures = 0): void => {
-    if (failures < settings.limits.failedSignIns) return;
-    throw new ServiceError('TooManyRequests', 'Too many failed sign-ins. Try again in a minute.');
+    const limit = settings.limits.failedSignIns;
+    if (failures < limit) return;
+    const message = `Too many failed sign-ins: the limit is ${limit} a minute. Try again in a minute.`;
+    throw new ServiceError('TooManyRequests', message);
   };
 
   const [earlier] = await db.$queryRaw<{ failures: number }[]>`

@@ -1,9 +1,4 @@
-import {
-  ManifestError,
-  type Problem,
-  readDocuments,
-  type SourceDocument,
-} from '@/lib/formats/documents';
+import { ManifestError, type Problem, type SourceDocument } from '@/lib/formats/documents';
 import { GUARDRAIL_KIND } from '@/lib/formats/guardrail-manifest';
 import { isPolicyKind, POLICY_SCHEMAS } from '@/lib/formats/policy-manifests/schema';
 import { isPortSecurityKind, KIND } from '@/lib/formats/port-security';
@@ -15,6 +10,7 @@ import { fieldError, ServiceError } from '../errors';
 import { applyGuardrails } from '../guardrails/manifests';
 import { applyPortSecurities } from '../port-security/write';
 import { checkLimit, validate } from '../validate';
+import { readManifestFile } from './read-file';
 import { type Applied, applyInput, type ManifestKind } from './schema';
 
 const POLICY_KINDS = Object.keys(POLICY_SCHEMAS).join(' or ');
@@ -39,7 +35,7 @@ export async function applyManifests(write: Write, input: unknown): Promise<Appl
     throw fieldError('InvalidInput', 'set', 'Pruning needs the name of a set, as in --set edge.');
   }
   try {
-    const documents = files.flatMap(({ name, content }) => readDocuments(name, content));
+    const documents = files.flatMap((file) => readManifestFile(file, write.limits));
     if (documents.length === 0)
       throw fieldError('InvalidInput', 'files', 'There is no object to apply.');
     checkLimit('files', documents.length, write.limits.bulkItems, 'objects in one call');
