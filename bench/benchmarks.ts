@@ -1,6 +1,7 @@
 import { agents } from './agents';
 import { api } from './api';
 import { balancers } from './balancers';
+import { clients } from './clients';
 import { coverage } from './coverage';
 import { failover } from './failover';
 import { growth, growthInOneProject } from './growth';
@@ -8,6 +9,7 @@ import { importRules, importToOvn } from './import';
 import { packets } from './packets';
 import { portSecurity } from './port-security';
 import { preview } from './preview';
+import { stalls } from './stalls';
 import type { Benchmark } from './support/benchmark';
 
 /** By the name that `npm run bench -- NAME` takes. */
@@ -15,6 +17,7 @@ export const BENCHMARKS: Record<string, Benchmark> = {
   agents,
   api,
   balancers,
+  clients,
   coverage,
   failover,
   growth,
@@ -24,4 +27,5 @@ export const BENCHMARKS: Record<string, Benchmark> = {
   packets,
   'port-security': portSecurity,
   preview,
+  stalls,
 };

@@ -6,6 +6,7 @@ import { packageRoot } from './package-root';
 /** Programs that run in a thread or a process of their own, with their sources. */
 export const HELPER_PROGRAMS = {
   'database-worker': 'lib/db/embedded/worker.ts',
+  'job-worker': 'lib/server/jobs/worker.ts',
   'lab-guest': 'lib/lab/guest-program/main.ts',
   'metadata-socket': 'lib/agent/metadata/socket-program.ts',
 } as const;

@@ -10,6 +10,7 @@ import type { Metrics } from '@/lib/server/metrics';
 import type { ReadinessCheck } from '@/lib/server/readiness';
 import type { Settings } from '@/lib/server/settings';
 import type { Store } from '@/lib/services/context';
+import type { RunJob } from '@/lib/services/jobs';
 
 /** What a request's line in the log will say. Whoever learns the route or the actor fills it in. */
 export interface RequestNotes {
@@ -22,6 +23,7 @@ export interface RequestNotes {
 export interface Runtime extends Store {
   readonly settings: Settings;
   readonly enforcement: Enforcement;
+  readonly runJob: RunJob;
   readonly tracer: Tracer;
   readonly log: Logger;
   readonly metrics: Metrics;

@@ -13,7 +13,7 @@ import { decodeText } from '@/lib/formats/documents/decode';
 import type { ApplyReport } from '@/lib/services/clusters/schema';
 import type { ClusterView } from '@/lib/services/views/clusters';
 
-/** What a server action takes, less room for its envelope. */
+/** Larger files belong on the API, which can give them a thread of their own. */
 const MOST_BYTES = 900_000;
 const TOO_LARGE = 'The limit here is 900 kB. Apply larger files with portcullis apply --cluster.';
 const LISTED = 8;

@@ -8,9 +8,11 @@ import type { Page } from '@playwright/test';
 import { startLab } from '@/lib/lab';
 import { packageRoot } from '@/lib/package-root';
 
+import { importFile, sheet } from '../import/support';
 import { spawnCli, startCli, temporaryFolder } from '../support/cli';
 import { Client } from '../support/client';
 import { portsReached } from '../support/packets';
+import { startPostgres } from '../support/postgres';
 import { expect, signInWithPassword, test as base } from './fixtures';
 import { addGuest } from './installation';
 import { cardOf, panelOf, submitPanel } from './locators';
@@ -112,6 +114,21 @@ test('an installed `serve` runs the main job, with its styles and fonts', async 
     [...document.fonts].flatMap(({ family, status }) => (status === 'loaded' ? family : []));
   await expect.poll(() => page.evaluate(loadedFonts)).toContain('GeistSans');
   expect(missing).toEqual([]);
+});
+
+test('an installed `serve` on PostgreSQL has the thread for large imports', async ({ prefix }) => {
+  const postgres = await startPostgres();
+  stops.push(postgres.stop);
+  const env = { DATABASE_URL: await postgres.createDatabase() };
+  const { url, stop } = await startCli(['serve'], env, prefix);
+  stops.push(stop);
+  const rows = Array.from({ length: 2500 }, (_, at) => `web,ingress,tcp,${1 + 2 * at},10.0.0.0/8`);
+  const { rules } = await importFile(
+    await Client.signIn(url, 'admin', 'admin'),
+    sheet(...rows),
+    'fold=false',
+  );
+  expect(rules.create).toBe(2500);
 });
 
 test('an installed `demo` runs the main job', async ({ page, prefix }) => {

@@ -7,12 +7,14 @@ import { ovnTracer } from '@/lib/enforce/ovn/tracer';
 import type { Runtime } from '@/lib/runtime';
 
 import { ExpiryTimer, removeDueRules } from './expiry-timer';
+import { JobRunner } from './jobs/runner';
 import { createLog } from './log';
 import { createMetrics } from './metrics';
 import { Pruner } from './pruner';
 import { ReadinessCheck } from './readiness';
 import type { Settings } from './settings';
 import { createStore } from './store';
+import { queueingWrites } from './turns';
 
 export interface StartedRuntime extends Runtime {
   close(): Promise<void>;
@@ -44,10 +46,12 @@ export async function startRuntime(settings: Settings): Promise<StartedRuntime> 
     const enforcement = await startEnforcement(database, settings.ovn, log);
     const { activeInterfaces, chassis } = enforcement;
     const shared = { limits, activeInterfaces, binder: { driverOrder, chassis } };
-    const store = createStore(database, shared, () => {
+    const afterCommit = (): void => {
       enforcement.wake();
       expiry.wake();
-    });
+    };
+    const store = queueingWrites(createStore(database, shared, afterCommit));
+    const jobs = new JobRunner({ store, shared, databaseUrl: settings.databaseUrl, afterCommit });
     const expiry = new ExpiryTimer(database, store, log);
     expiry.wake();
     const pruner = new Pruner({
@@ -58,6 +62,7 @@ export async function startRuntime(settings: Settings): Promise<StartedRuntime> 
     });
     return {
       ...store,
+      runJob: jobs.run,
       settings,
       enforcement,
       tracer: agentTracer(enforcement.agents, ovnTracer(settings.ovn, enforcement)),
@@ -66,6 +71,7 @@ export async function startRuntime(settings: Settings): Promise<StartedRuntime> 
       readiness,
       db: database.client,
       async close() {
+        await jobs.close();
         await pruner.close();
         await expiry.close();
         await enforcement.close();

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 
 import { balancerForm } from '@/lib/balancers/form';
-import { applyToCluster } from '@/lib/services/clusters/apply';
 import { deleteBalancer, saveBalancer } from '@/lib/services/clusters/forms';
 import { getPortUse, listNeededPorts, neededPort, portUse } from '@/lib/services/clusters/ports';
 import { getCluster, listBalancers, listClusters } from '@/lib/services/clusters/read';
@@ -107,7 +106,8 @@ export const clusterRoutes: Route[] = [
     reply: applyReport.extend({ impact }),
     async handle(call: Call): Promise<object> {
       const input = await call.json();
-      return writeOrTry(call, (write) => applyToCluster(write, targetOf(call), input));
+      const [target, isPreview] = [targetOf(call), switchesOf(call).dry_run ?? false];
+      return call.runtime.runJob('applyToCluster', call.actor, { target, input, isPreview });
     },
   },
   {

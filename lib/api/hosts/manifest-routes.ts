@@ -1,7 +1,5 @@
 import { z } from 'zod';
 
-import { applyManifests } from '@/lib/services/manifests/apply';
-import { diffManifests } from '@/lib/services/manifests/diff';
 import { appliedOutput, applyInput, differenceOutput } from '@/lib/services/manifests/schema';
 import { getPortSecurity, listPortSecurities } from '@/lib/services/port-security/read';
 import { deletePortSecurities } from '@/lib/services/port-security/write';
@@ -36,12 +34,8 @@ export const manifestRoutes: Route[] = [
       warnings: z.array(z.string()).describe('The warning guardrails that it broke'),
     }),
     async handle({ runtime, actor, json }: Call): Promise<object | undefined> {
-      const input = await json();
-      const warnings: string[] = [];
-      const saved = await runtime.write(actor, (write) => applyManifests(write, input), {
-        onBreaches: (messages) => warnings.push(...messages),
-      });
-      const settling = saved.map(async (each) => ({
+      const { applied, warnings } = await runtime.runJob('apply', actor, await json());
+      const settling = applied.map(async (each) => ({
         ...each,
         status: each.subject && (await runtime.enforcement.settle(each.subject, SETTLE_MS)),
       }));
@@ -56,7 +50,7 @@ export const manifestRoutes: Route[] = [
     status: 200,
     body: applyInput,
     reply: differenceOutput,
-    handle: async ({ runtime, actor, json }: Call) => diffManifests(runtime, actor, await json()),
+    handle: async ({ runtime, actor, json }: Call) => runtime.runJob('diff', actor, await json()),
   },
   {
     method: 'GET',

@@ -1,6 +1,6 @@
 import { TEMPLATE, TEMPLATE_NAME } from '@/lib/formats/import/template';
 import { authorize } from '@/lib/services/access';
-import { type OnProgress, readPlan, runImport } from '@/lib/services/import/run';
+import type { OnProgress } from '@/lib/services/import/run';
 import { importOptions, importOutput } from '@/lib/services/import/schema';
 import { validate } from '@/lib/services/validate';
 
@@ -29,9 +29,9 @@ export const importRoutes: Route[] = [
       const { limits } = runtime.settings;
       await runtime.read(actor, async (read) => authorize(read, 'policy:write'));
       const options = validate(importOptions, Object.fromEntries(query));
-      const plan = readPlan(await readBytes(request, limits.importBytes), limits, options.group);
+      const content = await readBytes(request, limits.importBytes);
       return withProgress(call, (onProgress?: OnProgress) =>
-        runImport(runtime, actor, plan, options, onProgress),
+        runtime.runJob('import', actor, { content, options }, onProgress),
       );
     },
   },

@@ -78,6 +78,19 @@ export function readPolicyManifests(
   return declared;
 }
 
+/** Counts no further than it must. Faults are left for `readPolicyManifests` to report. */
+export function holdsMoreRules(documents: readonly SourceDocument[], count: number): boolean {
+  let rules = 0;
+  return documents.some((source) => {
+    try {
+      readManifest(source, () => void (++rules > count && refuseAt(source, [], 'has enough')));
+    } catch (error) {
+      if (!(error instanceof ManifestError)) throw error;
+    }
+    return rules > count;
+  });
+}
+
 function readManifest(source: SourceDocument, countRule: () => void): Declared {
   const { kind } = Object(source.value) as { kind?: unknown };
   if (!isPolicyKind(kind)) refuseAt(source, ['kind'], 'is not a kind of policy');

@@ -1,0 +1,89 @@
+import pg from 'pg';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+
+import { times } from '@/bench/support/seed';
+
+import { importFile, sheet, tryApply } from '../import/support';
+import { outcome, range } from '../support/client';
+import { startTestServer, type TestServer } from '../support/server';
+
+let server: TestServer;
+
+beforeAll(async () => void (server = await startTestServer()));
+afterAll(() => server?.stop());
+
+/** Two short lists, which spell out 2,500 rules. */
+const PORTS = times(50, (at) => 1000 + 2 * at).join();
+const PREFIXES = times(50, (at) => `10.0.${2 * at}.0/24`).join();
+
+/** Stops a project's writes at their activity entry, when all their rules are in. */
+async function holdWrites(userId: string) {
+  const holder = new pg.Client(server.runtime.settings.databaseUrl);
+  await holder.connect();
+  onTestFinished(() => holder.end());
+  await holder.query(`
+    SELECT pg_advisory_lock(1);
+    CREATE OR REPLACE FUNCTION hold() RETURNS trigger LANGUAGE plpgsql
+      AS 'BEGIN PERFORM pg_advisory_xact_lock(1); RETURN NEW; END';
+    CREATE OR REPLACE TRIGGER hold BEFORE INSERT ON activity
+      FOR EACH ROW WHEN (NEW.user_id = '${userId}') EXECUTE FUNCTION hold()`);
+  const waiting = async () =>
+    (await holder.query(`SELECT FROM pg_locks WHERE NOT granted AND locktype = 'advisory'`))
+      .rowCount;
+  return { waiting, release: () => holder.query('SELECT pg_advisory_unlock(1)') };
+}
+
+/** Notes each thread that starts from now on, and whether it has ended. */
+function watchThreads() {
+  const threads: string[] = [];
+  const note = (worker: NodeJS.EventEmitter) => {
+    const at = threads.push('running') - 1;
+    worker.once('exit', () => (threads[at] = 'ended'));
+  };
+  process.on('worker', note);
+  onTestFinished(() => void process.off('worker', note));
+  return threads;
+}
+
+test('another project reads and writes while an import is open, with writes queued behind it', async () => {
+  const [importer, other] = [await server.admin.addAccount(), await server.admin.addAccount()];
+  const { waiting, release } = await holdWrites(importer.account.userId);
+  const threads = watchThreads();
+
+  const imported = importFile(importer, sheet(`web,ingress,tcp,"${PORTS}","${PREFIXES}"`));
+  await expect.poll(waiting, { timeout: 120_000 }).toBe(1);
+  // More than the pool has connections.
+  const queued = times(30, () => importer.tryCreate('address_group'));
+  await expect.poll(waiting).toBeGreaterThan(1);
+
+  const { id } = await other.create('security_group');
+  const rule = await other.addRule(id, range(22));
+  expect(await other.show('security_group_rule', rule.id)).toEqual(rule);
+  expect(await other.status('security_group', id)).toMatchObject({ state: 'no_switch' });
+  expect(await importer.list('security_group', 'name=web')).toEqual([]);
+  expect(threads).toEqual(['running']);
+
+  await release();
+  const { groups } = await imported;
+  expect((await importer.show('security_group', groups[0].id)).security_group_rules).toHaveLength(
+    2500,
+  );
+  expect(new Set((await Promise.all(queued)).map(outcome))).toEqual(new Set(['201']));
+  await expect.poll(() => threads).toEqual(['ended']);
+});
+
+test("a small apply starts no thread, and a large one's refusal arrives whole", async () => {
+  const member = await server.admin.addAccount();
+  await server.admin.ok('PUT', `/v2.0/quotas/${member.projectId}`, {
+    quota: { security_group_rule: 100 },
+  });
+  const threads = watchThreads();
+  const manifest = (ports: string) => `{apiVersion: portcullis/v1, kind: SecurityGroup,
+    metadata: {name: web}, spec: {ingress: [{protocol: tcp, ports: [${ports}], cidr: [${PREFIXES}]}]}}`;
+
+  expect(outcome(await tryApply(member, manifest('22')))).toBe('200');
+  expect(threads).toEqual([]);
+  expect(outcome(await tryApply(member, manifest(PORTS)))).toBe('409 OverQuota');
+  expect(threads).toHaveLength(1);
+  expect(await member.list('security_group_rule', 'protocol=tcp')).toHaveLength(50);
+});
