@@ -9,6 +9,8 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   serve: async () => (await import('./serve')).serveCommand(),
   'reset-admin-password': async () =>
     (await import('./reset-admin-password')).resetAdminPasswordCommand(),
+  backup: async () => (await import('./backup')).backupCommand(),
+  restore: async () => (await import('./backup')).restoreCommand(),
   demo: async () => (await import('./demo')).demoCommand(),
   agent: async () => (await import('./agent')).agentCommand(),
   apply: async () => (await import('./manifests/commands')).applyCommand(),

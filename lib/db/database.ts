@@ -1,9 +1,5 @@
-import path from 'node:path';
-
 import { PrismaPg } from '@prisma/adapter-pg';
 import type pg from 'pg';
-
-import { packageRoot } from '@/lib/package-root';
 
 import { type Prisma, PrismaClient } from './generated/client';
 import { migrate } from './migrate';
@@ -28,7 +24,7 @@ export interface Database {
 export async function openDatabase(options: Parameters<typeof openPool>[0]): Promise<Database> {
   const { pool, embedded, close } = await openPool(options);
   try {
-    await migrate(pool, path.join(packageRoot(), 'prisma', 'migrations'));
+    await migrate(pool);
   } catch (error) {
     await close();
     throw error;

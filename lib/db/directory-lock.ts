@@ -1,11 +1,14 @@
 import { randomBytes, randomInt } from 'node:crypto';
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, rename, rm, symlink } from 'node:fs/promises';
-import { connect, createServer } from 'node:net';
+import { connect, createServer, type Socket } from 'node:net';
 import { join, resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 
 export interface DirectoryLock {
+  /** Takes the connections that other processes make with `callHolder`, those that wait too. */
+  answerWith(answer: (socket: Socket) => void): void;
   release(): Promise<void>;
 }
 
@@ -44,20 +47,46 @@ export async function lockDirectory(directory: string): Promise<DirectoryLock> {
   });
 }
 
+/** Connects to the process that holds the directory, if one does. It changes nothing there. */
+export async function callHolder(
+  directory: string,
+): Promise<{ pid: number; socket: Socket } | undefined> {
+  const folder = resolve(directory, 'lock');
+  if (!existsSync(folder)) return undefined;
+  return withShortPath(folder, async (shortFolder) => {
+    for (const name of await readdir(folder)) {
+      const socket = name.endsWith('.sock') && (await dial(join(shortFolder, name)));
+      if (socket) return { pid: parseInt(name), socket };
+    }
+    return undefined;
+  });
+}
+
 async function publishClaim(
   folder: string,
   shortFolder: string,
   name: string,
 ): Promise<DirectoryLock> {
-  const server = createServer((socket) => socket.destroy()).unref();
+  const callers = new Set<Socket>();
+  let answer: ((socket: Socket) => void) | undefined;
+  const server = createServer({ pauseOnConnect: true }, (socket) => {
+    callers.add(socket.unref());
+    socket.on('error', () => {}).on('close', () => callers.delete(socket));
+    answer?.(socket);
+  }).unref();
   // Between bind and listen a socket looks stale, so it gets its real name afterwards.
   const draft = join(shortFolder, `${name}.new`);
   await once(server.listen(draft), 'listening');
   await rename(draft, join(folder, name));
   return {
+    answerWith(given) {
+      answer = (socket) => given(socket.resume());
+      callers.forEach(answer);
+    },
     async release() {
       await rm(join(folder, name), { force: true });
       server.close();
+      for (const socket of callers) socket.destroy();
     },
   };
 }
@@ -73,16 +102,23 @@ async function findRival(folder: string, ownName: string): Promise<string | unde
 }
 
 async function isAlive(path: string): Promise<boolean> {
+  // Any doubt, such as the full backlog of a stopped process, counts as alive.
+  return dial(path).then(
+    (socket) => socket?.destroy() !== undefined,
+    () => true,
+  );
+}
+
+/** Gives undefined if the claim is surely dead. */
+async function dial(path: string): Promise<Socket | undefined> {
   const socket = connect(path);
   try {
     await once(socket, 'connect');
-    return true;
+    return socket;
   } catch (error) {
-    // Any doubt, such as the full backlog of a stopped process, counts as alive.
     const { code } = error as NodeJS.ErrnoException;
-    return code !== 'ECONNREFUSED' && code !== 'ENOENT' && code !== 'ENOTSOCK';
-  } finally {
-    socket.destroy();
+    if (code === 'ECONNREFUSED' || code === 'ENOENT' || code === 'ENOTSOCK') return undefined;
+    throw error;
   }
 }
 

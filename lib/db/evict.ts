@@ -3,6 +3,8 @@ import { getEnvironmentData, setEnvironmentData } from 'node:worker_threads';
 
 import type pg from 'pg';
 
+import { IN_USE_LOCK } from './presence';
+
 /** With the next beat and an election, a takeover stays within five seconds. */
 export const SILENCE_MS = 3000;
 /** By then even sessions that are in nobody's way have held their connections long enough. */
@@ -32,7 +34,8 @@ const FIND_SILENT = `
   GROUP BY process HAVING now() - max(state_change) > interval '${SILENCE_MS} ms'`;
 
 // A server may only be busy, so its transactions are spared until one holds somebody else up.
-// An advisory lock outside a transaction is the lead, or the right to migrate.
+// An advisory lock outside a transaction is the lead, or the right to migrate, unless it is the
+// one that every session shares.
 const END_SESSIONS = `
   WITH theirs AS MATERIALIZED (SELECT * FROM (${SESSIONS}) AS sessions WHERE process = $1),
   blocked AS (
@@ -42,7 +45,9 @@ const END_SESSIONS = `
   )
   SELECT pg_terminate_backend(pid) FROM theirs
   WHERE $2 OR CASE state
-    WHEN 'idle' THEN pid IN (SELECT pid FROM pg_locks WHERE locktype = 'advisory')
+    WHEN 'idle' THEN pid IN (
+      SELECT pid FROM pg_locks
+      WHERE locktype = 'advisory' AND (classid, objid) <> (0, ${IN_USE_LOCK}))
     ELSE EXISTS (SELECT FROM blocked) END`;
 
 export interface SilentProcess {

@@ -2,6 +2,7 @@ import pg from 'pg';
 import { openEmbeddedPool } from './embedded/embedded-pool';
 import { newSessionName } from './evict';
 import { Heartbeat } from './heartbeat';
+import { announcePresence } from './presence';
 
 const CONNECT_TIMEOUT_MS = 10_000;
 /** By default PostgreSQL keeps a connection that only we have lost, and its locks, for two hours. */
@@ -48,6 +49,7 @@ async function openServerPool(
   const pool = new pg.Pool({
     ...config,
     stream: heartbeat.newSocket,
+    onConnect: announcePresence,
     keepAlive: true,
     pipeline: true,
     // A new connection costs a password exchange, and has no plans yet.

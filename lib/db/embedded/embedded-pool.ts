@@ -2,6 +2,7 @@ import { join, resolve } from 'node:path';
 import pg from 'pg';
 import { lockDirectory } from '../directory-lock';
 import { startDatabaseThread } from './database-thread';
+import { receiveVisitors } from './visitors';
 
 const MAINTENANCE_INTERVAL_MS = 5 * 60_000;
 
@@ -39,6 +40,7 @@ export async function openEmbeddedPool({
       await client.query('DISCARD ALL');
     },
   });
+  lock.answerWith(receiveVisitors(pool, dataDir));
   const stopMaintenance = scheduleMaintenance(pool, maintenanceIntervalMs, onError);
 
   return {

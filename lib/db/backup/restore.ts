@@ -1,0 +1,111 @@
+import type pg from 'pg';
+
+import { applyMigration, CREATE_HISTORY, type Migration, readMigrations } from '../migrate';
+import { openPool, type PoolOptions } from '../pool';
+import { IN_USE_LOCK } from '../presence';
+import {
+  dropEverything,
+  listSequences,
+  listTables,
+  PORTABLE_SETTINGS,
+  quote,
+  suspendChecks,
+} from './catalogue';
+import type { Header } from './format';
+import { Loader } from './loader';
+import { type BackupSummary, readBackup } from './read';
+
+export interface Restored extends BackupSummary {
+  /** The migrations that were applied after the rows were in. */
+  migrated: string[];
+  leftOut: string[];
+}
+
+/** Makes the database what the backup holds, at the newest schema, or else leaves it as it is. */
+export async function restoreBackup(
+  path: string,
+  target: PoolOptions,
+  { replace }: { replace: boolean },
+): Promise<Restored> {
+  // Before the target is opened, which for the embedded database may mean created.
+  const summary = await readBackup(path);
+  const { before, after } = splitMigrations(path, summary, await readMigrations());
+
+  const { pool, close } = await openPool(target);
+  let client: pg.PoolClient | undefined;
+  try {
+    client = await pool.connect();
+    await client.query(`BEGIN; ${PORTABLE_SETTINGS}; SET LOCAL synchronous_commit = on`);
+    await clear(client, replace);
+    await client.query(CREATE_HISTORY);
+    for (const migration of before) await applyMigration(client, migration);
+    const leftOut = await load(client, path, summary);
+    for (const migration of after) await applyMigration(client, migration);
+    // What an agent had confirmed when the backup was taken says nothing of its host today.
+    await client.query('UPDATE agent_reports SET session = NULL, is_current = false');
+    for (const { name } of await listTables(client)) await client.query(`ANALYZE ${quote(name)}`);
+    await client.query('COMMIT');
+    return { ...summary, leftOut, migrated: after.map(({ name }) => name) };
+  } finally {
+    client?.release(true);
+    await close();
+  }
+}
+
+function splitMigrations(
+  path: string,
+  { migrations, portcullis }: Header,
+  known: readonly Migration[],
+): { before: Migration[]; after: Migration[] } {
+  for (const { name, checksum } of migrations) {
+    const ours = known.find((migration) => migration.name === name);
+    if (ours?.checksum === checksum) continue;
+    throw new Error(
+      ours
+        ? `${path} was taken with another text of the migration ${name}. Restore it with the Portcullis that wrote it (${portcullis}).`
+        : `${path} is from a newer Portcullis (${portcullis}): this one lacks the migration ${name}. Upgrade, then restore.`,
+    );
+  }
+  const taken = new Set(migrations.map(({ name }) => name));
+  return {
+    before: known.filter(({ name }) => taken.has(name)),
+    after: known.filter(({ name }) => !taken.has(name)),
+  };
+}
+
+async function clear(client: pg.ClientBase, replace: boolean): Promise<void> {
+  const { rows } = await client.query<{ isAlone: boolean }>(
+    'SELECT pg_try_advisory_xact_lock($1) AS "isAlone"',
+    [IN_USE_LOCK],
+  );
+  if (!rows[0]?.isAlone) {
+    throw new Error('Portcullis is running on this database. Stop every server, then restore.');
+  }
+  const names = (await listTables(client)).map(({ name }) => name);
+  if (names.length > 0 && !(names.includes('installation') && names.includes('securitygroups'))) {
+    throw new Error(
+      `The database holds tables that are not Portcullis's, such as ${names[0]}. Restore into a database of its own.`,
+    );
+  }
+  if (names.length > 0 && !replace) {
+    throw new Error(
+      'The database already holds an installation. Pass --replace to discard all of it.',
+    );
+  }
+  await (replace
+    ? dropEverything(client)
+    : client.query('DROP TABLE IF EXISTS _prisma_migrations'));
+}
+
+async function load(client: pg.ClientBase, path: string, checked: Header): Promise<string[]> {
+  const tables = await listTables(client);
+  // Migrations put in rows of their own, such as a new installation's id.
+  await client.query(`TRUNCATE ${tables.map(({ name }) => quote(name)).join()}`);
+  const resumeChecks = await suspendChecks(client, tables);
+  const loader = new Loader(client, tables, await listSequences(client));
+  const { taken_at } = await readBackup(path, (entry) => loader.take(entry));
+  if (taken_at !== checked.taken_at) throw new Error(`${path} was replaced while it was read.`);
+  await loader.finish();
+  await resumeChecks();
+  return loader.leftOut;
+}
