@@ -11,6 +11,7 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
     (await import('./reset-admin-password')).resetAdminPasswordCommand(),
   backup: async () => (await import('./backup')).backupCommand(),
   restore: async () => (await import('./backup')).restoreCommand(),
+  doctor: async () => (await import('./doctor')).doctorCommand(),
   demo: async () => (await import('./demo')).demoCommand(),
   agent: async () => (await import('./agent')).agentCommand(),
   apply: async () => (await import('./manifests/commands')).applyCommand(),

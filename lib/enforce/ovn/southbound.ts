@@ -4,14 +4,14 @@ import { groupBy } from '@/lib/policy/group-by';
 import type { Chassis } from '../types';
 import { ChassisLag } from './chassis-lag';
 
-const TABLES = {
+export const SOUTHBOUND_TABLES = {
   SB_Global: { nb_cfg: 'integer' },
   Chassis: { name: 'string', hostname: 'string', other_config: 'map' },
   Chassis_Private: { name: 'string', nb_cfg: 'integer' },
   Port_Binding: { logical_port: 'string', chassis: 'optional-uuid', up: 'optional-boolean' },
 } as const;
 
-type Tables = typeof TABLES;
+type Tables = typeof SOUTHBOUND_TABLES;
 
 export interface Placement {
   chassis: string;
@@ -30,7 +30,11 @@ export class Southbound {
   private readonly lag = new ChassisLag();
 
   constructor(options: Omit<OvsdbOptions<Tables>, 'database' | 'tables'>, onChange: () => void) {
-    this.client = new OvsdbClient({ ...options, database: 'OVN_Southbound', tables: TABLES });
+    this.client = new OvsdbClient({
+      ...options,
+      database: 'OVN_Southbound',
+      tables: SOUTHBOUND_TABLES,
+    });
     this.client.on('ready', () => this.reload());
     this.client.on('update', (changes) => this.update(changes));
     this.client.on('disconnected', () => this.activeInterfaces.clear());

@@ -1,0 +1,81 @@
+import { globalRow, NORTHBOUND_TABLES, type NorthboundClient } from '@/lib/enforce/ovn/northbound';
+import { SOUTHBOUND_TABLES } from '@/lib/enforce/ovn/southbound';
+import type { OvsdbClient } from '@/lib/ovsdb';
+import type { OvnSettings } from '@/lib/server/settings';
+
+import { type Check, comesTrue, fault, ok, warning } from './check';
+import { checkConnection, checkTlsFiles } from './ovn-connection';
+
+type SouthboundClient = OvsdbClient<typeof SOUTHBOUND_TABLES>;
+
+/** All that needs no database of ours. The caller closes `northbound`. */
+export async function checkOvn(
+  settings: OvnSettings,
+  patienceMs: number,
+): Promise<{ checks: Check[]; northbound?: NorthboundClient }> {
+  const { check: files, tls } = checkTlsFiles(settings);
+  if (files?.state === 'fault') return { checks: [files] };
+
+  const { northbound, southbound } = settings;
+  const [north, south] = await Promise.all([
+    checkConnection(
+      'northbound',
+      { remote: northbound, database: 'OVN_Northbound', tables: NORTHBOUND_TABLES, tls },
+      patienceMs,
+    ),
+    southbound === undefined
+      ? undefined
+      : checkConnection(
+          'southbound',
+          { remote: southbound, database: 'OVN_Southbound', tables: SOUTHBOUND_TABLES, tls },
+          patienceMs,
+        ),
+  ]);
+  const progress = await Promise.all([
+    north.client && checkNorthd(north.client, patienceMs),
+    south?.client && checkChassis(south.client, patienceMs),
+  ]);
+  south?.client?.close();
+  const blind = warning(
+    'southbound',
+    'None is given, so status stops at applied.',
+    'Add --ovn-sb.',
+  );
+  const checks = [files, north.check, south?.check ?? blind, ...progress];
+  return { checks: checks.flatMap((check) => check ?? []), northbound: north.client };
+}
+
+async function checkNorthd(client: NorthboundClient, patienceMs: number): Promise<Check> {
+  const issued = globalRow(client)?.nb_cfg ?? 0;
+  const translated = (): number => globalRow(client)?.sb_cfg ?? -1;
+  if (await comesTrue(patienceMs, () => translated() >= issued)) {
+    return ok('ovn-northd', 'It has translated every change so far.');
+  }
+  return fault(
+    'ovn-northd',
+    `It is at sb_cfg ${translated()} of ${issued}, so newer changes reach no chassis.`,
+    'See that it is running, is not paused, and reaches both databases.',
+  );
+}
+
+async function checkChassis(client: SouthboundClient, patienceMs: number): Promise<Check> {
+  const newest = [...client.table('SB_Global').values()][0]?.nb_cfg ?? 0;
+  const names = [...client.table('Chassis').values()].map(({ name }) => name).sort();
+  if (names.length === 0) {
+    const mend = 'Start ovn-controller on each hypervisor, with ovn-remote set to this database.';
+    return warning('chassis', 'None is registered, so OVN enforces nothing.', mend);
+  }
+  const lagging = (): string[] => {
+    const reports = [...client.table('Chassis_Private').values()];
+    const current = reports.filter(({ nb_cfg }) => nb_cfg >= newest);
+    return names.filter((name) => !current.some((report) => report.name === name));
+  };
+  if (await comesTrue(patienceMs, () => lagging().length === 0)) {
+    return ok('chassis', `All ${names.length} have installed what ovn-northd gave them.`);
+  }
+  return fault(
+    'chassis',
+    `Still on older rules: ${lagging().join(', ')}.`,
+    'Restart ovn-controller there. Remove a host that is gone with "ovn-sbctl chassis-del".',
+  );
+}
