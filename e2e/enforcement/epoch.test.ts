@@ -1,5 +1,5 @@
 import pg from 'pg';
-import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
 
 import { DesiredState } from '@/lib/enforce/ovn/desired';
 import { Differences } from '@/lib/enforce/ovn/differences';
@@ -8,6 +8,7 @@ import { NorthboundWriter } from '@/lib/enforce/ovn/writer';
 import { type Lab, startLab } from '@/lib/lab';
 import { OvsdbClient } from '@/lib/ovsdb';
 
+import { layCable } from '../support/cable';
 import { range } from '../support/client';
 import { type Postgres, startPostgres } from '../support/postgres';
 import { ovnOf, startTestServer, type TestServer } from '../support/server';
@@ -18,10 +19,10 @@ let lab: Lab;
 let databaseUrl: string;
 const running = new Set<TestServer>();
 
-async function start(url = databaseUrl, overwrite = false) {
+async function start(url = databaseUrl, overwrite = false, northbound = lab.northbound) {
   const server = await startTestServer({
     databaseUrl: url,
-    ovn: { ...ovnOf(lab), overwrite, share: true },
+    ovn: { ...ovnOf(lab), northbound, overwrite, share: true },
     logLevel: 'silent',
   });
   running.add(server);
@@ -84,6 +85,29 @@ test('one of two servers writes, both tell the status, and the other takes over'
   await stop(leader);
   expect(await aclsOf(lab, await addAppliedRule(follower, id, 81))).toHaveLength(1);
   expect(await stampedEpoch()).toBe(first + 1);
+});
+
+test('a server that does not lead waits for a change that was taken back to leave OVN', async () => {
+  const leader = await start();
+  const cable = await layCable(() => lab.northbound.replace('unix:', ''));
+  onTestFinished(cable.close);
+  const follower = await start(databaseUrl, false, `tcp:127.0.0.1:${cable.port}`);
+  const { id } = await leader.admin.create('security_group');
+  const bystander = await leader.admin.create('security_group');
+  await reaches('applied', follower.admin, 'security_group', bystander.id);
+
+  // Its copy of the rows stays as it was, which is how they should be in the end.
+  cable.silence();
+  const rule = await addAppliedRule(leader, id, 80);
+  await stop(leader);
+  await follower.admin.delete('security_group_rule', rule);
+  expect(await aclsOf(lab, rule)).toHaveLength(1);
+  expect((await follower.admin.status('security_group', id)).state).toBe('pending');
+  expect((await follower.admin.status('security_group', bystander.id)).state).toBe('applied');
+
+  cable.mend();
+  await reaches('applied', follower.admin, 'security_group', id);
+  expect(await aclsOf(lab, rule)).toEqual([]);
 });
 
 test('a server carries on after PostgreSQL drops its connections', async () => {

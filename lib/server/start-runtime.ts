@@ -26,7 +26,7 @@ export async function startRuntime(settings: Settings): Promise<StartedRuntime> 
   const database = await openDatabase({
     databaseUrl: settings.databaseUrl,
     dataDir: settings.dataDir,
-    onError: (err) => log.error({ err }, 'The database connection failed'),
+    onError: (err) => log.error({ err }, 'A database session was lost'),
   });
   try {
     const readiness = await ReadinessCheck.start(database);

@@ -18,7 +18,9 @@ import { globalRow, NORTHBOUND_TABLES } from './northbound';
 import { Surveyor } from './progress';
 import { Reconciler } from './reconciler';
 import { Southbound } from './southbound';
+import { readStamp } from './stamp';
 import { problemOf, type Situation } from './status';
+import { UnstampedRows } from './unstamped';
 import { NorthboundWriter } from './writer';
 
 /** A full sync of a large installation keeps ovsdb-server busy for seconds. */
@@ -42,7 +44,11 @@ export function enforceOnOvn(parts: BackendParts, settings: OvnSettings): OvnBac
   const desired = new DesiredState(installationId);
   const differences = new Differences(client, desired);
   const adopted = new AdoptedPorts(client, desired);
-  follower.feed(async (snapshot, { changed }) => {
+  const stamped = (): number =>
+    readStamp(installationId, globalRow(client)?.external_ids)?.generation ?? -1;
+  const unstamped = new UnstampedRows(stamped);
+  follower.feed(async (snapshot, step) => {
+    const { changed } = step;
     const compiled = await compileObjects(snapshot, installationId, changed);
     for (const key of changed ? [] : desired.keys()) {
       if (!compiled.has(key)) compiled.set(key, undefined);
@@ -52,6 +58,8 @@ export function enforceOnOvn(parts: BackendParts, settings: OvnSettings): OvnBac
     }
     const adoptions = await loadAdoptions(snapshot, compiled);
     return () => {
+      const isKnown = client.ready && !differences.backlog();
+      unstamped.note(step, compiled.keys(), isKnown ? differences.outstanding() : undefined);
       differences.desiredChanged(adopted.apply(compiled, adoptions));
       notify();
     };
@@ -123,7 +131,9 @@ export function enforceOnOvn(parts: BackendParts, settings: OvnSettings): OvnBac
     chassis: () => southbound?.chassis(situation().translated) ?? [],
     backlog: () => differences.backlog(),
     findings(subjects) {
-      const surveyor = new Surveyor(desired, differences, writer.inFlight);
+      const isUnstamped = unstamped.now();
+      const mayChange = (uuid: string): boolean => writer.inFlight.has(uuid) || isUnstamped(uuid);
+      const surveyor = new Surveyor(desired, differences, mayChange);
       const now = situation();
       return subjects.map((subject) =>
         findingWithAdopted(subject, surveyor.survey(subject), now, adopted),
@@ -165,15 +175,15 @@ interface Connecting {
 
 /** Says why a database is out of reach once for each cause, not at every attempt. */
 function logConnection(client: Connecting, name: string, log: Logger): void {
-  let lastCause: string | undefined;
+  const causes = new Set<string>();
   const report = ({ message }: OvsdbError): void => {
-    if (message !== lastCause) log.warn(`OVN's ${name} database is unreachable: ${message}`);
-    lastCause = message;
+    if (!causes.has(message)) log.warn(`OVN's ${name} database is unreachable: ${message}`);
+    causes.add(message);
   };
   client.on('disconnected', report);
   client.on('connect-failed', report);
   client.on('ready', () => {
-    lastCause = undefined;
+    causes.clear();
     log.info(`Connected to OVN's ${name} database`);
   });
 }

@@ -30,7 +30,8 @@ export class Surveyor {
   constructor(
     private readonly desired: DesiredState,
     private readonly differences: Differences,
-    private readonly inFlight: ReadonlySet<string>,
+    /** Whether a write that we have not seen land may yet change a row. */
+    private readonly mayChange: (uuid: string) => boolean,
   ) {
     this.outstanding = differences.outstanding();
   }
@@ -120,7 +121,7 @@ export class Surveyor {
 
   private addRow(progress: Progress, uuid: string): void {
     const { foreign } = this.differences;
-    progress.isOutstanding ||= this.outstanding.has(uuid) || this.inFlight.has(uuid);
+    progress.isOutstanding ||= this.outstanding.has(uuid) || this.mayChange(uuid);
     progress.sequence = Math.max(progress.sequence, this.differences.sequenceOf(uuid));
     if (foreign.holdsNames && foreign.blocks(this.desired.rows.get(uuid))) {
       progress.failure ??= NAME_TAKEN;
