@@ -3,13 +3,18 @@ import { once } from 'node:events';
 import { readFile, writeFile } from 'node:fs/promises';
 import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { promisify } from 'node:util';
 
+import pg from 'pg';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
 
 import { lockDirectory } from '@/lib/db/directory-lock';
+import { SILENCE_MS } from '@/lib/db/evict';
+import { Onlooker } from '@/lib/db/onlooker';
 import { examine } from '@/lib/doctor/examine';
+import { RECONCILER_LOCK } from '@/lib/enforce/leadership';
 import { type Lab, startLab } from '@/lib/lab';
 import type { Settings } from '@/lib/server/settings';
 
@@ -85,6 +90,21 @@ test('peers that never answer end in a fault, and the password is not printed', 
     { check: 'southbound', state: 'warning' },
   ]);
   expect(output).not.toContain('hunter2');
+});
+
+test("looking on does not end a silent server's sessions", async () => {
+  const databaseUrl = await postgres.createDatabase();
+  const application_name = 'portcullis 00000000 00000000';
+  const leader = new pg.Client({ connectionString: databaseUrl, application_name });
+  await leader.on('error', () => {}).connect();
+  onTestFinished(() => leader.end());
+  await leader.query('SELECT pg_advisory_lock($1)', [RECONCILER_LOCK]);
+
+  const onlooker = new Onlooker({ databaseUrl, dataDir: '' });
+  await onlooker.facts();
+  await delay(SILENCE_MS + 1500);
+  await onlooker.close();
+  await expect(leader.query('SELECT 1')).resolves.toMatchObject({ rowCount: 1 });
 });
 
 test("PostgreSQL's settings and migrations", async () => {

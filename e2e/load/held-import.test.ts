@@ -2,6 +2,7 @@ import pg from 'pg';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 
 import { times } from '@/bench/support/seed';
+import { Onlooker } from '@/lib/db/onlooker';
 
 import { importFile, sheet, tryApply } from '../import/support';
 import { outcome, range } from '../support/client';
@@ -86,4 +87,16 @@ test("a small apply starts no thread, and a large one's refusal arrives whole", 
   expect(outcome(await tryApply(member, manifest(PORTS)))).toBe('409 OverQuota');
   expect(threads).toHaveLength(1);
   expect(await member.list('security_group_rule', 'protocol=tcp')).toHaveLength(50);
+});
+
+test('a large import does not wait for a backup', async () => {
+  const onlooker = new Onlooker(server.runtime.settings);
+  const backup = onlooker.backup();
+  onTestFinished(() => backup.return(undefined).then(() => onlooker.close()));
+  await backup.next();
+  const threads = watchThreads();
+
+  const file = sheet(`web,ingress,tcp,"${PORTS}","${PREFIXES}"`);
+  const { rules } = await importFile(await server.admin.addAccount(), file, 'dry_run=true');
+  expect([rules.create, threads.length]).toEqual([2500, 1]);
 });

@@ -24,7 +24,7 @@ export interface Database {
 export async function openDatabase(options: Parameters<typeof openPool>[0]): Promise<Database> {
   const { pool, embedded, close } = await openPool(options);
   try {
-    await migrate(pool);
+    if (!options.isAuxiliary) await migrate(pool);
   } catch (error) {
     await close();
     throw error;

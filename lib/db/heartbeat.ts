@@ -32,6 +32,7 @@ export class Heartbeat {
     /** The pool's, with a name from `newSessionName`. */
     private readonly config: pg.ClientConfig,
     private readonly onError: (error: Error) => void,
+    private readonly mayEvict: boolean,
   ) {}
 
   /** For the pool's `stream` option. */
@@ -79,7 +80,7 @@ export class Heartbeat {
     // After a gap in our own beats, the silence may have been the database's or the network's.
     const mayJudge = performance.now() - this.answeredAt < SILENCE_MS / 2;
     this.answeredAt = performance.now();
-    for (const silent of mayJudge ? found : []) {
+    for (const silent of this.mayEvict && mayJudge ? found : []) {
       const count = await evict(session, silent);
       if (count === 0) continue;
       this.onError(new Error(`Server ${silent.process} is silent: ended ${count} of its sessions`));

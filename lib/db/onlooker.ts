@@ -50,7 +50,11 @@ export class Onlooker {
       );
     }
     // A failure that matters fails a query as well.
-    return (this.own ??= await openPool({ ...this.location, onError: () => {} }));
+    return (this.own ??= await openPool({
+      ...this.location,
+      onError: () => {},
+      isAuxiliary: true,
+    }));
   }
 }
 

@@ -14,6 +14,8 @@ export interface PoolOptions {
   dataDir: string;
   /** Hears of failures that belong to no query, such as a lost idle connection. */
   onError(error: Error): void;
+  /** For a command or a thread that works beside the servers. It migrates nothing, and evicts nobody. */
+  isAuxiliary?: boolean;
 }
 
 export interface OpenPool {
@@ -23,9 +25,10 @@ export interface OpenPool {
   close(): Promise<void>;
 }
 
-export async function openPool({ databaseUrl, dataDir, onError }: PoolOptions): Promise<OpenPool> {
+export async function openPool(options: PoolOptions): Promise<OpenPool> {
+  const { databaseUrl, dataDir, onError } = options;
   const { pool, close } = databaseUrl
-    ? await openServerPool(databaseUrl, onError)
+    ? await openServerPool(databaseUrl, options)
     : await openEmbeddedPool({ dataDir, onError });
 
   pool.on('error', (error) => onError(error));
@@ -39,13 +42,13 @@ export async function openPool({ databaseUrl, dataDir, onError }: PoolOptions): 
 
 async function openServerPool(
   url: string,
-  onError: PoolOptions['onError'],
+  { onError, isAuxiliary }: PoolOptions,
 ): Promise<Omit<OpenPool, 'embedded'>> {
   await checkConnection({ connectionString: url });
   // Last in the URL, where it overrules a name that the operator gave.
   const name = `application_name=${encodeURIComponent(newSessionName())}`;
   const config = { connectionString: `${url}${url.includes('?') ? '&' : '?'}${name}` };
-  const heartbeat = new Heartbeat(config, onError);
+  const heartbeat = new Heartbeat(config, onError, !isAuxiliary);
   const pool = new pg.Pool({
     ...config,
     stream: heartbeat.newSocket,

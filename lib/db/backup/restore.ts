@@ -31,7 +31,7 @@ export async function restoreBackup(
   const summary = await readBackup(path);
   const { before, after } = splitMigrations(path, summary, await readMigrations());
 
-  const { pool, close } = await openPool(target);
+  const { pool, close } = await openPool({ ...target, isAuxiliary: true });
   let client: pg.PoolClient | undefined;
   try {
     client = await pool.connect();

@@ -13,7 +13,12 @@ const { name, actor, input, databaseUrl, limits, activeInterfaces, driverOrder, 
 const send = (message: FromJob): void => parentPort?.postMessage(message);
 
 // A lost connection that matters fails the job's next query.
-const database = await openDatabase({ databaseUrl, dataDir: '', onError: () => {} });
+const database = await openDatabase({
+  databaseUrl,
+  dataDir: '',
+  onError: () => {},
+  isAuxiliary: true,
+});
 try {
   const binder = { driverOrder, chassis: () => chassis };
   const store = createStore(database, { limits, activeInterfaces, binder }, () => {});
