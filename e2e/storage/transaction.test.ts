@@ -64,6 +64,15 @@ describe.each(DATABASES)('a transaction (%s)', (kind) => {
     expect(await stored()).toEqual([]);
   });
 
+  test('fails if a statement that nobody waited for does', async () => {
+    const work = inTransaction(database, async ({ db }) => {
+      await add(db, 'one');
+      void add(db, 'one').catch(() => {});
+    });
+    await expect(work).rejects.toMatchObject({ code: '23505' });
+    expect(await stored()).toEqual([]);
+  });
+
   test('reports the cause, and not the statements that were sent behind it', async () => {
     const work = inTransaction(database, ({ db }) => {
       const steps = [add(db, 'one'), add(db, 'one'), db.sql`SELECT 'first used after a failure'`];

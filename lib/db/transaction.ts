@@ -37,7 +37,7 @@ export function advisoryKey(key: string): bigint {
   return createHash('sha256').update(`portcullis:${key}`).digest().readBigInt64BE();
 }
 
-function transact<T>(
+async function transact<T>(
   { client }: Database,
   work: (db: Db) => Promise<T>,
   isolationLevel?: 'RepeatableRead',
@@ -50,7 +50,12 @@ function transact<T>(
     if (connection.failure) throw connection.failure;
     return result;
   };
-  return connection.during(() => client.$transaction(run, { ...PATIENCE, isolationLevel }));
+  const result = await connection.during(() =>
+    client.$transaction(run, { ...PATIENCE, isolationLevel }),
+  );
+  // So it does after a statement that nobody waited for, which fails only on the way to COMMIT.
+  if (connection.failure) throw connection.failure;
+  return result;
 }
 
 function advisoryLocks({ embedded }: Database, { sql }: Db): Omit<Transaction, 'db'> {
