@@ -135,11 +135,13 @@ test('requests are counted by template, and nothing that a tenant wrote shows', 
   const { member } = world;
   await member.show('security_group', group);
   await member.call('GET', '/v2.0/tenant-text?name=tenant-text');
-  const requests = (route: string, status: number) =>
-    `portcullis_http_requests_total{method="GET",route="${route}",status="${status}"}`;
+  await member.call('PROPFIND', '/v2.0/networks');
+  const requests = (route: string, status: number, method = 'GET') =>
+    `portcullis_http_requests_total{method="${method}",route="${route}",status="${status}"}`;
   await expect.poll(metrics).toMatchObject({
     [requests('/v2.0/security-groups/:id', 200)]: 1,
     [requests('unmatched', 404)]: 1,
+    [requests('/v2.0/networks', 405, 'other')]: 1,
     process_resident_memory_bytes: expect.any(Number),
   });
   expect(Object.keys(await metrics()).join()).not.toMatch(/tenant-text|[\da-f]{8}-|[\da-f]{32}/);

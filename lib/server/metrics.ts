@@ -4,6 +4,8 @@ import type { Readings, RunningEnforcement } from '@/lib/enforce/types';
 
 const ENFORCE_BUCKETS = [0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300];
 const REQUEST_BUCKETS = [0.005, 0.025, 0.1, 0.5, 2.5, 10];
+/** Node accepts some thirty more, with which anyone could multiply the series. */
+const METHODS = new Set(['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE']);
 
 /** Every label comes from a fixed list of ours, never from a tenant or a URL. */
 export interface Metrics {
@@ -99,9 +101,10 @@ export function createMetrics(enforcement: RunningEnforcement): Metrics {
   enforcement.onEnforced((seconds) => timeToEnforce.observe(seconds));
 
   return {
-    countRequest(request, seconds) {
-      requests.inc(request);
-      durations.observe({ method: request.method, route: request.route }, seconds);
+    countRequest({ method: given, route, status }, seconds) {
+      const method = METHODS.has(given) ? given : 'other';
+      requests.inc({ method, route, status });
+      durations.observe({ method, route }, seconds);
     },
     async scrape() {
       const readings = enforcement.readings();
