@@ -68,7 +68,7 @@ describe.each(['standard', 'other'] as const)('at its %s value', (value) => {
 test.each(Object.entries(DEFAULT_LIMITS))(
   'the manual has the default and flag of %s',
   (name, limit) => {
-    const manual = readFileSync(new URL('../../docs/api.md', import.meta.url), 'utf8');
+    const manual = readFileSync(new URL('../../docs/operations.md', import.meta.url), 'utf8');
     const shown = name.endsWith('Bytes') ? `${limit / MIB} MiB` : limit.toLocaleString('en');
     expect(manual).toMatch(new RegExp(`\\| ${shown} +\\| \`${flagOf(name)}\``));
   },
