@@ -1,3 +1,5 @@
+import { setFlagsFromString } from 'node:v8';
+
 import { publishRuntime, type Runtime } from '@/lib/runtime';
 import { cookieKey } from '@/lib/services/identity/cookie-key';
 
@@ -23,6 +25,8 @@ export async function startServer(
   settings: Settings,
   { dev = false, onShutdown, prepare }: ServerOptions,
 ): Promise<string> {
+  // On a large machine V8 would let garbage grow to three times the live heap before collecting it.
+  setFlagsFromString('--heap-growing-percent=40');
   const http = await listen(settings);
   const runtime = await startRuntime(settings);
   onShutdown(runtime.close);
