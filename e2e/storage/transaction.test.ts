@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 
 import { type Database, type Db, openDatabase } from '@/lib/db/database';
-import { inTransaction } from '@/lib/db/transaction';
+import { inSnapshot, inTransaction } from '@/lib/db/transaction';
 import { together } from '@/lib/services/together';
 
 import { temporaryFolder } from '../support/cli';
@@ -28,6 +28,20 @@ describe.each(DATABASES)('a transaction (%s)', (kind) => {
   const add = (db: Db, name: string) =>
     db.sql`INSERT INTO users (id, name) VALUES (${name}, ${name})`;
   const stored = async () => (await database.client.user.findMany()).map(({ name }) => name).sort();
+
+  test('is isolated as asked, and plans by their values only the large statements', async () => {
+    const settings = async ({ sql }: Db, ids: string[] = []) => {
+      const [row] = await sql`
+        SELECT current_setting('transaction_isolation') || ', ' || current_setting('plan_cache_mode') AS text
+        WHERE 'x' <> ALL(${ids}::text[])`;
+      return row.text;
+    };
+    const write = (ids?: string[]) => inTransaction(database, ({ db }) => settings(db, ids));
+    expect(await inSnapshot(database, settings)).toBe('repeatable read, force_generic_plan');
+    expect(await write(Array(1000).fill('id'))).toBe('read committed, auto');
+    expect(await write()).toBe('read committed, force_generic_plan');
+    expect(await settings(database.client)).toBe('read committed, auto');
+  });
 
   test("holds Prisma's statements and our own, and undoes both", async () => {
     const work = inTransaction(database, async ({ db }) => {

@@ -2,6 +2,12 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 
 import type pg from 'pg';
 
+/** Left to itself, PostgreSQL plans anew each statement that takes a list, which costs more than running it. */
+const PLAN_ONCE = 'SET LOCAL plan_cache_mode = force_generic_plan';
+/** From the first statement that has too many values to be prepared. */
+const PLAN_BY_VALUES = 'SET LOCAL plan_cache_mode = auto';
+const NOTHING: pg.QueryResult = { command: 'BEGIN', rowCount: 0, oid: 0, fields: [], rows: [] };
+
 const starting = new AsyncLocalStorage<SharedConnection>();
 
 /** One transaction's connection, which Prisma and `sql` both use. */
@@ -10,6 +16,10 @@ export class SharedConnection {
   failure: unknown;
   private client: pg.PoolClient | undefined;
   private hasEnded = false;
+  private plansOnce = true;
+
+  /** `begin` is sent in place of Prisma's bare BEGIN, which saves a round trip for each setting. */
+  constructor(private readonly begin: string) {}
 
   /** `begin` must start a Prisma transaction, on a pool that `sharing` has wrapped. */
   during<T>(begin: () => Promise<T>): Promise<T> {
@@ -21,6 +31,15 @@ export class SharedConnection {
     if (!this.client || this.hasEnded) throw new Error('The transaction has ended.');
     this.hasEnded = query.text === 'COMMIT' || query.text === 'ROLLBACK';
     try {
+      if (query.text === 'BEGIN') {
+        await this.client.query(`${this.begin}; ${PLAN_ONCE}`);
+        return NOTHING;
+      }
+      if (this.plansOnce && !query.name && query.values?.length) {
+        this.plansOnce = false;
+        // Not awaited, so that no other statement gets in between. The next one fails if it does.
+        this.client.query(PLAN_BY_VALUES).catch(() => {});
+      }
       return await this.client.query(query);
     } catch (error) {
       // Statements that were already on their way only say that something else has failed.

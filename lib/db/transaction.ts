@@ -30,7 +30,7 @@ export async function inTransaction<T>(
 
 /** Runs several reads against one unchanging state of the database. */
 export function inSnapshot<T>(database: Database, work: (db: Db) => Promise<T>): Promise<T> {
-  return transact(database, work, 'RepeatableRead');
+  return transact(database, work, 'BEGIN ISOLATION LEVEL REPEATABLE READ');
 }
 
 export function advisoryKey(key: string): bigint {
@@ -40,9 +40,9 @@ export function advisoryKey(key: string): bigint {
 async function transact<T>(
   { client }: Database,
   work: (db: Db) => Promise<T>,
-  isolationLevel?: 'RepeatableRead',
+  begin = 'BEGIN',
 ): Promise<T> {
-  const connection = new SharedConnection();
+  const connection = new SharedConnection(begin);
   const sql = { value: sqlOn(connection.query) };
   const run = async (prisma: object): Promise<T> => {
     const result = await work(Object.create(prisma, { sql }) as Db);
@@ -50,9 +50,7 @@ async function transact<T>(
     if (connection.failure) throw connection.failure;
     return result;
   };
-  const result = await connection.during(() =>
-    client.$transaction(run, { ...PATIENCE, isolationLevel }),
-  );
+  const result = await connection.during(() => client.$transaction(run, PATIENCE));
   // So it does after a statement that nobody waited for, which fails only on the way to COMMIT.
   if (connection.failure) throw connection.failure;
   return result;
