@@ -5,7 +5,10 @@ import { type Change, OvsdbClient } from '@/lib/ovsdb';
 /** A server that speaks Neutron's API, and the northbound database that it writes. */
 export interface Endpoint {
   url: string;
+  /** A project member's, as policy checks differ for an admin. */
   token?: string;
+  /** Only to lift the project's quota. By default, `token`. */
+  adminToken?: string;
   northbound: string;
   /** Its first process. Without it, memory is not measured. */
   pid?: number;
@@ -44,8 +47,17 @@ export class Connection {
     this.monitor.close();
   }
 
-  async call<Reply>(method: string, path: string, body?: object): Promise<Reply> {
-    const { url, token } = this.endpoint;
+  callAsAdmin<Reply>(method: string, path: string, body?: object): Promise<Reply> {
+    return this.call(method, path, body, this.endpoint.adminToken);
+  }
+
+  async call<Reply>(
+    method: string,
+    path: string,
+    body?: object,
+    token = this.endpoint.token,
+  ): Promise<Reply> {
+    const { url } = this.endpoint;
     const response = await fetch(`${url.replace(/\/(v2\.0\/?)?$/, '')}/v2.0${path}`, {
       method,
       headers: { 'content-type': 'application/json', ...(token && { 'x-auth-token': token }) },

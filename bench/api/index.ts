@@ -2,6 +2,7 @@ import { startPostgres } from '@/e2e/support/postgres';
 
 import { type Benchmark, type Figure, ratio } from '../support/benchmark';
 import { withBuiltServer } from '../support/built-server';
+import { median } from '../support/measure';
 import { type Results, runWorkload } from './workload';
 
 /** How many times less than Neutron 21 each should take. */
@@ -18,13 +19,25 @@ export const api: Benchmark = {
   title: "Neutron's API, from the request to the northbound database",
   async run({ peer }) {
     const postgres = await startPostgres({ durable: true });
-    const ours = await measureOurs(await postgres.createDatabase()).finally(postgres.stop);
-    const embedded = await measureOurs();
-    const theirs = peer && (await runWorkload(peer));
+    const rounds: Results[] = [];
+    const round = async (): Promise<unknown> =>
+      rounds.push(await measureOurs(await postgres.createDatabase()));
+    let embedded: Results, theirs: Results | undefined;
+    try {
+      // Ours is over in seconds, so one busy spell of the machine could colour a whole round.
+      await round();
+      embedded = await measureOurs();
+      await round();
+      theirs = peer && (await runWorkload(peer));
+      await round();
+    } finally {
+      await postgres.stop();
+    }
 
     return (Object.keys(WORK) as (keyof Results)[]).flatMap((work): Figure[] => {
       const { label, unit, times } = WORK[work];
-      const [own = NaN, inProcess = NaN, other] = [ours[work], embedded[work], theirs?.[work]];
+      const own = median(rounds.map((each) => each[work] ?? NaN));
+      const [inProcess = NaN, other] = [embedded[work], theirs?.[work]];
       const figures = [
         { label: `${label}, PostgreSQL`, value: own, unit },
         { label: '  embedded database', value: inProcess, unit },
@@ -40,7 +53,8 @@ export const api: Benchmark = {
 };
 
 function measureOurs(databaseUrl?: string): Promise<Results> {
-  return withBuiltServer(databaseUrl, ({ admin: { url, token }, lab: { northbound }, pid }) =>
-    runWorkload({ url, token, northbound, pid }),
-  );
+  return withBuiltServer(databaseUrl, async ({ admin, lab: { northbound }, pid }) => {
+    const { url, token } = await admin.addAccount();
+    return runWorkload({ url, token, adminToken: admin.token, northbound, pid });
+  });
 }

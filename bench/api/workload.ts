@@ -106,9 +106,10 @@ class Workload {
 
   private async liftQuota(projectId: string): Promise<void> {
     const path = `/quotas/${projectId}`;
-    const { quota } = await this.server.call<{ quota: Record<string, number> }>('GET', path);
+    const { quota } = await this.server.callAsAdmin<{ quota: Record<string, number> }>('GET', path);
     const { security_group, security_group_rule } = quota;
-    const set = (quota: object): Promise<unknown> => this.server.call('PUT', path, { quota });
+    const set = (quota: object): Promise<unknown> =>
+      this.server.callAsAdmin('PUT', path, { quota });
     // Limits rather than none, so that the server still has to count.
     await set({ security_group: 1000, security_group_rule: 100_000 });
     this.undo.unshift(() => set({ security_group, security_group_rule }));
