@@ -39,8 +39,8 @@ export async function layCable(farEnd: FarEnd) {
     state = 'reset';
     delayed = [];
     for (const socket of sockets) {
-      // Only a connected TCP socket can send a reset.
-      if (socket.remotePort) socket.resetAndDestroy();
+      // Only a connected TCP socket can send a reset. One that is ending would never close.
+      if (socket.remotePort && !socket.writableEnded) socket.resetAndDestroy();
       else socket.destroy();
     }
   }
