@@ -48,8 +48,11 @@ interface StandardRow {
   updated_at: Date;
 }
 
+/** A text is an ISO time in UTC. */
+export type Times = Record<'created_at' | 'updated_at', Date | string>;
+
 export function presentStandard(
-  row: StandardRow & { managed_by?: string | null },
+  row: Omit<StandardRow, keyof Times> & Times & { managed_by?: string | null },
 ): z.infer<typeof standardOutput> {
   return {
     id: row.id,
@@ -89,6 +92,6 @@ export function isDistinct(values: readonly unknown[]): boolean {
   return new Set(values).size === values.length;
 }
 
-function toSeconds(date: Date): string {
-  return `${date.toISOString().slice(0, 19)}Z`;
+function toSeconds(time: Date | string): string {
+  return `${(typeof time === 'string' ? time : time.toISOString()).slice(0, 19)}Z`;
 }

@@ -1,4 +1,4 @@
-import type { Prisma } from '@/lib/db/database';
+import type { Db, Prisma } from '@/lib/db/database';
 import { formatPrefix, networkOf, storedPrefix } from '@/lib/policy/prefix';
 
 import { authorize, byId, notFound, visibleTo } from '../access';
@@ -11,8 +11,12 @@ import {
   textFilter,
 } from '../filters';
 import { type Listing, type ListQuery, listRows } from '../listing';
-import { presentStandard } from '../standard';
+import { presentStandard, type Times } from '../standard';
 import type { SecurityGroupRule } from './schema';
+import { RULE_COLUMNS } from './stored';
+
+type RuleRow = Omit<Prisma.RuleModel, 'fingerprint' | 'expires_at' | keyof Times> &
+  Times & { expires_at: Date | string | null };
 
 const COLUMN_FILTERS = {
   security_group_id: textFilter(),
@@ -42,15 +46,31 @@ export async function getRule(read: Read, id: string): Promise<SecurityGroupRule
 /** Lists the rules of every group that the caller can see, shared ones included. */
 export async function listRules(read: Read, query: ListQuery = {}): Promise<SecurityGroupRule[]> {
   authorize(read, 'policy:read');
-  const rows = await listRows(ruleListing, query, {
-    scope: { security_group: visibleTo(read.actor) },
-    rows: (args) => read.db.rule.findMany(args),
-    ids: (args) => read.db.rule.findMany(args),
-  });
-  return rows.map(presentRule);
+  const ids = (args: object): Promise<{ id: string }[]> =>
+    read.db.rule.findMany({ ...args, select: { id: true } });
+  const scope = { security_group: visibleTo(read.actor) };
+  const chosen = await listRows(ruleListing, query, { scope, rows: ids, ids });
+  return (await loadRules(read.db, chosen)).map(presentRule);
 }
 
-export function presentRule(row: Prisma.RuleModel): SecurityGroupRule {
+/** Lists run to thousands, and Prisma takes longer to convert a row than the database to find it. */
+async function loadRules({ sql }: Db, chosen: readonly { id: string }[]): Promise<RuleRow[]> {
+  const rows = await sql.built<{ rule: RuleRow | null }>(
+    `SELECT (
+      SELECT to_json(shown) FROM (
+        SELECT ${RULE_COLUMNS}, project_id, description, tags, revision_number, managed_by, expires_at,
+          created_at AT TIME ZONE 'UTC' AS created_at, updated_at AT TIME ZONE 'UTC' AS updated_at
+        FROM securitygrouprules WHERE id = wanted
+      ) shown
+    ) AS rule
+    FROM unnest($1::text[]) WITH ORDINALITY chosen (wanted, place) ORDER BY place`,
+    chosen.map(({ id }) => id),
+  );
+  // One may have been deleted since it was chosen.
+  return rows.flatMap(({ rule }) => rule ?? []);
+}
+
+export function presentRule(row: RuleRow): SecurityGroupRule {
   const prefix = row.remote_ip_prefix;
   // Each attribute that follows a leading spread costs V8 a new hidden class, for every object.
   return Object.assign(presentStandard(row), {
@@ -65,6 +85,6 @@ export function presentRule(row: Prisma.RuleModel): SecurityGroupRule {
     normalized_cidr: prefix === null ? null : formatPrefix(networkOf(storedPrefix(prefix))),
     remote_group_id: row.remote_group_id,
     remote_address_group_id: row.remote_address_group_id,
-    expires_at: row.expires_at?.toISOString().replace('.000Z', 'Z') ?? null,
+    expires_at: row.expires_at && new Date(row.expires_at).toISOString().replace('.000Z', 'Z'),
   });
 }
