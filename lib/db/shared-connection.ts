@@ -6,7 +6,12 @@ import type pg from 'pg';
 const PLAN_ONCE = 'SET LOCAL plan_cache_mode = force_generic_plan';
 /** From the first statement that has too many values to be prepared. */
 const PLAN_BY_VALUES = 'SET LOCAL plan_cache_mode = auto';
-const NOTHING: pg.QueryResult = { command: 'BEGIN', rowCount: 0, oid: 0, fields: [], rows: [] };
+/** In place of Prisma's bare BEGIN, which would take a round trip for each setting. */
+const BEGIN = {
+  write: `BEGIN; ${PLAN_ONCE}`,
+  snapshot: `BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY; ${PLAN_ONCE}`,
+};
+const NOTHING: pg.QueryResult = { command: '', rowCount: 0, oid: 0, fields: [], rows: [] };
 
 const starting = new AsyncLocalStorage<SharedConnection>();
 
@@ -18,8 +23,7 @@ export class SharedConnection {
   private hasEnded = false;
   private plansOnce = true;
 
-  /** `begin` is sent in place of Prisma's bare BEGIN, which saves a round trip for each setting. */
-  constructor(private readonly begin: string) {}
+  constructor(private readonly kind: 'write' | 'snapshot') {}
 
   /** `begin` must start a Prisma transaction, on a pool that `sharing` has wrapped. */
   during<T>(begin: () => Promise<T>): Promise<T> {
@@ -30,21 +34,18 @@ export class SharedConnection {
     // A straggler must not run outside its transaction, or inside the connection's next one.
     if (!this.client || this.hasEnded) throw new Error('The transaction has ended.');
     this.hasEnded = query.text === 'COMMIT' || query.text === 'ROLLBACK';
-    try {
-      if (query.text === 'BEGIN') {
-        await this.client.query(`${this.begin}; ${PLAN_ONCE}`);
-        return NOTHING;
-      }
-      if (this.plansOnce && !query.name && query.values?.length) {
-        this.plansOnce = false;
-        // Not awaited, so that no other statement gets in between. The next one fails if it does.
-        this.client.query(PLAN_BY_VALUES).catch(() => {});
-      }
-      return await this.client.query(query);
-    } catch (error) {
-      // Statements that were already on their way only say that something else has failed.
-      throw (this.failure ??= error);
+    if (this.plansOnce && !query.name && query.values?.length) {
+      this.plansOnce = false;
+      this.sendAhead(PLAN_BY_VALUES);
     }
+    const isBegin = query.text === 'BEGIN';
+    if (!isBegin && !this.hasEnded) return this.send(query);
+
+    const text = isBegin ? BEGIN[this.kind] : query.text;
+    // A snapshot writes nothing, so nobody need wait to hear that it began or ended.
+    if (this.kind === 'snapshot') this.sendAhead(text);
+    else await this.send({ text });
+    return NOTHING;
   };
 
   /** Gives the client as Prisma should see it. Only a transaction's first is taken. */
@@ -57,6 +58,20 @@ export class SharedConnection {
     };
     const events = { on: client.on.bind(client), removeListener: client.off.bind(client) };
     return { ...events, query: this.query, release } as unknown as pg.PoolClient;
+  }
+
+  private async send(query: pg.QueryConfig): Promise<pg.QueryResult> {
+    try {
+      return await (this.client as pg.PoolClient).query(query);
+    } catch (error) {
+      // Statements that were already on their way only say that something else has failed.
+      throw (this.failure ??= error);
+    }
+  }
+
+  /** Replies come in order, so `failure` is set before any later statement has its result. */
+  private sendAhead(text: string): void {
+    this.send({ text }).catch(() => {});
   }
 }
 

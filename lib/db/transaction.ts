@@ -30,7 +30,7 @@ export async function inTransaction<T>(
 
 /** Runs several reads against one unchanging state of the database. */
 export function inSnapshot<T>(database: Database, work: (db: Db) => Promise<T>): Promise<T> {
-  return transact(database, work, 'BEGIN ISOLATION LEVEL REPEATABLE READ');
+  return transact(database, work, 'snapshot');
 }
 
 export function advisoryKey(key: string): bigint {
@@ -40,9 +40,9 @@ export function advisoryKey(key: string): bigint {
 async function transact<T>(
   { client }: Database,
   work: (db: Db) => Promise<T>,
-  begin = 'BEGIN',
+  kind: 'write' | 'snapshot' = 'write',
 ): Promise<T> {
-  const connection = new SharedConnection(begin);
+  const connection = new SharedConnection(kind);
   const sql = { value: sqlOn(connection.query) };
   const run = async (prisma: object): Promise<T> => {
     const result = await work(Object.create(prisma, { sql }) as Db);

@@ -36,6 +36,7 @@ export class OutboxFollower {
   readonly catchUp = coalesce(() => this.read());
 
   private readonly compilers: Compiler[] = [];
+  private expectsWrite = false;
 
   constructor(private readonly database: Database) {}
 
@@ -44,15 +45,22 @@ export class OutboxFollower {
     this.compilers.push(compiler);
   }
 
+  /** Spares the next `catchUp` the question whether anything has changed. */
+  expectWrite(): void {
+    this.expectsWrite = true;
+  }
+
   private async read(): Promise<void> {
     let effects: (() => void)[] = [];
     // Most calls find nothing new, and one statement tells them so.
-    let head = await this.readHead(this.database.client);
-    if (this.stepTo(head)) {
-      await inSnapshot(this.database, async (db) => {
-        head = await this.readHead(db);
+    let head = this.expectsWrite ? undefined : await this.readHead(this.database.client);
+    if (!head || this.stepTo(head)) {
+      this.expectsWrite = false;
+      head = await inSnapshot(this.database, async (db) => {
+        const head = await this.readHead(db);
         const step = this.stepTo(head);
         if (step) effects = await together(this.compilers.map((compile) => compile(db, step)));
+        return head;
       });
     }
     this.generation = Number(head.generation);

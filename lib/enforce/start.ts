@@ -85,7 +85,10 @@ export async function startEnforcement(
       return { health: ovn.health(), ovn: ovn.readings(), agents: director.readings() };
     },
     onEnforced: (listener) => stopwatch.onEnforced(listener),
-    wake,
+    wake() {
+      follower.expectWrite();
+      wake();
+    },
     async close() {
       await news.close();
       await ovn.close();

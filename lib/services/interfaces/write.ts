@@ -47,14 +47,14 @@ export async function createInterface(write: Write, input: unknown): Promise<Int
   ]);
 
   const holder = { ...row, fixed_ips: [] };
-  if (given.fixed_ips) await assignIps(write, holder, given.fixed_ips);
-  else await assignDefaultIps(write, holder);
-
-  if (given.security_groups) {
-    await addToGroups(write, holder, given.security_groups);
-  } else if (given.security_groups === undefined && isFiltered) {
-    await addToGroups(write, holder, [await ensureDefaultGroup(write, row.project_id)]);
-  }
+  const takesDefault = given.security_groups === undefined && isFiltered;
+  const groupIds = takesDefault
+    ? [await ensureDefaultGroup(write, row.project_id)]
+    : given.security_groups;
+  await together([
+    given.fixed_ips ? assignIps(write, holder, given.fixed_ips) : assignDefaultIps(write, holder),
+    groupIds && addToGroups(write, holder, groupIds),
+  ]);
   if (given.allowed_address_pairs) await addAddressPairs(write, row, given.allowed_address_pairs);
   const after = announceCreate(write, 'interface', await getInterface(write, row.id));
   if (isBorrowed) refuseUnpinned(write, after);

@@ -17,6 +17,7 @@ import { SHARE_ACTION } from '../shares/schema';
 import { createShare, deleteShare } from '../shares/write';
 import { newRow, nextRevision } from '../standard';
 import { listSubnets } from '../subnets/read';
+import { together } from '../together';
 import { validate } from '../validate';
 import { claimSegment } from './provider';
 import { getNetwork } from './read';
@@ -121,8 +122,8 @@ export async function openNetworkForUse(
     SELECT project_id FROM networks WHERE id = ${id}`;
   const ownerId = owner?.project_id ?? notFound('Network', given.network_id);
   if (wanted === ownerId) {
-    await write.lock(ownerId);
-    return { network: await getNetwork(write, id), projectId: ownerId };
+    const [, network] = await together([write.lock(ownerId), getNetwork(write, id)]);
+    return { network, projectId: ownerId };
   }
   const isUsable = async (): Promise<boolean> =>
     (await write.db.network.count({ where: { id, ...usableBy(wanted) } })) > 0;
