@@ -169,11 +169,14 @@ test('a database restored from a backup writes nothing until the operator says s
 
   // Its counters overtake the ones in OVN, over a restart too, and it must still hold back.
   for (const ports of [[90, 91, 92], [93]]) {
-    const restored = await start(backupUrl);
-    for (const port of ports) await restored.admin.addRule(id, range(port));
-    await reaches('failed', restored.admin, 'security_group', id);
-    expect((await restored.admin.status('security_group', id)).reason).toMatch(/--ovn-overwrite/);
-    await stop(restored);
+    const [leader, follower] = [await start(backupUrl), await start(backupUrl)];
+    for (const port of ports) await leader.admin.addRule(id, range(port));
+    for (const { admin } of [leader, follower]) {
+      await reaches('failed', admin, 'security_group', id);
+      expect((await admin.status('security_group', id)).reason).toMatch(/--ovn-overwrite/);
+    }
+    await stop(follower);
+    await stop(leader);
   }
   expect(await globalRow()).toBe(before);
 

@@ -93,6 +93,8 @@ export class Reconciler {
     await follower.catchUp();
     await this.parts.backlog();
     if (client.ready) await neighbours.meet();
+    // A server that does not lead must be able to tell its users, too, why nothing is sent.
+    if (!term && client.ready) await writer.checkStamp();
     if (!term || term !== this.leadership.term) return;
     if (follower.newestToken !== term.token) {
       log.warn('Another server has taken over writing to OVN');
