@@ -17,7 +17,7 @@ const PACKAGE = {
   name: 'build',
   inputs: [
     ...PRISMA_CLIENT.inputs,
-    ...['app', 'components', 'lib', 'public', 'proxy.ts', 'instrumentation.ts'],
+    ...['app', 'components', 'lib', 'public', 'instrumentation-client.ts'],
     ...['package.json', 'tsconfig.json', 'next.config.mjs', 'postcss.config.mjs'],
     ...['scripts/build.ts', 'scripts/portable-build.ts'],
   ],
