@@ -92,7 +92,7 @@ test('peers that never answer end in a fault, and the password is not printed', 
   expect(output).not.toContain('hunter2');
 });
 
-test("looking on does not end a silent server's sessions", async () => {
+test('a silent server is reported, and its sessions are left alone', async () => {
   const databaseUrl = await postgres.createDatabase();
   const application_name = 'portcullis 00000000 00000000';
   const leader = new pg.Client({ connectionString: databaseUrl, application_name });
@@ -104,6 +104,7 @@ test("looking on does not end a silent server's sessions", async () => {
   await onlooker.facts();
   await delay(SILENCE_MS + 1500);
   await onlooker.close();
+  await finds(/server \| warning \| .*but silent: 1/, { databaseUrl, ovn: undefined });
   await expect(leader.query('SELECT 1')).resolves.toMatchObject({ rowCount: 1 });
 });
 

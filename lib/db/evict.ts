@@ -55,7 +55,7 @@ export interface SilentProcess {
   isGone: boolean;
 }
 
-export async function findSilent(session: pg.Client): Promise<SilentProcess[]> {
+export async function findSilent(session: pg.ClientBase): Promise<SilentProcess[]> {
   return (await session.query<SilentProcess>({ name: 'silent', text: FIND_SILENT })).rows;
 }
 

@@ -2,6 +2,7 @@ import type pg from 'pg';
 
 import { SILENCE_MS } from '@/lib/formats/agent-protocol';
 
+import { findSilent } from './evict';
 import { type HistoryRow, readHistory } from './migrate';
 import { OTHERS_ARE_PRESENT } from './presence';
 
@@ -29,6 +30,8 @@ export interface InstallationFacts {
 export interface DatabaseFacts {
   settings: Record<string, string>;
   isServed: boolean;
+  /** Those that are connected, and have stopped their heartbeat. */
+  silentServers: number;
   history: HistoryRow[];
   /** Absent while the schema is not one that these queries can read. */
   installation?: InstallationFacts;
@@ -77,7 +80,8 @@ export async function readFacts(pool: pg.Pool): Promise<DatabaseFacts> {
         return undefined;
       },
     );
-    return { ...server, history, installation };
+    const silentServers = (await findSilent(client)).length;
+    return { ...server, silentServers, history, installation };
   } finally {
     client.release();
   }

@@ -14,7 +14,7 @@ export async function checkDatabase(
     checkEngine(facts.settings, isEmbedded),
     checkDurability(facts.settings),
     await checkMigrations(facts),
-    checkServer(facts.isServed, holderPid),
+    checkServer(facts, holderPid),
   ];
 }
 
@@ -66,8 +66,19 @@ async function checkMigrations({ history }: DatabaseFacts): Promise<Check> {
   }
 }
 
-function checkServer(isServed: boolean, holderPid: number | undefined): Check {
+function checkServer(
+  { isServed, silentServers }: DatabaseFacts,
+  holderPid: number | undefined,
+): Check {
   if (holderPid) return ok('server', `Process ${holderPid} holds the embedded database.`);
+  if (silentServers > 0) {
+    const finding = `Connected to the database, but silent: ${silentServers}.`;
+    return warning(
+      'server',
+      finding,
+      'Unless it is only busy, it is frozen or cut off: restart it.',
+    );
+  }
   if (isServed) return ok('server', 'Portcullis is connected to the database.');
   const finding = 'None is running on this database. The switches keep what they last received.';
   return warning('server', finding, 'Start it with "portcullis serve".');

@@ -71,7 +71,7 @@ async function checkChassis(client: SouthboundClient, patienceMs: number): Promi
     return names.filter((name) => !current.some((report) => report.name === name));
   };
   if (await comesTrue(patienceMs, () => lagging().length === 0)) {
-    return ok('chassis', `All ${names.length} have installed what ovn-northd gave them.`);
+    return ok('chassis', `Level with ovn-northd: ${names.length} of ${names.length}.`);
   }
   return fault(
     'chassis',
