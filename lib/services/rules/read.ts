@@ -50,7 +50,11 @@ export async function listRules(read: Read, query: ListQuery = {}): Promise<Secu
     read.db.rule.findMany({ ...args, select: { id: true } });
   const scope = { security_group: visibleTo(read.actor) };
   const chosen = await listRows(ruleListing, query, { scope, rows: ids, ids });
-  return (await loadRules(read.db, chosen)).map(presentRule);
+  const loaded = await loadRules(read.db, chosen);
+  if (loaded.length === chosen.length) return loaded.map(presentRule);
+  // One was deleted in between, and a short page would pass for the last.
+  const rows = (args: object): Promise<RuleRow[]> => read.db.rule.findMany(args);
+  return (await listRows(ruleListing, query, { scope, rows, ids })).map(presentRule);
 }
 
 /** Lists run to thousands, and Prisma takes longer to convert a row than the database to find it. */
@@ -66,7 +70,6 @@ async function loadRules({ sql }: Db, chosen: readonly { id: string }[]): Promis
     FROM unnest($1::text[]) WITH ORDINALITY chosen (wanted, place) ORDER BY place`,
     chosen.map(({ id }) => id),
   );
-  // One may have been deleted since it was chosen.
   return rows.flatMap(({ rule }) => rule ?? []);
 }
 
