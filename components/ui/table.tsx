@@ -33,7 +33,7 @@ export interface TableProps<Row> {
 
 function classesOf<Row>({ hideBelow, align }: Column<Row>): string {
   return clsx(
-    'px-3 first:pl-4 last:pr-4',
+    'px-1.5 first:pl-4 last:pr-4 sm:px-3',
     hideBelow && HIDDEN_BELOW[hideBelow],
     align ? 'text-right' : 'text-left',
   );
@@ -101,7 +101,7 @@ interface NameCellProps {
 
 export function NameCell({ href, name, description, children }: NameCellProps): ReactNode {
   return (
-    <div className="max-w-sm min-w-24 py-0.5">
+    <div className="max-w-sm min-w-20 py-0.5 sm:min-w-24">
       <div className="flex flex-wrap items-center gap-x-2">
         <Link
           href={href}
