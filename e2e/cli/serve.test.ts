@@ -71,6 +71,8 @@ test.each(DATABASES)('kill -9 during writes loses no acknowledged write (%s)', a
   const env = {
     DATABASE_URL: database === 'postgresql' ? await postgres.createDatabase() : undefined,
   };
+  // A server holds back from an OVN that another installation has written.
+  await lab.wipeNorthbound();
   const start = () => startCli(['serve', '--data', folder.dir, '--ovn-nb', lab.northbound], env);
   server = await start();
   let admin = await Client.signIn(server.url, 'admin', 'admin');

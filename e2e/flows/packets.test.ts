@@ -165,6 +165,9 @@ describe('the pin', () => {
 });
 
 describe('the ACL', () => {
+  // The forgeries that were let through as a control have misled its neighbour table.
+  beforeAll(async () => void (await open.guest.run('ip', 'neighbour', 'flush', 'all')));
+
   test('both guards judge traffic between guarded ports, in both families', async () => {
     await guard({
       defaultEgress: 'drop',
