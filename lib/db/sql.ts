@@ -14,25 +14,30 @@ export type RunQuery = (query: pg.QueryConfig) => Promise<pg.QueryResult>;
 
 /** A plan made for a few values can be far too slow for thousands, so those are planned each time. */
 const MOST_VALUES_PREPARED = 200;
-/** Each connection keeps every plan, and filters can make statements without end. */
+/** Each connection keeps every plan, and Prisma's filters can make statements without end. */
 const MOST_STATEMENTS_PREPARED = 400;
 
 const names = new Map<string, string>();
 
 /** The name under which connections keep a statement's plan, if it is worth keeping. */
-export function statementName(text: string, values: readonly unknown[]): string | undefined {
+export function statementName(
+  text: string,
+  values: readonly unknown[],
+  mostNames = MOST_STATEMENTS_PREPARED,
+): string | undefined {
   const count = values.reduce<number>(
     (sum, each) => sum + (Array.isArray(each) ? each.length : 1),
     0,
   );
   if (count > MOST_VALUES_PREPARED) return undefined;
-  if (!names.has(text) && names.size < MOST_STATEMENTS_PREPARED) names.set(text, `s${names.size}`);
+  if (!names.has(text) && names.size < mostNames) names.set(text, `s${names.size}`);
   return names.get(text);
 }
 
+/** Our own statements are few, and the busiest, so they are named however many others have been. */
 export function sqlOn(run: RunQuery): Sql {
   const built = async <Row>(text: string, ...values: unknown[]): Promise<Row[]> =>
-    (await run({ name: statementName(text, values), text, values })).rows as Row[];
+    (await run({ name: statementName(text, values, Infinity), text, values })).rows as Row[];
   const tagged = <Row>(parts: TemplateStringsArray, ...values: unknown[]): Promise<Row[]> =>
     built<Row>(
       parts.reduce((text, part, index) => `${text}$${index}${part}`),
