@@ -1,5 +1,4 @@
-import { followProgress, NDJSON } from '@/lib/formats/progress-lines';
-import type { FieldProblem } from '@/lib/services/errors';
+import { followProgress, NDJSON, type Refusal } from '@/lib/formats/progress-lines';
 import type { ImportOptions, ImportProgress, ImportSummary } from '@/lib/services/import/schema';
 
 /** The file does not say which group its rules are in. */
@@ -22,16 +21,17 @@ export async function upload(
   }).catch(() => {
     throw new Error('The server cannot be reached, or the file has changed. Choose it again.');
   });
-  if (response.ok && response.body) return followProgress(chunksOf(response.body), onProgress);
-  throw await refusalOf(response);
+  if (!response.ok || !response.body) throw toError(await refusalOf(response));
+  return followProgress(chunksOf(response.body), onProgress, toError);
 }
 
-async function refusalOf(response: Response): Promise<Error> {
-  if (response.status === 401) return new Error('Your session has ended. Sign in again.');
-  const body = (await response.json().catch(() => ({}))) as {
-    NeutronError?: { message: string; fields?: FieldProblem[] };
-  };
-  const { message = `The server answered ${response.status}.`, fields } = body.NeutronError ?? {};
+async function refusalOf(response: Response): Promise<Refusal> {
+  if (response.status === 401) return { message: 'Your session has ended. Sign in again.' };
+  const body = (await response.json().catch(() => ({}))) as { NeutronError?: Refusal };
+  return body.NeutronError ?? { message: `The server answered ${response.status}.` };
+}
+
+function toError({ message, fields }: Refusal): Error {
   return fields?.[0]?.field === 'group' ? new GroupNeeded(message) : new Error(message);
 }
 

@@ -31,7 +31,10 @@ export const MatrixRow = memo(function MatrixRow({
         className="sticky left-0 z-10 border-r border-b bg-sunken px-3 text-left font-medium group-focus-within:bg-hover group-hover:bg-hover"
       >
         <span className="flex items-baseline justify-between gap-2">
-          <span title={partyName(from)} className="max-sm:py-0.5 max-sm:text-xs max-sm:wrap-anywhere sm:truncate">
+          <span
+            title={partyName(from)}
+            className="max-sm:py-0.5 max-sm:text-xs max-sm:wrap-anywhere sm:truncate"
+          >
             {partyName(from)}
           </span>{' '}
           {from.kind !== 'internet' && (

@@ -25,7 +25,9 @@ export function withProgress<Progress, Result extends object>(
       void work((progress) => send({ progress }))
         .then((result) => send({ result }))
         .catch((error: unknown) => {
-          if (isServiceError(error)) return send({ error: { message: error.message } });
+          if (isServiceError(error)) {
+            return send({ error: { message: error.message, fields: error.details.fields } });
+          }
           runtime.log.error({ err: error }, 'A call failed');
           send({ error: { message: internalError(runtime).message } });
         })

@@ -1,12 +1,18 @@
 export const NDJSON = 'application/x-ndjson';
 
-export type ProgressLine<Progress, Result> =
-  { progress: Progress } | { result: Result } | { error: { message: string } };
+export interface Refusal {
+  message: string;
+  fields?: readonly { field: string; message: string }[];
+}
 
-/** Follows an answer that reports progress, up to its result. A refusal is thrown. */
+export type ProgressLine<Progress, Result> =
+  { progress: Progress } | { result: Result } | { error: Refusal };
+
+/** Follows an answer that reports progress, up to its result. A refusal is thrown as `toError` makes it. */
 export async function followProgress<Progress, Result>(
   chunks: AsyncIterable<Uint8Array>,
   onProgress: (progress: Progress) => void,
+  toError: (refusal: Refusal) => Error = ({ message }) => new Error(message),
 ): Promise<Result> {
   const decoder = new TextDecoder();
   let unfinished = '';
@@ -17,7 +23,7 @@ export async function followProgress<Progress, Result>(
     for (const text of lines) {
       const line = JSON.parse(text) as ProgressLine<Progress, Result>;
       if ('result' in line) return line.result;
-      if ('error' in line) throw new Error(line.error.message);
+      if ('error' in line) throw toError(line.error);
       onProgress(line.progress);
     }
   }
