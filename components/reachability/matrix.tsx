@@ -41,7 +41,7 @@ export function Matrix({ parties, cells }: Pick<Reachability, 'parties' | 'cells
   }
 
   return (
-    <div className="isolate max-h-[65dvh] scroll-pt-36 scroll-pl-(--names) overflow-auto [--names:7.5rem] sm:max-h-[75dvh] sm:[--names:12rem]">
+    <div className="isolate max-h-[65dvh] scroll-pt-36 scroll-pl-(--names) overflow-auto [--names:10.5rem] sm:max-h-[75dvh] sm:[--names:12rem]">
       <table
         role="grid"
         aria-label="Reachability"
