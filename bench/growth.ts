@@ -22,16 +22,15 @@ export const growth: Benchmark = {
 export const growthInOneProject: Benchmark = {
   title: 'the same sizes in one project, where one group and 8 networks hold every interface',
   run: () =>
-    compare(
-      (scale) => ({ projects: 1, networks: 8, groups: 200 * scale, interfaces: 1000 * scale }),
-      withMesh,
-    ),
+    compare((scale) => ({
+      projects: 1,
+      networks: 8,
+      groups: 200 * scale,
+      interfaces: 1000 * scale,
+    })),
 };
 
-async function compare(
-  shapeAt: (scale: number) => Shape,
-  last?: (sites: Pair) => Promise<Figure[]>,
-): Promise<Figure[]> {
+async function compare(shapeAt: (scale: number) => Shape): Promise<Figure[]> {
   const postgres = await startPostgres({ durable: true });
   const started: Site[] = [];
   try {
@@ -48,7 +47,6 @@ async function compare(
       ...(await inTurns(sites, READS, 2)),
       ...(await inTurns(sites, CHANGES, 1.5)),
       ...(await memory(sites)),
-      ...((await last?.(sites)) ?? []),
     ];
   } finally {
     for (const site of started) await site.close();
@@ -127,17 +125,4 @@ async function memory([usual, tenfold]: Pair): Promise<Figure[]> {
     ...figures('Memory', await usual.memoryMiB(), await tenfold.memoryMiB()),
     ...figures('Heap in use', await usual.call('heapMiB'), await tenfold.call('heapMiB')),
   ];
-}
-
-/** With no target: a rule that admits every interface makes these read every address. */
-async function withMesh(sites: Pair): Promise<Figure[]> {
-  for (const site of sites) {
-    const { baseGroupId } = site.samples;
-    const rule = await site.member.addRule(baseGroupId, { remote_group_id: baseGroupId });
-    await site.holds('ACL', rule.id);
-  }
-  return inTurns(sites, {
-    'All admit all: the map': (site) => site.call('readPage', "An interface's map"),
-    'All admit all: create an interface': CHANGES['Create an interface'],
-  });
 }
