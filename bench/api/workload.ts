@@ -1,5 +1,5 @@
 import { median } from '../support/measure';
-import { times } from '../support/seed';
+import { only, times } from '../support/seed';
 import { aclsNaming, Connection, type Endpoint, newSwitchPort, Refusal } from './endpoint';
 import { memoryOf } from './memory';
 
@@ -142,10 +142,6 @@ async function medianOf(
   const samples: number[] = [];
   while (samples.length < warmUps + runs) samples.push(await once());
   return median(samples.slice(warmUps));
-}
-
-function only(port: number): object {
-  return { port_range_min: port, port_range_max: port };
 }
 
 function ruleIn({ id }: Made, ports: object): object {
