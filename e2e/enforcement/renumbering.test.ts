@@ -1,16 +1,42 @@
-import { expect, onTestFinished, test } from 'vitest';
+// The chassis stalls with port 80 open, and the northbound database then loses its count.
+import { copyFile } from 'node:fs/promises';
+import { join } from 'node:path';
 
-import { startLab } from '@/lib/lab';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+
+import { type Lab, startLab } from '@/lib/lab';
 
 import { layCable } from '../support/cable';
 import { range } from '../support/client';
 import { portsReached } from '../support/packets';
-import { startPostgres } from '../support/postgres';
+import { type Postgres, startPostgres } from '../support/postgres';
 import { ovnOf, startTestServer } from '../support/server';
 import { addHost, reaches } from '../support/world';
 
-test("a stalled chassis's number from before a wipe confirms nothing", async () => {
-  const [lab, postgres] = await Promise.all([startLab(), startPostgres()]);
+const WRITES_LOST = 5;
+const HOUR_MS = 3_600_000;
+
+let postgres: Postgres;
+
+beforeAll(async () => void (postgres = await startPostgres()));
+afterAll(() => postgres?.stop());
+
+const wipe = (lab: Lab) => lab.wipeNorthbound();
+const keepCopy = (lab: Lab) => copyFile(join(lab.dir, 'nb.db'), join(lab.dir, 'older.db'));
+
+async function restore(lab: Lab) {
+  await lab.stopDaemon('nb');
+  await copyFile(join(lab.dir, 'older.db'), join(lab.dir, 'nb.db'));
+  await lab.startDaemon('nb');
+}
+
+test.each([
+  { name: 'a wipe and a restart', lose: wipe, restarts: true },
+  { name: 'a restore', lose: restore },
+  { name: 'a restore and a restart', lose: restore, restarts: true },
+  { name: 'a restore and a clock set back', lose: restore, restarts: true, clockLoss: HOUR_MS },
+])("a stalled chassis's number confirms nothing after $name", async (example) => {
+  const lab = await startLab();
   const cable = await layCable(() => lab.southbound.replace('unix:', ''));
   const settings = {
     databaseUrl: await postgres.createDatabase(),
@@ -18,37 +44,87 @@ test("a stalled chassis's number from before a wipe confirms nothing", async () 
   };
   let server = await startTestServer(settings);
   onTestFinished(async () => {
+    vi.restoreAllMocks();
     await server.stop();
-    await Promise.all([cable.close(), lab.stop(), postgres.stop()]);
+    await Promise.all([cable.close(), lab.stop()]);
   });
   const network = await server.admin.createNetwork('10.0.0.0/24');
   const group = await server.admin.create('security_group');
-  const rule = await server.admin.addRule(group.id, range(80));
   const sender = await addHost(lab, server.admin, network.id);
   const target = await addHost(lab, server.admin, network.id, { security_groups: [group.id] });
   const status = () => server.admin.status('interface', target.id);
   const numberOf = async (column: string) => +(await lab.nbctl('get', 'NB_Global', '.', column));
-  const stale = await numberOf('nb_cfg');
+  const write = async (count: number) => {
+    for (let done = 0; done < count; done++) {
+      const { id } = await server.admin.create('security_group');
+      await reaches('applied', server.admin, 'security_group', id);
+    }
+  };
+  const restart = async (meanwhile?: () => Promise<void>) => {
+    await server.stop();
+    await meanwhile?.();
+    server = await startTestServer(settings);
+  };
 
+  await keepCopy(lab);
+  // From here on, no server sees how far the chassis gets.
+  cable.reset();
+  if (example.clockLoss) {
+    const { now } = Date;
+    vi.spyOn(Date, 'now').mockImplementation(() => now() - example.clockLoss);
+    await restart();
+  }
+  await write(WRITES_LOST);
+  const rule = await server.admin.addRule(group.id, range(80));
+  await reaches('applied', server.admin, 'interface', target.id);
+  await lab.nbctl('--wait=hv', 'sync');
   await lab.pauseDaemon('controller');
   await lab.stopDaemon('northd');
   await server.admin.delete('security_group_rule', rule.id);
-  await server.stop();
-  await lab.wipeNorthbound();
-  // The new server starts counting again before it has seen how far the chassis had got.
-  cable.reset();
-  server = await startTestServer(settings);
-  await reaches('applied', server.admin, 'interface', target.id);
-  await lab.startDaemon('northd');
-  cable.mend();
-  await expect.poll(status).toMatchObject({ lagging: ['lab'] });
+  await (example.restarts ? restart(() => example.lose(lab)) : example.lose(lab));
 
-  await server.admin.create('address_group');
-  await expect.poll(() => numberOf('sb_cfg')).toBeGreaterThan(stale);
+  // Counted one by one, these would pass the chassis's number.
+  await write(4 * WRITES_LOST);
+  await lab.startDaemon('northd');
+  const issued = await numberOf('nb_cfg');
+  await expect.poll(() => numberOf('sb_cfg')).toBe(issued);
+  cable.mend();
+  await expect.poll(async () => (await status()).reason).not.toMatch(/cannot be reached/);
   expect(await portsReached(sender.guest, target.v4, [80])).toEqual([80]);
   expect(await status()).toMatchObject({ state: 'applied', lagging: ['lab'] });
 
   await lab.resumeDaemon('controller');
   await reaches('enforced', server.admin, 'interface', target.id);
   expect(await portsReached(sender.guest, target.v4, [80])).toEqual([]);
+});
+
+test('a restore that takes back only the count is confirmed anew', async () => {
+  const lab = await startLab();
+  const server = await startTestServer({
+    databaseUrl: await postgres.createDatabase(),
+    ovn: ovnOf(lab),
+  });
+  onTestFinished(async () => {
+    await server.stop();
+    await lab.stop();
+  });
+  const { admin } = server;
+  const network = await admin.createNetwork('10.0.0.0/24');
+  const target = await addHost(lab, admin, network.id);
+  await lab.nbctl('--wait=hv', 'sync');
+  await keepCopy(lab);
+
+  // The chassis may have taken someone's edit under the copy's number, and never seen the repair.
+  await lab.pauseDaemon('controller');
+  await lab.nbctl('clear', 'Logical_Switch_Port', target.id, 'port_security');
+  const status = () => admin.status('interface', target.id);
+  await expect.poll(status).toMatchObject({ lagging: ['lab'] });
+  await lab.stopDaemon('nb');
+  await reaches('pending', admin, 'interface', target.id);
+  await restore(lab);
+  await expect.poll(async () => (await status()).state).not.toBe('pending');
+  expect(await status()).toMatchObject({ state: 'applied', lagging: ['lab'] });
+
+  await lab.resumeDaemon('controller');
+  await reaches('enforced', admin, 'interface', target.id);
 });

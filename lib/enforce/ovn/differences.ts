@@ -7,10 +7,8 @@ import { compareRow, type Comparison, concernsOf, type Difference } from './comp
 import type { DesiredState } from './desired';
 import { ForeignRows } from './foreign-rows';
 import { globalRow, type LiveRows, type NorthboundChange, WRITTEN_TABLES } from './northbound';
+import { SEQUENCE_LEAP } from './sequence';
 import { SetMismatches } from './set-mismatches';
-
-/** A leap of `nb_cfg` by this much says that lower numbers may be from before a wipe or a restore. */
-export const SEQUENCE_LEAP = 1000;
 
 /** So many rows take some milliseconds to compare. */
 const MANY_ROWS = 1000;
@@ -22,6 +20,8 @@ const MANY_ROWS = 1000;
  */
 export class Differences {
   readonly foreign: ForeignRows;
+  /** How often `nb_cfg` has gone back, or could have while we were not looking. */
+  setbacks = 0;
   private readonly sides: Comparison;
   private readonly mismatches = new SetMismatches();
   private readonly unchecked = new Set<string>();
@@ -49,6 +49,7 @@ export class Differences {
     this.foreign.reload();
     this.mismatches.forgetAll();
     this.checkEverything();
+    this.setbacks++;
     this.restartSequence();
   }
 
@@ -64,10 +65,16 @@ export class Differences {
       (global && global.kind !== 'modify') ||
       previous > current ||
       current >= previous + SEQUENCE_LEAP;
+    if (isRenumbered && current < this.highestSequence) this.setbacks++;
     if (isRenumbered) this.restartSequence();
+    this.highestSequence = Math.max(this.highestSequence, current);
 
     // A change that did not raise nb_cfg is covered only by the next one that does.
-    const sequence = isRenumbered || current > previous ? current : current + 1;
+    const sequence = isRenumbered
+      ? this.sequenceAtLoad
+      : current > previous
+        ? current
+        : current + 1;
     for (const change of changes) {
       if (change.table !== 'NB_Global') this.rowChanged(change, sequence);
     }
@@ -104,7 +111,7 @@ export class Differences {
     return this.sequenceByRow.get(uuid) ?? this.sequenceAtLoad;
   }
 
-  /** True when a row was changed and put back, and only a new `nb_cfg` can confirm it. */
+  /** True when a row or the count was changed and put back, and only a new `nb_cfg` can confirm. */
   needsNewSequence(): boolean {
     return this.highestSequence > (globalRow(this.live)?.nb_cfg ?? 0);
   }
@@ -140,7 +147,10 @@ export class Differences {
 
   private restartSequence(): void {
     this.sequenceByRow.clear();
-    this.sequenceAtLoad = this.highestSequence = globalRow(this.live)?.nb_cfg ?? 0;
+    const current = globalRow(this.live)?.nb_cfg ?? 0;
+    // Once we have seen more than this number covers, a chassis that reports it may have too.
+    const needed = current < this.highestSequence ? current + 1 : current;
+    this.sequenceAtLoad = this.highestSequence = needed;
   }
 
   private checkParents(): void {

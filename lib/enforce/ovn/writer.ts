@@ -6,8 +6,9 @@ import type { Operation } from '@/lib/ovsdb';
 import { isInOurHistory } from '../history';
 import type { Term } from '../leadership';
 import type { DesiredState } from './desired';
-import { type Differences, SEQUENCE_LEAP } from './differences';
+import type { Differences } from './differences';
 import { globalRow, type NorthboundClient } from './northbound';
+import { leapPast } from './sequence';
 import { readStamp, type Stamp, stampLabels } from './stamp';
 
 interface WriterParts {
@@ -26,6 +27,8 @@ export class NorthboundWriter {
   /** The rows of the transaction on its way: they may be about to differ from what we see. */
   inFlight = NONE;
   private verdict: { on: string; isOurs: boolean } | undefined;
+  /** How many of the count's setbacks our writes have leapt clear of. */
+  private setbacksCleared = 0;
 
   constructor(
     private readonly parts: WriterParts,
@@ -72,11 +75,13 @@ export class NorthboundWriter {
       ...differences.operations(),
       ...this.requireDefaultDeny(),
     ];
+    const { setbacks } = differences;
     this.inFlight = differences.outstanding();
     try {
       await client.transact(operations);
       this.verdict = { on: JSON.stringify(stamp), isOurs: true };
       this.mayOverwrite = false;
+      this.setbacksCleared = setbacks;
     } finally {
       this.inFlight = NONE;
     }
@@ -88,12 +93,13 @@ export class NorthboundWriter {
 
   /** Fails the transaction unless the stamp is the one we checked; then moves it and `nb_cfg` on. */
   private advance(stamp: Stamp): Operation[] {
-    const { client, desired, highestReported } = this.parts;
+    const { client, desired, differences, highestReported } = this.parts;
     const labels = stampLabels(desired.installationId, stamp);
     const global = globalRow(client);
-    // After a wipe the count restarts, and a chassis's old number must not pass for a new one.
+    // A wipe or a restore takes the count back, and a chassis's old number must not pass for a new one.
     const [issued, reported] = [global?.nb_cfg ?? 0, highestReported()];
-    const next = reported > issued ? reported + SEQUENCE_LEAP : issued + 1;
+    const mayRepeat = differences.setbacks > this.setbacksCleared || reported > issued;
+    const next = mayRepeat ? leapPast(Math.max(issued, reported)) : issued + 1;
     if (!global) {
       return [client.ops.insert('NB_Global', randomUUID(), { nb_cfg: next, external_ids: labels })];
     }
