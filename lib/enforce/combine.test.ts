@@ -29,7 +29,7 @@ function statusOf(agents, ports, southbound) {
       ? undefined
       : { chassis: port, isUp: true, sequence: port === 'lagging' ? 4 : 5 };
   const ovn = findingOf(
-    { interfaces: ports, isOutstanding: false, sequence: 5 },
+    { interfaces: ports, counted: { count: 0, seats: [] }, isOutstanding: false, sequence: 5 },
     { northbound: 'connected', southbound, issued: 5, translated: 5, placementOf },
   );
   return combineFindings(ovn, agentsFinding(cases, false)).status;

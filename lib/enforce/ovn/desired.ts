@@ -21,6 +21,7 @@ export class DesiredState {
   private readonly rules = new Tally<Placed>();
   private readonly readers = new Tally<Placed>();
   private readonly elementListeners: ((element: Element) => void)[] = [];
+  private readonly interfaceListeners: ((id: string) => void)[] = [];
 
   constructor(readonly installationId: string) {
     this.defaultDeny = compileDefaultDeny(installationId);
@@ -48,9 +49,18 @@ export class DesiredState {
     this.elementListeners.push(listener);
   }
 
+  /** Calls back for each interface that has been swapped in or taken away. */
+  onInterface(listener: (id: string) => void): void {
+    this.interfaceListeners.push(listener);
+  }
+
+  interfaceIds(): string[] {
+    return this.keys().flatMap((key) => (isInterface(key) ? splitKey(key).id : []));
+  }
+
   /** A group's or a network's. */
-  interfacesOf(key: ObjectKey): Iterable<Placed> {
-    return this.interfaces.under(key).keys();
+  interfacesOf(key: ObjectKey): ReadonlyMap<Placed, unknown> {
+    return this.interfaces.under(key);
   }
 
   rulesOf(group: ObjectKey): Iterable<Placed> {
@@ -69,6 +79,7 @@ export class DesiredState {
       const previous = this.objects.get(key);
       if (previous) this.countObject(key, previous, -1, touched);
       if (next) this.countObject(key, { id: splitKey(key).id, object: next }, 1, touched);
+      if (isInterface(key)) for (const tell of this.interfaceListeners) tell(splitKey(key).id);
     }
     return touched;
   }
@@ -96,4 +107,8 @@ export class DesiredState {
       touched.add(row);
     }
   }
+}
+
+function isInterface(key: ObjectKey): boolean {
+  return key.startsWith('interface:');
 }

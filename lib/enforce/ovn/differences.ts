@@ -28,6 +28,7 @@ export class Differences {
   private readonly byRow = new Map<string, Difference>();
   private concerned: Set<string> | undefined;
   private readonly sequenceByRow = new Map<string, number>();
+  private readonly sequenceListeners: ((uuid?: string) => void)[] = [];
   private comparing: Promise<void> | undefined;
   private sequenceAtLoad = 0;
   private highestSequence = 0;
@@ -111,6 +112,11 @@ export class Differences {
     return this.sequenceByRow.get(uuid) ?? this.sequenceAtLoad;
   }
 
+  /** Calls back for each live row that changes or gets a new sequence; without one, all may have. */
+  onSequence(listener: (uuid?: string) => void): void {
+    this.sequenceListeners.push(listener);
+  }
+
   /** True when a row or the count was changed and put back, and only a new `nb_cfg` can confirm. */
   needsNewSequence(): boolean {
     return this.highestSequence > (globalRow(this.live)?.nb_cfg ?? 0);
@@ -128,6 +134,7 @@ export class Differences {
     const ports = ('ports' in toggled && toggled.ports) || [];
     const isOnlyPorts = changedColumns.length === 1 && ports.length > 0;
     for (const concerned of concernsOf(this.desired, uuid, ports, isOnlyPorts)) {
+      for (const tell of this.sequenceListeners) tell(concerned);
       if (!this.desired.rows.has(concerned)) continue;
       this.sequenceByRow.set(concerned, sequence);
       this.highestSequence = Math.max(this.highestSequence, sequence);
@@ -146,6 +153,7 @@ export class Differences {
   }
 
   private restartSequence(): void {
+    for (const tell of this.sequenceListeners) tell();
     this.sequenceByRow.clear();
     const current = globalRow(this.live)?.nb_cfg ?? 0;
     // Once we have seen more than this number covers, a chassis that reports it may have too.

@@ -17,6 +17,7 @@ import { Neighbours } from './neighbours';
 import { globalRow, NORTHBOUND_TABLES } from './northbound';
 import { Surveyor } from './progress';
 import { Reconciler } from './reconciler';
+import { Rosters } from './rosters';
 import { Southbound } from './southbound';
 import { readStamp } from './stamp';
 import { problemOf, type Situation } from './status';
@@ -44,6 +45,7 @@ export function enforceOnOvn(parts: BackendParts, settings: OvnSettings): OvnBac
   const desired = new DesiredState(installationId);
   const differences = new Differences(client, desired);
   const adopted = new AdoptedPorts(client, desired);
+  const rosters = new Rosters({ live: client, desired, differences, southbound });
   const stamped = (): number =>
     readStamp(installationId, globalRow(client)?.external_ids)?.generation ?? -1;
   const unstamped = new UnstampedRows(stamped);
@@ -119,6 +121,7 @@ export function enforceOnOvn(parts: BackendParts, settings: OvnSettings): OvnBac
     issued: globalRow(client)?.nb_cfg ?? 0,
     translated: globalRow(client)?.sb_cfg ?? -1,
     placementOf: (id) => southbound?.placementOf(adopted.portName(id)),
+    placementAt: (seat) => southbound?.placementAt(seat),
   });
 
   return {
@@ -131,9 +134,8 @@ export function enforceOnOvn(parts: BackendParts, settings: OvnSettings): OvnBac
     chassis: () => southbound?.chassis(situation().translated) ?? [],
     backlog: () => differences.backlog(),
     findings(subjects) {
-      const isUnstamped = unstamped.now();
-      const mayChange = (uuid: string): boolean => writer.inFlight.has(uuid) || isUnstamped(uuid);
-      const surveyor = new Surveyor(desired, differences, mayChange);
+      const mayChange = [writer.inFlight, unstamped.now()];
+      const surveyor = new Surveyor(desired, differences, rosters, mayChange);
       const now = situation();
       return subjects.map((subject) =>
         findingWithAdopted(subject, surveyor.survey(subject), now, adopted),

@@ -1,9 +1,11 @@
 import { type ObjectKey, objectKey, splitKey } from '@/lib/compile/object-key';
+import type { IdSet } from '@/lib/services/context';
 
 import type { Subject } from '../types';
 import type { DesiredState, Placed } from './desired';
 import type { Differences } from './differences';
 import type { Compiled } from './load';
+import { isNetwork, type Roster, type Rosters } from './rosters';
 
 /** How far the northbound rows behind an object have got. */
 export interface Progress {
@@ -13,27 +15,33 @@ export interface Progress {
   failure?: string;
 }
 
+/** With the interfaces whose traffic the object decides: each is either listed or counted. */
 export interface Survey extends Progress {
-  /** The interfaces whose traffic the object decides. */
+  /** Adopted ones are always here. */
   interfaces: string[];
+  counted: Pick<Roster, 'count' | 'seats'>;
 }
 
 export const NOT_COMPILED = 'Something stored for it cannot be compiled. The server log names it.';
 const NAME_TAKEN =
   'A northbound row that Portcullis did not write has taken a name that it needs. An operator must remove that row.';
 
+const NOBODY: Survey['counted'] = { count: 0, seats: [] };
+
 /** Walks from an object to every row and interface behind it. Good for one moment only. */
 export class Surveyor {
   private readonly policies = new Map<ObjectKey, Progress>();
-  private readonly outstanding: ReadonlySet<string>;
+  private readonly unsettled: readonly IdSet[];
+  private unsettledHolders: ReadonlySet<ObjectKey>[] | undefined;
 
   constructor(
     private readonly desired: DesiredState,
     private readonly differences: Differences,
-    /** Whether a write that we have not seen land may yet change a row. */
-    private readonly mayChange: (uuid: string) => boolean,
+    private readonly rosters: Rosters,
+    /** The rows that a write which we have not seen land may yet change. */
+    mayChange: readonly IdSet[],
   ) {
-    this.outstanding = differences.outstanding();
+    this.unsettled = [differences.outstanding(), ...mayChange];
   }
 
   survey({ kind, id }: Subject): Survey {
@@ -45,12 +53,11 @@ export class Surveyor {
     for (const { uuid } of this.desired.defaultDeny.rows) this.addRow(progress, uuid);
     for (const group of groups) add(progress, this.ofPolicy(group));
 
-    if (kind === 'interface') {
-      const own = object?.isElsewhere ? [] : [{ id, object }];
-      return { ...this.addPorts(progress, own), interfaces: own.map(() => id) };
-    }
-    const members = this.interfacesOf(kind === 'network' ? [key] : groups);
-    return { ...this.addPorts(progress, members), interfaces: members.map((each) => each.id) };
+    if (kind !== 'interface')
+      return this.withMembers(progress, kind === 'network' ? [key] : groups);
+    const own = object?.isElsewhere ? [] : [{ id, object }];
+    this.addPorts(progress, own);
+    return { ...progress, interfaces: own.map(() => id), counted: NOBODY };
   }
 
   private groupsBehind(key: ObjectKey): ObjectKey[] {
@@ -61,9 +68,27 @@ export class Surveyor {
     return [...new Set([...this.desired.readersOf(key)].flatMap(({ object }) => groupsOf(object)))];
   }
 
-  private interfacesOf(holders: readonly ObjectKey[]): Placed[] {
-    const lists = holders.map((holder) => [...this.desired.interfacesOf(holder)]);
-    return lists.length > 1 ? [...new Set(lists.flat())] : (lists[0] ?? []);
+  /** Counts cannot be added up where holders share members, so only the largest one's is used. */
+  private withMembers(progress: Progress, holders: readonly ObjectKey[]): Survey {
+    const membersOf = (holder: ObjectKey): ReadonlyMap<Placed, unknown> =>
+      this.desired.interfacesOf(holder);
+    const [largest, ...others] = holders.toSorted((a, b) => membersOf(b).size - membersOf(a).size);
+    if (!largest) return { ...progress, interfaces: [], counted: NOBODY };
+
+    const roster = this.rosters.of(largest);
+    const [covered, listed] = [membersOf(largest), new Set(roster.unusual)];
+    for (const holder of others) {
+      for (const member of membersOf(holder).keys()) if (!covered.has(member)) listed.add(member);
+    }
+    this.addPorts(progress, listed, roster.networks);
+    progress.sequence = Math.max(progress.sequence, roster.sequence);
+    progress.isOutstanding ||= this.hasUnsettledMember(largest);
+    return { ...progress, interfaces: [...listed].map(({ id }) => id), counted: roster };
+  }
+
+  private hasUnsettledMember(holder: ObjectKey): boolean {
+    this.unsettledHolders ??= this.unsettled.map((rows) => this.rosters.holdersOf(rows));
+    return this.unsettledHolders.some((holders) => holders.has(holder));
   }
 
   /** A group's member set, its ACLs, and the address sets that they name. */
@@ -83,12 +108,12 @@ export class Surveyor {
     return progress;
   }
 
-  /** A group may hold every interface, so this allocates nothing for each. */
   private addPorts(
     progress: Progress,
-    ports: readonly { id: string; object?: Compiled }[],
-  ): Progress {
-    const networks = new Set<ObjectKey>();
+    ports: Iterable<{ id: string; object?: Compiled }>,
+    otherNetworks: Iterable<ObjectKey> = [],
+  ): void {
+    const networks = new Set(otherNetworks);
     for (const { id, object } of ports) {
       this.addObject(progress, id, object);
       const network = object?.within.find(isNetwork);
@@ -101,7 +126,6 @@ export class Surveyor {
         `ACL ${acl}, which Portcullis did not write, applies on the same switch and may overrule these rules. An operator must remove it.`;
       this.addKey(progress, network);
     }
-    return progress;
   }
 
   private addKey(progress: Progress, key: ObjectKey): void {
@@ -121,16 +145,12 @@ export class Surveyor {
 
   private addRow(progress: Progress, uuid: string): void {
     const { foreign } = this.differences;
-    progress.isOutstanding ||= this.outstanding.has(uuid) || this.mayChange(uuid);
+    progress.isOutstanding ||= this.unsettled.some((rows) => rows.has(uuid));
     progress.sequence = Math.max(progress.sequence, this.differences.sequenceOf(uuid));
     if (foreign.holdsNames && foreign.blocks(this.desired.rows.get(uuid))) {
       progress.failure ??= NAME_TAKEN;
     }
   }
-}
-
-function isNetwork(key: ObjectKey): boolean {
-  return key.startsWith('network:');
 }
 
 function nothingToDo(): Progress {

@@ -21,6 +21,13 @@ export interface Placement {
   isUp: boolean;
 }
 
+/** What a port's binding says. */
+export interface Seat {
+  /** The UUID of the chassis's row. */
+  chassis: string;
+  isUp: boolean;
+}
+
 /** Which chassis holds each interface, and how far each chassis has got. */
 export class Southbound {
   readonly client: OvsdbClient<Tables>;
@@ -28,6 +35,7 @@ export class Southbound {
   private readonly bindingByPort = new Map<string, string>();
   private readonly sequenceByChassis = new Map<string, number>();
   private readonly lag = new ChassisLag();
+  private readonly seatListeners: ((port?: string) => void)[] = [];
 
   constructor(options: Omit<OvsdbOptions<Tables>, 'database' | 'tables'>, onChange: () => void) {
     this.client = new OvsdbClient({
@@ -42,17 +50,25 @@ export class Southbound {
       this.client.on(event, onChange);
   }
 
-  placementOf(interfaceId: string): Placement | undefined {
-    const binding = this.client
-      .table('Port_Binding')
-      .get(this.bindingByPort.get(interfaceId) ?? '');
-    const chassis = this.client.table('Chassis').get(binding?.chassis ?? '');
-    if (!binding || !chassis) return undefined;
-    return {
-      chassis: chassis.name,
-      sequence: this.sequenceByChassis.get(chassis.name) ?? -1,
-      isUp: binding.up === true,
-    };
+  seatOf(port: string): Seat | undefined {
+    const binding = this.client.table('Port_Binding').get(this.bindingByPort.get(port) ?? '');
+    return binding?.chassis ? { chassis: binding.chassis, isUp: binding.up === true } : undefined;
+  }
+
+  /** Calls back for each port whose seat may have changed; without one, all may have. */
+  onSeat(listener: (port?: string) => void): void {
+    this.seatListeners.push(listener);
+  }
+
+  placementOf(port: string): Placement | undefined {
+    const seat = this.seatOf(port);
+    return seat && this.placementAt(seat);
+  }
+
+  placementAt({ chassis, isUp }: Seat): Placement | undefined {
+    const name = this.client.table('Chassis').get(chassis)?.name;
+    if (name === undefined) return undefined;
+    return { chassis: name, sequence: this.sequenceByChassis.get(name) ?? -1, isUp };
   }
 
   chassis(newestSequence: number): Chassis[] {
@@ -73,6 +89,7 @@ export class Southbound {
   }
 
   private reload(): void {
+    for (const tell of this.seatListeners) tell();
     this.bindingByPort.clear();
     this.activeInterfaces.clear();
     for (const uuid of this.client.table('Port_Binding').keys()) this.noteBinding(uuid);
@@ -85,6 +102,7 @@ export class Southbound {
       const port = change.previous.logical_port ?? change.row.logical_port;
       this.bindingByPort.delete(port);
       this.activeInterfaces.delete(port);
+      for (const tell of this.seatListeners) tell(port);
     }
     for (const { table, uuid } of changes) {
       if (table === 'Port_Binding') this.noteBinding(uuid);
@@ -97,6 +115,7 @@ export class Southbound {
     const binding = this.client.table('Port_Binding').get(uuid);
     if (!binding) return;
     this.bindingByPort.set(binding.logical_port, uuid);
+    for (const tell of this.seatListeners) tell(binding.logical_port);
     if (binding.chassis && binding.up) this.activeInterfaces.add(binding.logical_port);
   }
 

@@ -21,16 +21,25 @@ const anyCase = fc.record({
   isOutstanding: mostly(false, true),
   translated: sequence,
   placements: fc.array(fc.option(placement, { nil: undefined }), { maxLength: 3 }),
+  listed: fc.nat(3),
 });
 
 test('"enforced" is said exactly when all the evidence is there', () => {
   const seen = new Set();
   fc.assert(
-    fc.property(anyCase, ({ placements, failure, isOutstanding, ...rest }) => {
-      const interfaces = placements.map((_, index) => String(index));
+    fc.property(anyCase, ({ placements, listed, failure, isOutstanding, ...rest }) => {
+      const interfaces = placements.slice(0, listed).map((_, index) => String(index));
+      const others = placements.slice(listed);
+      const seats = others.flatMap((each) => (each ? [[each, 1]] : []));
       const { state } = statusOf(
-        { interfaces, failure, isOutstanding, sequence: 5 },
-        { ...rest, issued: 6, placementOf: (id) => placements[id] },
+        {
+          interfaces,
+          counted: { count: others.length, seats },
+          failure,
+          isOutstanding,
+          sequence: 5,
+        },
+        { ...rest, issued: 6, placementOf: (id) => placements[id], placementAt: (seat) => seat },
       );
       const held = placements.filter((each) => each !== undefined);
       const isProven =
@@ -49,7 +58,8 @@ test('"enforced" is said exactly when all the evidence is there', () => {
 });
 
 test('a chassis that has confirmed nothing does not confirm rows that came with no number', () => {
-  const survey = { interfaces: ['one'], isOutstanding: false, sequence: 0 };
+  const counted = { count: 0, seats: [] };
+  const survey = { interfaces: ['one'], counted, isOutstanding: false, sequence: 0 };
   const stateAt = (sequence) =>
     statusOf(survey, {
       northbound: 'connected',

@@ -1,6 +1,6 @@
 import type { BackendHealth, Finding, Status } from '../types';
 import type { Survey } from './progress';
-import type { Placement } from './southbound';
+import type { Placement, Seat } from './southbound';
 
 /** What is known of OVN at one moment. */
 export interface Situation extends Omit<BackendHealth, 'problem'> {
@@ -13,7 +13,11 @@ export interface Situation extends Omit<BackendHealth, 'problem'> {
   issued: number;
   translated: number;
   placementOf(interfaceId: string): Placement | undefined;
+  placementAt(seat: Seat): Placement | undefined;
 }
+
+/** So many interfaces are placed alike. */
+type Held = Placement & { count: number };
 
 const UNREACHABLE =
   "OVN's northbound database cannot be reached. Changes are saved, and go out when it returns.";
@@ -39,7 +43,7 @@ export function findingOf(survey: Survey, situation: Situation): Finding {
     status.lagging.length === 0;
   return {
     status,
-    share: survey.interfaces.length === 0 ? 'none' : isUnplugged ? 'unplugged' : 'held',
+    share: affectedBy(survey) === 0 ? 'none' : isUnplugged ? 'unplugged' : 'held',
     isStuck: situation.northbound !== 'connected',
   };
 }
@@ -66,14 +70,28 @@ export function statusOf(survey: Survey, situation: Situation): Status {
   }
   if (situation.southbound === 'unreachable') return at('applied', UNCONFIRMABLE);
 
-  const placements = survey.interfaces.flatMap((id) => situation.placementOf(id) ?? []);
+  const placements = placementsOf(survey, situation);
   if (placements.length > 0) return confirmationOf(placements, survey, situation);
-  return survey.interfaces.length === 0
+  return affectedBy(survey) === 0
     ? at('applied', 'OVN is up to date. No interface depends on this yet.')
     : at('applied', 'In OVN. No interface that it affects is plugged into a chassis.');
 }
 
-function confirmationOf(placements: Placement[], survey: Survey, situation: Situation): Status {
+function affectedBy({ interfaces, counted }: Survey): number {
+  return interfaces.length + counted.count;
+}
+
+function placementsOf({ interfaces, counted }: Survey, situation: Situation): Held[] {
+  const held: Held[] = [];
+  const add = (placement: Placement | undefined, count: number): void => {
+    if (placement) held.push({ count, ...placement });
+  };
+  for (const id of interfaces) add(situation.placementOf(id), 1);
+  for (const [seat, count] of counted.seats) add(situation.placementAt(seat), count);
+  return held;
+}
+
+function confirmationOf(placements: Held[], survey: Survey, situation: Situation): Status {
   // A number above the newest issued dates from before the northbound database was replaced.
   // Zero is what a chassis says before it has confirmed anything.
   const covers = (sequence: number): boolean =>
@@ -82,14 +100,15 @@ function confirmationOf(placements: Placement[], survey: Survey, situation: Situ
     ({ sequence, isUp }) => !(isUp && covers(sequence) && covers(situation.translated)),
   );
   const lagging = namesOf(behind);
-  const confirmed = namesOf(placements).filter((name) => !lagging.includes(name));
+  const isLagging = new Set(lagging);
+  const confirmed = namesOf(placements.filter(({ chassis }) => !isLagging.has(chassis)));
   if (lagging.length > 0) {
     const reason = `In OVN, and waiting for chassis ${lagging.join(', ')} to confirm.`;
     return { state: 'applied', reason, confirmed, lagging };
   }
-  const unplugged = survey.interfaces.length - placements.length;
-  const caveat =
-    unplugged > 0 ? ` No chassis holds ${unplugged} of the ${survey.interfaces.length}.` : '';
+  const affected = affectedBy(survey);
+  const unplugged = placements.reduce((rest, { count }) => rest - count, affected);
+  const caveat = unplugged > 0 ? ` No chassis holds ${unplugged} of the ${affected}.` : '';
   const reason = `Confirmed by every chassis that holds an affected interface.${caveat}`;
   return { state: 'enforced', reason, confirmed, lagging };
 }

@@ -1,4 +1,5 @@
 import { type ObjectKey, splitKey } from '@/lib/compile/object-key';
+import type { IdSet } from '@/lib/services/context';
 
 import type { Step } from '../follower';
 
@@ -32,10 +33,11 @@ export class UnstampedRows {
     for (const key of isSingle ? [] : compiled) this.needed.set(splitKey(key).id, generation);
   }
 
-  /** Good for one moment only. */
-  now(): (uuid: string) => boolean {
+  /** Good for one moment only. While it has every row, it lists only some. */
+  now(): IdSet {
     const stamped = this.stamped();
-    return (uuid) => stamped < (this.needed.get(uuid) ?? this.neededByAll);
+    const has = (uuid: string): boolean => stamped < (this.needed.get(uuid) ?? this.neededByAll);
+    return { has, [Symbol.iterator]: () => [...this.needed.keys()].filter(has).values() };
   }
 
   private forgetSettled(): void {
