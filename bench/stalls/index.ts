@@ -11,9 +11,8 @@ import { QUOTA_RESOURCES, UNLIMITED } from '@/lib/services/quotas/quotas';
 import { type Benchmark, type Figure, milliseconds } from '../support/benchmark';
 import { median, timed } from '../support/measure';
 import type { Latencies } from './bystander';
-import { UNDER_GUARDRAIL, WORK } from './work';
+import { WORK } from './work';
 
-/** A large transaction goes to OVN, and comes back from it, as one JSON text. */
 const WORST_MS = 1000;
 const IDLE_MS = 5000;
 
@@ -54,11 +53,7 @@ async function measure(server: TestServer): Promise<Figure[]> {
       { label, value: took / 1000, unit: 's' },
       ...latencies.flatMap(([kind, times]) => [
         milliseconds(`  ${kind}, median`, median(times)),
-        milliseconds(
-          `  ${kind}, worst`,
-          Math.max(...times),
-          label === UNDER_GUARDRAIL && kind === 'writes' ? undefined : WORST_MS,
-        ),
+        milliseconds(`  ${kind}, worst`, Math.max(...times), WORST_MS),
       ]),
     ];
   };

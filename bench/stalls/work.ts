@@ -76,7 +76,6 @@ const previewing: Work = async (client, { runtime }) => {
   return async () => assert.ok((await create(added, 'dry_run=true')).impact.cases.length > 0);
 };
 
-/** While any guardrail refuses, all writes take turns for its check. */
 const importingUnderGuardrail: Work = async (client, server) => {
   const terms = { remote: ['0.0.0.0/0'], mode: 'never', services: ['tcp/23'], action: 'refuse' };
   await server.admin.ok('POST', '/api/v1/guardrails', {
@@ -87,12 +86,10 @@ const importingUnderGuardrail: Work = async (client, server) => {
   return importing({ isPreview: false })(client, server);
 };
 
-export const UNDER_GUARDRAIL = 'The same under a refusing guardrail, where writes take turns';
-
 export const WORK: Record<string, Work> = {
   'Preview of 1,000 rules on 10,000 interfaces': previewing,
   'Preview of an import of 50,000 rules': importing({ isPreview: true }),
   'Apply of 20,000 rules': applying,
   'Import of 50,000 rules': importing({ isPreview: false }),
-  [UNDER_GUARDRAIL]: importingUnderGuardrail,
+  'The same under a refusing guardrail': importingUnderGuardrail,
 };

@@ -1,4 +1,3 @@
-import pg from 'pg';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 
 import { times } from '@/bench/support/seed';
@@ -6,6 +5,7 @@ import { Onlooker } from '@/lib/db/onlooker';
 
 import { importFile, sheet, tryApply } from '../import/support';
 import { outcome, range } from '../support/client';
+import { holdWrites } from '../support/hold-writes';
 import { startTestServer, type TestServer } from '../support/server';
 
 let server: TestServer;
@@ -16,23 +16,6 @@ afterAll(() => server?.stop());
 /** Two short lists, which spell out 2,500 rules. */
 const PORTS = times(50, (at) => 1000 + 2 * at).join();
 const PREFIXES = times(50, (at) => `10.0.${2 * at}.0/24`).join();
-
-/** Stops a project's writes at their activity entry, when all their rules are in. */
-async function holdWrites(userId: string) {
-  const holder = new pg.Client(server.runtime.settings.databaseUrl);
-  await holder.connect();
-  onTestFinished(() => holder.end());
-  await holder.query(`
-    SELECT pg_advisory_lock(1);
-    CREATE OR REPLACE FUNCTION hold() RETURNS trigger LANGUAGE plpgsql
-      AS 'BEGIN PERFORM pg_advisory_xact_lock(1); RETURN NEW; END';
-    CREATE OR REPLACE TRIGGER hold BEFORE INSERT ON activity
-      FOR EACH ROW WHEN (NEW.user_id = '${userId}') EXECUTE FUNCTION hold()`);
-  const waiting = async () =>
-    (await holder.query(`SELECT FROM pg_locks WHERE NOT granted AND locktype = 'advisory'`))
-      .rowCount;
-  return { waiting, release: () => holder.query('SELECT pg_advisory_unlock(1)') };
-}
 
 /** Notes each thread that starts from now on, and whether it has ended. */
 function watchThreads() {
@@ -48,7 +31,7 @@ function watchThreads() {
 
 test('another project reads and writes while an import is open, with writes queued behind it', async () => {
   const [importer, other] = [await server.admin.addAccount(), await server.admin.addAccount()];
-  const { waiting, release } = await holdWrites(importer.account.userId);
+  const { waiting, release } = await holdWrites(server, importer);
   const threads = watchThreads();
 
   const imported = importFile(importer, sheet(`web,ingress,tcp,"${PORTS}","${PREFIXES}"`));

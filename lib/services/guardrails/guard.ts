@@ -6,6 +6,7 @@ import type { Scene } from '../impact/scene';
 import type { Breach } from '../impact/schema';
 import { breachMessages } from '../impact/view';
 import { findBreaches } from './breaches';
+import { holdSharedObjects } from './shared-locks';
 import { loadWatched } from './watched';
 
 const BREACHES_NAMED = 3;
@@ -20,7 +21,7 @@ const BEARING_KINDS: ReadonlySet<ObjectKind> = new Set([
 ]);
 
 /**
- * Call after the write and before its scene is read. While any guardrail refuses, writes take
+ * Call after the write and before its scene is read. While any guardrail refuses, related writes take
  * turns from here to their commit: two that are each harmless could otherwise miss each other.
  */
 export async function claimGuardrails(
@@ -32,7 +33,7 @@ export async function claimGuardrails(
     SELECT id, name, description, project_id, security_group, direction, remote, mode, services,
       action, revision_number
     FROM guardrails ORDER BY name`;
-  if (guardrails.some(({ action }) => action === 'refuse')) await write.lock('guardrail check');
+  if (guardrails.some(({ action }) => action === 'refuse')) await holdSharedObjects(write, changes);
   return guardrails;
 }
 
