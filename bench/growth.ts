@@ -22,15 +22,16 @@ export const growth: Benchmark = {
 export const growthInOneProject: Benchmark = {
   title: 'the same sizes in one project, where one group and 8 networks hold every interface',
   run: () =>
-    compare((scale) => ({
-      projects: 1,
-      networks: 8,
-      groups: 200 * scale,
-      interfaces: 1000 * scale,
-    })),
+    compare(
+      (scale) => ({ projects: 1, networks: 8, groups: 200 * scale, interfaces: 1000 * scale }),
+      withMesh,
+    ),
 };
 
-async function compare(shapeAt: (scale: number) => Shape): Promise<Figure[]> {
+async function compare(
+  shapeAt: (scale: number) => Shape,
+  last?: (sites: Pair) => Promise<Figure[]>,
+): Promise<Figure[]> {
   const postgres = await startPostgres({ durable: true });
   const started: Site[] = [];
   try {
@@ -47,6 +48,7 @@ async function compare(shapeAt: (scale: number) => Shape): Promise<Figure[]> {
       ...(await inTurns(sites, READS, 2)),
       ...(await inTurns(sites, CHANGES, 1.5)),
       ...(await memory(sites)),
+      ...((await last?.(sites)) ?? []),
     ];
   } finally {
     for (const site of started) await site.close();
@@ -98,13 +100,18 @@ async function restart(sites: Pair): Promise<Figure[]> {
   return [{ label: 'Transactions at a restart', value: written, unit: '', target: 0 }];
 }
 
-async function inTurns([usual, tenfold]: Pair, tasks: Tasks, target?: number): Promise<Figure[]> {
+async function inTurns(
+  [usual, tenfold]: Pair,
+  tasks: Tasks,
+  target?: number,
+  repeats = { warmUps: 5, runs: 25 },
+): Promise<Figure[]> {
   const figures: Figure[] = [];
   let turn = 0;
   for (const [label, task] of Object.entries(tasks)) {
     const time = await medianTimes(
       { usual: () => task(usual, turn++), tenfold: () => task(tenfold, turn++) },
-      { warmUps: 5, runs: 25 },
+      repeats,
     );
     figures.push(
       milliseconds(label, time.usual),
@@ -125,4 +132,22 @@ async function memory([usual, tenfold]: Pair): Promise<Figure[]> {
     ...figures('Memory', await usual.memoryMiB(), await tenfold.memoryMiB()),
     ...figures('Heap in use', await usual.call('heapMiB'), await tenfold.call('heapMiB')),
   ];
+}
+
+/** With no target: these change what every combination of groups admits, so they cost by those. */
+async function withMesh(sites: Pair): Promise<Figure[]> {
+  const admitAll = async (site: Site): Promise<void> => {
+    const { baseGroupId } = site.samples;
+    const rule = await site.member.addRule(baseGroupId, { remote_group_id: baseGroupId });
+    await site.holds('ACL', rule.id);
+  };
+  const first = [
+    milliseconds('All admit all: create that rule', await timed(() => admitAll(sites[0]))),
+    milliseconds('  tenfold', await timed(() => admitAll(sites[1]))),
+  ];
+  const tasks: Tasks = {
+    'All admit all: the map': (site) => site.call('readPage', "An interface's map"),
+    'All admit all: create an interface': CHANGES['Create an interface'],
+  };
+  return [...first, ...(await inTurns(sites, tasks, undefined, { warmUps: 1, runs: 5 }))];
 }

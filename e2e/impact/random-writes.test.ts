@@ -3,6 +3,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 
 import { admittedTraffic } from '@/lib/policy/filter';
 import { effectsBetween } from '@/lib/policy/impact/effects';
+import { blockOf } from '@/lib/policy/impact/gain';
 import { subtractTraffic, trafficSet, unionTraffic } from '@/lib/policy/sets/traffic-set';
 import { addAddresses, removeAddresses } from '@/lib/services/address-groups/write';
 import { isServiceError } from '@/lib/services/errors';
@@ -163,6 +164,7 @@ test("a preview's effects equal the state after the real write minus the state b
           unionTraffic(
             effects
               .filter((each) => each.direction === direction && each.effect === effect)
+              .map(blockOf)
               .map(trafficSet),
           ),
         ),

@@ -1,8 +1,9 @@
 import { PRIVATE_SPACE } from './prefix';
 import { PROTOCOL_NUMBERS } from './protocol';
+import { remembered } from './remembered';
 import { NAMED_SERVICES, type NamedService } from './service-names';
 import { type AddressSet, addressSet, countAddresses, wholeFamily } from './sets/address-set';
-import { combineEdges, DIFFERENCE, holdsPoint, INTERSECTION } from './sets/edges';
+import { combineEdges, holdsPoint, INTERSECTION, subtractEdges } from './sets/edges';
 import { servicePoint, type ServiceSet } from './sets/service-set';
 
 /** Remote administration, file sharing, data stores and cluster internals. */
@@ -31,11 +32,15 @@ export function sensitiveAmong(services: ServiceSet): NamedService[] {
   );
 }
 
+/** Remembered, since a large group is asked about for each service and each combination of groups. */
+export const publicAmong = remembered((addresses: AddressSet): AddressSet =>
+  subtractEdges(addresses, PRIVATE),
+);
+
 /** Whether these are more public addresses than one organisation would have. */
-export function amountsToInternet(addresses: AddressSet): boolean {
-  const publicPart = combineEdges(addresses, PRIVATE, DIFFERENCE);
-  return LARGEST_SITE.some(({ family, addresses: most }) => {
-    const inFamily = combineEdges(publicPart, addressSet([wholeFamily(family)]), INTERSECTION);
-    return countAddresses(inFamily) > most;
-  });
-}
+export const amountsToInternet = remembered((addresses: AddressSet): boolean =>
+  LARGEST_SITE.some(({ family, addresses: most }) => {
+    const whole = addressSet([wholeFamily(family)]);
+    return countAddresses(combineEdges(publicAmong(addresses), whole, INTERSECTION)) > most;
+  }),
+);

@@ -1,10 +1,10 @@
 import { type AclRule, type PortPolicy, SPEC_LIMITS } from '@/lib/formats/port-security';
-import { type Filter, remotePrefixes } from '@/lib/policy/filter';
+import { type Filter, remoteAddresses } from '@/lib/policy/filter';
 import { formatRange } from '@/lib/policy/port-set';
 import { formatPrefix } from '@/lib/policy/prefix';
 import { ICMP, icmpOf, protocolName } from '@/lib/policy/protocol';
 import type { Direction, Rule } from '@/lib/policy/rule';
-import { addressSet, prefixesOf } from '@/lib/policy/sets/address-set';
+import { prefixesOf } from '@/lib/policy/sets/address-set';
 
 /** Each of a port group's ranges repeats the rule's addresses, and all of it is sent to the host. */
 export const MAX_RANGES_TIMES_ADDRESSES = 200_000;
@@ -52,7 +52,7 @@ function expand(policy: GroupPolicy, direction: Direction): Expanded[] {
 /** An empty port group has no range and an empty remote group no address, so neither gives a rule. */
 function expandRule(rule: Rule, { addresses, statelessGroups }: GroupPolicy): Expanded[] {
   // Merged and sorted, so that the same addresses always give the same text.
-  const prefixes = prefixesOf(addressSet(remotePrefixes(rule.remote, rule.family, addresses)));
+  const prefixes = prefixesOf(remoteAddresses(rule.remote, rule.family, addresses));
   const common = {
     id: rule.id,
     proto: protoOf(rule),

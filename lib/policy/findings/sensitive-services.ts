@@ -1,11 +1,10 @@
 import { protocolLabel } from '../describe-rule';
-import { type Filter, remotePrefixes } from '../filter';
+import { type Filter, remoteAddresses } from '../filter';
 import { countPorts, formatRanges, type PortSet, portSet, subtract } from '../port-set';
 import { remoteKey } from '../remote-key';
 import type { Rule } from '../rule';
 import { amountsToInternet, sensitiveAmong } from '../sensitive';
 import type { NamedService } from '../service-names';
-import { addressSet } from '../sets/address-set';
 import { portsIn, servicesOf } from '../sets/service-set';
 import { deletingRule, portGroupNameFor } from './edits';
 import type { FindingKind, Fix, HeldGroup, Inventory, ManagedRules, Observation } from './types';
@@ -38,7 +37,7 @@ export function exposedBy(rule: Rule, addresses: Filter['addresses']): NamedServ
   if (rule.direction !== 'ingress' || rule.remote.kind === 'group') return [];
   const services = sensitiveAmong(servicesOf(rule));
   if (services.length === 0) return [];
-  const sources = addressSet(remotePrefixes(rule.remote, rule.family, addresses));
+  const sources = remoteAddresses(rule.remote, rule.family, addresses);
   return amountsToInternet(sources) ? services : [];
 }
 

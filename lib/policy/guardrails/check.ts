@@ -1,4 +1,5 @@
 import { admittedTraffic, type Filter } from '../filter';
+import { blockOf } from '../impact/gain';
 import { laterEffects } from '../impact/later';
 import type { Direction, Rule } from '../rule';
 import {
@@ -30,7 +31,7 @@ export function addedViolation(
   if (isNoTraffic(standing)) return standing;
   const prolonged = laterEffects(before, after, changed)
     .filter(({ effect, direction }) => effect === 'opens' && direction === statement.direction)
-    .map(trafficSet);
+    .map((effect) => trafficSet(blockOf(effect)));
   return unionTraffic([
     subtractTraffic(standing, admittedTraffic(before, statement.direction)),
     intersectTraffic(standing, unionTraffic(prolonged)),

@@ -12,6 +12,7 @@ import { ALL_SERVICES, servicesOf } from '../sets/service-set';
 import { holdsPacket, subtractTraffic, trafficSet, unionTraffic } from '../sets/traffic-set';
 import { describeServices } from './describe-services';
 import { effectsBetween } from './effects';
+import { blockOf } from './gain';
 
 /** Two states that share some rules and some address lists, as a real change leaves them. */
 const anyChange = fc
@@ -32,7 +33,7 @@ const anyChange = fc
 
 function trafficOf(effects, effect, direction) {
   const chosen = effects.filter((each) => each.effect === effect && each.direction === direction);
-  return unionTraffic(chosen.map(trafficSet));
+  return unionTraffic(chosen.map(blockOf).map(trafficSet));
 }
 
 test('impact equals after minus before, and before minus after', () => {
@@ -44,7 +45,8 @@ test('impact equals after minus before, and before minus after', () => {
         expect(trafficOf(effects, 'opens', direction)).toEqual(subtractTraffic(now, old));
         expect(trafficOf(effects, 'closes', direction)).toEqual(subtractTraffic(old, now));
       }
-      for (const { addresses, services, wholeRemote } of effects) {
+      for (const { wholeRemote, ...gain } of effects) {
+        const { addresses, services } = blockOf(gain);
         expect(addresses.length * services.length).toBeGreaterThan(0);
         expect(holdsAll(wholeRemote, addresses)).toBe(true);
       }

@@ -7,7 +7,7 @@ import { intersect, portSet } from '../port-set';
 import { formatPrefix } from '../prefix';
 import { protocolNumber } from '../protocol';
 import type { Direction, Remote } from '../rule';
-import { combineEdges, DIFFERENCE, edgesOf, INTERSECTION, intervalsOf } from '../sets/edges';
+import { combineEdges, DIFFERENCE, INTERSECTION, uniteEdges } from '../sets/edges';
 import { portsIn, servicesOf, type ServiceSet } from '../sets/service-set';
 import { type Effect, rulesOf } from './effects';
 
@@ -33,7 +33,7 @@ export function changedCoverage(
       row.families.includes(family),
     );
     return [...groupBy(felt, ({ effect }) => effect)].flatMap(([effect, same]) =>
-      marksIn(row, effect, edgesOf(same.flatMap(({ services }) => intervalsOf(services)))),
+      marksIn(row, effect, uniteEdges(same.map(({ services }) => services))),
     );
   });
 
@@ -90,7 +90,7 @@ function reachesPastOtherLanes({ lanes, chips }: CoverageRow, services: ServiceS
     const selector = { kind: 'ports', ports: portSet(spans), portGroupId: null } as const;
     return [servicesOf({ protocol: number, selector })];
   });
-  const shown = edgesOf([...inLanes, ...chips.map(chipServices)].flatMap(intervalsOf));
+  const shown = uniteEdges([...inLanes, ...chips.map(chipServices)]);
   return combineEdges(services, shown, DIFFERENCE).length > 0;
 }
 

@@ -1,4 +1,4 @@
-import { type Filter, remotePrefixes } from '../filter';
+import { type Filter, remoteAddresses } from '../filter';
 import { groupBy } from '../group-by';
 import { type Family, type Prefix, PRIVATE_SPACE } from '../prefix';
 import { remoteKey } from '../remote-key';
@@ -47,10 +47,7 @@ export function peersOf({ members, rules, addresses }: Fleet, family: Family): P
     const remotes = new Map(some.map(({ remote }) => [remoteKey(remote), remote]));
     return zoning(
       new Map(
-        [...remotes].map(([key, remote]) => [
-          key,
-          addressSet(remotePrefixes(remote, family, addresses)),
-        ]),
+        [...remotes].map(([key, remote]) => [key, remoteAddresses(remote, family, addresses)]),
       ),
     );
   };

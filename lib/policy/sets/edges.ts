@@ -54,6 +54,59 @@ export function combineEdges<P extends Point>(a: Edges<P>, b: Edges<P>, keep: Op
   return edges;
 }
 
+/** Joins halves, so that no edge is copied more than log n times. One set is given back as it is. */
+export function uniteEdges<P extends Point>(sets: readonly Edges<P>[]): Edges<P> {
+  if (sets.length <= 1) return sets[0] ?? [];
+  const half = sets.length >>> 1;
+  return combineEdges(uniteEdges(sets.slice(0, half)), uniteEdges(sets.slice(half)), UNION);
+}
+
+/** Gives `set` itself if it loses nothing. Beyond a plain copy, it costs by the smaller of the two. */
+export function subtractEdges<P extends Point>(set: Edges<P>, removed: Edges<P>): Edges<P> {
+  if (set === removed) return [];
+  if (!(set.length < removed.length ? meets(set, removed) : meets(removed, set))) return set;
+  const edges: P[] = [];
+  let [passed, passedRemoved] = [0, 0];
+  for (let at = set[0]; at !== undefined; at = set[passed]) {
+    // Between two of the set's intervals, whatever is removed makes no difference.
+    if (!isOdd(passed)) passedRemoved = skipBelow(removed, passedRemoved, at);
+    const next = removed[passedRemoved];
+    if (next === undefined || at < next) {
+      const end = next === undefined ? set.length : skipBelow(set, passed, next);
+      if (isOdd(passedRemoved)) passed = end;
+      while (passed < end) edges.push(set[passed++] as P);
+    } else if (at === next && isOdd(passed) === isOdd(passedRemoved)) {
+      // Where the two run alike, nothing is left.
+      while (passed < set.length && set[passed] === removed[passedRemoved]) {
+        passed += 1;
+        passedRemoved += 1;
+      }
+    } else {
+      if (at === next) passed += 1;
+      passedRemoved += 1;
+      if ((isOdd(passed) && !isOdd(passedRemoved)) !== isOdd(edges.length)) edges.push(next);
+    }
+  }
+  return edges;
+}
+
+/** Whether they share a point. Costs by the size of `few`. */
+export function meets<P extends Point>(few: Edges<P>, many: Edges<P>): boolean {
+  return few.some((start, index) => {
+    if (isOdd(index)) return false;
+    const [passed, end] = [countUpTo(many, start), few[index + 1] as P];
+    return isOdd(passed) || (many[passed] ?? end) < end;
+  });
+}
+
+/** How many edges of `many` lie in `few`, its own edges included. Costs by the size of `few`. */
+export function countInside<P extends Point>(many: Edges<P>, few: Edges<P>): number {
+  return intervalsOf(few).reduce(
+    (count, [start, end]) => count + countUpTo(many, end) - skipBelow(many, 0, start),
+    0,
+  );
+}
+
 export function sameEdges<P extends Point>(a: Edges<P>, b: Edges<P>): boolean {
   return a === b || (a.length === b.length && a.every((edge, index) => edge === b[index]));
 }
@@ -81,6 +134,13 @@ export function countUpTo<P extends Point>(edges: Edges<P>, point: P): number {
     else high = middle;
   }
   return low;
+}
+
+/** The index of the first edge from `from` on that is not below the point. */
+function skipBelow<P extends Point>(edges: Edges<P>, from: number, point: P): number {
+  if ((edges[from] ?? point) >= point) return from;
+  const passed = countUpTo(edges, point);
+  return edges[passed - 1] === point ? passed - 1 : passed;
 }
 
 function isOdd(count: number): boolean {

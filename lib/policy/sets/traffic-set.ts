@@ -4,8 +4,10 @@ import {
   combineEdges,
   DIFFERENCE,
   earlier,
+  edgesOf,
   holdsPoint,
   INTERSECTION,
+  meets,
   type Operation,
   sameEdges,
   UNION,
@@ -58,6 +60,17 @@ export function subtractTraffic(set: TrafficSet, removed: TrafficSet): TrafficSe
   if (!first || !last) return NO_TRAFFIC;
   const start = Math.max(bandsUpTo(removed, first.from) - 1, 0);
   return combine(set, removed.slice(start, bandsUpTo(removed, last.from)), DIFFERENCE);
+}
+
+/** The addresses, widened to the edges of the set's bands: to the set they are alike, and simpler. */
+export function outlineOf(addresses: AddressSet, set: TrafficSet): AddressSet {
+  const [first, last] = [addresses[0], addresses.at(-1)];
+  if (first === undefined || last === undefined) return [];
+  const inside = set.slice(bandsUpTo(set, first), bandsUpTo(set, last - 1n));
+  if (inside.length >= addresses.length) return addresses;
+  const cuts = [first, ...inside.map(({ from }) => from), last];
+  const stretches = cuts.slice(1).map((end, index) => [cuts[index] as bigint, end] as const);
+  return edgesOf(stretches.filter((stretch) => meets(stretch, addresses)));
 }
 
 export function isNoTraffic(set: TrafficSet): boolean {

@@ -1,6 +1,6 @@
 import { groupBy } from '@/lib/policy/group-by';
 import type { Rule } from '@/lib/policy/rule';
-import { combineEdges, edgesOf, INTERSECTION, intervalsOf } from '@/lib/policy/sets/edges';
+import { meets, uniteEdges } from '@/lib/policy/sets/edges';
 import { servicesOf } from '@/lib/policy/sets/service-set';
 
 import type { Cohort } from './cohorts';
@@ -33,10 +33,8 @@ export function rulesAtStake(
   const all = [...new Set([...before, ...after])];
   const sides = groupBy(all, ({ direction, family }) => `${direction} ${family}`);
   const bearing = [...sides.values()].flatMap((side) => {
-    const services = edgesOf(
-      side.filter(isChanged).flatMap((rule) => intervalsOf(servicesOf(rule))),
-    );
-    return side.filter((rule) => combineEdges(servicesOf(rule), services, INTERSECTION).length > 0);
+    const services = uniteEdges(side.filter(isChanged).map(servicesOf));
+    return side.filter((rule) => meets(servicesOf(rule), services));
   });
   return { changed: new Set(all.filter(isChanged)), bearing: new Set(bearing) };
 }

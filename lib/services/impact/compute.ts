@@ -1,8 +1,8 @@
 import { groupBy } from '@/lib/policy/group-by';
 import { type Effect, effectsBetween } from '@/lib/policy/impact/effects';
 import { laterEffects } from '@/lib/policy/impact/later';
-import { amountsToInternet, sensitiveAmong } from '@/lib/policy/sensitive';
-import { edgesOf, intervalsOf } from '@/lib/policy/sets/edges';
+import { amountsToInternet, publicAmong, sensitiveAmong } from '@/lib/policy/sensitive';
+import { subtractEdges, uniteEdges } from '@/lib/policy/sets/edges';
 
 import { Pace } from '../pace';
 import { type Cohort, INTERFACES_NAMED } from './cohorts';
@@ -87,17 +87,13 @@ function decidingGroups({ before, after }: Cohort, touched: ReadonlySet<string>)
 function sensitiveOpened(effects: readonly Effect[]): string[] {
   const openings = effects
     .filter(({ effect, direction }) => effect === 'opens' && direction === 'ingress')
-    .flatMap(({ services, addresses }) =>
-      sensitiveAmong(services).map(({ port, name }) => ({
-        port,
-        label: `${port} (${name})`,
-        addresses,
-      })),
-    )
+    .flatMap(({ services, pool, except }) => {
+      const exposed = sensitiveAmong(services);
+      const addresses = exposed.length > 0 ? subtractEdges(publicAmong(pool), except) : [];
+      return exposed.map(({ port, name }) => ({ port, label: `${port} (${name})`, addresses }));
+    })
     .sort((a, b) => a.port - b.port);
   return [...groupBy(openings, ({ label }) => label)]
-    .filter(([, same]) =>
-      amountsToInternet(edgesOf(same.flatMap(({ addresses }) => intervalsOf(addresses)))),
-    )
+    .filter(([, same]) => amountsToInternet(uniteEdges(same.map(({ addresses }) => addresses))))
     .map(([label]) => label);
 }

@@ -2,14 +2,19 @@ import { formatFamilies, type Names } from '@/lib/policy/describe-rule';
 import { groupBy } from '@/lib/policy/group-by';
 import { describeServices } from '@/lib/policy/impact/describe-services';
 import type { Effect } from '@/lib/policy/impact/effects';
-import { formatHostOrPrefix, formatPrefix } from '@/lib/policy/prefix';
+import { MANY_EDGES } from '@/lib/policy/impact/gain';
+import { formatHostOrPrefix, formatPrefix, type Prefix } from '@/lib/policy/prefix';
+import { rememberedPair } from '@/lib/policy/remembered';
 import type { Remote } from '@/lib/policy/rule';
-import { prefixesOf } from '@/lib/policy/sets/address-set';
-import { combineEdges, DIFFERENCE } from '@/lib/policy/sets/edges';
+import { type AddressSet, prefixesOf } from '@/lib/policy/sets/address-set';
+import { countInside, subtractEdges, uniteEdges } from '@/lib/policy/sets/edges';
 
 import type { ImpactEffect } from './schema';
 
+type Part = ImpactEffect['part'];
+
 const PREFIXES_LISTED = 8;
+const UNLISTED: Part = { relation: 'only', prefixes: [], unlisted: 0 };
 
 /** Puts effects into words for one project. The two families stand together where they agree. */
 export function presentEffects(
@@ -46,28 +51,41 @@ function sourceOf(remote: Remote, names: Names): ImpactEffect['source'] {
   return { ...remote, name: names.get(remote.id) ?? null };
 }
 
-/** Lists the addresses that it holds for, or those that it does not: whichever is shorter. */
 function partOf(
-  { addresses, wholeRemote }: Pick<Effect, 'addresses' | 'wholeRemote'>,
+  { pool, except, wholeRemote }: Pick<Effect, 'pool' | 'except' | 'wholeRemote'>,
   mayList: boolean,
-): ImpactEffect['part'] {
-  const rest = combineEdges(wholeRemote, addresses, DIFFERENCE);
-  if (rest.length === 0) return null;
-  if (!mayList) return { relation: 'only', prefixes: [], unlisted: 0 };
+): Part {
+  const outside = outsideOf(wholeRemote, pool);
+  if (outside.length + except.length === 0) return null;
+  if (!mayList) return UNLISTED;
+  if (except.length === 0) return shorterSide(pool, outside);
+  // Both sides are very long, and counting one anew for each combination of groups takes minutes.
+  if (outside.length + countInside(pool, except) > MANY_EDGES) return UNLISTED;
+  const excepted = subtractEdges(except, subtractEdges(except, pool));
+  return listed('except', prefixesOf(uniteEdges([outside, excepted])));
+}
 
+const outsideOf = rememberedPair<AddressSet, AddressSet, AddressSet>(subtractEdges);
+
+/** Lists the addresses that it holds for, or those that it does not: whichever is shorter. */
+const shorterSide = rememberedPair((inside: AddressSet, outside: AddressSet): Part => {
   // Splitting into prefixes is the costly step, so a side with far more edges is not tried.
   const sides = [
-    { relation: 'only' as const, set: addresses },
-    { relation: 'except' as const, set: rest },
+    { relation: 'only' as const, set: inside },
+    { relation: 'except' as const, set: outside },
   ].filter(
-    ({ set }) => set.length <= Math.min(addresses.length, rest.length) + 2 * PREFIXES_LISTED,
+    ({ set }) => set.length <= Math.min(inside.length, outside.length) + 2 * PREFIXES_LISTED,
   );
   const [shortest] = sides
     .map(({ relation, set }) => ({ relation, all: prefixesOf(set) }))
     .sort((a, b) => a.all.length - b.all.length);
   if (!shortest) throw new RangeError('one side is always the shorter');
-  const prefixes = shortest.all.slice(0, PREFIXES_LISTED).map(formatHostOrPrefix);
-  return { relation: shortest.relation, prefixes, unlisted: shortest.all.length - prefixes.length };
+  return listed(shortest.relation, shortest.all);
+});
+
+function listed(relation: 'only' | 'except', all: readonly Prefix[]): Part {
+  const prefixes = all.slice(0, PREFIXES_LISTED).map(formatHostOrPrefix);
+  return { relation, prefixes, unlisted: all.length - prefixes.length };
 }
 
 function sentenceOf({

@@ -85,9 +85,13 @@ export function concealedFrom(scene: Scene, projectId: string, names: Names): Se
 }
 
 function portGroupsIn({ rulesByGroup }: PolicyState): string[] {
-  return [...rulesByGroup.values()]
-    .flat()
-    .flatMap(({ selector }) => (selector.kind === 'ports' && selector.portGroupId) || []);
+  const ids = new Set<string>();
+  for (const rules of rulesByGroup.values()) {
+    for (const { selector } of rules) {
+      if (selector.kind === 'ports' && selector.portGroupId) ids.add(selector.portGroupId);
+    }
+  }
+  return [...ids];
 }
 
 const NO_STATE: PolicyState = { rulesByGroup: new Map(), addresses: new Map() };
