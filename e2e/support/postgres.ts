@@ -15,6 +15,8 @@ export interface Postgres {
   crash(): Promise<void>;
   /** Starts it again on the same port, and waits until it has replayed its log. */
   recover(): Promise<void>;
+  /** Stops it to copy its files. Gives the way to put them back, as from a snapshot of its disk. */
+  snapshot(): Promise<() => Promise<void>>;
   stop(): Promise<void>;
 }
 
@@ -71,6 +73,12 @@ export async function startPostgres({ durable = false } = {}): Promise<Postgres>
 
   const url = (database: string) =>
     `postgresql://postgres:${password}@127.0.0.1:${port}/${database}`;
+  async function replaceWhileStopped(from: string, to: string): Promise<void> {
+    await server.stop();
+    await rm(join(dir, to), { recursive: true, force: true });
+    await promisify(execFile)('cp', ['-a', from, to], options);
+    server = await serve([...command, ...flags], options);
+  }
   let databases = 0;
   return {
     async createDatabase() {
@@ -86,6 +94,10 @@ export async function startPostgres({ durable = false } = {}): Promise<Postgres>
     },
     async recover() {
       server = await serve([...command, ...flags], options);
+    },
+    async snapshot() {
+      await replaceWhileStopped('data', 'snapshot');
+      return () => replaceWhileStopped('snapshot', 'data');
     },
     async stop() {
       await server.stop();

@@ -4,6 +4,7 @@ import { inSnapshot } from '@/lib/db/transaction';
 import { together } from '@/lib/services/together';
 
 import { coalesce } from './coalesce';
+import { wasRolledBack } from './history';
 
 interface Head {
   generation: string;
@@ -20,6 +21,8 @@ export interface Step {
   changed: readonly ObjectKey[] | undefined;
   /** It spans one write, so no state of the database lies unseen within it. */
   isSingle: boolean;
+  /** The database has lost the state before this step, as when it is restored under us. */
+  isRollback?: boolean;
 }
 
 /** Compiles what a step changed, and gives the way to put that into effect. */
@@ -54,11 +57,11 @@ export class OutboxFollower {
     let effects: (() => void)[] = [];
     // Most calls find nothing new, and one statement tells them so.
     let head = this.expectsWrite ? undefined : await this.readHead(this.database.client);
-    if (!head || this.stepTo(head)) {
+    if (!head || this.stepTo(head) || head.token !== this.newestToken) {
       this.expectsWrite = false;
       head = await inSnapshot(this.database, async (db) => {
         const head = await this.readHead(db);
-        const step = this.stepTo(head);
+        const step = (await this.rollbackTo(db, head)) ?? this.stepTo(head);
         if (step) effects = await together(this.compilers.map((compile) => compile(db, step)));
         return head;
       });
@@ -77,6 +80,13 @@ export class OutboxFollower {
     return head as Head;
   }
 
+  private async rollbackTo(db: Db, { token, ...head }: Head): Promise<Step | undefined> {
+    const generation = Number(head.generation);
+    const seen = { token: this.newestToken, generation: this.generation };
+    if (!(await wasRolledBack(db, seen, { token, generation }))) return undefined;
+    return { generation, changed: undefined, isSingle: false, isRollback: true };
+  }
+
   private stepTo(head: Head): Step | undefined {
     const generation = Number(head.generation);
     const entries = head.entries ?? [];
@@ -84,7 +94,7 @@ export class OutboxFollower {
     if (this.generation + entries.length === generation) {
       return { generation, changed: [...new Set(entries.flat())], isSingle: entries.length === 1 };
     }
-    // The first load, entries pruned before we read them, or a database restored under us.
+    // The first load, or entries pruned before we read them.
     return { generation, changed: undefined, isSingle: false };
   }
 }

@@ -29,6 +29,32 @@ export async function isInOurHistory(db: Db, moment: Moment): Promise<boolean> {
   return terms.some(({ last }) => isInHistory({ [moment.token]: last }, moment));
 }
 
+/** A state as a server read it. There is no token before the first term. */
+interface Reading {
+  readonly token: string | null;
+  readonly generation: number;
+}
+
+/** Whether the database has lost a state that it was seen in. Only a new term costs a query. */
+export async function wasRolledBack(db: Db, seen: Reading, now: Reading): Promise<boolean> {
+  const { token, generation } = seen;
+  if (now.generation < generation) return true;
+  if (token === null || token === now.token) return false;
+  return !(await isInOurHistory(db, { token, generation }));
+}
+
+/**
+ * Ends a term, unless another has begun. The database does so itself at the first write after a
+ * restore that it can notice; this is for one that it cannot, such as a machine's saved memory.
+ */
+export async function closeTerm(db: Db, token: string | null): Promise<void> {
+  await db.$executeRaw`
+    INSERT INTO epochs (number, token, first_generation)
+    SELECT number + 1, ${randomUUID()}, generation
+    FROM installation, epochs WHERE token = ${token} FOR UPDATE OF installation
+    ON CONFLICT DO NOTHING`;
+}
+
 /**
  * Ends the last term, unless a server is still leading it. Call it before the first write, even
  * without OVN: the writes to a restored database would otherwise pass for those that it has lost.

@@ -2,6 +2,7 @@ import { objectKey } from '@/lib/compile/object-key';
 import type { Answer, Question } from '@/lib/formats/agent-protocol';
 import { ServiceError } from '@/lib/services/errors';
 
+import { closeTerm } from '../history';
 import type { AgentReadings, BackendParts, Finding, Subject } from '../types';
 import { withTapCondition } from './adopted';
 import { DirectedState } from './desired';
@@ -42,6 +43,7 @@ export class Director implements Agents {
     parts.follower.feed(async (db, step) => {
       const compiled = await compileForAgents(db, this.desired, step.changed, parts.log);
       return () => {
+        if (step.isRollback) this.rolledBack();
         this.gateway.push(this.desired.apply(compiled, step));
         parts.notify();
       };
@@ -121,6 +123,16 @@ export class Director implements Agents {
     clearInterval(this.sweep);
     await this.gateway.close();
     await Promise.all(this.running);
+  }
+
+  /** Each agent connects again, and is turned away if it holds what the database has lost. */
+  private rolledBack(): void {
+    const { database, follower, log } = this.parts;
+    log.error(
+      'The database has gone back to an older state. Switches keep any newer rules; run portcullis doctor',
+    );
+    this.gateway.endAll("The server's database has gone back to an older state.");
+    this.inBackground(closeTerm(database.client, follower.newestToken));
   }
 
   private inBackground(work: Promise<void>): void {

@@ -97,8 +97,12 @@ export class Gateway implements AgentGateway {
     }
   }
 
+  endAll(reason: string): void {
+    for (const stream of this.streams.values()) stream.end(reason);
+  }
+
   async close(): Promise<void> {
-    for (const stream of this.streams.values()) stream.end('The server is stopping.');
+    this.endAll('The server is stopping.');
     await Promise.all(this.farewells);
   }
 

@@ -69,13 +69,14 @@ export class AgentReports {
       UPDATE agent_reports AS next SET
         is_current = true, seen_at = now(), generation = ${generation}, digest = ${digest},
         report = CASE WHEN next.digest = ${digest} THEN next.report ELSE ${JSON.stringify(report)}::jsonb END,
-        packets = ${JSON.stringify(packets)}::jsonb
+        packets = ${JSON.stringify(packets)}::jsonb, incarnation = current_incarnation()
       FROM agent_reports AS last
       WHERE next.host_id = ${hostId} AND last.host_id = ${hostId} AND next.session = ${session}
         AND (next.generation <= ${generation} OR NOT next.is_current)
       RETURNING NOT (
         last.is_current AND last.digest = ${digest} AND last.generation = ${generation}
         AND last.seen_at > now() - ${SILENCE_MS} * interval '1 ms'
+        AND last.incarnation IS NOT DISTINCT FROM next.incarnation
       ) AS "isNews"`;
     if (stored?.isNews) {
       await this.db.$executeRaw`SELECT pg_notify(${REPORTS_CHANNEL}, '')`;
@@ -88,7 +89,8 @@ export class AgentReports {
     const known = [...this.rows.values()].map(({ hostId, digest }) => hostId + digest);
     const rows = await this.db.$queryRaw<Row[]>`
       SELECT host_id AS "hostId", session, seen_at AS "seenAt", generation::float8, refusal, digest,
-        is_current AND seen_at > now() - ${SILENCE_MS} * interval '1 ms' AS "isLive",
+        is_current AND seen_at > now() - ${SILENCE_MS} * interval '1 ms'
+          AND incarnation IS NOT DISTINCT FROM current_incarnation() AS "isLive",
         CASE WHEN host_id || digest <> ALL(${known}::text[]) THEN report END AS report
       FROM agent_reports ORDER BY host_id`;
     const before = summarize(this.rows.values());

@@ -40,6 +40,11 @@ export function agentsFinding(cases: readonly Case[], mayQuoteAgent: boolean): F
 
   if (cases.length === 0) return found('applied', 'No agent holds an affected interface.', 'none');
   if (failed) return found('failed', failureOf(failed, mayQuoteAgent));
+  const refused = hostsOf(at('silent').filter(({ agent }) => agent?.refusal));
+  if (refused.length > 0) {
+    const reason = `The agent on ${refused.join(', ')} was turned away, and keeps the rules that it has. Operators see why on the host's page.`;
+    return found('failed', reason);
+  }
   if (silent.length > 0) {
     const reason = `The agent on ${silent.join(', ')} is not reporting, so it cannot confirm. A host keeps enforcing what it last received.`;
     return found(at('silent').every(wasReceived) ? 'applied' : 'pending', reason);

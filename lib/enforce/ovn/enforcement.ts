@@ -60,6 +60,7 @@ export function enforceOnOvn(parts: BackendParts, settings: OvnSettings): OvnBac
     }
     const adoptions = await loadAdoptions(snapshot, compiled);
     return () => {
+      if (step.isRollback) reconciler.startOver();
       const isKnown = client.ready && !differences.backlog();
       unstamped.note(step, compiled.keys(), isKnown ? differences.outstanding() : undefined);
       differences.desiredChanged(adopted.apply(compiled, adoptions));

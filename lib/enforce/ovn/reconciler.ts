@@ -60,6 +60,12 @@ export class Reconciler {
     void this.run();
   }
 
+  /** What the database once vouched for must be checked again. Call when it has gone back. */
+  startOver(): void {
+    this.parts.writer.reset();
+    this.wake();
+  }
+
   /** Sends what was saved just before a stop, which would otherwise wait for the next start. */
   async flush(): Promise<void> {
     if (!this.isLeader || !this.parts.client.ready) return;
@@ -98,7 +104,8 @@ export class Reconciler {
     if (!term || term !== this.leadership.term) return;
     if (follower.newestToken !== term.token) {
       log.warn('Another server has taken over writing to OVN');
-      return this.leadership.resign();
+      this.leadership.resign();
+      return this.wake();
     }
     if (this.lastToken !== term.token) writer.reset();
     this.lastToken = term.token;

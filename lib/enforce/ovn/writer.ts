@@ -27,6 +27,8 @@ export class NorthboundWriter {
   /** The rows of the transaction on its way: they may be about to differ from what we see. */
   inFlight = NONE;
   private verdict: { on: string; isOurs: boolean } | undefined;
+  /** A verdict that was on its way during a reset is about a database that may be gone. */
+  private resets = 0;
   /** How many of the count's setbacks our writes have leapt clear of. */
   private setbacksCleared = 0;
 
@@ -37,7 +39,7 @@ export class NorthboundWriter {
 
   /** The northbound database was written from a state that our database has never had. */
   get hasDiverged(): boolean {
-    return this.verdict?.isOurs === false && this.verdict.on === JSON.stringify(this.stamp());
+    return this.verdict?.isOurs === false && this.verdict.on === this.caseOf(this.stamp());
   }
 
   hasWork(generation: number): boolean {
@@ -50,20 +52,20 @@ export class NorthboundWriter {
     );
   }
 
-  /** Forgets what it concluded about the stamp. Call when a term ends. */
+  /** Forgets what it concluded about the stamp. Call when a term ends or the database goes back. */
   reset(): void {
-    this.verdict = undefined;
+    this.resets++;
   }
 
   /** Whether we may write over the stamp as it stands. Leave to overwrite is good once. */
   async checkStamp(): Promise<boolean> {
     const stamp = this.stamp();
-    const on = JSON.stringify(stamp);
+    const on = this.caseOf(stamp);
     if (this.verdict?.on !== on || !this.verdict) {
       const isOurs = !stamp || this.mayOverwrite || (await isInOurHistory(this.parts.db, stamp));
       this.verdict = { on, isOurs };
     }
-    return this.verdict.isOurs && on === JSON.stringify(this.stamp());
+    return this.verdict.isOurs && on === this.caseOf(this.stamp());
   }
 
   async write(term: Term, generation: number): Promise<void> {
@@ -76,15 +78,20 @@ export class NorthboundWriter {
       ...this.requireDefaultDeny(),
     ];
     const { setbacks } = differences;
+    const on = this.caseOf(stamp);
     this.inFlight = differences.outstanding();
     try {
       await client.transact(operations);
-      this.verdict = { on: JSON.stringify(stamp), isOurs: true };
+      this.verdict = { on, isOurs: true };
       this.mayOverwrite = false;
       this.setbacksCleared = setbacks;
     } finally {
       this.inFlight = NONE;
     }
+  }
+
+  private caseOf(stamp: Stamp | undefined): string {
+    return JSON.stringify([this.resets, stamp]);
   }
 
   private stamp(): Stamp | undefined {
