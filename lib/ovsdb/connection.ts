@@ -1,6 +1,7 @@
 import type { Socket } from 'node:net';
 import { fromServer, OvsdbError, toOvsdbError, type WireError } from './errors';
 import { Framer } from './framer';
+import { Sender } from './sender';
 import { type Endpoint, tlsRefusal } from './transport';
 
 export interface Timing {
@@ -10,8 +11,11 @@ export interface Timing {
   readonly requestTimeoutMs: number;
 }
 
+/** Given a promise, the connection keeps later messages until it resolves. */
+export type Handled = void | Promise<void>;
+
 export interface ConnectionHandlers {
-  notified(method: string, params: unknown[]): void;
+  notified(method: string, params: unknown[]): Handled;
   /** Called once, before the requests in flight are rejected. */
   closed(reason: OvsdbError): void;
 }
@@ -27,19 +31,29 @@ interface Message {
 interface PendingRequest {
   readonly method: string;
   readonly timer: NodeJS.Timeout;
-  resolve(result: unknown): void;
+  /** How many probes may go unanswered while the server works on it. */
+  grace: number;
+  resolve(result: unknown): Handled;
   reject(error: OvsdbError): void;
 }
+
+/** So many bytes of rows take a few milliseconds to decode. No schema is as long. */
+const PIECE_BYTES = 128 * 1024;
+/** ovsdb-server answers nobody while it runs a transaction, which takes about 0.4 s for so much. */
+const BYTES_PER_PROBE = 4 * 2 ** 20;
 
 /** One JSON-RPC 1.0 conversation (RFC 7047 section 4) on one socket. It never reconnects. */
 export class Connection {
   private readonly socket: Socket;
-  private readonly framer = new Framer();
+  private readonly framer = new Framer(undefined, PIECE_BYTES);
+  private readonly sender: Sender;
+  private readonly inbox: Message[] = [];
+  private isHandling = false;
   private readonly pending = new Map<unknown, PendingRequest>();
   private readonly silence: NodeJS.Timeout;
   private nextId = 0;
   private established = false;
-  private probing = false;
+  private unansweredProbes = 0;
   private closeReason: OvsdbError | undefined;
 
   constructor(
@@ -53,22 +67,37 @@ export class Connection {
       .on('data', (chunk: Buffer) => this.receive(chunk))
       .on('error', (error) => this.lose(tlsRefusal(this.socket, error) ?? error))
       .on('close', () => this.lose('the server closed the connection'));
+    this.sender = new Sender(this.socket, (id, length) => this.sentPiece(id, length));
     this.silence = setTimeout(() => this.probe(), timing.probeIntervalMs);
+  }
+
+  get isClosed(): boolean {
+    return this.closeReason !== undefined;
   }
 
   /**
    * `accept` runs before the next message is read, which code after an `await` would not: a
-   * monitor's first update can arrive in the same read as its initial rows.
+   * monitor's first update can arrive in the same read as its initial rows. `mayTakeLong` leaves
+   * a silent server to the request's own limit.
    */
-  request<T>(method: string, params: unknown[], accept: (result: unknown) => T): Promise<T> {
+  request<T>(
+    method: string,
+    params: unknown[],
+    accept: (result: unknown) => T | Promise<T>,
+    { mayTakeLong = false } = {},
+  ): Promise<T> {
     return new Promise((resolve, reject) => {
       if (this.closeReason) return reject(this.closeReason);
       const id = this.nextId++;
-      this.send({ id, method, params });
+      this.sender.send({ id, method, params });
       this.pending.set(id, {
         method,
         timer: setTimeout(() => this.timeOut(method), this.timing.requestTimeoutMs),
-        resolve: (result) => resolve(accept(result)),
+        grace: mayTakeLong ? Infinity : 0,
+        resolve(result) {
+          const accepted = accept(result);
+          return accepted instanceof Promise ? accepted.then(resolve) : resolve(accepted);
+        },
         reject,
       });
     });
@@ -100,45 +129,79 @@ export class Connection {
     this.pending.clear();
   }
 
-  private send(message: Message): void {
-    this.socket.write(JSON.stringify(message));
+  /** The server is reading, and a request's time counts from its end. */
+  private sentPiece(id: unknown, length: number): void {
+    const request = this.pending.get(id);
+    if (!request) return;
+    request.grace += length / BYTES_PER_PROBE;
+    request.timer.refresh();
+    this.hear();
+  }
+
+  private hear(): void {
+    this.unansweredProbes = 0;
+    this.silence.refresh();
   }
 
   private receive(chunk: Buffer): void {
-    this.probing = false;
-    this.silence.refresh();
+    this.hear();
     try {
-      for (const message of this.framer.push(chunk)) {
-        if (!this.closeReason) this.dispatch(message as Message);
+      for (const message of this.framer.push(chunk) as Message[]) {
+        // An echo never waits in the inbox, or the server would take us for dead.
+        if (message.method !== 'echo') this.inbox.push(message);
+        else this.sender.send({ id: message.id, result: message.params ?? [], error: null });
       }
+      this.readInbox();
     } catch (error) {
-      this.close(toOvsdbError(error, 'protocol-error', `Bad message from ${this.endpoint.name}`));
+      this.refuse(error);
     }
   }
 
-  private dispatch({ id, method, params = [], result, error }: Message): void {
-    if (method === 'echo') return this.send({ id, result: params, error: null });
+  private readInbox(): void {
+    while (this.inbox.length > 0 && !this.isHandling && !this.closeReason) {
+      const handled = this.dispatch(this.inbox.shift()!);
+      if (!handled) continue;
+      this.isHandling = true;
+      handled
+        .then(() => {
+          this.isHandling = false;
+          this.readInbox();
+        })
+        .catch((error: unknown) => this.refuse(error));
+    }
+  }
+
+  private dispatch({ id, method, params = [], result, error }: Message): Handled {
     if (method !== undefined) return this.handlers.notified(method, params);
 
     const request = this.pending.get(id);
     if (!request) return; // The answer to a probe.
-    if (error == null) request.resolve(result);
-    else request.reject(fromServer(error, `Request ${request.method}`));
-    // Last, so that a request whose `accept` throws is rejected with the others.
     clearTimeout(request.timer);
-    this.pending.delete(id);
+    const handled =
+      error == null
+        ? request.resolve(result)
+        : request.reject(fromServer(error, `Request ${request.method}`));
+    // Last, so that a request whose `accept` fails is rejected with the others.
+    const forget = (): void => void this.pending.delete(id);
+    return handled ? handled.then(forget) : forget();
+  }
+
+  private refuse(error: unknown): void {
+    this.close(toOvsdbError(error, 'protocol-error', `Bad message from ${this.endpoint.name}`));
   }
 
   private probe(): void {
-    if (!this.probing) {
-      this.probing = true;
-      this.send({ id: 'probe', method: 'echo', params: [] });
+    const grace = Math.max(0, ...[...this.pending.values()].map((request) => request.grace));
+    const unanswered = this.unansweredProbes++;
+    if (unanswered <= grace) {
+      this.sender.send({ id: 'probe', method: 'echo', params: [] });
       this.silence.refresh();
       return;
     }
     // If this process was the one that stalled, the answer is waiting: read the socket first.
     setImmediate(() => {
-      if (this.probing) this.lose(`no answer for ${2 * this.timing.probeIntervalMs} ms`);
+      const silentMs = (unanswered + 1) * this.timing.probeIntervalMs;
+      if (this.unansweredProbes > 0) this.lose(`no answer for ${silentMs} ms`);
     });
   }
 

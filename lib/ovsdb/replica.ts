@@ -1,4 +1,6 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { decode, decodePairs, decodeSet } from './datum';
+import { Pieces } from './pieces';
 import { LAYOUTS } from './spec';
 import type { ColumnKind, DatabaseSpec, Row, SetKind, TableName, TableSpec, Value } from './spec';
 
@@ -29,7 +31,10 @@ export type Change<D extends DatabaseSpec> = {
 type WireRow = Record<string, unknown>;
 type RowUpdate = { initial?: WireRow; insert?: WireRow; modify?: WireRow; delete?: null };
 /** `<table-updates2>` of ovsdb-server(7): by table, then by row UUID. */
-export type TableUpdates = Record<string, Record<string, RowUpdate>>;
+export type TableUpdates = Record<string, Record<string, RowUpdate> | Pieces>;
+
+/** A row's update, after all the work on it that leaves the replica as it is. */
+type Decoded = { table: string; uuid: string } & (Difference | { kind?: never; update: RowUpdate });
 
 type StoredRow = Record<string, Value>;
 
@@ -104,11 +109,6 @@ function modify(columns: TableSpec, row: StoredRow, diff: WireRow): Difference {
 }
 
 function applyToRow({ columns, rows }: Table, uuid: string, update: RowUpdate): Difference {
-  if (update.insert) {
-    const inserted = decodeRow(columns, update.insert);
-    rows.set(uuid, inserted);
-    return wholeRow('insert', inserted);
-  }
   const row = rows.get(uuid);
   if (!row) throw new Error(`row ${uuid} is not in the replica`);
   if (update.modify) return modify(columns, row, update.modify);
@@ -132,23 +132,49 @@ export class Replica<D extends DatabaseSpec> {
 
   /** Replaces all rows with a monitor's initial ones. */
   load(updates: TableUpdates): void {
-    for (const [name, { columns, rows }] of this.tables) {
-      rows.clear();
-      for (const [uuid, { initial, insert }] of Object.entries(updates[name] ?? {})) {
-        rows.set(uuid, decodeRow(columns, initial ?? insert ?? {}));
-      }
-    }
+    this.replaceWith([...this.decode(updates)].flat());
   }
 
   /** Throws if the updates do not fit the rows held; the replica must then be loaded anew. */
   apply(updates: TableUpdates): Change<D>[] {
-    return Object.entries(updates).flatMap(([name, rows]) => {
-      const table = this.find(name);
-      return Object.entries(rows).map(([uuid, update]) => {
-        const change: unknown = { table: name, uuid, ...applyToRow(table, uuid, update) };
-        return change as Change<D>;
-      });
-    });
+    return this.commit([...this.decode(updates)].flat());
+  }
+
+  /** Decodes large updates between other work. The replica changes only by what this gives. */
+  async prepare(updates: TableUpdates): Promise<{ load(): void; apply(): Change<D>[] }> {
+    const decoded: Decoded[] = [];
+    for (const some of this.decode(updates)) {
+      for (const each of some) decoded.push(each);
+      await nextTurn();
+    }
+    return { load: () => this.replaceWith(decoded), apply: () => this.commit(decoded) };
+  }
+
+  private *decode(updates: TableUpdates): Generator<Decoded[]> {
+    for (const [table, rows] of Object.entries(updates)) {
+      const { columns } = this.find(table);
+      for (const piece of rows instanceof Pieces ? rows : [rows]) {
+        yield Object.entries(piece as Record<string, RowUpdate>).map(([uuid, update]) => {
+          const whole = update.insert ?? update.initial;
+          if (!whole) return { table, uuid, update };
+          return { table, uuid, ...wholeRow('insert', decodeRow(columns, whole)) };
+        });
+      }
+    }
+  }
+
+  private replaceWith(decoded: readonly Decoded[]): void {
+    for (const { rows } of this.tables.values()) rows.clear();
+    this.commit(decoded);
+  }
+
+  private commit(decoded: readonly Decoded[]): Change<D>[] {
+    return decoded.map((each): unknown => {
+      const { table, uuid } = each;
+      if (!each.kind) return { table, uuid, ...applyToRow(this.find(table), uuid, each.update) };
+      this.find(table).rows.set(uuid, each.row);
+      return each;
+    }) as Change<D>[];
   }
 
   private find(name: string): Table {

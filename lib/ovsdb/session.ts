@@ -1,7 +1,8 @@
-import { Connection, type Timing } from './connection';
+import { Connection, type Handled, type Timing } from './connection';
 import { ZERO_UUID } from './datum';
 import { OvsdbError, toOvsdbError } from './errors';
 import type { LogPosition } from './log-position';
+import { Pieces } from './pieces';
 import { Replica, type Change, type TableUpdates } from './replica';
 import { checkSchema, type Schema } from './schema';
 import type { DatabaseSpec } from './spec';
@@ -35,13 +36,12 @@ export interface SessionOptions<D extends DatabaseSpec> {
 export class Session<D extends DatabaseSpec> {
   readonly connection: Connection;
   private readonly server = new Replica(SERVER_TABLES);
-  private readonly monitors = new Map<unknown, (updates: TableUpdates) => void>();
+  private readonly monitors = new Map<unknown, (updates: TableUpdates) => Handled>();
 
   constructor(private readonly options: SessionOptions<D>) {
     this.connection = new Connection(options.endpoint, options.timing, {
-      notified: (method, [monitorId, , updates]) => {
-        if (method === 'update3') this.monitors.get(monitorId)?.(updates as TableUpdates);
-      },
+      notified: (method, [monitorId, , updates]) =>
+        method === 'update3' ? this.monitors.get(monitorId)?.(updates as TableUpdates) : undefined,
       closed: options.closed,
     });
     this.open().catch((error: unknown) => {
@@ -68,7 +68,9 @@ export class Session<D extends DatabaseSpec> {
     updated: (changes: Change<S>[]) => void,
   ): Promise<void> {
     const monitorId = this.monitors.size;
-    this.monitors.set(monitorId, (updates) => updated(replica.apply(updates)));
+    this.monitors.set(monitorId, (updates) =>
+      this.decode(replica, updates, (decoded) => updated(decoded.apply(updates))),
+    );
     const requests = Object.fromEntries(
       Object.entries(replica.spec).map(([table, columns]) => [
         table,
@@ -77,10 +79,27 @@ export class Session<D extends DatabaseSpec> {
     );
     // No transaction has the zero id, so the reply holds every row.
     const params = [database, monitorId, requests, ZERO_UUID];
-    return this.connection.request('monitor_cond_since', params, (result) => {
+    const accept = (result: unknown): Handled => {
       const [, , rows] = result as [found: boolean, lastId: string, rows: TableUpdates];
-      replica.load(rows);
-      loaded();
+      return this.decode(replica, rows, (decoded) => {
+        decoded.load(rows);
+        loaded();
+      });
+    };
+    // The server is silent while it gathers them, and nobody relies on the replica meanwhile.
+    const options = { mayTakeLong: database !== SERVER_DATABASE };
+    return this.connection.request('monitor_cond_since', params, accept, options);
+  }
+
+  /** However long the decoding takes, the replica changes in one step, and its listeners hear in it. */
+  private decode<S extends DatabaseSpec>(
+    replica: Replica<S>,
+    updates: TableUpdates,
+    use: (decoded: Pick<Replica<S>, 'load' | 'apply'>) => void,
+  ): Handled {
+    if (!Object.values(updates).some((rows) => rows instanceof Pieces)) return use(replica);
+    return replica.prepare(updates).then((prepared) => {
+      if (!this.connection.isClosed) use(prepared);
     });
   }
 
