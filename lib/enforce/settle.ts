@@ -1,11 +1,12 @@
 import type { Listeners } from './listeners';
-import type { Finding, Status } from './types';
+import type { Finding, Status, WhenCompared } from './types';
 
 /** Waits until a status has nothing left to wait for, or the time is up, and gives it as it is then. */
 export function settle(
   current: () => Finding,
   changes: Listeners,
   timeoutMs: number,
+  whenCompared: WhenCompared,
 ): Promise<Status> {
   return new Promise((resolve) => {
     const finish = (status: Status): void => {
@@ -18,7 +19,7 @@ export function settle(
       const isMoving = status.state === 'pending' || status.lagging.length > 0;
       if (!isMoving || isStuck) finish(status);
     };
-    const timer = setTimeout(() => finish(current().status), timeoutMs);
+    const timer = setTimeout(() => whenCompared(() => finish(current().status)), timeoutMs);
     const stopListening = changes.add(check);
     check();
   });

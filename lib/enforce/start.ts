@@ -12,7 +12,7 @@ import { DatabaseNews } from './news';
 import { enforceOnOvn } from './ovn/enforcement';
 import { settle } from './settle';
 import { Stopwatch } from './stopwatch';
-import type { BackendParts, Finding, RunningEnforcement, Subject } from './types';
+import type { BackendParts, Finding, RunningEnforcement, Subject, WhenCompared } from './types';
 import { UnfilteredInterfaces } from './unfiltered';
 import { withoutOvn } from './without-ovn';
 
@@ -25,11 +25,12 @@ export async function startEnforcement(
   const listeners = new Listeners();
   const follower = new OutboxFollower(database);
   const { id: installationId } = await database.client.installation.findFirstOrThrow();
-  const notify = (): void => {
+  const whenCompared: WhenCompared = (look) => {
     const backlog = ovn.backlog?.();
-    if (backlog) void backlog.then(() => listeners.notify());
-    else listeners.notify();
+    if (backlog) void backlog.then(look);
+    else look();
   };
+  const notify = (): void => whenCompared(() => listeners.notify());
   const parts: BackendParts = { database, follower, installationId, log, notify };
 
   const director = new Director(parts);
@@ -53,7 +54,13 @@ export async function startEnforcement(
       return unfiltered.find(subject) ?? combineFindings(finding, director.find(subject));
     });
   const canConfirm = (): boolean => settings?.southbound !== undefined || director.hasHosts;
-  const stopwatch = new Stopwatch({ follower, changes: listeners, findings, canConfirm });
+  const stopwatch = new Stopwatch({
+    follower,
+    changes: listeners,
+    findings,
+    canConfirm,
+    whenCompared,
+  });
 
   await director.catchUp();
   await news.start();
@@ -77,7 +84,7 @@ export async function startEnforcement(
     },
     async settle(subject, timeoutMs) {
       await catchUp();
-      return settle(() => findings([subject])[0] as Finding, listeners, timeoutMs);
+      return settle(() => findings([subject])[0] as Finding, listeners, timeoutMs, whenCompared);
     },
     subscribe: (listener) => listeners.add(listener),
     readings() {

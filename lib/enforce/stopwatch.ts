@@ -2,7 +2,7 @@ import { type ObjectKey, splitKey } from '@/lib/compile/object-key';
 
 import type { OutboxFollower } from './follower';
 import type { Listeners } from './listeners';
-import type { Finding, Status, Subject } from './types';
+import type { Finding, Status, Subject, WhenCompared } from './types';
 
 const SHORTEST_GAP_MS = 20;
 /** Working out statuses is not free, so each look is followed by a rest this many times as long. */
@@ -16,6 +16,7 @@ interface StopwatchParts {
   findings(subjects: readonly Subject[]): Finding[];
   /** Whether any chassis or agent could confirm a write. */
   canConfirm(): boolean;
+  whenCompared: WhenCompared;
 }
 
 interface Watched {
@@ -68,7 +69,8 @@ export class Stopwatch {
   private statusChanged(): void {
     if (this.watched.length === 0) return;
     this.changedAt = performance.now();
-    this.timer ??= setTimeout(() => this.look(), this.gapMs).unref();
+    const look = (): void => this.parts.whenCompared(() => this.look());
+    this.timer ??= setTimeout(look, this.gapMs).unref();
   }
 
   private look(): void {

@@ -8,11 +8,11 @@ export class Tally<Value> {
   }
 
   add(key: string, value: Value, step: 1 | -1): void {
-    const counts = this.counts.get(key) ?? new Map<Value, number>();
+    let counts = this.counts.get(key);
+    if (!counts) this.counts.set(key, (counts = new Map<Value, number>()));
     const count = (counts.get(value) ?? 0) + step;
     if (count > 0) counts.set(value, count);
     else counts.delete(value);
-    if (counts.size > 0) this.counts.set(key, counts);
-    else this.counts.delete(key);
+    if (counts.size === 0) this.counts.delete(key);
   }
 }

@@ -92,6 +92,9 @@ export interface Finding {
   readonly isStuck: boolean;
 }
 
+/** Puts off a look at statuses while a large change is being compared. */
+export type WhenCompared = (look: () => void) => void;
+
 export interface BackendParts {
   readonly database: Database;
   readonly follower: OutboxFollower;

@@ -82,7 +82,9 @@ export function concernsOf(
     uuid === desired.installationId || desired.rows.get(uuid)?.table === 'Logical_Switch';
   const rows = isCommon && isOnlyPorts ? toggledPorts : [uuid, ...toggledPorts];
   // An adopted port is not our row, so its note stands for it.
-  return rows.map((row) => (desired.rows.has(noteUuid(row)) ? noteUuid(row) : row));
+  const isAdopted = (row: string): boolean =>
+    !desired.rows.has(row) && desired.rows.has(noteUuid(row));
+  return rows.map((row) => (isAdopted(row) ? noteUuid(row) : row));
 }
 
 function writeColumns({ desired }: Comparison, wanted: DesiredRow, live?: LiveRow): Operation[] {

@@ -16,7 +16,11 @@ export class DesiredState {
   readonly defaultDeny: Fragment;
   private readonly objects = new Map<ObjectKey, Placed>();
   private readonly rowsByUuid = new Map<string, DesiredRow>();
-  private readonly elements = new Tally<string>();
+  private readonly elements: Record<CollectedColumn, Tally<string>> = {
+    acls: new Tally(),
+    addresses: new Tally(),
+    ports: new Tally(),
+  };
   private readonly interfaces = new Tally<Placed>();
   private readonly rules = new Tally<Placed>();
   private readonly readers = new Tally<Placed>();
@@ -41,7 +45,7 @@ export class DesiredState {
   }
 
   elementsOf(row: string, column: CollectedColumn): ReadonlyMap<string, unknown> {
-    return this.elements.under(row + column);
+    return this.elements[column].under(row);
   }
 
   /** Calls back for each element that an object adds or takes away. */
@@ -103,7 +107,7 @@ export class DesiredState {
     for (const element of elements) {
       const { row, column, value } = element;
       for (const listener of this.elementListeners) listener(element);
-      this.elements.add(row + column, value, step);
+      this.elements[column].add(row, value, step);
       touched.add(row);
     }
   }

@@ -63,7 +63,9 @@ export function enforceOnOvn(parts: BackendParts, settings: OvnSettings): OvnBac
       if (step.isRollback) reconciler.startOver();
       const isKnown = client.ready && !differences.backlog();
       unstamped.note(step, compiled.keys(), isKnown ? differences.outstanding() : undefined);
-      differences.desiredChanged(adopted.apply(compiled, adoptions));
+      const touched = adopted.apply(compiled, adoptions);
+      // Otherwise every row is compared once the replica has loaded.
+      if (client.ready) differences.desiredChanged(touched);
       notify();
     };
   });

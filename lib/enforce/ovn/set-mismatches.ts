@@ -10,28 +10,32 @@ interface Keyed {
  * from then on only what has changed on either side: the default deny holds every interface.
  */
 export class SetMismatches {
-  /** By row and column. Every other element of a set that is listed here is on both sides. */
-  private readonly suspects = new Map<string, Set<string>>();
+  /** By column and row. Every other element of a set that is listed here is on both sides. */
+  private readonly suspects: Record<CollectedColumn, Map<string, Set<string>>> = {
+    acls: new Map(),
+    addresses: new Map(),
+    ports: new Map(),
+  };
 
   /** Call for each element that enters or leaves either side. */
   suspect({ row, column, value }: Element): void {
-    this.suspects.get(row + column)?.add(value);
+    this.suspects[column].get(row)?.add(value);
   }
 
   forget(row: string, column: CollectedColumn): void {
-    this.suspects.delete(row + column);
+    this.suspects[column].delete(row);
   }
 
   forgetAll(): void {
-    this.suspects.clear();
+    for (const byRow of Object.values(this.suspects)) byRow.clear();
   }
 
   /** `present` is undefined when the live row does not exist. */
   find(row: string, column: CollectedColumn, wanted: Keyed, present: Keyed | undefined): string[] {
     if (!present) return [...wanted.keys()];
-    const suspects = this.suspects.get(row + column) ?? [...wanted.keys(), ...present.keys()];
+    const suspects = this.suspects[column].get(row) ?? [...wanted.keys(), ...present.keys()];
     const found = [...suspects].filter((value) => wanted.has(value) !== present.has(value));
-    this.suspects.set(row + column, new Set(found));
+    this.suspects[column].set(row, new Set(found));
     return found;
   }
 }
