@@ -96,9 +96,21 @@ describe.each(DATABASES)('a transaction (%s)', (kind) => {
     await inTransaction(database, ({ db }) => db.sql`SELECT 'first used after a failure'`);
   });
 
+  test('writes nothing if it could not begin', async () => {
+    const client = await database.pool.connect();
+    const query = (config) =>
+      client.query(config.text.startsWith('BEGIN') ? 'SELECT 1 / 0' : config);
+    const faulty = { query, connection: client.connection, release: () => client.release() };
+    const pool = { connect: async () => faulty };
+    const work = inTransaction({ ...database, pool }, ({ db }) => add(db, 'one'));
+    await expect(work).rejects.toMatchObject({ code: '22012' });
+    expect(await stored()).toEqual([]);
+  });
+
   test('takes no statement once it has ended', async () => {
-    const leaked = await inTransaction(database, async ({ db }) => db.sql);
-    await expect(leaked`INSERT INTO users (id, name) VALUES ('a', 'a')`).rejects.toThrow('ended');
+    const { db: leaked } = await inTransaction(database, async (transaction) => transaction);
+    await expect(add(leaked, 'a')).rejects.toThrow('ended');
+    await expect(leaked.user.create({ data: { id: 'b', name: 'b' } })).rejects.toThrow('ended');
     expect(await stored()).toEqual([]);
   });
 });

@@ -1,10 +1,10 @@
 import { PrismaPg } from '@prisma/adapter-pg';
 import type pg from 'pg';
 
+import { lending } from './borrow-prisma';
 import { type Prisma, PrismaClient } from './generated/client';
 import { migrate } from './migrate';
 import { openPool } from './pool';
-import { sharing } from './shared-connection';
 import { type Sql, sqlOn, statementName } from './sql';
 
 export type { Prisma };
@@ -29,7 +29,7 @@ export async function openDatabase(options: Parameters<typeof openPool>[0]): Pro
     await close();
     throw error;
   }
-  const adapter = new PrismaPg(sharing(pool), {
+  const adapter = new PrismaPg(lending(pool), {
     statementNameGenerator: ({ sql, args }) => statementName(sql, args) ?? '',
   });
   const sql = sqlOn((query) => pool.query(query));

@@ -1,68 +1,78 @@
-import { AsyncLocalStorage } from 'node:async_hooks';
-
 import type pg from 'pg';
 
 /** Left to itself, PostgreSQL plans anew each statement that takes a list, which costs more than running it. */
 const PLAN_ONCE = 'SET LOCAL plan_cache_mode = force_generic_plan';
 /** From the first statement that has too many values to be prepared. */
 const PLAN_BY_VALUES = 'SET LOCAL plan_cache_mode = auto';
-/** In place of Prisma's bare BEGIN, which would take a round trip for each setting. */
 const BEGIN = {
   write: `BEGIN; ${PLAN_ONCE}`,
   snapshot: `BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY; ${PLAN_ONCE}`,
 };
-const NOTHING: pg.QueryResult = { command: '', rowCount: 0, oid: 0, fields: [], rows: [] };
+const READ = /^\s*SELECT\b/;
 
-const starting = new AsyncLocalStorage<SharedConnection>();
+export type TransactionKind = keyof typeof BEGIN;
 
 /** One transaction's connection, which Prisma and `sql` both use. */
 export class SharedConnection {
   /** The first statement that failed. After it PostgreSQL would only roll back. */
-  failure: unknown;
-  private client: pg.PoolClient | undefined;
+  private failure: unknown;
+  private readonly begun: Promise<unknown>;
+  private hasWritten = false;
   private hasEnded = false;
+  private isGathering = false;
   private plansOnce = true;
 
-  constructor(private readonly kind: 'write' | 'snapshot') {}
-
-  /** `begin` must start a Prisma transaction, on a pool that `sharing` has wrapped. */
-  during<T>(begin: () => Promise<T>): Promise<T> {
-    return starting.run(this, begin);
+  constructor(
+    private readonly client: pg.PoolClient,
+    private readonly kind: TransactionKind,
+  ) {
+    this.begun = this.send({ text: BEGIN[kind] });
+    this.begun.catch(() => {});
   }
 
   readonly query = async (query: pg.QueryConfig): Promise<pg.QueryResult> => {
+    // Reads go out with the BEGIN. A write waits for it: had it failed, that would commit alone.
+    this.hasWritten ||= !READ.test(query.text);
+    if (this.hasWritten) await this.begun;
     // A straggler must not run outside its transaction, or inside the connection's next one.
-    if (!this.client || this.hasEnded) throw new Error('The transaction has ended.');
-    this.hasEnded = query.text === 'COMMIT' || query.text === 'ROLLBACK';
+    if (this.hasEnded) throw new Error('The transaction has ended.');
     if (this.plansOnce && !query.name && query.values?.length) {
       this.plansOnce = false;
       this.sendAhead(PLAN_BY_VALUES);
     }
-    const isBegin = query.text === 'BEGIN';
-    if (!isBegin && !this.hasEnded) return this.send(query);
-
-    const text = isBegin ? BEGIN[this.kind] : query.text;
-    // A snapshot writes nothing, so nobody need wait to hear that it began or ended.
-    if (this.kind === 'snapshot') this.sendAhead(text);
-    else await this.send({ text });
-    return NOTHING;
+    return this.send(query);
   };
 
-  /** Gives the client as Prisma should see it. Only a transaction's first is taken. */
-  take(client: pg.PoolClient): pg.PoolClient {
-    if (this.client) return client;
-    this.client = client;
-    const release = (error?: Error): void => {
-      this.hasEnded = true;
-      client.release(error);
-    };
-    const events = { on: client.on.bind(client), removeListener: client.off.bind(client) };
-    return { ...events, query: this.query, release } as unknown as pg.PoolClient;
+  /** After a swallowed or unawaited SQL error, COMMIT rolls back and reports success. This fails. */
+  async commit(): Promise<void> {
+    if (this.hasWritten) await this.begun;
+    if (this.hasEnded) throw new Error('The transaction has ended.');
+    if (!this.failure) await this.end('COMMIT');
+    if (this.failure) throw this.failure;
+  }
+
+  /** Does nothing once the transaction has ended. */
+  async rollBack(): Promise<void> {
+    if (!this.hasEnded) await this.end('ROLLBACK');
+  }
+
+  private async end(text: string): Promise<void> {
+    this.hasEnded = true;
+    // A snapshot writes nothing, so nobody need wait to hear that it ended.
+    if (this.kind === 'snapshot' && !this.failure) {
+      this.sendAhead(text);
+      return this.client.release();
+    }
+    await this.send({ text }).then(
+      () => this.client.release(),
+      (error: Error) => this.client.release(error),
+    );
   }
 
   private async send(query: pg.QueryConfig): Promise<pg.QueryResult> {
+    this.gather();
     try {
-      return await (this.client as pg.PoolClient).query(query);
+      return await this.client.query(query);
     } catch (error) {
       // Statements that were already on their way only say that something else has failed.
       throw (this.failure ??= error);
@@ -73,19 +83,16 @@ export class SharedConnection {
   private sendAhead(text: string): void {
     this.send({ text }).catch(() => {});
   }
-}
 
-/** Prisma keeps a transaction's connection to itself, so we learn of it as it leaves the pool. */
-export function sharing(pool: pg.Pool): pg.Pool {
-  const connect = async (): Promise<pg.PoolClient> => {
-    const shared = starting.getStore();
-    const client = await pool.connect();
-    return shared?.take(client) ?? client;
-  };
-  return new Proxy(pool, {
-    get(target, key: keyof pg.Pool) {
-      const member = key === 'connect' ? connect : target[key];
-      return typeof member === 'function' ? member.bind(target) : member;
-    },
-  });
+  /** Statements that do not wait for each other leave in one write, and wake the database once. */
+  private gather(): void {
+    if (this.isGathering) return;
+    this.isGathering = true;
+    const { stream } = (this.client as unknown as pg.Client).connection;
+    stream.cork();
+    process.nextTick(() => {
+      this.isGathering = false;
+      stream.uncork();
+    });
+  }
 }

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 
+import { BorrowedPrisma } from './borrow-prisma';
 import type { Database, Db } from './database';
-import { SharedConnection } from './shared-connection';
+import { SharedConnection, type TransactionKind } from './shared-connection';
 import { sqlOn } from './sql';
 
 export interface Transaction {
@@ -12,7 +13,7 @@ export interface Transaction {
 
 const ATTEMPTS = 5;
 // Long enough for the largest import on a busy machine.
-const PATIENCE = { maxWait: 30_000, timeout: 600_000 };
+const LONGEST_MS = 600_000;
 
 /** Runs `work` in a transaction, and again if PostgreSQL ends it to break a deadlock. */
 export async function inTransaction<T>(
@@ -38,22 +39,23 @@ export function advisoryKey(key: string): bigint {
 }
 
 async function transact<T>(
-  { client }: Database,
+  { client, pool }: Database,
   work: (db: Db) => Promise<T>,
-  kind: 'write' | 'snapshot' = 'write',
+  kind: TransactionKind = 'write',
 ): Promise<T> {
-  const connection = new SharedConnection(kind);
-  const sql = { value: sqlOn(connection.query) };
-  const run = async (prisma: object): Promise<T> => {
-    const result = await work(Object.create(prisma, { sql }) as Db);
-    // After a swallowed SQL error, COMMIT rolls back and reports success. This fails instead.
-    if (connection.failure) throw connection.failure;
+  const connection = new SharedConnection(await pool.connect(), kind);
+  const prisma = new BorrowedPrisma(client, connection.query);
+  const timer = setTimeout(() => void connection.rollBack(), LONGEST_MS);
+  try {
+    const db = Object.assign(prisma, { sql: sqlOn(connection.query) });
+    const result = await work(db as unknown as Db);
+    await connection.commit();
     return result;
-  };
-  const result = await connection.during(() => client.$transaction(run, PATIENCE));
-  // So it does after a statement that nobody waited for, which fails only on the way to COMMIT.
-  if (connection.failure) throw connection.failure;
-  return result;
+  } finally {
+    clearTimeout(timer);
+    prisma.giveBack();
+    await connection.rollBack();
+  }
 }
 
 function advisoryLocks({ embedded }: Database, { sql }: Db): Omit<Transaction, 'db'> {
