@@ -1,3 +1,5 @@
+import type { ServerResponse } from 'node:http';
+
 import { type Context, Hono } from 'hono';
 
 import { noteActor, type Runtime } from '@/lib/runtime';
@@ -6,6 +8,7 @@ import { outageBehind } from '@/lib/services/outage';
 
 import { errorReply, internalError } from './error-reply';
 import { authenticate } from './identity/authenticate';
+import { NO_STORE, sendJson } from './json-reply';
 import { readJson } from './read-json';
 import type { PublicCall, Route } from './route';
 
@@ -15,6 +18,7 @@ export interface Caller {
   runtime: Runtime;
   origin: string;
   clientAddress: string;
+  response: ServerResponse;
 }
 
 type Env = { Bindings: Caller };
@@ -51,7 +55,7 @@ export function createApi(routes: readonly Route[]): ApiHandler {
       if (!isServiceError(error)) runtime.log.error({ err: error }, 'A call failed');
       response = errorReply(path, refusal ?? internalError(runtime));
     }
-    response.headers.set('cache-control', 'no-store, no-transform');
+    if (!caller.response.headersSent) response.headers.set('cache-control', NO_STORE);
     return response;
   };
 }
@@ -65,7 +69,9 @@ async function serve(route: Route, { req, env }: Context<Env>): Promise<Response
   const url = new URL(req.url);
   if (/%00/.test(url.href)) throw new ServiceError('HTTPBadRequest', 'The URL holds a NUL.');
   const call: PublicCall = {
-    ...env,
+    runtime: env.runtime,
+    origin: env.origin,
+    clientAddress: env.clientAddress,
     request: req.raw,
     query: url.searchParams,
     param: (name) => req.param(name) ?? '',
@@ -76,7 +82,7 @@ async function serve(route: Route, { req, env }: Context<Env>): Promise<Response
   if (result instanceof Response) return result;
   const { status } = route;
   return result && status !== 204
-    ? Response.json(result, { status })
+    ? sendJson(env.response, status, result)
     : new Response(null, { status });
 }
 

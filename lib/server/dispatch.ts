@@ -43,7 +43,7 @@ export function dispatch(shared: Runtime, panel: RequestListener): RequestListen
     if (!origin) return void response.writeHead(400).end('The Host header is malformed.\n');
 
     if (isForApi(request)) {
-      callers.set(request, { runtime, origin, clientAddress: address });
+      callers.set(request, { runtime, origin, clientAddress: address, response });
       return serveApi(request, response);
     }
 
