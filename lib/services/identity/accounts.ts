@@ -1,6 +1,6 @@
 import { passwordMatches } from '@/lib/auth/passwords';
 import type { Actor, Role } from '@/lib/auth/permissions';
-import { roleIn } from '@/lib/auth/roles';
+import { type Assignment, roleIn } from '@/lib/auth/roles';
 import type { Db, Prisma } from '@/lib/db/database';
 import type { Runtime } from '@/lib/runtime';
 import { ServiceError } from '@/lib/services/errors';
@@ -15,6 +15,14 @@ export const withRoles = {
 /** A user with all that decides what they may do. It never leaves the identity services. */
 export type Account = Prisma.UserGetPayload<typeof withRoles>;
 export type ProjectRow = Account['assignments'][number]['project'];
+
+/** As much of an account as a token's check reads. */
+export interface Holder extends Pick<
+  Account,
+  'id' | 'name' | 'enabled' | 'sign_in_epoch' | 'default_project_id'
+> {
+  assignments: readonly Assignment[];
+}
 
 /** Undefined when the reference can match nothing. */
 export function uniqueKey({
@@ -54,14 +62,14 @@ export async function checkPassword(
 }
 
 /** Whether a token or session is still good, leaving its project aside. */
-export function isLive(proof: { user: Account; sign_in_epoch: number; expires_at: Date }): boolean {
+export function isLive(proof: { user: Holder; sign_in_epoch: number; expires_at: Date }): boolean {
   const { user, sign_in_epoch, expires_at } = proof;
   return user.enabled && user.sign_in_epoch === sign_in_epoch && expires_at > new Date();
 }
 
 export function actorIn(
-  account: Account,
-  project: ProjectRow | null | undefined,
+  account: Holder,
+  project: Pick<ProjectRow, 'id' | 'name' | 'enabled'> | null | undefined,
 ): Actor | undefined {
   const role: Role | undefined = project ? roleIn(project, account.assignments) : undefined;
   if (!project || !role) return undefined;

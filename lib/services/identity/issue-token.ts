@@ -6,10 +6,10 @@ import { fieldError, ServiceError } from '@/lib/services/errors';
 import { validate } from '@/lib/services/validate';
 
 import {
-  type Account,
   actorIn,
   checkPassword,
   findAccount,
+  type Holder,
   type ProjectRow,
   recordSignIn,
   refuseIfDeleted,
@@ -27,7 +27,7 @@ type Identity = TokenRequest['identity'];
 
 /** Who the caller has shown themselves to be, and what that binds the new token to. */
 interface Proof {
-  account: Account;
+  account: Holder;
   methods: string[];
   notAfter?: Date | null;
   parentHash?: string;

@@ -9,6 +9,7 @@ import type { Interface, InterfaceChanges } from './schema';
 
 type Holder = Pick<Interface, 'id' | 'project_id' | 'mac_address'>;
 
+const GROUPS = 'security_groups';
 const PAIRS = 'allowed_address_pairs';
 
 /** With port security off nothing is filtered, so groups or pairs would be a false promise. */
@@ -35,22 +36,28 @@ export async function addToGroups(
   holder: Holder,
   ids: readonly string[],
 ): Promise<void> {
-  const field = 'security_groups';
-  const groups = await claimForUse(
-    write,
-    { projectId: holder.project_id, ids, noun: 'Security group', field },
-    (where) =>
-      write.db.securityGroup.findMany({
-        where,
-        select: { id: true, project_id: true, stateful: true },
-      }),
-  );
+  const groups = await claimGroups(write, holder.project_id, ids);
   if (new Set(groups.map((group) => group.stateful)).size > 1) {
     const message = 'An interface cannot be in both stateful and stateless security groups.';
-    throw fieldError('SecurityGroupConflict', field, message);
+    throw fieldError('SecurityGroupConflict', GROUPS, message);
   }
   const data = ids.map((id) => ({ interface_id: holder.id, security_group_id: id }));
   await insertRows(write.db, 'memberships', data);
+}
+
+/** The project's own groups are held by its lock, and need no more than a look. */
+async function claimGroups(
+  write: Write,
+  projectId: string,
+  ids: readonly string[],
+): Promise<{ stateful: boolean }[]> {
+  const own = await write.db.sql<{ stateful: boolean }>`
+    SELECT stateful FROM securitygroups WHERE id = ANY(${ids}::text[]) AND project_id = ${projectId}`;
+  if (own.length === ids.length) return own;
+  const select = { id: true, project_id: true, stateful: true } as const;
+  return claimForUse(write, { projectId, ids, noun: 'Security group', field: GROUPS }, (where) =>
+    write.db.securityGroup.findMany({ where, select }),
+  );
 }
 
 export async function addAddressPairs(

@@ -11,11 +11,11 @@ import { notFound } from '../access';
 import type { Write } from '../context';
 import { fieldError } from '../errors';
 import { poolsOf } from '../subnets/addressing';
-import { presentSubnet } from '../subnets/read';
-import type { Subnet } from '../subnets/schema';
+import type { Subnet as WholeSubnet } from '../subnets/schema';
 import { checkLimit } from '../validate';
 import type { Interface, InterfaceChanges } from './schema';
 
+type Subnet = Pick<WholeSubnet, 'id' | 'project_id' | 'ip_version' | 'cidr' | 'allocation_pools'>;
 type Request = NonNullable<InterfaceChanges['fixed_ips']>[number];
 type Holder = Pick<Interface, 'id' | 'project_id' | 'network_id' | 'fixed_ips'>;
 
@@ -56,9 +56,10 @@ export async function assignIps(
   for (const { subnet, position } of open) await takeFree(write, holder, [subnet], position);
 }
 
-async function subnetsOf({ db }: Write, { network_id }: Holder): Promise<Subnet[]> {
-  const rows = await db.subnet.findMany({ where: { network_id }, orderBy: { created_at: 'asc' } });
-  return rows.map(presentSubnet);
+function subnetsOf({ db }: Write, { network_id }: Holder): Promise<Subnet[]> {
+  return db.sql`
+    SELECT id, project_id, ip_version, cidr, allocation_pools FROM subnets
+    WHERE network_id = ${network_id} ORDER BY created_at`;
 }
 
 function subnetFor({ subnet_id, ip_address }: Request, subnets: readonly Subnet[]): Subnet {

@@ -23,6 +23,8 @@ import { claimSegment } from './provider';
 import { getNetwork } from './read';
 import { DEFAULT_MTU, type Network, networkCreate, networkUpdate } from './schema';
 
+type NetworkInUse = Pick<Network, 'id' | 'project_id' | 'port_security_enabled'>;
+
 export async function createNetwork(write: Write, input: unknown): Promise<Network> {
   const given = validate(networkCreate, input);
   const row = newRow(await openProject(write, given), given);
@@ -114,15 +116,18 @@ export async function deleteNetwork(write: Write, target: Target): Promise<void>
 export async function openNetworkForUse(
   write: Write,
   given: { network_id: string; project_id?: string; tenant_id?: string },
-): Promise<{ network: Network; projectId: string }> {
+): Promise<{ network: NetworkInUse; projectId: string }> {
   authorize(write, 'policy:write');
   const wanted = namedProject(write, given) ?? write.actor.projectId;
   const { id } = byId(given.network_id);
-  const [owner] = await write.db.sql<{ project_id: string }>`
-    SELECT project_id FROM networks WHERE id = ${id}`;
-  const ownerId = owner?.project_id ?? notFound('Network', given.network_id);
+  const find = async (): Promise<NetworkInUse> => {
+    const [network] = await write.db.sql<NetworkInUse>`
+      SELECT id, project_id, port_security_enabled FROM networks WHERE id = ${id}`;
+    return network ?? notFound('Network', given.network_id);
+  };
+  const ownerId = (await find()).project_id;
   if (wanted === ownerId) {
-    const [, network] = await together([write.lock(ownerId), getNetwork(write, id)]);
+    const [, network] = await together([write.lock(ownerId), find()]);
     return { network, projectId: ownerId };
   }
   const isUsable = async (): Promise<boolean> =>
