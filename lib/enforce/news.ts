@@ -13,8 +13,8 @@ export class DatabaseNews {
 
   constructor(
     private readonly database: Database,
-    /** By channel. Each is also called whenever something may have been missed. */
-    private readonly handlers: Readonly<Record<string, () => void>>,
+    /** By channel. Each is also called, with no payload, whenever something may have been missed. */
+    private readonly handlers: Readonly<Record<string, (payload?: string) => void>>,
     private readonly onError: (error: unknown) => void,
   ) {}
 
@@ -42,7 +42,7 @@ export class DatabaseNews {
     // Only a query shows that a quiet session is still there.
     if (this.session) return void (await this.session.query('SELECT 1'));
     this.session = await this.database.pool.connect();
-    this.session.on('notification', ({ channel }) => this.handlers[channel]?.());
+    this.session.on('notification', ({ channel, payload }) => this.handlers[channel]?.(payload));
     for (const [channel, handler] of Object.entries(this.handlers)) {
       await this.session.query(`LISTEN ${channel}`);
       handler();

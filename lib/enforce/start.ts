@@ -36,11 +36,21 @@ export async function startEnforcement(
   const director = new Director(parts);
   const ovn = settings ? enforceOnOvn(parts, settings) : withoutOvn(parts, () => director.hasHosts);
   const unfiltered = new UnfilteredInterfaces(parts);
-  const wake = (): void => {
+  let heardOnce: number | undefined;
+  const wake = (generation?: number): void => {
+    // Of a write of our own we hear twice: from its commit, and from PostgreSQL.
+    const isEcho = generation !== undefined && generation === heardOnce;
+    heardOnce = isEcho ? undefined : generation;
+    if (isEcho) return;
+    follower.expectWrite();
     ovn.wake();
     director.wake();
   };
-  const news = new DatabaseNews(database, { [OUTBOX_CHANNEL]: wake, ...director.channels }, (err) =>
+  const channels = {
+    [OUTBOX_CHANNEL]: (payload?: string) => wake(payload ? Number(payload) : undefined),
+    ...director.channels,
+  };
+  const news = new DatabaseNews(database, channels, (err) =>
     log.warn({ err }, 'Lost the database session that hears the other servers'),
   );
 
@@ -92,10 +102,7 @@ export async function startEnforcement(
       return { health: ovn.health(), ovn: ovn.readings(), agents: director.readings() };
     },
     onEnforced: (listener) => stopwatch.onEnforced(listener),
-    wake() {
-      follower.expectWrite();
-      wake();
-    },
+    wake,
     async close() {
       await news.close();
       await ovn.close();

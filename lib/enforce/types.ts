@@ -79,7 +79,7 @@ export interface RunningEnforcement extends Enforcement {
   /** Calls back for each write that comes to be enforced, with the time that this took. */
   onEnforced(listener: (seconds: number) => void): void;
   /** Call after each commit. */
-  wake(): void;
+  wake(generation?: number): void;
   close(): Promise<void>;
 }
 

@@ -46,8 +46,8 @@ export async function startRuntime(settings: Settings): Promise<StartedRuntime> 
     const enforcement = await startEnforcement(database, settings.ovn, log);
     const { activeInterfaces, chassis } = enforcement;
     const shared = { limits, activeInterfaces, binder: { driverOrder, chassis } };
-    const afterCommit = (): void => {
-      enforcement.wake();
+    const afterCommit = (generation?: number): void => {
+      enforcement.wake(generation);
       expiry.wake();
     };
     const store = queueingWrites(createStore(database, shared, afterCommit));

@@ -1,7 +1,7 @@
 import type { Db, Prisma } from '@/lib/db/database';
 
 /** Keeps a statement with 20 columns a row under the 32,767 parameters that Prisma allows. */
-const BATCH_SIZE = 1500;
+export const BATCH_SIZE = 1500;
 
 export async function inBatches<Item>(
   items: readonly Item[],

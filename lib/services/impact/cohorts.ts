@@ -3,6 +3,7 @@ import { groupBy } from '@/lib/policy/group-by';
 
 import type { Change } from '../context';
 import { unshuttableAmong } from '../hosts/placement';
+import { together } from '../together';
 import { netChanges } from './changed';
 import { loadInterfaceNotes } from './notes';
 
@@ -25,6 +26,8 @@ export interface Cohort {
 }
 
 export const INTERFACES_NAMED = 5;
+
+type TouchedGroups = readonly { id: string; project_id: string }[];
 
 interface Plugged {
   id: string;
@@ -50,10 +53,14 @@ interface CombinationRow {
 export async function loadCohorts(
   db: Db,
   changes: readonly Change[],
-  touchedGroups: readonly { id: string; project_id: string }[],
+  touching: TouchedGroups | Promise<TouchedGroups>,
 ): Promise<Cohort[]> {
-  const notes = await loadInterfaceNotes(db, changes);
-  const moved = (await loadMoved(db, changes)).map((port) => ({
+  const [touchedGroups, notes, ports] = await together([
+    touching,
+    loadInterfaceNotes(db, changes),
+    loadMoved(db, changes),
+  ]);
+  const moved = ports.map((port) => ({
     ...port,
     notes: port.before && port.after && notes.get(port.id),
   }));

@@ -5,6 +5,7 @@ import { nameOf } from '@/lib/policy/name-of';
 
 import { EVERYONE } from '../access';
 import type { Change } from '../context';
+import { together } from '../together';
 import { netChanges, statesOf } from './changed';
 import { type Cohort, loadCohorts, type Setup } from './cohorts';
 import type { FullImpact } from './schema';
@@ -30,8 +31,8 @@ interface NamedObject {
 
 /** Call after the write, inside its transaction. */
 export async function loadScene(db: Db, changes: readonly Change[]): Promise<Scene> {
-  const touchedGroups = await findTouchedGroups(db, changes);
-  const cohorts = await loadCohorts(db, changes, touchedGroups);
+  const touching = findTouchedGroups(db, changes);
+  const [touchedGroups, cohorts] = await together([touching, loadCohorts(db, changes, touching)]);
   const groupIds = [
     ...new Set(
       cohorts.flatMap(({ before, after }) => [

@@ -1,4 +1,4 @@
-import type { Db } from '@/lib/db/database';
+import type { Db, Prisma } from '@/lib/db/database';
 import type { Names } from '@/lib/policy/describe-rule';
 import { groupBy } from '@/lib/policy/group-by';
 import { nameOf } from '@/lib/policy/name-of';
@@ -17,12 +17,13 @@ type Recorded = Logged & { projectId: string | null; subjectId: string; referenc
 /** The kinds whose changes a borrower sees. Not shares: they would name the other borrowers. */
 const LENT_KINDS: readonly string[] = [...SHAREABLE_KINDS, 'rule'];
 
-/** Records a write in the transaction that makes it, so the log cannot miss or invent one. */
-export async function recordActivity(
-  { db, actor }: Write,
-  announced: readonly Change[],
-  { impact, undoes }: { impact: FullImpact; undoes?: string },
-): Promise<void> {
+/** The rows of an entry, which can be made while its impact is still being read. */
+interface Draft {
+  id: string;
+  rows: (Prisma.ActivityChangeCreateManyInput & { borrower_ids: string[] })[];
+}
+
+export async function draftActivity({ db }: Write, announced: readonly Change[]): Promise<Draft> {
   const changes = announced.map(toRecorded);
   const [allNames, borrowers] = await together([
     loadNames(db, changes),
@@ -54,6 +55,15 @@ export async function recordActivity(
       shared_words: borrower_ids.length > 0 ? wordsOf(change, namesOf([subjectId])) : '',
     };
   });
+  return { id, rows };
+}
+
+/** Records a write in the transaction that makes it, so the log cannot miss or invent one. */
+export async function recordActivity(
+  { db, actor }: Write,
+  { id, rows }: Draft,
+  { impact, undoes }: { impact: FullImpact; undoes?: string },
+): Promise<void> {
   const affected = [...new Set(impact.cases.map(({ project }) => project.id))];
   const concerned = rows.flatMap((row) => row.borrower_ids.concat(row.project_id ?? []));
   const entry = {

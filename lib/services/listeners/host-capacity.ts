@@ -35,7 +35,7 @@ export const keepWithinHostCapacity: ChangeListener = async (write, changes) => 
 async function findSuspects({ db }: Write, changes: readonly Change[]): Promise<Suspect[]> {
   // A deletion is never refused: it is the way back under the limit.
   const keys = changes.flatMap((change) => (change.after ? keysOf(change) : [])).map(splitKey);
-  if (keys.length === 0 || (await db.sql`SELECT FROM hosts LIMIT 1`).length === 0) return [];
+  if (keys.length === 0) return [];
   const ids = (kind: CompiledKind): string[] => [
     ...new Set(keys.flatMap((key) => (key.kind === kind ? key.id : []))),
   ];

@@ -1,12 +1,12 @@
 import { type ObjectKey, objectKey } from '@/lib/compile/object-key';
 
-import type { Change, ChangeListener } from '../context';
+import type { Change, Write } from '../context';
 import type { Interface } from '../interfaces/schema';
 import type { SecurityGroupRule } from '../rules/schema';
 import type { SecurityGroup } from '../security-groups/schema';
 import type { Subnet } from '../subnets/schema';
 
-/** Every server on the database listens here; PostgreSQL delivers it at the commit. */
+/** Every server on the database listens here; PostgreSQL delivers the generation at the commit. */
 export const OUTBOX_CHANNEL = 'portcullis_outbox';
 
 /** A server that falls further behind than this compiles everything afresh. */
@@ -16,17 +16,22 @@ const ENTRIES_KEPT = 1000;
  * Queues the changed objects for compiling, under the next generation. The counter's row stays
  * locked until the commit, so generations commit in order and without gaps. Call it last.
  */
-export const queueForCompiling: ChangeListener = async ({ db }, changes) => {
+export async function queueForCompiling(
+  { db }: Write,
+  changes: readonly Change[],
+): Promise<number | undefined> {
   const subjects = [...new Set(changes.flatMap(keysOf))];
-  if (subjects.length === 0) return;
-  await db.sql`
+  if (subjects.length === 0) return undefined;
+  const [queued] = await db.sql<{ generation: string }>`
     WITH next AS (UPDATE installation SET generation = generation + 1 RETURNING generation),
       pruned AS (
         DELETE FROM outbox WHERE generation = (SELECT generation FROM next) - ${ENTRIES_KEPT}
       )
     INSERT INTO outbox (generation, subjects)
-    SELECT generation, ${subjects}::text[] FROM next, pg_notify(${OUTBOX_CHANNEL}, '')`;
-};
+    SELECT generation, ${subjects}::text[] FROM next, pg_notify(${OUTBOX_CHANNEL}, generation::text)
+    RETURNING generation`;
+  return Number(queued?.generation);
+}
 
 export function keysOf({ kind, id, before, after }: Change): ObjectKey[] {
   switch (kind) {

@@ -3,7 +3,7 @@ import type { Prisma } from '@/lib/db/database';
 
 import { authorize, namedProject, notFound, visibleTo } from '../access';
 import { announceCreate } from '../announce';
-import { insertRows } from '../batches';
+import { BATCH_SIZE, insertRows } from '../batches';
 import { eachItem } from '../bulk';
 import type { Write } from '../context';
 import { ServiceError } from '../errors';
@@ -55,8 +55,11 @@ export async function createRules(
     await claimReferences(write, projectId, own);
   }
   await refuseDuplicates(write, rows);
-  await insertRows(write.db, 'securitygrouprules', rows);
+  const inserted = insertRows(write.db, 'securitygrouprules', rows);
+  // Only a first batch is sent at once, and the quota must count them all.
+  if (rows.length > BATCH_SIZE) await inserted;
   await together([
+    inserted,
     ...[...projectIds].map((projectId) => enforceQuota(write, projectId, 'security_group_rule')),
     reviseGroups(write, groupIds),
   ]);
