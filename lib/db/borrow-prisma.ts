@@ -67,7 +67,7 @@ export class BorrowedPrisma {
         resolve(prisma as Record<string, Method & Methods>);
         return closed;
       };
-      lent.run(this.#run, () => this.#client.$transaction(hold, PATIENCE).catch(reject));
+      void lent.run(this.#run, () => this.#client.$transaction(hold, PATIENCE).catch(reject));
     }));
   }
 }
