@@ -121,7 +121,9 @@ async function list(resource: Resource, call: Call): Promise<object> {
   const query = listQueryOf(call.query);
   const items = await call.runtime.read(call.actor, (read) => resource.list(read, query));
   return {
-    [resource.plural]: items.map((item) => pickFields(item, call.query)),
+    [resource.plural]: call.query.has('fields')
+      ? items.map((item) => pickFields(item, call.query))
+      : items,
     [`${resource.plural}_links`]: query.page && pageLinks(call, items, query.page),
   };
 }

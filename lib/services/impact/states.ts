@@ -1,4 +1,5 @@
 import type { Db } from '@/lib/db/database';
+import { selectMany } from '@/lib/db/select-many';
 import { countsAsGroupSource } from '@/lib/policy/group-source';
 import { groupBy } from '@/lib/policy/group-by';
 import type { TimedRule } from '@/lib/policy/impact/later';
@@ -40,7 +41,9 @@ export async function loadStates(
   cohorts: readonly Cohort[],
 ): Promise<States> {
   const wanted = new Set(groupIds);
-  const rows = await db.sql.built<Row>(
+  const rows = await selectMany<Row>(
+    db.sql,
+    [...RULE_COLUMNS, 'expires_at'],
     `SELECT ${RULE_COLUMNS}, expires_at FROM securitygrouprules
     WHERE security_group_id = ANY($1::text[]) ORDER BY fingerprint`,
     groupIds,

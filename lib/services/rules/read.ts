@@ -1,4 +1,5 @@
 import type { Db, Prisma } from '@/lib/db/database';
+import { selectMany } from '@/lib/db/select-many';
 import { formatPrefix, networkOf, storedPrefix } from '@/lib/policy/prefix';
 
 import { authorize, byId, notFound, visibleTo } from '../access';
@@ -17,6 +18,16 @@ import { RULE_COLUMNS } from './stored';
 
 type RuleRow = Omit<Prisma.RuleModel, 'fingerprint' | 'expires_at' | keyof Times> &
   Times & { expires_at: Date | string | null };
+
+const SHOWN = [
+  ...RULE_COLUMNS,
+  'project_id',
+  'description',
+  'tags',
+  'revision_number',
+  'managed_by',
+  'expires_at',
+] as const;
 
 const COLUMN_FILTERS = {
   security_group_id: textFilter(),
@@ -59,18 +70,15 @@ export async function listRules(read: Read, query: ListQuery = {}): Promise<Secu
 
 /** Lists run to thousands, and Prisma takes longer to convert a row than the database to find it. */
 async function loadRules({ sql }: Db, chosen: readonly { id: string }[]): Promise<RuleRow[]> {
-  const rows = await sql.built<{ rule: RuleRow | null }>(
-    `SELECT (
-      SELECT to_json(shown) FROM (
-        SELECT ${RULE_COLUMNS}, project_id, description, tags, revision_number, managed_by, expires_at,
-          created_at AT TIME ZONE 'UTC' AS created_at, updated_at AT TIME ZONE 'UTC' AS updated_at
-        FROM securitygrouprules WHERE id = wanted
-      ) shown
-    ) AS rule
-    FROM unnest($1::text[]) WITH ORDINALITY chosen (wanted, place) ORDER BY place`,
+  const rows = await selectMany<RuleRow>(
+    sql,
+    [...SHOWN, 'created_at', 'updated_at'],
+    `SELECT ${SHOWN}, created_at AT TIME ZONE 'UTC' AS created_at, updated_at AT TIME ZONE 'UTC' AS updated_at
+    FROM securitygrouprules WHERE id = ANY($1::text[])`,
     chosen.map(({ id }) => id),
   );
-  return rows.flatMap(({ rule }) => rule ?? []);
+  const byId = new Map(rows.map((row) => [row.id, row]));
+  return chosen.flatMap(({ id }) => byId.get(id) ?? []);
 }
 
 export function presentRule(row: RuleRow): SecurityGroupRule {

@@ -6,8 +6,19 @@ import { toRange } from '../port-groups/entries';
 import type { PortEntry } from '../port-groups/schema';
 
 /** What to select for a `StoredRule`. */
-export const RULE_COLUMNS = `id, security_group_id, direction, ethertype, protocol, port_range_min,
-  port_range_max, port_group_id, remote_ip_prefix, remote_group_id, remote_address_group_id`;
+export const RULE_COLUMNS = [
+  'id',
+  'security_group_id',
+  'direction',
+  'ethertype',
+  'protocol',
+  'port_range_min',
+  'port_range_max',
+  'port_group_id',
+  'remote_ip_prefix',
+  'remote_group_id',
+  'remote_address_group_id',
+] as const;
 
 /** Read apart from the rules, so that a port group in a thousand rules is read once. */
 export async function loadRanges(
