@@ -10,7 +10,12 @@ const COOKIE = 'cookie=0x7';
 
 export async function readFlows(lab: Lab, ...filter: string[]) {
   const flows = await lab.run('ovs-ofctl', '--no-stats', 'dump-flows', BRIDGE, ...filter);
-  return flows.split('\n').filter(Boolean).sort();
+  // The output comes trimmed, so whichever flow the switch lists first has lost its indent.
+  return flows
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean)
+    .sort();
 }
 
 /** Rows and flows of someone else's, which must come through every round as they are. */

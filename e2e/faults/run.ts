@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 
 import { OUR_COOKIES } from '@/lib/compile/openflow/cookie';
 
+import { sql } from '../backup/support';
 import { Random } from '../differential/random';
 import { Client } from '../support/client';
 import { watchedApi } from './api';
@@ -133,10 +134,23 @@ async function checkAtRest({
     .catch(({ message }) => journal.fail("Someone else's row or flow changed", message));
 }
 
+/**
+ * The statuses of the guests do not show this. The last writes may touch only an interface with no
+ * guest, while the agent is still waiting to connect to a server that was killed.
+ */
+async function requireAgentLevel({ databaseUrl }: Stage) {
+  const [{ reported, stored }] = await sql(
+    databaseUrl,
+    'SELECT a.generation AS reported, i.generation AS stored FROM agent_reports a, installation i',
+  );
+  assert.equal(reported, stored);
+}
+
 /** What all the changes and repairs left must be what new processes write into empty switches. */
 async function compareWithFreshStart({ stage, journal, stopWatching }: Run) {
   const { lab } = stage;
   await stopWatching();
+  await journal.until('The agent did not catch up', () => requireAgentLevel(stage));
   const read = async () => [
     ...onlyOurs(await readNorthbound(lab)).map((row) => JSON.stringify(row)),
     ...(await readFlows(lab)),
