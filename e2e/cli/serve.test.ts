@@ -41,6 +41,16 @@ test('the first start prints a password once, and a second process is kept out',
   expect((await Client.signIn(server.url, 'admin', 'admin', password)).token).toBeTruthy();
 });
 
+test('behind a proxy it prints the address that it is bound to, then the public one', async () => {
+  server = await startCli(['serve', '--public-url', 'https://panel.example.org'], {
+    DATABASE_URL: await postgres.createDatabase(),
+  });
+  expect(server.output()).toMatch(
+    /listening on http:\/\/127\.0\.0\.1:\d+\nIts public address is https:\/\/panel\.example\.org\n/,
+  );
+  expect((await fetch(`${server.url}/healthz`)).status).toBe(200);
+});
+
 test('it goes on serving when whoever reads its log goes away', async () => {
   const { child, exited, output } = spawnCli(['serve', '--data', folder.dir, '--port', '0']);
   onTestFinished(() => void child.kill('SIGKILL'));

@@ -14,7 +14,7 @@ import { addUnmanagedSwitch, byPortNames } from '@/lib/demo/unmanaged-switch';
 import { type Guest, type Lab, labUnavailableReason, startLab } from '@/lib/lab';
 import { currentRuntime } from '@/lib/runtime';
 import type { Settings } from '@/lib/server/settings';
-import { type OnShutdown, startServer } from '@/lib/server/start-server';
+import { type OnShutdown, listeningNotice, startServer } from '@/lib/server/start-server';
 import { DEFAULT_LIMITS } from '@/lib/services/limits';
 
 import { addListenOptions, type ListenOptions } from './server-options';
@@ -92,7 +92,7 @@ async function runDemo(options: DemoOptions, onShutdown: OnShutdown): Promise<vo
   const rackAgent = rack && (await startDemoAgent(currentRuntime(), rack, url, DEMO_SWITCH));
   onShutdown(() => rackAgent?.close());
 
-  console.log(`\nPortcullis is listening on ${url}`);
+  console.log(`\n${listeningNotice(url, settings)}`);
   if (labProblem) console.log(`Nothing is enforced. ${labProblem}`);
   if (!LOOPBACK.test(options.host)) {
     console.log('Warning: anyone who can reach this address can sign in, also as the operator.');

@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 
-import { startServer } from '@/lib/server/start-server';
+import { listeningNotice, startServer } from '@/lib/server/start-server';
 import { bootstrapAdmin } from '@/lib/services/identity/bootstrap';
 
 import { addServerOptions, readSettings } from './server-options';
@@ -28,7 +28,7 @@ export function serveCommand(): Command {
           },
         });
         if (!settings.ovn) console.log('Nothing is enforced: no --ovn-nb was given.');
-        console.log(`Portcullis is listening on ${url}`);
+        console.log(listeningNotice(url, settings));
       }),
     );
 }

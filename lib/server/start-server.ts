@@ -20,7 +20,13 @@ interface ServerOptions {
   prepare(runtime: Runtime): Promise<void>;
 }
 
-/** Starts the panel and the APIs, and gives their address. */
+/** Scripts read the address from the first line, which therefore holds nothing after it. */
+export function listeningNotice(url: string, { publicUrl }: Settings): string {
+  const notice = `Portcullis is listening on ${url}`;
+  return publicUrl && publicUrl !== url ? `${notice}\nIts public address is ${publicUrl}` : notice;
+}
+
+/** Starts the panel and the APIs, and gives the address that they are bound to. */
 export async function startServer(
   settings: Settings,
   { dev = false, onShutdown, prepare }: ServerOptions,
@@ -38,5 +44,5 @@ export async function startServer(
   onShutdown(panel.close);
   http.serve(dispatch(runtime, withinBodyLimit(settings.limits.requestBytes, panel.handle)));
   onShutdown(http.close);
-  return settings.publicUrl ?? http.url;
+  return http.url;
 }
