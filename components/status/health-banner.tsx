@@ -6,6 +6,7 @@ import type { ReactNode } from 'react';
 import type { BackendHealth } from '@/lib/enforce/types';
 
 import { useLiveHealth } from './live-status';
+import { useDatabaseAway } from './use-database-away';
 
 interface HealthBannerProps {
   initial: BackendHealth;
@@ -14,12 +15,15 @@ interface HealthBannerProps {
 
 export function HealthBanner({ initial, labProblem }: HealthBannerProps): ReactNode {
   const { health, isLost } = useLiveHealth(initial);
+  const isDatabaseAway = useDatabaseAway(isLost);
   return (
     <div role="status" aria-label="Backend health">
       {isLost && (
         <Banner>
-          Live status is lost. The server is not answering, or your session has ended. Statuses are
-          unknown until it is back.
+          {isDatabaseAway
+            ? 'The database cannot be reached. The switches keep the rules they have.'
+            : 'Live status is lost. The server is not answering, or your session has ended.'}{' '}
+          Statuses are unknown until it is back.
         </Banner>
       )}
       {(health.problem || labProblem) && (

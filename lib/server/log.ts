@@ -1,4 +1,4 @@
-import { type Logger, pino } from 'pino';
+import { type Logger, type LoggerOptions, pino } from 'pino';
 
 const CAUSES_FOLLOWED = 4;
 
@@ -20,14 +20,24 @@ interface LoggedError {
   cause?: LoggedError;
 }
 
+/** Decides whether and when to write a line that tells of an error. */
+type Sieve = (error: unknown, write: () => void) => void;
+
 /** Lines of JSON. Standard output is kept for what a person at the terminal must read. */
-export function createLog(level: string): Logger {
-  const options = {
+export function createLog(level: string, sift: Sieve): Logger {
+  const options: LoggerOptions = {
     level,
     base: undefined,
     timestamp: pino.stdTimeFunctions.isoTime,
     formatters: { level: (label: string) => ({ level: label }) },
     serializers: { err: describeError },
+    hooks: {
+      logMethod(parts, method) {
+        const error = (parts[0] as { err?: unknown } | undefined)?.err;
+        if (error) sift(error, () => method.apply(this, parts));
+        else method.apply(this, parts);
+      },
+    },
   };
   return pino(options, process.stderr);
 }

@@ -8,8 +8,8 @@ import type { Runtime } from '@/lib/runtime';
 
 import { ExpiryTimer, removeDueRules } from './expiry-timer';
 import { JobRunner } from './jobs/runner';
-import { createLog } from './log';
 import { createMetrics } from './metrics';
+import { OutageLog } from './outage-log';
 import { Pruner } from './pruner';
 import { ReadinessCheck } from './readiness';
 import type { Settings } from './settings';
@@ -22,7 +22,8 @@ export interface StartedRuntime extends Runtime {
 
 /** Opens the database, migrates it, and starts enforcing. */
 export async function startRuntime(settings: Settings): Promise<StartedRuntime> {
-  const log = createLog(settings.logLevel);
+  const outages = new OutageLog(settings.logLevel);
+  const { log } = outages;
   const database = await openDatabase({
     databaseUrl: settings.databaseUrl,
     dataDir: settings.dataDir,
@@ -30,6 +31,7 @@ export async function startRuntime(settings: Settings): Promise<StartedRuntime> 
   });
   try {
     const readiness = await ReadinessCheck.start(database);
+    outages.watch(async () => (await readiness.check()) !== 'database_unreachable');
     await closeLastTerm(database.client);
     // What expired while no server ran goes before anything is enforced or served.
     const { limits, driverOrder = DEFAULT_DRIVER_ORDER } = settings;
@@ -75,10 +77,12 @@ export async function startRuntime(settings: Settings): Promise<StartedRuntime> 
         await pruner.close();
         await expiry.close();
         await enforcement.close();
+        outages.close();
         await database.close();
       },
     };
   } catch (error) {
+    outages.close();
     await database.close();
     throw error;
   }
