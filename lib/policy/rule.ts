@@ -1,6 +1,7 @@
 import { type PortRange, type PortSet, portSet } from './port-set';
 import { type Family, networkOf, type Prefix, storedPrefix } from './prefix';
 import { icmpOf, protocolNumber } from './protocol';
+import { remembered } from './remembered';
 
 export type Direction = 'ingress' | 'egress';
 export type Ethertype = 'IPv4' | 'IPv6';
@@ -75,9 +76,12 @@ export function matchesNothing({ selector }: Rule): boolean {
   return selector.kind === 'ports' && selector.ports.length === 0;
 }
 
+/** Merged once, however many rules name the group. */
+const portsOfGroup = remembered(portSet);
+
 function selectorOf(fields: RuleFields, isIcmp: boolean, ranges: readonly PortRange[]): Selector {
   const { port_range_min: min, port_range_max: max, port_group_id: portGroupId } = fields;
-  if (portGroupId !== null) return { kind: 'ports', ports: portSet(ranges), portGroupId };
+  if (portGroupId !== null) return { kind: 'ports', ports: portsOfGroup(ranges), portGroupId };
   if (min === null && max === null) return { kind: 'all' };
   if (isIcmp && min !== null) return { kind: 'icmp', type: min, code: max };
   if (min === null || max === null) throw new RangeError('a port range lacks one of its ends');

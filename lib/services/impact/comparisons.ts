@@ -1,6 +1,8 @@
 import type { Filter } from '@/lib/policy/filter';
 import { groupBy } from '@/lib/policy/group-by';
 import type { TimedRule } from '@/lib/policy/impact/later';
+import { formatRanges } from '@/lib/policy/port-set';
+import { remembered } from '@/lib/policy/remembered';
 import { remoteKey } from '@/lib/policy/remote-key';
 import type { Rule } from '@/lib/policy/rule';
 
@@ -40,6 +42,8 @@ export function comparisonsOf({ states }: Scene, cohorts: readonly Cohort[]): Co
   }));
 }
 
+const textOf = remembered(formatRanges);
+
 /** Rules get the same number if they would have the same effects, whichever group holds them. */
 function numbering(changed: ReadonlySet<Rule>): (rule: TimedRule) => number {
   const byMeaning = new Map<string, number>();
@@ -48,8 +52,8 @@ function numbering(changed: ReadonlySet<Rule>): (rule: TimedRule) => number {
     let number = byRule.get(rule);
     if (number === undefined) {
       const { direction, family, protocol, selector, remote, endsAt } = rule;
-      const traits = [direction, family, protocol, selector, remoteKey(remote), endsAt];
-      const meaning = JSON.stringify([...traits, changed.has(rule)]);
+      const part = selector.kind === 'ports' ? textOf(selector.ports) : JSON.stringify(selector);
+      const meaning = `${direction} ${family} ${protocol} ${part} ${remoteKey(remote)} ${endsAt} ${changed.has(rule)}`;
       number = byMeaning.get(meaning) ?? byMeaning.size;
       byMeaning.set(meaning, number);
       byRule.set(rule, number);

@@ -41,13 +41,15 @@ export async function loadScene(db: Db, changes: readonly Change[]): Promise<Sce
       ]),
     ),
   ];
-  const states = cohorts.length > 0 ? await loadStates(db, changes, groupIds, cohorts) : NO_STATES;
-  const ids = [
-    ...groupIds,
+  const ids = [...groupIds, ...cohorts.map((each) => each.projectId)];
+  const [states, names] = await together([
+    cohorts.length > 0 ? loadStates(db, changes, groupIds, cohorts) : NO_STATES,
+    loadNames(db, changes, ids),
+  ]);
+  const namedByRules = [
     ...states.before.addresses.keys(),
     ...[states.before, states.after].flatMap(portGroupsIn),
-    ...cohorts.map((each) => each.projectId),
-  ];
+  ].filter((id) => !names.has(id));
   return {
     cohorts,
     states,
@@ -57,7 +59,7 @@ export async function loadScene(db: Db, changes: readonly Change[]): Promise<Sce
     addsInterface:
       netChanges(changes, 'interface').some(({ before }) => !before) &&
       !changes.some(({ kind }) => kind === 'adoption'),
-    objects: await loadNames(db, changes, ids),
+    objects: new Map([...names, ...(await loadNames(db, changes, namedByRules))]),
   };
 }
 

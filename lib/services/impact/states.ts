@@ -1,5 +1,4 @@
 import type { Db } from '@/lib/db/database';
-import { selectMany } from '@/lib/db/select-many';
 import { countsAsGroupSource } from '@/lib/policy/group-source';
 import { groupBy } from '@/lib/policy/group-by';
 import type { TimedRule } from '@/lib/policy/impact/later';
@@ -11,6 +10,7 @@ import type { Change } from '../context';
 import type { Interface } from '../interfaces/schema';
 import { toRange } from '../port-groups/entries';
 import { loadRanges, RULE_COLUMNS } from '../rules/stored';
+import { selectMany } from '../select-many';
 import { type AtStake, rulesAtStake } from './at-stake';
 import { type NetChange, netChanges, statesOf } from './changed';
 import type { Cohort } from './cohorts';

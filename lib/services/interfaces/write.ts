@@ -41,17 +41,14 @@ export async function createInterface(write: Write, input: unknown): Promise<Int
     vnic_type: given[VNIC_FIELD],
     managed_by: write.manager,
   };
-  await together([
-    insertRows(write.db, 'interfaces', [row]),
-    enforceQuota(write, row.project_id, 'port'),
-  ]);
-
   const holder = { ...row, fixed_ips: [] };
   const takesDefault = given.security_groups === undefined && isFiltered;
   const groupIds = takesDefault
     ? [await ensureDefaultGroup(write, row.project_id)]
     : given.security_groups;
   await together([
+    insertRows(write.db, 'interfaces', [row]),
+    enforceQuota(write, row.project_id, 'port'),
     given.fixed_ips ? assignIps(write, holder, given.fixed_ips) : assignDefaultIps(write, holder),
     groupIds && addToGroups(write, holder, groupIds),
   ]);

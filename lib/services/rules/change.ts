@@ -10,7 +10,7 @@ import type { Target, Write } from '../context';
 import { fieldError } from '../errors';
 import { nextRevision } from '../standard';
 import { validate } from '../validate';
-import { claimReferences, refuseDuplicates, toColumns } from './checks';
+import { claimReferences, findDuplicate, refuseDuplicates, toColumns } from './checks';
 import { reviseGroups } from './create';
 import { getRule, presentRule } from './read';
 import { ruleUpdate, type SecurityGroupRule } from './schema';
@@ -30,7 +30,8 @@ export async function updateRule(
 
   await claimReferences(write, before.project_id, [columns]);
   if (columns.fingerprint !== fingerprintOf(before)) {
-    await refuseDuplicates(write, [{ ...columns, security_group_id: before.security_group_id }]);
+    const wanted = [{ ...columns, security_group_id: before.security_group_id }];
+    refuseDuplicates(wanted, await findDuplicate(write, wanted));
   }
   const { description, expires_at } = given;
   const row = await write.db.rule.update({

@@ -38,12 +38,31 @@ export async function claimReferences(
   );
 }
 
-export async function refuseDuplicates(
-  write: Write,
-  rules: readonly { security_group_id: string; fingerprint: string; expires_at?: Date | null }[],
-): Promise<void> {
-  const keyOf = (rule: (typeof rules)[number]): string =>
-    `${rule.security_group_id} ${rule.fingerprint}`;
+interface Keyed {
+  security_group_id: string;
+  fingerprint: string;
+  expires_at?: Date | null;
+}
+
+export type StoredDuplicate = (Required<Keyed> & { id: string }) | undefined;
+
+/** Call with the groups' projects locked, and tell nobody of it who may not write to them. */
+export async function findDuplicate(
+  { db }: Write,
+  rules: readonly Keyed[],
+): Promise<StoredDuplicate> {
+  const [existing] = await db.sql<StoredDuplicate>`
+    SELECT id, security_group_id, fingerprint, expires_at
+    FROM unnest(
+      ${rules.map((rule) => rule.security_group_id)}::text[],
+      ${rules.map((rule) => rule.fingerprint)}::text[]
+    ) wanted (security_group_id, fingerprint)
+    JOIN securitygrouprules USING (security_group_id, fingerprint) LIMIT 1`;
+  return existing;
+}
+
+export function refuseDuplicates(rules: readonly Keyed[], existing: StoredDuplicate): void {
+  const keyOf = (rule: Keyed): string => `${rule.security_group_id} ${rule.fingerprint}`;
   const keys = rules.map(keyOf);
   const repeated = firstRepeat(keys);
   if (repeated) {
@@ -52,13 +71,6 @@ export async function refuseDuplicates(
     throw new ServiceError('DuplicateSecurityGroupRuleInPost', message);
   }
 
-  const [existing] = await write.db.sql<Required<(typeof rules)[number]> & { id: string }>`
-    SELECT id, security_group_id, fingerprint, expires_at
-    FROM unnest(
-      ${rules.map((rule) => rule.security_group_id)}::text[],
-      ${rules.map((rule) => rule.fingerprint)}::text[]
-    ) wanted (security_group_id, fingerprint)
-    JOIN securitygrouprules USING (security_group_id, fingerprint) LIMIT 1`;
   if (existing) {
     const note = lifetimeNote(
       existing.expires_at,

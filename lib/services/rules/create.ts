@@ -11,7 +11,7 @@ import { enforceQuota } from '../quotas/quotas';
 import { newRow } from '../standard';
 import { together } from '../together';
 import { checkLimit, validate } from '../validate';
-import { claimReferences, refuseDuplicates, toColumns } from './checks';
+import { claimReferences, findDuplicate, refuseDuplicates, toColumns } from './checks';
 import { presentRule } from './read';
 import { ruleCreate, type SecurityGroupRule } from './schema';
 
@@ -34,7 +34,15 @@ export async function createRules(
   });
 
   const groupIds = [...new Set(drafts.map(({ given }) => given.security_group_id))];
-  const projectOfGroup = await openGroups(write, groupIds);
+  const owners = await projectsToLock(write, groupIds);
+  const keys = drafts.map(({ given, columns }) => ({
+    security_group_id: given.security_group_id,
+    fingerprint: columns.fingerprint,
+  }));
+  const [projectOfGroup, duplicate] = await together([
+    openGroups(write, groupIds, owners),
+    findDuplicate(write, keys),
+  ]);
   const rows = drafts.map(({ given, columns }): Prisma.RuleModel => {
     const groupId = given.security_group_id;
     const projectId =
@@ -54,7 +62,7 @@ export async function createRules(
     const own = rows.filter((row) => row.project_id === projectId);
     await claimReferences(write, projectId, own);
   }
-  await refuseDuplicates(write, rows);
+  refuseDuplicates(rows, duplicate);
   const inserted = insertRows(write.db, 'securitygrouprules', rows);
   // Only a first batch is sent at once, and the quota must count them all.
   if (rows.length > BATCH_SIZE) await inserted;
@@ -73,17 +81,27 @@ export async function reviseGroups(write: Write, ids: string[]): Promise<void> {
     WHERE id = ANY(${ids}::text[])`;
 }
 
-/** Locks the groups' projects, and gives the project of each group that exists for the caller. */
-async function openGroups(write: Write, ids: string[]): Promise<Map<string, string>> {
-  const { actor, db } = write;
-  const find = (): Promise<{ id: string; project_id: string }[]> =>
-    db.sql`SELECT id, project_id FROM securitygroups WHERE id = ANY(${ids}::text[])`;
+function findGroups({ db }: Write, ids: string[]): Promise<{ id: string; project_id: string }[]> {
+  return db.sql`SELECT id, project_id FROM securitygroups WHERE id = ANY(${ids}::text[])`;
+}
 
-  const projectIds = isOperator(actor)
-    ? [...new Set((await find()).map((group) => group.project_id))]
-    : [actor.projectId];
-  const locks = projectIds.toSorted().map((projectId) => write.lock(projectId));
-  const [, groups] = await together([together(locks), find()]);
+async function projectsToLock(write: Write, groupIds: string[]): Promise<string[]> {
+  if (!isOperator(write.actor)) return [write.actor.projectId];
+  return [...new Set((await findGroups(write, groupIds)).map((group) => group.project_id))].sort();
+}
+
+/**
+ * Gives the project of each group that exists for the caller. The locks are sent before anything
+ * is awaited, so a statement that follows the call runs under them.
+ */
+async function openGroups(
+  write: Write,
+  ids: string[],
+  projectIds: string[],
+): Promise<Map<string, string>> {
+  const { actor, db } = write;
+  const locks = projectIds.map((projectId) => write.lock(projectId));
+  const [, groups] = await together([together(locks), findGroups(write, ids)]);
 
   const isOwn = (group: { project_id: string }): boolean => projectIds.includes(group.project_id);
   const others = groups.filter((group) => !isOwn(group)).map(({ id }) => id);

@@ -1,5 +1,4 @@
 import type { Db, Prisma } from '@/lib/db/database';
-import { selectMany } from '@/lib/db/select-many';
 import { formatPrefix, networkOf, storedPrefix } from '@/lib/policy/prefix';
 
 import { authorize, byId, notFound, visibleTo } from '../access';
@@ -12,6 +11,7 @@ import {
   textFilter,
 } from '../filters';
 import { type Listing, type ListQuery, listRows } from '../listing';
+import { selectMany } from '../select-many';
 import { presentStandard, type Times } from '../standard';
 import type { SecurityGroupRule } from './schema';
 import { RULE_COLUMNS } from './stored';

@@ -1,4 +1,4 @@
-import type { Sql } from './sql';
+import type { Sql } from '@/lib/db/sql';
 
 /**
  * Runs a query that may give thousands of rows, and fetches them as one JSON array a column, which
