@@ -158,7 +158,8 @@ export class Operations<D extends DatabaseSpec> {
 
   private encodeRow(table: string, row: object): Record<string, unknown> {
     const encoded: Record<string, unknown> = {};
-    for (const [column, value] of Object.entries(row)) {
+    for (const column in row) {
+      const value = (row as Record<string, unknown>)[column];
       if (value !== undefined) encoded[column] = this.encodeColumn(table, column, value);
     }
     return encoded;

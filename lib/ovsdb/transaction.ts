@@ -40,7 +40,8 @@ function describe({ wire, uuid }: Operation, index: number): string {
 }
 
 export function planTransaction(operations: readonly Operation[]): Step[] {
-  return operations.flatMap((operation, index) => {
+  const steps: Step[] = [];
+  operations.forEach((operation, index) => {
     const { wire, needsRow } = operation;
     const path = findUnsendable(wire);
     if (path) {
@@ -50,12 +51,14 @@ export function planTransaction(operations: readonly Operation[]): Step[] {
         { operation, index },
       );
     }
-    const step = { wire, operation, index };
-    if (!needsRow || !wire.table) return [step];
     // To the server, writing no rows is a success: by the time we read `count: 0`, the rest would
     // be committed. Checking for the row first makes the whole transaction fail instead.
-    return [{ ...step, wire: existenceCheck(wire.table, wire.where, true) }, step];
+    if (needsRow && wire.table) {
+      steps.push({ wire: existenceCheck(wire.table, wire.where, true), operation, index });
+    }
+    steps.push({ wire, operation, index });
   });
+  return steps;
 }
 
 function isFailure(result: unknown): result is Exclude<WireError, string> {

@@ -80,10 +80,9 @@ export async function compileObjects(
     networks(db, reached),
     interfaces(reached, installationId),
   ]);
-  return new Map<ObjectKey, Compiled | undefined>([
-    ...(changed ?? []).map((key): [ObjectKey, undefined] => [key, undefined]),
-    ...entries.flat(),
-  ]);
+  const compiled: CompiledObjects = new Map(changed?.map((key) => [key, undefined]));
+  for (const ofKind of entries) for (const [key, object] of ofKind) compiled.set(key, object);
+  return compiled;
 }
 
 function reachedBy({ sql }: Db, changed: readonly ObjectKey[]): Reached {
