@@ -18,7 +18,8 @@ const WORK: Record<keyof Results, { label: string; unit: string; times: number }
 export const api: Benchmark = {
   title: "Neutron's API, from the request to the northbound database",
   async run({ peer }) {
-    const postgres = await startPostgres({ durable: true });
+    // Over a Unix socket, as the peer reaches its database.
+    const postgres = await startPostgres({ durable: true, onSocket: true });
     const rounds: Results[] = [];
     const round = async (): Promise<unknown> =>
       rounds.push(await measureOurs(await postgres.createDatabase()));

@@ -34,9 +34,9 @@ const SERVE_UNTIL_INPUT_CLOSES = `
 
 /**
  * A private, throwaway PostgreSQL cluster on loopback, from the system's binaries. Only a `durable`
- * one waits for the disk at each commit.
+ * one waits for the disk at each commit. With `onSocket`, its URLs lead to a Unix socket.
  */
-export async function startPostgres({ durable = false } = {}): Promise<Postgres> {
+export async function startPostgres({ durable = false, onSocket = false } = {}): Promise<Postgres> {
   const bin = findPostgresBinaries();
   if (!bin) throw new Error('PostgreSQL is not installed: initdb was not found. Run "npm test".');
   // Not TMPDIR, which the other user may be unable to enter.
@@ -68,11 +68,11 @@ export async function startPostgres({ durable = false } = {}): Promise<Postgres>
 
   const port = await freePort();
   const command = [join(bin, 'postgres'), '-D', 'data', '-h', '127.0.0.1', '-p', `${port}`];
-  const flags = ['-k', '', ...(durable ? [] : ['-F'])];
+  const flags = ['-k', onSocket ? dir : '', ...(durable ? [] : ['-F'])];
   let server = await serve([...command, ...flags], options);
 
   const url = (database: string) =>
-    `postgresql://postgres:${password}@127.0.0.1:${port}/${database}`;
+    `postgresql://postgres:${password}@127.0.0.1:${port}/${database}${onSocket ? `?host=${dir}` : ''}`;
   async function replaceWhileStopped(from: string, to: string): Promise<void> {
     await server.stop();
     await rm(join(dir, to), { recursive: true, force: true });
