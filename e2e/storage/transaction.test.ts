@@ -36,9 +36,18 @@ describe.each(DATABASES)('a transaction (%s)', (kind) => {
         WHERE 'x' <> ALL(${ids}::text[])`;
       return row.text;
     };
-    const write = (ids?: string[]) => inTransaction(database, ({ db }) => settings(db, ids));
+    const write = () => inTransaction(database, ({ db }) => settings(db));
     expect(await inSnapshot(database, settings)).toBe('repeatable read, force_generic_plan');
-    expect(await write(Array(1000).fill('id'))).toBe('read committed, auto');
+    const after = (count: number) =>
+      inTransaction(database, async ({ db }) => [
+        await settings(db, Array(count).fill('id')),
+        await settings(db),
+      ]);
+    expect(await after(100)).toEqual([
+      'read committed, auto',
+      'read committed, force_generic_plan',
+    ]);
+    expect(await after(1000)).toEqual(['read committed, auto', 'read committed, auto']);
     expect(await write()).toBe('read committed, force_generic_plan');
     expect(await settings(database.client)).toBe('read committed, auto');
   });

@@ -1,13 +1,17 @@
 import type pg from 'pg';
 
+import { countValues } from './sql';
+
 /** Left to itself, PostgreSQL plans anew each statement that takes a list, which costs more than running it. */
 const PLAN_ONCE = 'SET LOCAL plan_cache_mode = force_generic_plan';
-/** From the first statement that has too many values to be prepared. */
+/** For a statement that has too many values to be prepared. */
 const PLAN_BY_VALUES = 'SET LOCAL plan_cache_mode = auto';
 const BEGIN = {
   write: `BEGIN; ${PLAN_ONCE}`,
   snapshot: `BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY; ${PLAN_ONCE}`,
 };
+/** A write this large changes the tables too much for the plans that were made before it. */
+const MOST_VALUES_PLANNED_ONCE = 200;
 const READ = /^\s*SELECT\b/;
 
 export type TransactionKind = keyof typeof BEGIN;
@@ -20,7 +24,8 @@ export class SharedConnection {
   private hasWritten = false;
   private hasEnded = false;
   private isGathering = false;
-  private plansOnce = true;
+  private planning = PLAN_ONCE;
+  private isLarge = false;
 
   constructor(
     private readonly client: pg.PoolClient,
@@ -36,10 +41,7 @@ export class SharedConnection {
     if (this.hasWritten) await this.begun;
     // A straggler must not run outside its transaction, or inside the connection's next one.
     if (this.hasEnded) throw new Error('The transaction has ended.');
-    if (this.plansOnce && !query.name && query.values?.length) {
-      this.plansOnce = false;
-      this.sendAhead(PLAN_BY_VALUES);
-    }
+    if (query.values?.length) this.choosePlanning(query.name, query.values);
     return this.send(query);
   };
 
@@ -54,6 +56,13 @@ export class SharedConnection {
   /** Does nothing once the transaction has ended. */
   async rollBack(): Promise<void> {
     if (!this.hasEnded) await this.end('ROLLBACK');
+  }
+
+  private choosePlanning(name: string | undefined, values: readonly unknown[]): void {
+    this.isLarge ||= !name && countValues(values) > MOST_VALUES_PLANNED_ONCE;
+    const planning = name && !this.isLarge ? PLAN_ONCE : PLAN_BY_VALUES;
+    if (planning !== this.planning) this.sendAhead(planning);
+    this.planning = planning;
   }
 
   private async end(text: string): Promise<void> {

@@ -12,12 +12,16 @@ export interface Sql {
 
 export type RunQuery = (query: pg.QueryConfig) => Promise<pg.QueryResult>;
 
-/** A plan made for a few values can be far too slow for thousands, so those are planned each time. */
-const MOST_VALUES_PREPARED = 200;
+/** A plan made for a few values can be far too slow for many, so those are planned each time. */
+const MOST_VALUES_PREPARED = 50;
 /** Each connection keeps every plan, and Prisma's filters can make statements without end. */
 const MOST_STATEMENTS_PREPARED = 400;
 
 const names = new Map<string, string>();
+
+export function countValues(values: readonly unknown[]): number {
+  return values.reduce<number>((sum, each) => sum + (Array.isArray(each) ? each.length : 1), 0);
+}
 
 /** The name under which connections keep a statement's plan, if it is worth keeping. */
 export function statementName(
@@ -25,11 +29,7 @@ export function statementName(
   values: readonly unknown[],
   mostNames = MOST_STATEMENTS_PREPARED,
 ): string | undefined {
-  const count = values.reduce<number>(
-    (sum, each) => sum + (Array.isArray(each) ? each.length : 1),
-    0,
-  );
-  if (count > MOST_VALUES_PREPARED) return undefined;
+  if (countValues(values) > MOST_VALUES_PREPARED) return undefined;
   if (!names.has(text) && names.size < mostNames) names.set(text, `s${names.size}`);
   return names.get(text);
 }

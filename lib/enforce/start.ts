@@ -36,6 +36,7 @@ export async function startEnforcement(
   const director = new Director(parts);
   const ovn = settings ? enforceOnOvn(parts, settings) : withoutOvn(parts, () => director.hasHosts);
   const unfiltered = new UnfilteredInterfaces(parts);
+  const writes = new Listeners();
   let heardOnce: number | undefined;
   const wake = (generation?: number): void => {
     // Of a write of our own we hear twice: from its commit, and from PostgreSQL.
@@ -45,6 +46,7 @@ export async function startEnforcement(
     follower.expectWrite();
     ovn.wake();
     director.wake();
+    writes.notify();
   };
   const channels = {
     [OUTBOX_CHANNEL]: (payload?: string) => wake(payload ? Number(payload) : undefined),
@@ -102,6 +104,7 @@ export async function startEnforcement(
       return { health: ovn.health(), ovn: ovn.readings(), agents: director.readings() };
     },
     onEnforced: (listener) => stopwatch.onEnforced(listener),
+    onWrite: (listener) => writes.add(listener),
     wake,
     async close() {
       await news.close();

@@ -78,7 +78,9 @@ export interface RunningEnforcement extends Enforcement {
   readings(): Readings;
   /** Calls back for each write that comes to be enforced, with the time that this took. */
   onEnforced(listener: (seconds: number) => void): void;
-  /** Call after each commit. */
+  /** Calls back after any server's commit, and whenever one may have been missed. */
+  onWrite(listener: () => void): void;
+  /** Call after each commit, with its generation if it has one. */
   wake(generation?: number): void;
   close(): Promise<void>;
 }

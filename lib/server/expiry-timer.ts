@@ -1,10 +1,7 @@
-import type pg from 'pg';
 import type { Logger } from 'pino';
 
-import type { Database } from '@/lib/db/database';
 import { coalesce } from '@/lib/enforce/coalesce';
 import type { Store } from '@/lib/services/context';
-import { OUTBOX_CHANNEL } from '@/lib/services/listeners/outbox';
 import { EXPIRY, nextExpiries, removeExpiredRules } from '@/lib/services/rules/expiry';
 
 /**
@@ -44,18 +41,17 @@ export async function removeDueRules(store: Store, log: Logger): Promise<number>
 export class ExpiryTimer {
   private timer: NodeJS.Timeout | undefined;
   private soon: NodeJS.Timeout | undefined;
-  private session: pg.PoolClient | undefined;
   private isClosed = false;
   private readonly run = coalesce(() => this.removeAndSleep());
 
   constructor(
-    private readonly database: Database,
     private readonly store: Store,
     private readonly log: Logger,
   ) {}
 
-  /** Call after a commit, which may have set an earlier time. */
+  /** Call after any server's commit: the one that saved a rule may be gone when it is due. */
   wake(): void {
+    if (this.isClosed) return;
     this.soon ??= setTimeout(() => {
       this.soon = undefined;
       void this.run();
@@ -66,7 +62,6 @@ export class ExpiryTimer {
     this.isClosed = true;
     clearTimeout(this.soon);
     await this.run();
-    this.hangUp();
   }
 
   private async removeAndSleep(): Promise<void> {
@@ -74,33 +69,10 @@ export class ExpiryTimer {
     if (this.isClosed) return;
     let sleep = RETRY_MS;
     try {
-      await this.listen();
       sleep = (await removeDueRules(this.store, this.log)) - Date.now();
     } catch (err) {
       this.log.error({ err }, 'Could not check for expired rules; trying again');
     }
     this.timer = setTimeout(() => void this.run(), Math.max(0, Math.min(sleep, LONGEST_SLEEP_MS)));
-  }
-
-  /** Hears of other servers' commits, since the one that saved a rule may be gone when it is due. */
-  private async listen(): Promise<void> {
-    if (this.session || this.database.embedded) return;
-    const session = await this.database.pool.connect();
-    this.session = session;
-    session.on('notification', () => this.wake());
-    session.once('error', () => {
-      if (this.session !== session) return;
-      this.hangUp();
-      this.wake();
-    });
-    await session.query(`LISTEN ${OUTBOX_CHANNEL}`).catch((error: unknown) => {
-      this.hangUp();
-      throw error;
-    });
-  }
-
-  private hangUp(): void {
-    this.session?.release(true);
-    this.session = undefined;
   }
 }

@@ -48,13 +48,11 @@ export async function startRuntime(settings: Settings): Promise<StartedRuntime> 
     const enforcement = await startEnforcement(database, settings.ovn, log);
     const { activeInterfaces, chassis } = enforcement;
     const shared = { limits, activeInterfaces, binder: { driverOrder, chassis } };
-    const afterCommit = (generation?: number): void => {
-      enforcement.wake(generation);
-      expiry.wake();
-    };
+    const afterCommit = enforcement.wake;
     const store = queueingWrites(createStore(database, shared, afterCommit));
     const jobs = new JobRunner({ store, shared, databaseUrl: settings.databaseUrl, afterCommit });
-    const expiry = new ExpiryTimer(database, store, log);
+    const expiry = new ExpiryTimer(store, log);
+    enforcement.onWrite(() => expiry.wake());
     expiry.wake();
     const pruner = new Pruner({
       db: database.client,

@@ -30,9 +30,16 @@ export function rulesIn(object: Snapshot | undefined): Snapshot[] {
   return (object?.security_group_rules ?? []) as Snapshot[];
 }
 
-export function referencesOf(object: Snapshot | undefined): string[] {
-  const own = [...REFERENCES].flatMap((field) => object?.[field]);
-  return [...own.filter((id) => typeof id === 'string'), ...rulesIn(object).flatMap(referencesOf)];
+/** Plain loops, since an import comes here for each of its rules. */
+export function referencesOf(object: Snapshot | undefined, ids: string[] = []): string[] {
+  if (!object) return ids;
+  for (const field of REFERENCES) {
+    const value = object[field];
+    if (typeof value === 'string') ids.push(value);
+    else if (Array.isArray(value)) for (const id of value) if (typeof id === 'string') ids.push(id);
+  }
+  for (const rule of rulesIn(object)) referencesOf(rule, ids);
+  return ids;
 }
 
 /** Those of the objects that exist now, whoever owns them. */

@@ -30,13 +30,13 @@ export async function draftActivity({ db }: Write, announced: readonly Change[])
     loadBorrowers(db, changes.filter(isLent)),
   ]);
   const id = crypto.randomUUID();
+  const namesOf = (ids: string[]): Names =>
+    new Map(
+      ids.filter((each) => allNames.has(each)).map((each) => [each, allNames.get(each) ?? '']),
+    );
 
   const rows = changes.map((change, position) => {
     const { kind, before, after, projectId, subjectId } = change;
-    const namesOf = (ids: string[]): Names =>
-      new Map(
-        ids.flatMap((each) => (allNames.has(each) ? [[each, allNames.get(each) ?? '']] : [])),
-      );
     const names = namesOf(change.references);
     const users = (isLent(change) && borrowers.get(subjectId)) || [];
     const borrower_ids = users.map((user) => user.project_id).filter((each) => each !== projectId);
@@ -81,12 +81,14 @@ export async function recordActivity(
 
 function toRecorded({ kind, id, projectId, ...states }: Change): Recorded {
   // A group that is only renamed need not carry its thousands of rules, twice.
-  const dropped = states.before && states.after ? { security_group_rules: undefined } : {};
-  const [before, after] = [states.before, states.after].map(
-    (state) => state && (JSON.parse(JSON.stringify({ ...state, ...dropped })) as Snapshot),
-  );
+  const isEdit = states.before && states.after;
+  const [before, after] = [states.before, states.after].map((state) => {
+    const kept = isEdit ? { ...state, security_group_rules: undefined } : state;
+    return kept && (JSON.parse(JSON.stringify(kept)) as Snapshot);
+  });
   const subjectId = subjectIdOf(kind, id, after ?? before ?? {});
-  const references = [subjectId, projectId ?? [], referencesOf(before), referencesOf(after)].flat();
+  const references = projectId ? [subjectId, projectId] : [subjectId];
+  for (const state of [before, after]) referencesOf(state, references);
   return { kind, id, projectId, before, after, subjectId, references };
 }
 
