@@ -7,6 +7,12 @@ import { announcePresence } from './presence';
 const CONNECT_TIMEOUT_MS = 10_000;
 /** By default PostgreSQL keeps a connection that only we have lost, and its locks, for two hours. */
 const PROBE_US = 'SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 2';
+/**
+ * Overrules the server's defaults. Prisma writes times without a zone and ignores the zone of those
+ * that it reads, the driver reads only ISO dates, and a write must see what it waited for at a lock.
+ */
+const SESSION_SETTINGS = `SET TimeZone = UTC; SET DateStyle = ISO;
+  SET default_transaction_isolation = 'read committed'`;
 
 export interface PoolOptions {
   /** A PostgreSQL server. Without one, the embedded database in `dataDir` is used. */
@@ -52,7 +58,7 @@ async function openServerPool(
   const pool = new pg.Pool({
     ...config,
     stream: heartbeat.newSocket,
-    onConnect: announcePresence,
+    onConnect: (client) => Promise.all([client.query(SESSION_SETTINGS), announcePresence(client)]),
     keepAlive: true,
     pipeline: true,
     // A new connection costs a password exchange, and has no plans yet.
