@@ -15,6 +15,7 @@ import { addHost, reaches } from '../support/world';
 
 const WRITES_LOST = 5;
 const HOUR_MS = 3_600_000;
+const NANOSECONDS = 1.8e18;
 
 let postgres: Postgres;
 
@@ -127,4 +128,56 @@ test('a restore that takes back only the count is confirmed anew', async () => {
 
   await lab.resumeDaemon('controller');
   await reaches('enforced', admin, 'interface', target.id);
+});
+
+/** A guest that admits nothing, on a server that can be stopped and started. */
+async function startSite() {
+  const lab = await startLab();
+  const settings = { databaseUrl: await postgres.createDatabase(), ovn: ovnOf(lab) };
+  let server = await startTestServer(settings);
+  onTestFinished(async () => {
+    await server.stop();
+    await lab.stop();
+  });
+  const network = await server.admin.createNetwork('10.0.0.0/24');
+  const group = await server.admin.create('security_group');
+  const { id } = await addHost(lab, server.admin, network.id, { security_groups: [group.id] });
+  return {
+    lab,
+    id,
+    addRule: (port: number) => server.admin.addRule(group.id, range(port)),
+    status: () => server.admin.status('interface', id),
+    reaches: (state: string) => reaches(state, server.admin, 'interface', id),
+    async restart(meanwhile: () => Promise<void>) {
+      await server.stop();
+      await meanwhile();
+      server = await startTestServer(settings);
+    },
+  };
+}
+
+test('a count too large to add one to is started anew', async () => {
+  const { lab, addRule, status, reaches } = await startSite();
+  await lab.nbctl('set', 'NB_Global', '.', `nb_cfg=${NANOSECONDS}`);
+  await lab.nbctl('--wait=hv', 'sync');
+  await reaches('enforced');
+
+  await lab.pauseDaemon('controller');
+  await addRule(80);
+  await expect.poll(async () => (await status()).state).not.toBe('pending');
+  expect(await status()).toMatchObject({ state: 'applied', lagging: ['lab'] });
+
+  await lab.resumeDaemon('controller');
+  await reaches('enforced');
+});
+
+test('a dead chassis with such a count holds up no write', async () => {
+  const { lab, addRule, reaches, restart } = await startSite();
+  await restart(async () => {
+    const dead = await lab.addSilentChassis('dead');
+    await dead.acknowledge(NANOSECONDS);
+  });
+  await reaches('enforced');
+  await addRule(80);
+  await reaches('enforced');
 });

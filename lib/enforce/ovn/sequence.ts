@@ -5,6 +5,13 @@ export const SEQUENCE_LEAP = 1000;
 
 const SCATTER = 1_000_000_000;
 
+/** OVN counts in 64 bits. Just past this, adding one to a double leaves it as it was. */
+const HIGHEST_COUNTABLE = 9e15;
+
+export function isCountable(sequence: number): boolean {
+  return Math.abs(sequence) <= HIGHEST_COUNTABLE;
+}
+
 /**
  * An `nb_cfg` to count on from, which no chassis holds from a history that was lost: the time in
  * microseconds. No count keeps up with that, OVN's 64 bits hold it, and a double does until 2255.

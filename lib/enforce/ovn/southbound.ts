@@ -3,6 +3,7 @@ import { groupBy } from '@/lib/policy/group-by';
 
 import type { Chassis } from '../types';
 import { ChassisLag } from './chassis-lag';
+import { isCountable } from './sequence';
 
 export const SOUTHBOUND_TABLES = {
   SB_Global: { nb_cfg: 'integer' },
@@ -84,8 +85,9 @@ export class Southbound {
     }));
   }
 
+  /** Of those that our count can ever reach. */
   highestSequence(): number {
-    return Math.max(0, ...this.sequenceByChassis.values());
+    return Math.max(0, ...[...this.sequenceByChassis.values()].filter(isCountable));
   }
 
   private reload(): void {

@@ -8,7 +8,7 @@ import type { Term } from '../leadership';
 import type { DesiredState } from './desired';
 import type { Differences } from './differences';
 import { globalRow, type NorthboundClient } from './northbound';
-import { leapPast } from './sequence';
+import { isCountable, leapPast } from './sequence';
 import { readStamp, type Stamp, stampLabels } from './stamp';
 
 interface WriterParts {
@@ -110,13 +110,15 @@ export class NorthboundWriter {
     if (!global) {
       return [client.ops.insert('NB_Global', randomUUID(), { nb_cfg: next, external_ids: labels })];
     }
-    return [
-      client.ops.wait('NB_Global', [['external_ids', '==', global.external_ids]]),
+    const fence = client.ops.wait('NB_Global', [['external_ids', '==', global.external_ids]]);
+    const move = (add: number): Operation =>
       client.ops.mutate('NB_Global', global.uuid, {
-        nb_cfg: { add: next - global.nb_cfg },
+        nb_cfg: { add },
         external_ids: { set: labels },
-      }),
-    ];
+      });
+    if (isCountable(issued)) return [fence, move(next - issued)];
+    const restart = client.ops.update('NB_Global', global.uuid, { nb_cfg: leapPast(reported) });
+    return [fence, restart, move(0)];
   }
 
   /** Runs last, so no transaction commits unless it leaves the default deny standing. */
