@@ -156,6 +156,26 @@ async function startSite() {
   };
 }
 
+test("a restore that leaves nothing to write is not confirmed by others' counting", async () => {
+  const { lab, id, status, reaches, restart } = await startSite();
+  await restart(async () => {
+    await lab.nbctl('--wait=hv', 'sync');
+    await keepCopy(lab);
+    await lab.nbctl('--wait=hv', 'clear', 'Logical_Switch_Port', id, 'port_security');
+    await lab.pauseDaemon('controller');
+    await restore(lab);
+  });
+  const stalledAt = +(await lab.sbctl('get', 'Chassis_Private', 'lab', 'nb_cfg'));
+  const issued = async () => +(await lab.nbctl('get', 'NB_Global', '.', 'nb_cfg'));
+  await expect.poll(issued).toBeGreaterThan(stalledAt);
+
+  await lab.nbctl('--wait=sb', 'sync');
+  await expect.poll(status).toMatchObject({ state: 'applied', lagging: ['lab'] });
+
+  await lab.resumeDaemon('controller');
+  await reaches('enforced');
+});
+
 test('a count too large to add one to is started anew', async () => {
   const { lab, addRule, status, reaches } = await startSite();
   await lab.nbctl('set', 'NB_Global', '.', `nb_cfg=${NANOSECONDS}`);

@@ -37,8 +37,12 @@ export function enforceOnOvn(parts: BackendParts, settings: OvnSettings): OvnBac
     database: 'OVN_Northbound',
     tables: NORTHBOUND_TABLES,
   });
+  const chassisChanged = (): void => {
+    if (client.ready && reconciler.isLeader && writer.mustLeap) reconciler.wake();
+    notify();
+  };
   const southbound = settings.southbound
-    ? new Southbound({ ...connection, remote: settings.southbound }, notify)
+    ? new Southbound({ ...connection, remote: settings.southbound }, chassisChanged)
     : undefined;
 
   const db = database.client;

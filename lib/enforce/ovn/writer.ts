@@ -42,11 +42,19 @@ export class NorthboundWriter {
     return this.verdict?.isOurs === false && this.verdict.on === this.caseOf(this.stamp());
   }
 
+  /** A chassis holds a number from before a restore, which others' counting could soon reach. */
+  get mustLeap(): boolean {
+    const { client, differences, highestReported } = this.parts;
+    const isCleared = differences.setbacks === this.setbacksCleared;
+    return !isCleared && highestReported() > (globalRow(client)?.nb_cfg ?? 0);
+  }
+
   hasWork(generation: number): boolean {
     const { differences } = this.parts;
     return (
       differences.outstanding().size > 0 ||
       differences.needsNewSequence() ||
+      this.mustLeap ||
       // Even with no row to change, a new stamp fences out a deposed server's late transaction.
       this.stamp()?.generation !== generation
     );
