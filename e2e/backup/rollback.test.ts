@@ -34,6 +34,20 @@ const rows =
     return () => sql(url, `SET session_replication_role = replica; ${clear}; ${fill}`);
   };
 
+/** The copy's tables have the same files' numbers as the original's. */
+const template: Copier = async (_, url) => {
+  const name = new URL(url).pathname.slice(1);
+  const run = (text: string) => sql(url.replace(`/${name}`, '/postgres'), text);
+  await run(`ALTER DATABASE ${name} ALLOW_CONNECTIONS false`);
+  await run(`SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '${name}'`);
+  await run(`CREATE DATABASE kept TEMPLATE ${name}`);
+  await run(`ALTER DATABASE ${name} ALLOW_CONNECTIONS true`);
+  return async () => {
+    await run(`DROP DATABASE ${name} WITH (FORCE)`);
+    await run(`ALTER DATABASE kept RENAME TO ${name}`);
+  };
+};
+
 const answers = (admin: Client) => eventually(() => admin.list('network'));
 
 /** The first server reaches PostgreSQL through a cable. */
@@ -65,6 +79,7 @@ test.each([
   { name: 'its files are put back', copier: files },
   { name: "its files are put back unseen by the agent's server", copier: files, isCutOff: true },
   { name: 'its tables are reloaded unseen', copier: rows('TRUNCATE'), isCutOff: true },
+  { name: 'a copy of the database takes its place unseen', copier: template, isCutOff: true },
   { name: 'its rows are put back', copier: rows('DELETE') },
 ])('without OVN, an agent keeps its rules when $name', async ({ copier, isCutOff }) => {
   const lab = await startLab({ ovn: false });
