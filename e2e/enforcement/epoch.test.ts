@@ -1,6 +1,16 @@
 import pg from 'pg';
-import { afterAll, afterEach, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
+import {
+  afterAll,
+  afterEach,
+  beforeAll,
+  beforeEach,
+  expect,
+  onTestFinished,
+  test,
+  vi,
+} from 'vitest';
 
+import { closeTerm } from '@/lib/enforce/history';
 import { DesiredState } from '@/lib/enforce/ovn/desired';
 import { Differences } from '@/lib/enforce/ovn/differences';
 import { NORTHBOUND_TABLES } from '@/lib/enforce/ovn/northbound';
@@ -121,6 +131,27 @@ test('a server carries on after PostgreSQL drops its connections', async () => {
     .poll(async () => (await server.admin.call('GET', '/v2.0/networks')).status)
     .toBe(200);
   expect(await aclsOf(lab, await addAppliedRule(server, id, 81))).toHaveLength(1);
+});
+
+test('a write goes out although the term ends while the stamp is being checked', async () => {
+  const { admin, runtime } = await start();
+  const { id } = await admin.create('security_group');
+  await addAppliedRule({ admin }, id, 80);
+
+  const { checkStamp } = NorthboundWriter.prototype;
+  const { generation } = await runtime.db.installation.findFirstOrThrow();
+  const spy = vi.spyOn(NorthboundWriter.prototype, 'checkStamp');
+  onTestFinished(() => spy.mockRestore());
+  spy.mockImplementation(async function () {
+    if (this.hasWork(Number(generation))) {
+      spy.mockRestore();
+      const { token } = await runtime.db.epoch.findFirstOrThrow({ orderBy: { number: 'desc' } });
+      await closeTerm(runtime.db, token);
+      await admin.status('security_group', id);
+    }
+    return checkStamp.call(this);
+  });
+  expect(await aclsOf(lab, await addAppliedRule({ admin }, id, 81))).toHaveLength(1);
 });
 
 test('a transaction planned before another server wrote is refused by OVN', async () => {

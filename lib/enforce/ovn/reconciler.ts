@@ -115,8 +115,11 @@ export class Reconciler {
     if (!(await writer.checkStamp())) {
       if (!writer.hasDiverged) return this.wake();
       if (!hadDiverged) log.error('OVN was written from a newer database; see --ovn-overwrite');
-    } else if (follower.newestToken === term.token && writer.hasWork(follower.generation)) {
-      if (!neighbours.areInTheWay) await writer.write(term, follower.generation);
+    } else if (follower.newestToken !== term.token) {
+      // The term has ended meanwhile, perhaps with no other server to take over.
+      this.wake();
+    } else if (writer.hasWork(follower.generation) && !neighbours.areInTheWay) {
+      await writer.write(term, follower.generation);
     }
   }
 
