@@ -107,8 +107,8 @@ describe('a server that reads a request and then says nothing', () => {
     expect(await giveUp(['small'])).toContain('no answer for 400 ms');
   });
 
-  test('has one more for each 4 MiB', async () => {
-    const params = times(13_000, () => 'x'.repeat(1024));
+  test.each([13_000, 13])('has one more for each 4 MiB, in %i operations', async (count) => {
+    const params = times(count, () => 'x'.repeat((13_000 * 1024) / count));
     expect(await giveUp(params)).toContain('no answer for 1000 ms');
   });
 

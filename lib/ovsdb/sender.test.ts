@@ -42,3 +42,14 @@ test('a long message is printed only as the socket takes it, and later ones foll
   await takeAll();
   expect(messages()).toEqual(sent);
 });
+
+test('a few long parameters go in pieces too, and no character is harmed', async () => {
+  const { socket, takeAll, messages } = slowSocket();
+  const progress = [];
+  const sender = new Sender(socket, (id) => progress.push(id));
+  const sent = [{ id: 0, params: ['a🔥'.repeat(2 ** 19)] }, numbered(1, 1)];
+  for (const message of sent) sender.send(message);
+  await takeAll();
+  expect(progress).toEqual([0, 0, 0]);
+  expect(messages()).toEqual(sent);
+});

@@ -8,13 +8,17 @@ export interface Outgoing {
 
 /** So many operations take a millisecond or two to print. */
 export const PARAMS_IN_PIECE = 250;
+/** A few operations can be long too, and their progress must be heard of. */
+const BYTES_IN_PIECE = 2 ** 20;
+
+type Piece = string | Buffer;
 
 /**
  * Writes messages in order. A long one is printed a piece at a time, as the socket takes it, so that
  * other work goes on, and the server parses its start while we print the rest.
  */
 export class Sender {
-  private readonly queue: { id: unknown; pieces: Iterator<string, string> }[] = [];
+  private readonly queue: { id: unknown; pieces: Iterator<Piece, string> }[] = [];
 
   /** `progressed` hears of each piece of a long message, but its last, that the socket has taken. */
   constructor(
@@ -40,19 +44,33 @@ export class Sender {
     }
   }
 
-  private resume(id: unknown, written: string): void {
+  private resume(id: unknown, written: Piece): void {
     this.progressed(id, written.length);
     this.flush();
   }
 }
 
-function* piecesOf(message: Outgoing): Generator<string, string> {
+function* piecesOf(message: Outgoing): Generator<Piece, string> {
   const { params = [], ...rest } = message;
-  if (params.length <= PARAMS_IN_PIECE) return JSON.stringify(message);
+  if (params.length <= PARAMS_IN_PIECE) {
+    const text = JSON.stringify(message);
+    if (text.length <= BYTES_IN_PIECE) return text;
+    yield* cut(text);
+    return '';
+  }
   let lead = `${JSON.stringify(rest).slice(0, -1)},"params":[`;
   for (let at = 0; at < params.length; at += PARAMS_IN_PIECE) {
-    yield lead + JSON.stringify(params.slice(at, at + PARAMS_IN_PIECE)).slice(1, -1);
+    yield* cut(lead + JSON.stringify(params.slice(at, at + PARAMS_IN_PIECE)).slice(1, -1));
     lead = ',';
   }
   return ']}';
+}
+
+/** Cuts bytes and not text, which could part a surrogate pair. */
+function* cut(text: string): Generator<Piece> {
+  if (text.length <= BYTES_IN_PIECE) return yield text;
+  const bytes = Buffer.from(text);
+  for (let at = 0; at < bytes.length; at += BYTES_IN_PIECE) {
+    yield bytes.subarray(at, at + BYTES_IN_PIECE);
+  }
 }
