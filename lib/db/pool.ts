@@ -13,6 +13,8 @@ const PROBE_US = 'SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 2'
  */
 const SESSION_SETTINGS = `SET TimeZone = UTC; SET DateStyle = ISO;
   SET default_transaction_isolation = 'read committed'`;
+/** Our statements are short. On a wrong estimate, starting workers or a compiler takes far longer. */
+const RUN_PLAINLY = 'SET max_parallel_workers_per_gather = 0; SET jit = off';
 
 export interface PoolOptions {
   /** A PostgreSQL server. Without one, the embedded database in `dataDir` is used. */
@@ -58,7 +60,8 @@ async function openServerPool(
   const pool = new pg.Pool({
     ...config,
     stream: heartbeat.newSocket,
-    onConnect: (client) => Promise.all([client.query(SESSION_SETTINGS), announcePresence(client)]),
+    onConnect: (client) =>
+      Promise.all([client.query(`${SESSION_SETTINGS}; ${RUN_PLAINLY}`), announcePresence(client)]),
     keepAlive: true,
     pipeline: true,
     // A new connection costs a password exchange, and has no plans yet.
