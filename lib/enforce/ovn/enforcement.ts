@@ -4,6 +4,7 @@ import type { Logger } from 'pino';
 
 import { OvsdbClient, type OvsdbError, type TlsOptions } from '@/lib/ovsdb';
 import type { OvnSettings } from '@/lib/server/settings';
+import { together } from '@/lib/services/together';
 
 import type { BackendParts, OvnBackend } from '../types';
 import { AdoptedPorts } from './adoption/adopted-ports';
@@ -55,14 +56,16 @@ export function enforceOnOvn(parts: BackendParts, settings: OvnSettings): OvnBac
   const unstamped = new UnstampedRows(stamped);
   follower.feed(async (snapshot, step) => {
     const { changed } = step;
-    const compiled = await compileObjects(snapshot, installationId, changed);
+    const [compiled, adoptions] = await together([
+      compileObjects(snapshot, installationId, changed),
+      loadAdoptions(snapshot, changed),
+    ]);
     for (const key of changed ? [] : desired.keys()) {
       if (!compiled.has(key)) compiled.set(key, undefined);
     }
     for (const [object, result] of compiled) {
       if (result?.error) log.error({ err: result.error, object }, 'Cannot compile an object');
     }
-    const adoptions = await loadAdoptions(snapshot, compiled);
     return () => {
       if (step.isRollback) reconciler.startOver();
       const isKnown = client.ready && !differences.backlog();

@@ -1,4 +1,4 @@
-import { type CompiledKind, type ObjectKey, objectKey, splitKey } from '@/lib/compile/object-key';
+import { type CompiledKind, type ObjectKey, objectKey } from '@/lib/compile/object-key';
 import {
   compileAddressGroup,
   compileGroupRule,
@@ -8,7 +8,6 @@ import { compileInterface, compileInterfaceElsewhere } from '@/lib/compile/ovn/i
 import { compileNetwork, type DhcpSubnet } from '@/lib/compile/ovn/network';
 import { type Fragment, fragment } from '@/lib/compile/ovn/rows';
 import type { Db } from '@/lib/db/database';
-import { groupBy } from '@/lib/policy/group-by';
 import { storedMac } from '@/lib/policy/mac';
 import { storedPrefix } from '@/lib/policy/prefix';
 import { type StoredRule, toRule } from '@/lib/policy/rule';
@@ -20,6 +19,8 @@ import { presentSubnet } from '@/lib/services/subnets/read';
 import type { Subnet } from '@/lib/services/subnets/schema';
 import { together } from '@/lib/services/together';
 
+import { type Reached, reachedBy } from './reached';
+
 export interface Compiled extends Fragment {
   /** Why it could not be compiled. It then has no rows, which admits nothing. */
   error?: unknown;
@@ -27,12 +28,6 @@ export interface Compiled extends Fragment {
 
 /** An object that no longer exists maps to undefined. */
 export type CompiledObjects = Map<ObjectKey, Compiled | undefined>;
-
-/** For one table, the column that holds each kind of changed object's id. */
-type Links = Partial<Record<CompiledKind, string>>;
-
-/** Runs a query, which must lack a WHERE of its own, on the rows that the changes reach. */
-type Reached = <Row>(links: Links, query: string) => Promise<Row[]>;
 
 interface InterfaceRow {
   id: string;
@@ -73,7 +68,7 @@ export async function compileObjects(
   installationId: string,
   changed?: readonly ObjectKey[],
 ): Promise<CompiledObjects> {
-  const reached: Reached = changed ? reachedBy(db, changed) : (_, query) => db.sql.built(query);
+  const reached = reachedBy(db, changed);
   const entries = await together([
     groups(reached),
     rules(db, reached),
@@ -83,17 +78,6 @@ export async function compileObjects(
   const compiled: CompiledObjects = new Map(changed?.map((key) => [key, undefined]));
   for (const ofKind of entries) for (const [key, object] of ofKind) compiled.set(key, object);
   return compiled;
-}
-
-function reachedBy({ sql }: Db, changed: readonly ObjectKey[]): Reached {
-  const byKind = groupBy(changed.map(splitKey), ({ kind }): string => kind);
-  return async (links, query) => {
-    const used = Object.entries(links).filter(([kind]) => byKind.has(kind));
-    if (used.length === 0) return [];
-    const tests = used.map(([, column], index) => `${column} = ANY($${index + 1}::text[])`);
-    const ids = used.map(([kind]) => byKind.get(kind)?.map(({ id }) => id));
-    return sql.built(`${query} WHERE ${tests.join(' OR ')}`, ...ids);
-  };
 }
 
 async function groups(reached: Reached): Promise<Entry[]> {

@@ -77,19 +77,31 @@ function subnetFor({ subnet_id, ip_address }: Request, subnets: readonly Subnet[
 }
 
 async function take(
-  { db }: Write,
+  write: Write,
   holder: Holder,
   subnet: Subnet,
   address: string,
   position: number,
 ): Promise<void> {
-  const added = await db.sql`
-    INSERT INTO fixed_ips (interface_id, subnet_id, ip_address, position)
-    VALUES (${holder.id}, ${subnet.id}, ${address}, ${position})
-    ON CONFLICT DO NOTHING RETURNING position`;
-  if (added.length > 0) return;
+  if (await takeFirstFree(write, holder, subnet, [address], position)) return;
   const message = `IP address ${address} already allocated in subnet ${subnet.cidr}.`;
   throw fieldError('IpAddressAlreadyAllocated', FIELD, message);
+}
+
+/** False if all are taken. */
+async function takeFirstFree(
+  { db }: Write,
+  holder: Holder,
+  subnet: Subnet,
+  addresses: readonly string[],
+  position: number,
+): Promise<boolean> {
+  const added = await db.sql`
+    INSERT INTO fixed_ips (interface_id, subnet_id, ip_address, position)
+    SELECT ${holder.id}, ${subnet.id}, address, ${position} FROM unnest(${addresses}::text[]) address
+    WHERE (SELECT 1 FROM fixed_ips WHERE subnet_id = ${subnet.id} AND ip_address = address) IS NULL
+    LIMIT 1 ON CONFLICT DO NOTHING RETURNING position`;
+  return added.length > 0;
 }
 
 async function takeFree(
@@ -99,7 +111,10 @@ async function takeFree(
   position: number,
 ): Promise<void> {
   for (const subnet of subnets) {
-    const address = await findFree(write, subnet, await reservedFrom(write, holder, subnet));
+    const reserved = await reservedFrom(write, holder, subnet);
+    const picks = randomPicks(subnet).filter((pick) => !reserved.includes(pick));
+    if (await takeFirstFree(write, holder, subnet, picks, position)) return;
+    const address = await findFree(write, subnet, reserved);
     if (address) return take(write, holder, subnet, address, position);
   }
   const full = subnets.map((subnet) => subnet.cidr).join(', ');
@@ -125,33 +140,26 @@ async function reservedFrom({ db }: Write, holder: Holder, subnet: Subnet): Prom
 
 /**
  * Random picks cost the same in a subnet of any size, and seldom hand a new interface an address
- * that someone's rule still trusts. Only a nearly full subnet is read whole.
+ * that someone's rule still trusts.
  */
+function randomPicks(subnet: Subnet): string[] {
+  const pools = poolsOf(subnet);
+  const { family } = storedPrefix(subnet.cidr);
+  return [...crypto.getRandomValues(new BigUint64Array(RANDOM_TRIES))]
+    .flatMap((index) => addressAt(pools, index) ?? [])
+    .map((value) => formatAddress({ family, value }));
+}
+
+/** Reads the subnet whole, so it is only for one that is nearly full. */
 async function findFree(
   { db }: Write,
   subnet: Subnet,
   reserved: readonly string[],
 ): Promise<string | undefined> {
-  const pools = poolsOf(subnet);
+  const held = await db.fixedIp.findMany({ where: { subnet_id: subnet.id } });
+  const taken = [...reserved, ...held.map((row) => row.ip_address)];
+  const value = firstFree(poolsOf(subnet), new Set(taken.map((each) => storedPrefix(each).value)));
   const { family } = storedPrefix(subnet.cidr);
-  const picks = [...crypto.getRandomValues(new BigUint64Array(RANDOM_TRIES))]
-    .flatMap((index) => addressAt(pools, index) ?? [])
-    .map((value) => formatAddress({ family, value }));
-  const withReserved = (rows: { ip_address: string }[]): string[] => [
-    ...reserved,
-    ...rows.map((row) => row.ip_address),
-  ];
-
-  const takenPicks = withReserved(
-    await db.sql`
-      SELECT ip_address FROM fixed_ips
-      WHERE subnet_id = ${subnet.id} AND ip_address = ANY(${picks}::text[])`,
-  );
-  const lucky = picks.find((pick) => !takenPicks.includes(pick));
-  if (lucky) return lucky;
-  const all = await db.fixedIp.findMany({ where: { subnet_id: subnet.id } });
-  const taken = new Set(withReserved(all).map((address) => storedPrefix(address).value));
-  const value = firstFree(pools, taken);
   return value === undefined ? undefined : formatAddress({ family, value });
 }
 

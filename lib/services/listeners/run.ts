@@ -13,18 +13,30 @@ export async function runListeners(
   write: Write,
   changes: readonly Change[],
 ): Promise<FeaturesInUse> {
-  let inUse = await findFeaturesInUse(write, changes);
+  const announced = changes.length;
+  let inUse = await takeStock(write, changes, changes);
   if (inUse.clusters) {
-    const announced = changes.length;
     await guardManaged(write, changes);
     await repairClusters(write, changes);
-    if (changes.length > announced) inUse = await findFeaturesInUse(write, changes);
+    const repairs = changes.slice(announced);
+    if (repairs.length > 0) inUse = await takeStock(write, changes, repairs);
   }
   await together([
     inUse.adoptions && guardAdopted(write, changes),
     inUse.bindings && keepBindingsEnforced(write, changes),
-    countCombinations(write, changes),
   ]);
   if (inUse.hosts) await keepWithinHostCapacity(write, changes);
+  return inUse;
+}
+
+async function takeStock(
+  write: Write,
+  changes: readonly Change[],
+  uncounted: readonly Change[],
+): Promise<FeaturesInUse> {
+  const [inUse] = await together([
+    findFeaturesInUse(write, changes),
+    countCombinations(write, uncounted),
+  ]);
   return inUse;
 }

@@ -1,20 +1,21 @@
-import { splitKey } from '@/lib/compile/object-key';
+import type { ObjectKey } from '@/lib/compile/object-key';
 import type { Db } from '@/lib/db/database';
 import type { StoredAdoption } from '@/lib/services/adoption/schema';
 import { inBatches } from '@/lib/services/batches';
 
-import type { CompiledObjects } from '../load';
+import { reachedBy } from '../reached';
 
 export type LoadedAdoption = StoredAdoption & { interface: { network_id: string } };
 
-/** The adoptions in OVN among these objects. A network is always compiled with its interfaces. */
-export async function loadAdoptions(db: Db, compiled: CompiledObjects): Promise<LoadedAdoption[]> {
-  const ids = [...compiled.keys()]
-    .map(splitKey)
-    .flatMap(({ kind, id }) => (kind === 'interface' ? id : []));
-  if (ids.length === 0) return [];
-  const adopted = await db.sql<{ id: string }>`
-    SELECT interface_id AS id FROM adoptions WHERE interface_id = ANY(${ids}::text[])`;
+/** The adoptions in OVN among the interfaces that `compileObjects` compiles for these changes. */
+export async function loadAdoptions(
+  db: Db,
+  changed: readonly ObjectKey[] | undefined,
+): Promise<LoadedAdoption[]> {
+  const adopted = await reachedBy(db, changed)<{ id: string }>(
+    { interface: 'i.id', network: 'i.network_id' },
+    'SELECT i.id FROM adoptions JOIN interfaces i ON i.id = interface_id',
+  );
   const found: LoadedAdoption[][] = [];
   await inBatches(
     adopted.map(({ id }) => id),
