@@ -1,6 +1,9 @@
+import { isDeepStrictEqual } from 'node:util';
+
 import type { ObjectKey } from '@/lib/compile/object-key';
 import type { Database, Db } from '@/lib/db/database';
 import { inSnapshot } from '@/lib/db/transaction';
+import type { OutboxEntry } from '@/lib/services/listeners/outbox';
 import { together } from '@/lib/services/together';
 
 import { coalesce } from './coalesce';
@@ -25,7 +28,7 @@ export interface Step {
   isRollback?: boolean;
 }
 
-/** Compiles what a step changed, and gives the way to put that into effect. */
+/** Compiles what a step changed, and gives the way to put that into effect, which may go unused. */
 export type Compiler = (db: Db, step: Step) => Promise<() => void>;
 
 /** Keeps every backend's desired state level with the database, by following the outbox. */
@@ -40,6 +43,7 @@ export class OutboxFollower {
 
   private readonly compilers: Compiler[] = [];
   private expectsWrite = false;
+  private expectedEntry: OutboxEntry | undefined;
 
   constructor(private readonly database: Database) {}
 
@@ -49,8 +53,9 @@ export class OutboxFollower {
   }
 
   /** Spares the next `catchUp` the question whether anything has changed. */
-  expectWrite(): void {
+  expectWrite(entry?: OutboxEntry): void {
     this.expectsWrite = true;
+    this.expectedEntry = entry;
   }
 
   private async read(): Promise<void> {
@@ -60,15 +65,28 @@ export class OutboxFollower {
     if (!head || this.stepTo(head) || head.token !== this.newestToken) {
       this.expectsWrite = false;
       head = await inSnapshot(this.database, async (db) => {
-        const head = await this.readHead(db);
+        const guess = this.guessStep();
+        const [head, guessed] = await together([this.readHead(db), this.compile(db, guess)]);
         const step = (await this.rollbackTo(db, head)) ?? this.stepTo(head);
-        if (step) effects = await together(this.compilers.map((compile) => compile(db, step)));
+        effects = isDeepStrictEqual(step, guess) ? guessed : await this.compile(db, step);
         return head;
       });
     }
     this.generation = Number(head.generation);
     this.newestToken = head.token;
     for (const effect of effects) effect();
+  }
+
+  /** After a write of our own, compiling need not wait to hear what the outbox holds. */
+  private guessStep(): Step | undefined {
+    const entry = this.expectedEntry;
+    this.expectedEntry = undefined;
+    if (entry?.generation !== this.generation + 1) return undefined;
+    return { generation: entry.generation, changed: entry.subjects, isSingle: true };
+  }
+
+  private async compile(db: Db, step: Step | undefined): Promise<(() => void)[]> {
+    return step ? together(this.compilers.map((compile) => compile(db, step))) : [];
   }
 
   private async readHead({ sql }: Db): Promise<Head> {

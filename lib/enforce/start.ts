@@ -2,7 +2,7 @@ import type { Logger } from 'pino';
 
 import type { Database } from '@/lib/db/database';
 import type { OvnSettings } from '@/lib/server/settings';
-import { OUTBOX_CHANNEL } from '@/lib/services/listeners/outbox';
+import { OUTBOX_CHANNEL, type OutboxEntry } from '@/lib/services/listeners/outbox';
 
 import { combineFindings } from './combine';
 import { Director } from './director/director';
@@ -38,12 +38,12 @@ export async function startEnforcement(
   const unfiltered = new UnfilteredInterfaces(parts);
   const writes = new Listeners();
   let heardOnce: number | undefined;
-  const wake = (generation?: number): void => {
+  const wake = (generation?: number, entry?: OutboxEntry): void => {
     // Of a write of our own we hear twice: from its commit, and from PostgreSQL.
     const isEcho = generation !== undefined && generation === heardOnce;
     heardOnce = isEcho ? undefined : generation;
     if (isEcho) return;
-    follower.expectWrite();
+    follower.expectWrite(entry);
     ovn.wake();
     director.wake();
     writes.notify();
@@ -105,7 +105,7 @@ export async function startEnforcement(
     },
     onEnforced: (listener) => stopwatch.onEnforced(listener),
     onWrite: (listener) => writes.add(listener),
-    wake,
+    wake: (entry) => wake(entry?.generation, entry),
     async close() {
       await news.close();
       await ovn.close();

@@ -2,6 +2,7 @@ import type { Logger } from 'pino';
 
 import type { Database } from '@/lib/db/database';
 import type { IdSet } from '@/lib/services/context';
+import type { OutboxEntry } from '@/lib/services/listeners/outbox';
 import type { Enforced as Subject } from '@/lib/services/subject';
 
 import type { Agents } from './director/types';
@@ -80,8 +81,8 @@ export interface RunningEnforcement extends Enforcement {
   onEnforced(listener: (seconds: number) => void): void;
   /** Calls back after any server's commit, and whenever one may have been missed. */
   onWrite(listener: () => void): void;
-  /** Call after each commit, with its generation if it has one. */
-  wake(generation?: number): void;
+  /** Call after each commit, with its outbox entry if it has one. */
+  wake(entry?: OutboxEntry): void;
   close(): Promise<void>;
 }
 

@@ -8,7 +8,7 @@ import { loadScene, type Scene } from '@/lib/services/impact/scene';
 import type { Breach } from '@/lib/services/impact/schema';
 import { breachMessages, impactFor, requireReviewed } from '@/lib/services/impact/view';
 import { draftActivity, recordActivity } from '@/lib/services/listeners/activity';
-import { queueForCompiling } from '@/lib/services/listeners/outbox';
+import { type OutboxEntry, queueForCompiling } from '@/lib/services/listeners/outbox';
 import { runListeners } from '@/lib/services/listeners/run';
 import { together } from '@/lib/services/together';
 
@@ -39,7 +39,7 @@ class RollBack extends Error {
 export function createStore(
   database: Database,
   shared: Pick<Write, 'limits' | 'activeInterfaces' | 'binder'>,
-  afterCommit: (generation?: number) => void,
+  afterCommit: (entry?: OutboxEntry) => void,
 ): Store {
   async function apply<T>(
     transaction: Transaction,
@@ -70,10 +70,10 @@ export function createStore(
         const recorded = recordActivity(write, draft, { impact, undoes });
         // Every write waits for the outbox's counter, which must not be held through a long insert.
         if (changes.length > FEW_CHANGES) await recorded;
-        const [, generation] = await together([recorded, queueForCompiling(write, changes)]);
-        return { outcome, breaches, generation };
+        const [, entry] = await together([recorded, queueForCompiling(write, changes)]);
+        return { outcome, breaches, entry };
       });
-      afterCommit(result.generation);
+      afterCommit(result.entry);
       onBreaches?.(breachMessages(actor, result.breaches));
       return result.outcome;
     },

@@ -12,6 +12,11 @@ export const OUTBOX_CHANNEL = 'portcullis_outbox';
 /** A server that falls further behind than this compiles everything afresh. */
 const ENTRIES_KEPT = 1000;
 
+export interface OutboxEntry {
+  generation: number;
+  subjects: ObjectKey[];
+}
+
 /**
  * Queues the changed objects for compiling, under the next generation. The counter's row stays
  * locked until the commit, so generations commit in order and without gaps. Call it last.
@@ -19,7 +24,7 @@ const ENTRIES_KEPT = 1000;
 export async function queueForCompiling(
   { db }: Write,
   changes: readonly Change[],
-): Promise<number | undefined> {
+): Promise<OutboxEntry | undefined> {
   const subjects = [...new Set(changes.flatMap(keysOf))];
   if (subjects.length === 0) return undefined;
   const [queued] = await db.sql<{ generation: string }>`
@@ -30,7 +35,7 @@ export async function queueForCompiling(
     INSERT INTO outbox (generation, subjects)
     SELECT generation, ${subjects}::text[] FROM next, pg_notify(${OUTBOX_CHANNEL}, generation::text)
     RETURNING generation`;
-  return Number(queued?.generation);
+  return { generation: Number(queued?.generation), subjects };
 }
 
 export function keysOf({ kind, id, before, after }: Change): ObjectKey[] {
