@@ -1,7 +1,8 @@
+import { isOperator } from '@/lib/auth/permissions';
 import type { Db, Prisma } from '@/lib/db/database';
 import { formatPrefix, networkOf, storedPrefix } from '@/lib/policy/prefix';
 
-import { authorize, byId, notFound, visibleTo } from '../access';
+import { authorize, byId, EVERYONE, notFound, visibleTo } from '../access';
 import type { Read } from '../context';
 import {
   choiceFilter,
@@ -59,13 +60,22 @@ export async function listRules(read: Read, query: ListQuery = {}): Promise<Secu
   authorize(read, 'policy:read');
   const ids = (args: object): Promise<{ id: string }[]> =>
     read.db.rule.findMany({ ...args, select: { id: true } });
-  const scope = { security_group: visibleTo(read.actor) };
+  const scope = await visibleRules(read);
   const chosen = await listRows(ruleListing, query, { scope, rows: ids, ids });
   const loaded = await loadRules(read.db, chosen);
   if (loaded.length === chosen.length) return loaded.map(presentRule);
   // One was deleted in between, and a short page would pass for the last.
   const rows = (args: object): Promise<RuleRow[]> => read.db.rule.findMany(args);
   return (await listRows(ruleListing, query, { scope, rows, ids })).map(presentRule);
+}
+
+/** By the rules' own columns, as through their groups the database reads other projects' rules too. */
+async function visibleRules({ actor, db }: Read): Promise<Prisma.RuleWhereInput> {
+  if (isOperator(actor)) return {};
+  const shares = await db.sql<{ object_id: string }>`
+    SELECT object_id FROM security_group_rbacs WHERE target_project IN (${actor.projectId}, ${EVERYONE})`;
+  const sharedIds = shares.map((share) => share.object_id);
+  return { OR: [{ project_id: actor.projectId }, { security_group_id: { in: sharedIds } }] };
 }
 
 /** Lists run to thousands, and Prisma takes longer to convert a row than the database to find it. */
