@@ -34,7 +34,8 @@ export async function loadWatched(
   });
   let scene = given;
   if (renamed.length > 0) {
-    const cohorts = await loadCohorts(db, changes, [...scene.touchedGroups, ...renamed]);
+    const groups = Promise.resolve([...scene.touchedGroups, ...renamed]);
+    const cohorts = await loadCohorts(db, changes, { groups });
     const ids = cohorts.flatMap((cohort) => [cohort.projectId, ...groupsOf(cohort)]);
     const objects = new Map([...scene.objects, ...(await loadNames(db, changes, ids))]);
     scene = { ...scene, cohorts, objects };

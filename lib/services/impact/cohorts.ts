@@ -6,6 +6,7 @@ import { unshuttableAmong } from '../hosts/placement';
 import { together } from '../together';
 import { netChanges } from './changed';
 import { loadInterfaceNotes } from './notes';
+import type { Touching } from './touched';
 
 /** What decides an interface's traffic. Absent when it does not exist, or is shut. */
 export interface Setup {
@@ -26,8 +27,6 @@ export interface Cohort {
 }
 
 export const INTERFACES_NAMED = 5;
-
-type TouchedGroups = readonly { id: string; project_id: string }[];
 
 interface Plugged {
   id: string;
@@ -53,10 +52,10 @@ interface CombinationRow {
 export async function loadCohorts(
   db: Db,
   changes: readonly Change[],
-  touching: TouchedGroups | Promise<TouchedGroups>,
+  touching: Touching,
 ): Promise<Cohort[]> {
-  const [touchedGroups, notes, ports] = await together([
-    touching,
+  const [groupIds, notes, ports] = await together([
+    touching.knownIds ?? touching.groups.then((groups) => groups.map(({ id }) => id)),
     loadInterfaceNotes(db, changes),
     loadMoved(db, changes),
   ]);
@@ -66,11 +65,11 @@ export async function loadCohorts(
   }));
   const combinations = await loadCombinations(
     db,
-    touchedGroups,
+    groupIds,
     moved.map(({ id }) => id),
   );
   const populated = new Set(combinations.flatMap((row) => row.group_ids));
-  const empty = touchedGroups
+  const empty = (await touching.groups)
     .filter(({ id }) => moved.length === 0 && !populated.has(id))
     .map(({ id, project_id }) => ({
       project_id,
@@ -172,15 +171,12 @@ function setupOf(
 
 async function loadCombinations(
   db: Db,
-  groups: readonly { id: string }[],
+  groupIds: string[],
   exceptIds: string[],
 ): Promise<CombinationRow[]> {
-  if (groups.length === 0) return [];
+  if (groupIds.length === 0) return [];
   return db.sql<CombinationRow>`
-    SELECT c.project_id, c.group_ids,
-      c.interface_count - (
-        SELECT count(*)::int FROM interfaces WHERE id = ANY(${exceptIds}::text[]) AND combination = c.id
-      ) AS interface_count,
+    SELECT c.project_id, c.group_ids, c.interface_count - coalesce(moved.count, 0) AS interface_count,
       (
         SELECT json_agg(first) FROM (
           SELECT id, name FROM interfaces
@@ -188,7 +184,9 @@ async function loadCombinations(
           ORDER BY name, id LIMIT ${INTERFACES_NAMED}
         ) first
       ) AS interfaces
-    FROM combinations c
-    WHERE c.group_ids && ${groups.map(({ id }) => id)}::text[]
+    FROM combinations c LEFT JOIN (
+      SELECT combination, count(*)::int FROM interfaces WHERE id = ANY(${exceptIds}::text[]) GROUP BY 1
+    ) moved ON moved.combination = c.id
+    WHERE c.group_ids && ${groupIds}::text[]
     ORDER BY c.id`;
 }

@@ -6,17 +6,17 @@ import { nameOf } from '@/lib/policy/name-of';
 import { EVERYONE } from '../access';
 import type { Change } from '../context';
 import { together } from '../together';
-import { netChanges, statesOf } from './changed';
+import { netChanges } from './changed';
 import { type Cohort, loadCohorts, type Setup } from './cohorts';
 import type { FullImpact } from './schema';
-import { groupsWithOtherAddresses, loadStates, type PolicyState, type States } from './states';
+import { loadStates, type PolicyState, type States } from './states';
+import { findTouchedGroups, type TouchedGroup } from './touched';
 
 /** All that a write's impact is computed from. It spans projects: keep it on the server. */
 export interface Scene {
   cohorts: Cohort[];
   states: States;
-  /** The groups whose rules may mean something else now. */
-  touchedGroups: { id: string; project_id: string }[];
+  touchedGroups: TouchedGroup[];
   emptied: FullImpact['emptied'];
   /** A new interface's address may be a different one when the previewed write is saved. */
   addsInterface: boolean;
@@ -32,7 +32,10 @@ interface NamedObject {
 /** Call after the write, inside its transaction. */
 export async function loadScene(db: Db, changes: readonly Change[]): Promise<Scene> {
   const touching = findTouchedGroups(db, changes);
-  const [touchedGroups, cohorts] = await together([touching, loadCohorts(db, changes, touching)]);
+  const [touchedGroups, cohorts] = await together([
+    touching.groups,
+    loadCohorts(db, changes, touching),
+  ]);
   const groupIds = [
     ...new Set(
       cohorts.flatMap(({ before, after }) => [
@@ -104,34 +107,6 @@ const NO_STATES: States = {
   atStake: { changed: new Set(), bearing: new Set() },
   memberProjects: new Map(),
 };
-
-async function findTouchedGroups(
-  db: Db,
-  changes: readonly Change[],
-): Promise<Scene['touchedGroups']> {
-  const idsOf = (kind: 'port_group' | 'address_group'): string[] =>
-    netChanges(changes, kind).flatMap(({ id, before, after }) => (before && after ? id : []));
-  const withOtherMembers = netChanges(changes, 'interface').flatMap(groupsWithOtherAddresses);
-  const withOtherRules = netChanges(changes, 'rule')
-    .flatMap(statesOf)
-    .map((rule) => rule.security_group_id);
-  const [groups, portGroups, addressGroups, remoteGroups] = [
-    withOtherRules,
-    idsOf('port_group'),
-    idsOf('address_group'),
-    withOtherMembers,
-  ].map((ids) => [...new Set(ids)]);
-  if ([groups, portGroups, addressGroups, remoteGroups].flat().length === 0) return [];
-
-  return db.sql`
-    SELECT id, project_id FROM securitygroups
-    WHERE id = ANY(${groups}::text[] || ARRAY(
-      SELECT DISTINCT security_group_id FROM securitygrouprules
-      WHERE port_group_id = ANY(${portGroups}::text[])
-        OR remote_address_group_id = ANY(${addressGroups}::text[])
-        OR remote_group_id = ANY(${remoteGroups}::text[])))
-    ORDER BY name`;
-}
 
 async function findEmptied(db: Db, changes: readonly Change[]): Promise<Scene['emptied']> {
   const ids = netChanges(changes, 'port_group')
