@@ -33,6 +33,8 @@ export async function startServer(
 ): Promise<string> {
   // On a large machine V8 would let garbage grow to three times the live heap before collecting it.
   setFlagsFromString('--heap-growing-percent=40');
+  // Writes are too rare for V8 to compile their code unasked. This takes a tenth off one, for 20 MiB.
+  setFlagsFromString('--always-sparkplug');
   const http = await listen(settings);
   const runtime = await startRuntime(settings);
   onShutdown(runtime.close);
