@@ -24,3 +24,16 @@ test('a page of rules stays full when one is deleted while it is read', async ()
   });
   expect(page).toEqual(rest);
 });
+
+test('an operator reads every page of a sorted list that has no filter', async () => {
+  const { admin, stop } = await startTestServer();
+  onTestFinished(stop);
+  for (const name of ['a', 'b', 'c']) await admin.create('security_group', { name });
+
+  const sort = 'sort_key=created_at&sort_dir=desc';
+  for (const kind of ['security_group_rule', 'security_group']) {
+    const [first, ...rest] = await admin.list(kind, sort);
+    const next = await admin.list(kind, `${sort}&limit=2&marker=${first.id}`);
+    expect.soft(next, kind).toEqual(rest.slice(0, 2));
+  }
+});

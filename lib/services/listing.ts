@@ -86,7 +86,9 @@ async function afterMarker(
   if (!query.sort?.length) return { id: query.page?.reverse ? { lt: marker } : { gt: marker } };
 
   // Prisma cannot compare enums or booleans, so the marker's place is found among the ordered ids.
-  const ordered = await source.ids({ where: { OR: [where, markerRow] }, orderBy, select });
+  // It also drops an empty condition from an OR, and an operator's `where` may be one.
+  const others = { AND: [where, { id: { not: marker } }] };
+  const ordered = await source.ids({ where: { OR: [others, markerRow] }, orderBy, select });
   const start = ordered.findIndex(({ id }) => id === marker) + 1;
   return { id: { in: ordered.slice(start, start + take).map(({ id }) => id) } };
 }
