@@ -3,6 +3,7 @@ import type { Db, Prisma } from '@/lib/db/database';
 import { formatPrefix, networkOf, storedPrefix } from '@/lib/policy/prefix';
 
 import { authorize, byId, EVERYONE, notFound, visibleTo } from '../access';
+import { BATCH_SIZE } from '../batches';
 import type { Read } from '../context';
 import {
   choiceFilter,
@@ -74,6 +75,8 @@ async function visibleRules({ actor, db }: Read): Promise<Prisma.RuleWhereInput>
   if (isOperator(actor)) return {};
   const shares = await db.sql<{ object_id: string }>`
     SELECT object_id FROM security_group_rbacs WHERE target_project IN (${actor.projectId}, ${EVERYONE})`;
+  // Prisma sends each id as a parameter, and a statement takes only so many.
+  if (shares.length > BATCH_SIZE) return { security_group: visibleTo(actor) };
   const sharedIds = shares.map((share) => share.object_id);
   return { OR: [{ project_id: actor.projectId }, { security_group_id: { in: sharedIds } }] };
 }
