@@ -39,7 +39,10 @@ export async function openPool(options: PoolOptions): Promise<OpenPool> {
     ? await openServerPool(databaseUrl, options)
     : await openEmbeddedPool({ dataDir, onError });
 
-  pool.on('error', (error) => onError(error));
+  // Closing does not wait for a snapshot's last COMMIT, and nothing is lost if that is cut off.
+  pool.on('error', (error) => {
+    if (!pool.ending) onError(error);
+  });
   // A client that loses its connection while checked out fails its queries, which is report enough.
   // With no listener it would also crash the process.
   pool.on('connect', (client) => client.on('error', () => {}));
