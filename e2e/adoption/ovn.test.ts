@@ -211,6 +211,17 @@ describe('once adopted', () => {
     expect(await toWeb()).toEqual([80]);
   });
 
+  test('a change to its network reaches it, and leaves it filtered', async () => {
+    for (const [change, open] of [
+      [{ admin_state_up: false }, []],
+      [{ admin_state_up: true }, [80]],
+    ] as const) {
+      await admin.update('network', web.network_id, change);
+      await enforced(web);
+      expect(await toWeb()).toEqual(open);
+    }
+  });
+
   test('beside a foreign ACL it is never plainly enforced', async () => {
     const aclsOfWeb = async () => (await adoptionOf(admin, web.id)).port.foreign_acls;
     await lab.nbctl(
