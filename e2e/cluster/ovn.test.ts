@@ -1,6 +1,6 @@
 import { copyFile } from 'node:fs/promises';
 
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 
 import { readTls } from '@/lib/enforce/ovn/enforcement';
 import { makeCertificates, type TlsFiles } from '@/lib/lab';
@@ -133,7 +133,10 @@ test('a leader whose log is older than one seen before is not believed', async (
 
   const { watcher, said } = watch();
   // Far enough that elections and ovn-northd do not make up the difference.
-  for (let step = 0; step < 20; step++) await lab.nbctl('set', 'NB_Global', '.', `name=n${step}`);
+  for (let step = 0; step < 20; step++) {
+    // The pause can set off an election, and ovn-nbctl gives up while there is no leader.
+    await vi.waitFor(() => lab.nbctl('set', 'NB_Global', '.', `name=n${step}`), 30_000);
+  }
   await swapPorts();
   await expectEnforced();
   await expect.poll(() => watcher.ready).toBe(true);
