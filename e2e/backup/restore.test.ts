@@ -12,6 +12,7 @@ import { readBackup } from '@/lib/db/backup/read';
 import { saveBackup } from '@/lib/db/backup/save';
 import { migrate, readMigrations } from '@/lib/db/migrate';
 import { Onlooker } from '@/lib/db/onlooker';
+import { announcePresence } from '@/lib/db/presence';
 
 import { temporaryFolder } from '../support/cli';
 import { type Postgres, startPostgres } from '../support/postgres';
@@ -144,6 +145,19 @@ test("a database is replaced only on request, with no server on it, and if it is
   const other = await postgres.createDatabase();
   await sql(other, 'CREATE TABLE invoices (id int)');
   await expect(restore(good, at(other), true)).rejects.toThrow('such as invoices');
+});
+
+test('a restore waits for the sessions of a server that has just stopped', async () => {
+  const databaseUrl = await postgres.createDatabase();
+  const lingering = new pg.Client(databaseUrl);
+  await lingering.connect();
+  await announcePresence(lingering);
+  const restored = restore(good, at(databaseUrl));
+  const tried = `SELECT FROM pg_stat_activity WHERE query LIKE 'SELECT pg_try_advisory_xact_lock%'`;
+  await expect.poll(() => sql(databaseUrl, tried)).toHaveLength(1);
+  await lingering.end();
+  await restored;
+  expect((await contentsOf(at(databaseUrl))).securitygroups.join()).toContain('saved');
 });
 
 test('a backup is one snapshot of every table, whatever is written while it is taken', async () => {

@@ -1,3 +1,5 @@
+import { setTimeout as delay } from 'node:timers/promises';
+
 import type pg from 'pg';
 
 /**
@@ -6,8 +8,26 @@ import type pg from 'pg';
  */
 export const IN_USE_LOCK = 72707370;
 
+/** PostgreSQL frees a session's locks a moment after its server has stopped. */
+const LINGERING_MS = 2000;
+const RETRY_MS = 50;
+
 export async function announcePresence(client: pg.ClientBase): Promise<void> {
   await client.query(`SELECT pg_advisory_lock_shared(${IN_USE_LOCK})`);
+}
+
+/** Keeps our other processes out until the transaction ends. False if one is connected. */
+export async function claimAlone(client: pg.ClientBase): Promise<boolean> {
+  const deadline = performance.now() + LINGERING_MS;
+  // Waiting in the lock's queue would hold up a running server's new connections.
+  for (;;) {
+    const { rows } = await client.query<{ isAlone: boolean }>(
+      `SELECT pg_try_advisory_xact_lock(${IN_USE_LOCK}) AS "isAlone"`,
+    );
+    if (rows[0]?.isAlone) return true;
+    if (performance.now() > deadline) return false;
+    await delay(RETRY_MS);
+  }
 }
 
 /** An SQL condition: another process of ours is connected to this database. */

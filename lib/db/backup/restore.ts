@@ -2,7 +2,7 @@ import type pg from 'pg';
 
 import { applyMigration, CREATE_HISTORY, type Migration, readMigrations } from '../migrate';
 import { openPool, type PoolOptions } from '../pool';
-import { IN_USE_LOCK } from '../presence';
+import { claimAlone } from '../presence';
 import {
   dropEverything,
   listSequences,
@@ -74,11 +74,7 @@ function splitMigrations(
 }
 
 async function clear(client: pg.ClientBase, replace: boolean): Promise<void> {
-  const { rows } = await client.query<{ isAlone: boolean }>(
-    'SELECT pg_try_advisory_xact_lock($1) AS "isAlone"',
-    [IN_USE_LOCK],
-  );
-  if (!rows[0]?.isAlone) {
+  if (!(await claimAlone(client))) {
     throw new Error('Portcullis is running on this database. Stop every server, then restore.');
   }
   const names = (await listTables(client)).map(({ name }) => name);
