@@ -3,7 +3,7 @@ import { binds, type Guardrail } from '@/lib/policy/guardrails/guardrail';
 
 import type { Change } from '../context';
 import { netChanges } from '../impact/changed';
-import { type Cohort, loadCohorts, type Setup } from '../impact/cohorts';
+import { type Cohort, groupsOf, loadCohorts, type Setup } from '../impact/cohorts';
 import { loadNames, type Scene } from '../impact/scene';
 import { loadStates } from '../impact/states';
 
@@ -36,7 +36,7 @@ export async function loadWatched(
   if (renamed.length > 0) {
     const groups = Promise.resolve([...scene.touchedGroups, ...renamed]);
     const cohorts = await loadCohorts(db, changes, { groups });
-    const ids = cohorts.flatMap((cohort) => [cohort.projectId, ...groupsOf(cohort)]);
+    const ids = [...groupsOf(cohorts), ...cohorts.map(({ projectId }) => projectId)];
     const objects = new Map([...scene.objects, ...(await loadNames(db, changes, ids))]);
     scene = { ...scene, cohorts, objects };
   }
@@ -66,14 +66,9 @@ export async function loadWatched(
     const joining = entering.map((cohort) => ({
       ...cohort,
       before: undefined,
-      after: { groupIds: groupsOf(cohort), portSecurity: true },
+      after: { groupIds: groupsOf([cohort]), portSecurity: true },
     }));
-    const groupIds = [...new Set(cohorts.flatMap(groupsOf))];
-    scene = { ...scene, states: await loadStates(db, changes, groupIds, [...cohorts, ...joining]) };
+    scene = { ...scene, states: await loadStates(db, changes, [...cohorts, ...joining]) };
   }
   return sorted.map((each) => ({ ...each, scene }));
-}
-
-function groupsOf({ before, after }: Cohort): string[] {
-  return [...(before?.groupIds ?? []), ...(after?.groupIds ?? [])];
 }

@@ -18,6 +18,7 @@ export interface Setup {
 export interface Cohort {
   projectId: string;
   before: Setup | undefined;
+  /** The same object as `before` for interfaces that the write did not change. */
   after: Setup | undefined;
   /** What else changes for them. */
   notes?: string[];
@@ -27,6 +28,12 @@ export interface Cohort {
 }
 
 export const INTERFACES_NAMED = 5;
+
+/** Every group that they are in, or were. */
+export function groupsOf(cohorts: readonly Cohort[]): string[] {
+  const setups = cohorts.flatMap(({ before, after }) => [before, after]);
+  return [...new Set(setups.flatMap((setup) => setup?.groupIds ?? []))];
+}
 
 interface Plugged {
   id: string;

@@ -7,7 +7,7 @@ import { EVERYONE } from '../access';
 import type { Change } from '../context';
 import { together } from '../together';
 import { netChanges } from './changed';
-import { type Cohort, loadCohorts, type Setup } from './cohorts';
+import { type Cohort, groupsOf, loadCohorts, type Setup } from './cohorts';
 import type { FullImpact } from './schema';
 import { loadStates, type PolicyState, type States } from './states';
 import { findTouchedGroups, type TouchedGroup } from './touched';
@@ -36,17 +36,9 @@ export async function loadScene(db: Db, changes: readonly Change[]): Promise<Sce
     touching.groups,
     loadCohorts(db, changes, touching),
   ]);
-  const groupIds = [
-    ...new Set(
-      cohorts.flatMap(({ before, after }) => [
-        ...(before?.groupIds ?? []),
-        ...(after?.groupIds ?? []),
-      ]),
-    ),
-  ];
-  const ids = [...groupIds, ...cohorts.map((each) => each.projectId)];
+  const ids = [...groupsOf(cohorts), ...cohorts.map((each) => each.projectId)];
   const [states, names] = await together([
-    cohorts.length > 0 ? loadStates(db, changes, groupIds, cohorts) : NO_STATES,
+    cohorts.length > 0 ? loadStates(db, changes, cohorts) : NO_STATES,
     loadNames(db, changes, ids),
   ]);
   const namedByRules = [

@@ -1,5 +1,4 @@
 import type { Db } from '@/lib/db/database';
-import { countsAsGroupSource } from '@/lib/policy/group-source';
 import { groupBy } from '@/lib/policy/group-by';
 import type { TimedRule } from '@/lib/policy/impact/later';
 import type { PortRange } from '@/lib/policy/port-set';
@@ -9,14 +8,17 @@ import { type Rule, type StoredRule, toRule } from '@/lib/policy/rule';
 import type { Change } from '../context';
 import type { Interface } from '../interfaces/schema';
 import { toRange } from '../port-groups/entries';
-import { loadRanges, RULE_COLUMNS } from '../rules/stored';
-import { selectMany } from '../select-many';
+import { loadRanges } from '../rules/stored';
+import { loadGroupSources, sourcesAmong } from '../security-groups/sources';
 import { type AtStake, rulesAtStake } from './at-stake';
 import { type NetChange, netChanges, statesOf } from './changed';
-import type { Cohort } from './cohorts';
+import { type Cohort, groupsOf } from './cohorts';
+import { addressesOf, changedRemotes } from './moved-addresses';
+import { loadRuleRows, type RuleRow } from './rule-rows';
 
 /** Some groups' rules at one moment. What the write left alone is the same object in both states. */
 export interface PolicyState {
+  /** May lack rules that cannot bear on the write. */
   rulesByGroup: ReadonlyMap<string, readonly Rule[]>;
   /** Empty for a remote group that cannot bear on the write: good for its impact, and no more. */
   addresses: ReadonlyMap<string, readonly Prefix[]>;
@@ -30,24 +32,16 @@ export interface States {
   memberProjects: ReadonlyMap<string, ReadonlySet<string>>;
 }
 
-type Row = StoredRule & { expires_at: Date | string | null };
 type Both<T> = Record<'before' | 'after', T>;
 
 /** Reads the state after a write from the database, and takes the write back out of it. */
 export async function loadStates(
   db: Db,
   changes: readonly Change[],
-  groupIds: string[],
   cohorts: readonly Cohort[],
 ): Promise<States> {
-  const wanted = new Set(groupIds);
-  const rows = await selectMany<Row>(
-    db.sql,
-    [...RULE_COLUMNS, 'expires_at'],
-    `SELECT ${RULE_COLUMNS}, expires_at FROM securitygrouprules
-    WHERE security_group_id = ANY($1::text[]) ORDER BY fingerprint`,
-    groupIds,
-  );
+  const wanted = new Set(groupsOf(cohorts));
+  const rows = await loadRuleRows(db, changes, cohorts);
   const changed = netChanges(changes, 'rule');
   const changedIds = new Set(changed.map(({ id }) => id));
   const ofDeletedGroups = netChanges(changes, 'security_group').flatMap(({ before, after }) =>
@@ -68,16 +62,13 @@ export async function loadStates(
     idsIn('port_group_id'),
   );
   const lists = await loadAddressGroups(db, changes, idsIn('remote_address_group_id'));
-  const moved = netChanges(changes, 'interface');
-  const changedRemotes = new Set([
-    ...netChanges(changes, 'address_group').map(({ id }) => id),
-    ...moved.flatMap(groupsWithOtherAddresses),
-  ]);
-  const atStake = rulesAtStake(rules, cohorts, changedRemotes);
+  const atStake = rulesAtStake(rules, cohorts, changedRemotes(changes));
   const remoteGroups = [...atStake.bearing].flatMap(({ remote }) =>
     remote.kind === 'group' ? remote.id : [],
   );
-  const members = await loadMembers(db, moved, [...new Set(remoteGroups)]);
+  const members = await loadMembers(db, netChanges(changes, 'interface'), [
+    ...new Set(remoteGroups),
+  ]);
   const unread = idsIn('remote_group_id').map((id): [string, Prefix[]] => [id, []]);
   const stateAt = (moment: 'before' | 'after'): PolicyState => ({
     rulesByGroup: groupBy(rules[moment], (rule) => rule.groupId),
@@ -94,7 +85,7 @@ export async function loadStates(
 async function readRules(
   db: Db,
   changes: readonly Change[],
-  rows: Both<Row[]>,
+  rows: Both<RuleRow[]>,
   portGroupIds: string[],
 ): Promise<Both<Rule[]>> {
   const stored = await loadRanges(db, portGroupIds);
@@ -114,7 +105,7 @@ async function readRules(
   return { before, after: [...after.values()] };
 }
 
-function toTimedRule(row: Row, ranges: readonly PortRange[] | undefined): TimedRule {
+function toTimedRule(row: RuleRow, ranges: readonly PortRange[] | undefined): TimedRule {
   const endsAt = row.expires_at === null ? Infinity : new Date(row.expires_at).getTime();
   return { endsAt, ...toRule(row, ranges) };
 }
@@ -139,30 +130,15 @@ async function loadMembers(
   moved: readonly NetChange<Interface>[],
   groupIds: string[],
 ): Promise<Both<Map<string, Prefix[]>> & { projects: Map<string, Set<string>> }> {
-  const rows =
-    groupIds.length === 0
-      ? []
-      : await db.sql<{ group_id: string; project_id: string; addresses: string[] }>`
-          SELECT m.security_group_id AS group_id, i.project_id, array_agg(a.ip_address) AS addresses
-          FROM memberships m
-          JOIN interfaces i ON i.id = m.interface_id
-          JOIN (
-            SELECT interface_id, ip_address FROM fixed_ips
-            UNION ALL SELECT interface_id, ip_address FROM address_pairs
-          ) a USING (interface_id)
-          WHERE m.security_group_id = ANY(${groupIds}::text[])
-            AND m.interface_id <> ALL(${moved.map(({ id }) => id)}::text[])
-          GROUP BY 1, 2`;
-  const rowsByGroup = groupBy(rows, (row) => row.group_id);
+  const movedIds = moved.map(({ id }) => id);
+  const stayed = await loadGroupSources(db, groupIds, movedIds);
   const result = {
     before: new Map<string, Prefix[]>(),
     after: new Map<string, Prefix[]>(),
     projects: new Map<string, Set<string>>(),
   };
 
-  for (const id of groupIds) {
-    const stayed = rowsByGroup.get(id) ?? [];
-    const kept = sourcesAmong(stayed.flatMap((row) => row.addresses));
+  for (const [id, { addresses: kept, projectIds }] of stayed) {
     const isMember = (port?: Interface): port is Interface => !!port?.security_groups.includes(id);
     for (const moment of ['before', 'after'] as const) {
       const added = moved
@@ -171,23 +147,8 @@ async function loadMembers(
         .flatMap(addressesOf);
       result[moment].set(id, added.length === 0 ? kept : [...kept, ...sourcesAmong(added)]);
     }
-    const members = [...stayed, ...moved.flatMap(statesOf).filter(isMember)];
-    result.projects.set(id, new Set(members.map((member) => member.project_id)));
+    const members = moved.flatMap(statesOf).filter(isMember);
+    result.projects.set(id, new Set([...projectIds, ...members.map((port) => port.project_id)]));
   }
   return result;
-}
-
-/** The groups that may have gained or lost an address by this change. */
-export function groupsWithOtherAddresses(change: NetChange<Interface>): string[] {
-  const states = statesOf(change);
-  const [first, second] = states.map((port) => [port.security_groups, addressesOf(port)].join());
-  return first === second ? [] : states.flatMap((port) => port.security_groups);
-}
-
-function addressesOf(port: Interface): string[] {
-  return [...port.fixed_ips, ...port.allowed_address_pairs].map((each) => each.ip_address);
-}
-
-function sourcesAmong(addresses: readonly string[]): Prefix[] {
-  return addresses.map(storedPrefix).filter(countsAsGroupSource);
 }

@@ -2,7 +2,7 @@ import type { Db } from '@/lib/db/database';
 
 import type { Change } from '../context';
 import { netChanges, statesOf } from './changed';
-import { groupsWithOtherAddresses } from './states';
+import { groupsWithOtherAddresses } from './moved-addresses';
 
 /** A group whose rules may mean something else now. */
 export interface TouchedGroup {

@@ -5,14 +5,14 @@ import { coverageOf } from '@/lib/policy/coverage/coverage';
 import { describeRule, type Names } from '@/lib/policy/describe-rule';
 import type { Filter } from '@/lib/policy/filter';
 import { groupBy } from '@/lib/policy/group-by';
-import { countsAsGroupSource } from '@/lib/policy/group-source';
 import { nameOf } from '@/lib/policy/name-of';
-import { type Prefix, storedPrefix } from '@/lib/policy/prefix';
+import { storedPrefix } from '@/lib/policy/prefix';
 import { type Direction, type Rule, toRule } from '@/lib/policy/rule';
 
 import { visibleTo } from '../access';
 import type { Read } from '../context';
 import { toRange } from '../port-groups/entries';
+import { loadGroupSources } from '../security-groups/sources';
 import { canManage } from './summary';
 
 export interface LoadedRule extends Rule {
@@ -68,7 +68,11 @@ export async function loadPolicy(read: Read, where: Prisma.RuleWhereInput): Prom
   const entriesByGroup = groupBy(entries, (entry) => entry.port_group_id);
   const rangesOf = (id: string | null) => entriesByGroup.get(id ?? '')?.map(toRange);
 
-  const members = await loadMemberAddresses(read, remoteGroupIds);
+  const members = [...(await loadGroupSources(db, remoteGroupIds))];
+  const isStranger = (id: string): boolean => !isOperator(actor) && id !== actor.projectId;
+  const withStrangers = members.flatMap(([id, { projectIds }]) =>
+    projectIds.some(isStranger) ? id : [],
+  );
   const addressGroups = await db.addressGroup.findMany({
     where: { id: { in: addressGroupIds } },
     select: { id: true, addresses: true },
@@ -85,11 +89,11 @@ export async function loadPolicy(read: Read, where: Prisma.RuleWhereInput): Prom
       managedBy: canManage(actor, row) ? row.managed_by : null,
     })),
     addresses: new Map([
-      ...members.addresses,
+      ...members.map(([id, { addresses }]) => [id, addresses] as const),
       ...addressGroups.map(({ id, addresses }) => [id, addresses.map(storedPrefix)] as const),
     ]),
     names,
-    concealed: new Set([...unnamed, ...members.withStrangers]),
+    concealed: new Set([...unnamed, ...withStrangers]),
     statelessGroups: new Set(groups.filter((group) => !group.stateful).map((group) => group.id)),
   };
 }
@@ -118,24 +122,4 @@ export function captionedCoverage(
       sources: Object.fromEntries(sourceIds.map((id) => [id, { name: names.get(id) ?? null }])),
     },
   };
-}
-
-async function loadMemberAddresses(
-  { db, actor }: Read,
-  groupIds: string[],
-): Promise<{ addresses: Map<string, Prefix[]>; withStrangers: Set<string> }> {
-  const ips = { select: { ip_address: true } };
-  const memberships = await db.membership.findMany({
-    where: { security_group_id: { in: groupIds } },
-    include: { interface: { select: { project_id: true, fixed_ips: ips, address_pairs: ips } } },
-  });
-  const addresses = new Map(groupIds.map((id): [string, Prefix[]] => [id, []]));
-  const withStrangers = new Set<string>();
-  for (const { security_group_id: id, interface: member } of memberships) {
-    const fixed = member.fixed_ips.map(({ ip_address }) => storedPrefix(ip_address));
-    const pairs = member.address_pairs.map(({ ip_address }) => storedPrefix(ip_address));
-    addresses.get(id)?.push(...fixed, ...pairs.filter(countsAsGroupSource));
-    if (!isOperator(actor) && member.project_id !== actor.projectId) withStrangers.add(id);
-  }
-  return { addresses, withStrangers };
 }
