@@ -5,7 +5,7 @@ import { startPostgres } from '@/e2e/support/postgres';
 import { bindEveryPort, insertsOfNorthbound, send, transaction } from './growth/raw-ovsdb';
 import { RULES_PER_GROUP, type Shape } from './growth/seed';
 import { Site } from './growth/site';
-import { CHANGES, READS, type Tasks } from './growth/tasks';
+import { CHANGES, COMMON_GROUP_CHANGES, READS, type Tasks } from './growth/tasks';
 import { type Benchmark, type Figure, milliseconds, ratio } from './support/benchmark';
 import { median, medianTimes, timed } from './support/measure';
 
@@ -24,7 +24,7 @@ export const growthInOneProject: Benchmark = {
   run: () =>
     compare(
       (scale) => ({ projects: 1, networks: 8, groups: 200 * scale, interfaces: 1000 * scale }),
-      withMesh,
+      onTheCommonGroup,
     ),
 };
 
@@ -135,7 +135,9 @@ async function memory([usual, tenfold]: Pair): Promise<Figure[]> {
 }
 
 /** With no target: these change what every combination of groups admits, so they cost by those. */
-async function withMesh(sites: Pair): Promise<Figure[]> {
+async function onTheCommonGroup(sites: Pair): Promise<Figure[]> {
+  const repeats = { warmUps: 1, runs: 5 };
+  const plain = await inTurns(sites, COMMON_GROUP_CHANGES, undefined, repeats);
   const admitAll = async (site: Site): Promise<void> => {
     const { baseGroupId } = site.samples;
     const rule = await site.member.addRule(baseGroupId, { remote_group_id: baseGroupId });
@@ -149,5 +151,5 @@ async function withMesh(sites: Pair): Promise<Figure[]> {
     'All admit all: the map': (site) => site.call('readPage', "An interface's map"),
     'All admit all: create an interface': CHANGES['Create an interface'],
   };
-  return [...first, ...(await inTurns(sites, tasks, undefined, { warmUps: 1, runs: 5 }))];
+  return [...plain, ...first, ...(await inTurns(sites, tasks, undefined, repeats))];
 }

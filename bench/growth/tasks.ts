@@ -12,12 +12,14 @@ export type Tasks = Record<string, (site: Site, turn: number) => Promise<unknown
 const FIRST_PORT = 20_000;
 const API_PAGE = 50;
 
+async function openPort(site: Site, groupId: string, turn: number): Promise<void> {
+  const rule = await site.member.addRule(groupId, only(FIRST_PORT + 2 * turn));
+  await site.holds('ACL', rule.id);
+}
+
 /** Each runs from the HTTP request until its rows are in the northbound database. */
 export const CHANGES = {
-  async 'Create a rule'(site, turn) {
-    const rule = await site.member.addRule(site.samples.groupId, only(FIRST_PORT + 2 * turn));
-    await site.holds('ACL', rule.id);
-  },
+  'Create a rule': (site, turn) => openPort(site, site.samples.groupId, turn),
   async 'Create an interface'(site) {
     const { networkId, baseGroupId, groupId } = site.samples;
     const attributes = { network_id: networkId, security_groups: [baseGroupId, groupId] };
@@ -29,6 +31,11 @@ export const CHANGES = {
     await Promise.all([site.nextTransaction(), site.member.ok('PUT', path, { ports })]);
   },
 } satisfies Tasks;
+
+export const COMMON_GROUP_CHANGES: Tasks = {
+  'Create a rule in the common group': (site, turn) =>
+    openPort(site, site.samples.baseGroupId, turn),
+};
 
 export const READS: Tasks = Object.fromEntries([
   ...Object.keys(PAGES).map((name) => [

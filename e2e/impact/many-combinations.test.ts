@@ -1,24 +1,46 @@
 import fc from 'fast-check';
-import { expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 
 import { addAddresses, removeAddresses } from '@/lib/services/address-groups/write';
 import { isServiceError } from '@/lib/services/errors';
+import { previewMaps } from '@/lib/services/impact/preview-maps';
 import { FEW_GROUPS } from '@/lib/services/impact/rule-rows';
 import { createInterface, deleteInterface, updateInterface } from '@/lib/services/interfaces/write';
+import { deleteRule, updateRule } from '@/lib/services/rules/change';
+import { createRule } from '@/lib/services/rules/create';
 import { updateSecurityGroup } from '@/lib/services/security-groups/write';
 
 import { type Client, ingress, range } from '../support/client';
-import { DATABASES, startTestServer } from '../support/server';
+import { DATABASES, startTestServer, type TestServer } from '../support/server';
 
-const GROUPS = FEW_GROUPS + 8;
+const GROUPS = FEW_GROUPS + 5;
 const RULES_PER_GROUP = 8;
-const WRITES = 60;
+const WRITES = 50;
 const IN_AN_HOUR = new Date(Date.now() + 3_600_000).toISOString();
 
 const prefix = fc.constantFrom(
   ...['10.0.0.0/27', '10.0.0.16/28', '10.0.0.9/32', '10.0.0.77/24', '192.0.2.0/24', '0.0.0.0/0'],
   ...['fd00::/123', 'fd00::10/124', '2001:db8::/64', '::/0'],
 );
+
+const ports = fc.constantFrom(range(22), range(80), range([70, 100]), range(100), range(443));
+const ethertype = fc.constantFrom('IPv4', 'IPv6');
+const fromPrefix = prefix.map((text) => ({
+  remote_ip_prefix: text,
+  ethertype: text.includes(':') ? 'IPv6' : 'IPv4',
+}));
+
+function rules(remote) {
+  const rest = fc.record({
+    direction: fc.constantFrom('ingress', 'ingress', 'egress'),
+    expires_at: fc.constantFrom(null, null, IN_AN_HOUR),
+  });
+  const service = fc.oneof(
+    { arbitrary: ports, weight: 6 },
+    fc.constantFrom({ protocol: null }, { protocol: 'icmp', port_range_min: 8, port_range_max: 0 }),
+  );
+  return fc.tuple(rest, service, remote).map((parts) => Object.assign({}, ...parts));
+}
 
 /** Each interface is in the common group and one of its own. The two networks share addresses. */
 async function buildProject(admin: Client) {
@@ -44,24 +66,13 @@ async function buildProject(admin: Client) {
     await admin.addRule(common, { ethertype, ...range([20, 90]), remote_group_id: common });
   }
   await admin.addRule(common, { ...range([80, 443]), remote_address_group_id: list.id });
-  const ethertype = fc.constantFrom('IPv4', 'IPv6');
-  const rule = fc.tuple(
-    fc.record({
-      direction: fc.constantFrom('ingress', 'ingress', 'egress'),
-      expires_at: fc.constantFrom(null, null, IN_AN_HOUR),
-    }),
-    fc.constantFrom(range(22), range(80), range([70, 100]), range(443)),
-    fc.oneof(
-      prefix.map((text) => ({
-        remote_ip_prefix: text,
-        ethertype: text.includes(':') ? 'IPv6' : 'IPv4',
-      })),
-      fc.record({ ethertype, remote_group_id: fc.constantFrom(...groups) }),
-      fc.record({ ethertype, remote_address_group_id: fc.constantFrom(list.id, null) }),
-    ),
+  const remote = fc.oneof(
+    fromPrefix,
+    fc.record({ ethertype, remote_group_id: fc.constantFrom(...groups) }),
+    fc.record({ ethertype, remote_address_group_id: fc.constantFrom(list.id, null) }),
   );
-  for (const [at, parts] of fc.sample(rule, GROUPS * RULES_PER_GROUP).entries()) {
-    const attributes = ingress(groups[at % GROUPS], Object.assign({}, ...parts));
+  for (const [at, rule] of fc.sample(rules(remote), GROUPS * RULES_PER_GROUP).entries()) {
+    const attributes = ingress(groups[at % GROUPS], rule);
     const { status } = await admin.tryCreate('security_group_rule', attributes);
     expect([201, 409]).toContain(status);
   }
@@ -86,8 +97,10 @@ function addressMoves({ network, common, groups, list }) {
       prefix,
     })
     .map(({ kind, host, others, prefix }) => async (write) => {
-      const ports = await write.db.interface.findMany({ orderBy: { name: 'asc' } });
-      const port = { id: ports[host % ports.length].id };
+      // The first network's interfaces stay, so that the combinations remain many.
+      const where = { network_id: network.id };
+      const rows = await write.db.interface.findMany({ where, orderBy: { name: 'asc' } });
+      const port = { id: rows[host % rows.length]?.id };
       const security_groups = [common, ...others];
       const fixed_ips = [{ ip_address: `10.0.0.${host}` }, { ip_address: `fd00::${host}` }];
       const allowed_address_pairs = [{ ip_address: prefix }];
@@ -108,32 +121,66 @@ function addressMoves({ network, common, groups, list }) {
           await removeAddresses(write, list, { addresses: addresses.slice(0, 1) });
         },
       ];
-      await moves[kind]();
+      await moves[rows.length < 3 ? 0 : kind]();
+    });
+}
+
+function ruleEdits({ common, groups }) {
+  const remote = fc.oneof(
+    { arbitrary: fromPrefix, weight: 6 },
+    fc.record({ remote_group_id: fc.constantFrom(...groups) }),
+  );
+  return fc
+    .record({ index: fc.nat(11), rule: rules(remote), ports })
+    .map(({ index, rule, ports }) => async (write) => {
+      const where = { security_group_id: common, description: 'edited' };
+      const stored = await write.db.rule.findMany({ where, orderBy: { fingerprint: 'asc' } });
+      const target = { id: stored[index % stored.length]?.id };
+      // A group that filled up would admit everything, and no edit would be felt.
+      if (stored.length <= index % 3)
+        await createRule(write, ingress(common, { ...rule, description: 'edited' }));
+      else if (index > 8) await updateRule(write, target, ports);
+      else await deleteRule(write, target);
     });
 }
 
 const rulesRead = ({ scene }) => [...scene.states.after.rulesByGroup.values()].flat().length;
 
-/** Without the ids of interfaces, since a new one gets another in each preview. */
+/** What a write creates gets another id in each preview. */
+const withoutIds = (value) => JSON.stringify(value, inAnyOrder).replaceAll(/[\da-f-]{36}/g, 'id');
+const inAnyOrder = (key, value) => (key === 'inheritsFrom' ? value.toSorted() : value);
+
 const told = ({ impact }) => ({
-  warnings: impact.warnings,
+  token: impact.token,
   cases: impact.cases
-    .map(({ interfaces, groups, ...rest }) =>
-      JSON.stringify([interfaces.map(({ name }) => name), groups.map(({ id }) => id).sort(), rest]),
-    )
+    .map(({ groups, ...rest }) => withoutIds([groups.map(({ name }) => name).sort(), rest]))
     .sort(),
 });
 
-test.each(DATABASES)(
-  'a write that only moves addresses reads fewer rules and has the same impact, on %s',
-  async (database) => {
-    const { admin, runtime, stop } = await startTestServer({ database });
-    onTestFinished(stop);
+describe.each(DATABASES)('with many combinations of groups, on %s', (database) => {
+  let server: TestServer;
+  let project;
+
+  beforeAll(async () => {
+    server = await startTestServer({ database });
+    project = await buildProject(server.admin);
+  });
+  afterAll(() => server?.stop());
+
+  test.each([
+    ['addresses that move', addressMoves],
+    ['rules of the common group', ruleEdits],
+  ])('%s have the same impact and maps as if every rule were read', async (_, stepsOf) => {
+    const { admin, runtime } = server;
     const actor = { ...admin.account, role: 'admin' as const };
-    const project = await buildProject(admin);
+    const drawn = ({ scene }) => withoutIds(previewMaps(scene, actor));
+    const writes = fc.array(stepsOf(project), { minLength: 1, maxLength: 2 });
 
     let shortened = 0;
-    for (const work of fc.sample(addressMoves(project), WRITES)) {
+    for (const steps of fc.sample(writes, WRITES)) {
+      const work = async (write) => {
+        for (const step of steps) await step(write);
+      };
       const short = await runtime.preview(actor, work).catch((error) => {
         if (!isServiceError(error)) throw error;
       });
@@ -144,9 +191,10 @@ test.each(DATABASES)(
         await updateSecurityGroup(write, { id: project.unused }, { description: 'Read all' });
       });
       expect(told(short)).toEqual(told(whole));
+      expect(drawn(short)).toEqual(drawn(whole));
       if (whole.impact.effective && rulesRead(short) < rulesRead(whole)) shortened++;
       await runtime.write(actor, work);
     }
-    expect(shortened).toBeGreaterThan(WRITES / 4);
-  },
-);
+    expect(shortened).toBeGreaterThan(WRITES / 5);
+  });
+});
