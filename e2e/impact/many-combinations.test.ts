@@ -16,7 +16,8 @@ import { DATABASES, startTestServer, type TestServer } from '../support/server';
 const GROUPS = FEW_GROUPS + 5;
 const RULES_PER_GROUP = 8;
 const WRITES = 50;
-const IN_AN_HOUR = new Date(Date.now() + 3_600_000).toISOString();
+
+const inHours = (hours: number) => new Date(Date.now() + hours * 3_600_000).toISOString();
 
 const prefix = fc.constantFrom(
   ...['10.0.0.0/27', '10.0.0.16/28', '10.0.0.9/32', '10.0.0.77/24', '192.0.2.0/24', '0.0.0.0/0'],
@@ -33,7 +34,7 @@ const fromPrefix = prefix.map((text) => ({
 function rules(remote) {
   const rest = fc.record({
     direction: fc.constantFrom('ingress', 'ingress', 'egress'),
-    expires_at: fc.constantFrom(null, null, IN_AN_HOUR),
+    expires_at: fc.constantFrom(null, null, inHours(1), inHours(3)),
   });
   const service = fc.oneof(
     { arbitrary: ports, weight: 6 },
@@ -65,6 +66,7 @@ async function buildProject(admin: Client) {
   for (const ethertype of ['IPv4', 'IPv6']) {
     await admin.addRule(common, { ethertype, ...range([20, 90]), remote_group_id: common });
   }
+  await admin.addRule(common, { ...range(85), remote_group_id: common, expires_at: inHours(2) });
   await admin.addRule(common, { ...range([80, 443]), remote_address_group_id: list.id });
   const remote = fc.oneof(
     fromPrefix,

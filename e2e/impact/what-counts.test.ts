@@ -88,6 +88,21 @@ test('a temporary rule hides neither a lasting one, nor the loss of its own expi
   expect((await preview(range(80))).impact.cases).toMatchObject([{ notes: [] }]);
 });
 
+test('what opens at once is not told again for each rule that expires', async () => {
+  const { network, group } = await groupWithMember();
+  for (const rule of [
+    { ...range([20, 90]), remote_group_id: group.id },
+    { ...range(85), remote_group_id: group.id, expires_at: inHours(2) },
+    { ...range(80), remote_ip_prefix: '192.0.2.0/24', expires_at: inHours(1) },
+  ]) {
+    await server.admin.addRule(group.id, rule);
+  }
+  const { impact } = await server.admin.ok('POST', '/v2.0/ports?dry_run=true', {
+    port: { network_id: network.id, security_groups: [group.id] },
+  });
+  expect(impact.cases.map(({ notes }) => notes)).toEqual([[], []]);
+});
+
 test('a wider pin, or the loss of stateful replies, is an effective change', async () => {
   const { port } = await groupWithMember();
   const stateless = await server.admin.create('security_group', { stateful: false });

@@ -18,7 +18,6 @@ export interface Setup {
 export interface Cohort {
   projectId: string;
   before: Setup | undefined;
-  /** The same object as `before` for interfaces that the write did not change. */
   after: Setup | undefined;
   /** What else changes for them. */
   notes?: string[];
@@ -28,6 +27,11 @@ export interface Cohort {
 }
 
 export const INTERFACES_NAMED = 5;
+
+/** The write changed the interfaces themselves. Those of other cohorts have one setup for both moments. */
+export function isMoved({ before, after }: Cohort): boolean {
+  return before !== after;
+}
 
 /** Every group that they are in, or were. */
 export function groupsOf(cohorts: readonly Cohort[]): string[] {

@@ -50,7 +50,7 @@ async function casesOf(
       const tell = (effects: readonly Effect[]): ImpactEffect[] =>
         presentEffects(effects, names, !isRevealing && !scene.addsInterface);
       const told = tell(now);
-      const toldOfLater = laterNotes(tell(later), told);
+      const toldOfLater = laterNotes(later, now, tell);
       const sensitive = sensitiveOpened([...now, ...later]);
       const toldKey = cohorts.length > 1 ? JSON.stringify(told) : '';
       return same.flatMap((cohort) => {

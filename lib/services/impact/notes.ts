@@ -1,4 +1,5 @@
 import type { Db } from '@/lib/db/database';
+import type { Effect } from '@/lib/policy/impact/effects';
 
 import { adoptionNotes } from '../adoption/notes';
 import type { Change } from '../context';
@@ -41,14 +42,21 @@ export async function loadInterfaceNotes(
 }
 
 /** Words the effects that come only once a temporary rule has expired. */
-export function laterNotes(later: readonly ImpactEffect[], now: readonly ImpactEffect[]): string[] {
-  const told = new Set(now.map(({ text }) => text));
-  const notes = later
-    .filter(({ text }) => !told.has(text))
-    .map(({ effect, text }) => {
+export function laterNotes(
+  later: readonly Effect[],
+  now: readonly Effect[],
+  tell: (effects: readonly Effect[]) => ImpactEffect[],
+): string[] {
+  if (later.length === 0) return [];
+  // One by one, since two families that are told together now may expire apart.
+  const textOf = (effect: Effect): string | undefined => tell([effect])[0]?.text;
+  const told = new Set(now.map(textOf));
+  const notes = tell(later.filter((effect) => !told.has(textOf(effect)))).map(
+    ({ effect, text }) => {
       const traffic = text.slice(text.indexOf(' ') + 1);
       return effect === 'opens' ? `Keeps open for longer: ${traffic}` : `Closes sooner: ${traffic}`;
-    });
+    },
+  );
   return [...new Set(notes)];
 }
 

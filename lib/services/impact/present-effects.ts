@@ -34,7 +34,8 @@ export function presentEffects(
   }));
   return [...groupBy(parts, ({ told }) => JSON.stringify(told)).values()]
     .map((same) => {
-      const told = { ...same[0].told, families: same.map(({ family }) => family).sort() };
+      const families = [...new Set(same.map(({ family }) => family))].sort();
+      const told = { ...same[0].told, families };
       return { ...told, text: sentenceOf(told) };
     })
     .sort(

@@ -18,7 +18,10 @@ export interface Reach {
   addresses: Prefix[];
 }
 
-/** Undefined where it has no bounds that the changes alone would tell. */
+/**
+ * Undefined where the changes alone do not tell: when a port group or a security group changes, or a
+ * rule that has no port range, or whose remote is a group, since its map needs that group's addresses.
+ */
 export function reachOf(changes: readonly Change[]): Reach | undefined {
   if (changes.some(({ kind }) => kind === 'port_group' || kind === 'security_group')) return;
   const directions = new Set<Direction>();

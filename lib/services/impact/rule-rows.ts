@@ -6,14 +6,14 @@ import type { StoredRule } from '@/lib/policy/rule';
 import type { Change } from '../context';
 import { RULE_COLUMNS } from '../rules/stored';
 import { selectMany } from '../select-many';
-import { type Cohort, groupsOf } from './cohorts';
+import { type Cohort, groupsOf, isMoved } from './cohorts';
 import { reachOf } from './reach';
 
 export type RuleRow = StoredRule & { expires_at: Date | string | null };
 
 /** Reading this many groups whole is quicker than finding out what to leave. */
 export const FEW_GROUPS = 20;
-/** Every rule is held against each of them. */
+/** The query compares every rule with every address, which past this costs more than it saves. */
 const MOST_ADDRESSES = 100;
 
 const COLUMNS = [...RULE_COLUMNS, 'expires_at'] as const;
@@ -22,6 +22,11 @@ const ALL_RULES = `
   SELECT ${COLUMNS} FROM securitygrouprules
   WHERE security_group_id = ANY($1::text[]) ORDER BY fingerprint`;
 
+/**
+ * $1 is every group, and $2 those to read whole. The rest is a `Reach`: $3 its directions, $4 and $5
+ * its ports (null for none), $6 its remotes and $7 its addresses. A rule with no range of its own, as
+ * with a port group, may have any port. Rules from anywhere or an address group are always kept.
+ */
 const RULES_IN_REACH = `
   WITH directions AS (
     SELECT unnest($3::text[]) AS direction
@@ -59,7 +64,7 @@ export function loadRuleRows(
   const select = (query: string, ...values: unknown[]): Promise<RuleRow[]> =>
     selectMany<RuleRow>(db.sql, COLUMNS, query, ...values);
   const all = groupsOf(cohorts);
-  const whole = groupsOf(cohorts.filter(({ before, after }) => before !== after));
+  const whole = groupsOf(cohorts.filter(isMoved));
   const reach = all.length - whole.length > FEW_GROUPS && reachOf(changes);
   if (!reach || reach.addresses.length > MOST_ADDRESSES) return select(ALL_RULES, all);
 
