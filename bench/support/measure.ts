@@ -31,6 +31,8 @@ export async function medianTimes<Name extends string>(
     times: [] as number[],
   }));
   for (let round = -warmUps; round < runs; round++) {
+    // In a fixed order, a garbage collection can fall on the same task in every round.
+    timed.push(...timed.splice(0, 1));
     for (const { task, times } of timed) {
       const start = performance.now();
       await task();
