@@ -1,5 +1,7 @@
 import { beforeAll } from 'vitest';
 
+import type { Guest } from '@/lib/lab';
+
 import { plugIn } from '../support/packets';
 import { reaches, startWorld } from '../support/world';
 import { flowOf, openControlSocket } from './ofproto-trace';
@@ -8,36 +10,72 @@ import { type Backend, describeAgreement } from './suite';
 let backend: Backend;
 
 beforeAll(async () => {
-  const { lab, server, member, stop } = await startWorld();
-  const control = await openControlSocket(lab.dir);
-  const ofports = new Map<string, string>();
+  const { lab, server, member, stop } = await startWorld({}, { secondChassis: true });
+  const switches = await Promise.all(
+    [lab.hypervisor(), lab.hypervisor('hv2')].map(async (hypervisor) => ({
+      hypervisor,
+      control: await openControlSocket(hypervisor.dir),
+      tunnel: await hypervisor.vsctl(
+        '--bare',
+        '--columns=ofport',
+        'find',
+        'Interface',
+        'type=geneve',
+      ),
+    })),
+  );
+  const places = new Map<Guest, (typeof switches)[number] & { ofport: string }>();
 
   backend = {
     server,
     member,
-    async plug(ports) {
-      const guests = await Promise.all(ports.map((port) => plugIn(lab, port)));
-      for (const { interfaceId, device } of guests) {
-        await reaches('enforced', member, 'interface', interfaceId);
-        ofports.set(device, await lab.vsctl('get', 'Interface', device, 'ofport'));
-      }
-      return guests;
-    },
+    plug: (ports) =>
+      Promise.all(
+        ports.map(async (port, index) => {
+          const place = switches[index % 2];
+          const guest = await plugIn(lab, port, undefined, place.hypervisor.name);
+          await reaches('enforced', member, 'interface', port.id);
+          const ofport = await place.hypervisor.vsctl('get', 'Interface', guest.device, 'ofport');
+          places.set(guest, { ...place, ofport });
+          return guest;
+        }),
+      ).finally(() => lab.nbctl('--wait=hv', 'sync')),
     async trace(probe, guest, outside) {
-      const [from, to] = probe.direction === 'ingress' ? [outside, guest] : [guest, outside];
-      const flow = `in_port=${ofports.get(from.device)},${flowOf(probe, outside.mac)}`;
-      const text = await control.call('ofproto/trace', 'br-int', flow);
+      const ends = probe.direction === 'ingress' ? [outside, guest] : [guest, outside];
+      const [from, to] = ends.map((end) => places.get(end)!);
+      const flow = flowOf(probe, outside.mac);
+      let text = await from.control.call(
+        'ofproto/trace',
+        'br-int',
+        `in_port=${from.ofport},${flow}`,
+      );
       // ovn-controller answers some DHCP requests and neighbour solicitations in the receiver's place.
-      const isAnswered = probe.direction === 'egress' && /^ +controller\(/m.test(text);
-      return isAnswered || new RegExp(`^ +output:${ofports.get(to.device)}$`, 'm').test(text)
-        ? 'allow'
-        : 'drop';
+      if (probe.direction === 'egress' && /^ +controller\(/m.test(text)) return 'allow';
+      if (from.hypervisor !== to.hypervisor) {
+        if (!outputsTo(from.tunnel, text)) return 'drop';
+        const arrival = `in_port=${to.tunnel},${tunnelHeaderOf(text)},${flow}`;
+        text = await to.control.call('ofproto/trace', 'br-int', arrival);
+      }
+      return outputsTo(to.ofport, text) ? 'allow' : 'drop';
     },
   };
   return async () => {
-    control.close();
+    for (const { control } of switches) control.close();
     await stop();
   };
 });
+
+const outputsTo = (ofport: string, trace: string) =>
+  new RegExp(`^ +output:${ofport}$`, 'm').test(trace);
+
+/** The Geneve header of a traced packet: its switch, and the ports that it is from and for. */
+function tunnelHeaderOf(trace: string) {
+  const [network, outport, inport] = [
+    /set_field:(\w+)\S*->tun_id/,
+    /set_field:(\w+)->tun_metadata0/,
+    /TUN_METADATA0\[16\.\.30\] is now (\w+)/,
+  ].map((pattern) => Number(pattern.exec(trace)![1]));
+  return `tun_id=${network},tun_metadata0=${(inport << 16) | outport}`;
+}
 
 describeAgreement(() => backend);

@@ -159,6 +159,32 @@ describe('a lab', () => {
   });
 });
 
+test('a second chassis carries packets through its tunnel, and keeps its flows on exit', async () => {
+  const lab = await startLab({ secondChassis: true });
+  onTestFinished(() => lab.stop());
+  await lab.nbctl('ls-add', 'switch');
+  const [near, far] = await Promise.all(
+    ['lab', 'hv2'].map(async (chassis, index) => {
+      const [mac, ip] = [`02:00:00:00:00:0${index + 1}`, `10.0.0.${index + 1}`];
+      await lab.nbctl('lsp-add', 'switch', ip, '--', 'lsp-set-addresses', ip, `${mac} ${ip}`);
+      return lab.addGuest({ name: ip, interfaceId: ip, mac, addresses: [`${ip}/24`], chassis });
+    }),
+  );
+  await far.listen({ tcp: [22, 80] });
+  await lab.nbctl('--wait=hv', 'acl-add', 'switch', 'to-lport', '1000', 'tcp.dst == 22', 'drop');
+  const probe = () => near.probe([tcp('10.0.0.2', 22), tcp('10.0.0.2', 80)]);
+  expect(await probe()).toEqual(['dropped', 'open']);
+  expect(await lab.sbctl('show')).toMatch(/Chassis hv2(\n .*)*Port_Binding "?10.0.0.2/);
+
+  const second = lab.hypervisor('hv2');
+  expect(await second.run('ip', 'route', 'show', 'default')).toBe('');
+  await second.exitController();
+  expect(await lab.sbctl('show')).not.toContain('hv2');
+  expect(await second.run('ovs-ofctl', 'dump-flows', 'br-int')).toContain('tp_dst=22');
+  await second.startDaemon('controller');
+  await expect.poll(probe).toEqual(['dropped', 'open']);
+});
+
 function processesIn(namespace: string) {
   return readdirSync('/proc').filter((pid) => {
     try {

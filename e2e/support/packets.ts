@@ -3,9 +3,10 @@ import type { Guest, Lab } from '@/lib/lab';
 import type { Json } from './client';
 
 /** Starts a guest with an interface's MAC and addresses. */
-export function plugIn(lab: Lab, port: Json, bridge?: string) {
+export function plugIn(lab: Lab, port: Json, bridge?: string, chassis?: string) {
   return lab.addGuest({
     bridge,
+    chassis,
     name: port.name || port.id,
     interfaceId: port.id,
     mac: port.mac_address,

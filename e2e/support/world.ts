@@ -22,7 +22,8 @@ export async function startWorld(
     server,
     member,
     network,
-    addHost: (attributes: object = {}) => addHost(lab, member, network.id, attributes),
+    addHost: (attributes: object = {}, chassis?: string) =>
+      addHost(lab, member, network.id, attributes, chassis),
     async stop() {
       await server.stop();
       await lab.stop();
@@ -43,9 +44,10 @@ export async function addHost(
   owner: Client,
   network_id: string,
   attributes: object = {},
+  chassis?: string,
 ) {
   const port = await owner.create('port', { network_id, ...attributes });
-  const guest = await plugIn(lab, port);
+  const guest = await plugIn(lab, port, undefined, chassis);
   await reaches('enforced', owner, 'interface', port.id);
   const [v4, v6] = port.fixed_ips.map(({ ip_address }: Json) => ip_address);
   return { id: port.id, port, guest, v4, v6 } as Host;

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Command } from './command';
 import type { Sandbox } from './sandbox';
 
-const KILL_AND_WAIT = 'kill -KILL "$1"; while kill -0 "$1" 2>/dev/null; do sleep 0.01; done';
+const WAIT = 'while kill -0 "$1" 2>/dev/null; do sleep 0.01; done';
 
 /** One process of OVN or OVS in a sandbox, with its files in the lab's folder. */
 export class Daemon {
@@ -45,12 +45,13 @@ export class Daemon {
   }
 
   /** Ends it as a crash would: ovn-controller leaves its chassis and its flows behind. */
-  async stop(): Promise<void> {
-    const { pid } = this;
-    if (!pid) return;
-    this.pid = undefined;
-    this.isPaused = false;
-    await this.sandbox.run('sh', '-c', KILL_AND_WAIT, 'sh', pid);
+  stop(): Promise<void> {
+    return this.end(`kill -KILL "$1"; ${WAIT}`);
+  }
+
+  /** Call once it has been asked to exit. */
+  awaitExit(): Promise<void> {
+    return this.end(WAIT);
   }
 
   /** Freezes it: its connections stay open, and nothing answers. */
@@ -62,6 +63,14 @@ export class Daemon {
   async resume(): Promise<void> {
     await this.signal('CONT');
     this.isPaused = false;
+  }
+
+  private async end(script: string): Promise<void> {
+    const { pid } = this;
+    if (!pid) return;
+    this.pid = undefined;
+    this.isPaused = false;
+    await this.sandbox.run('sh', '-c', script, 'sh', pid);
   }
 
   private async signal(signal: 'STOP' | 'CONT'): Promise<void> {

@@ -31,9 +31,10 @@ export class Daemons {
     return working.map(({ socket }) => socket).join(',') || this.remote(name);
   }
 
-  /** The switch's control socket, under the name that it has on a real host. */
-  switchControl(): string {
-    return join(this.dir, `ovs-vswitchd.${this.single('vswitchd').pid}.ctl`);
+  /** Under the name that it has on a real host. */
+  controlSocket(name: 'vswitchd' | 'controller'): string {
+    const program = name === 'vswitchd' ? 'ovs-vswitchd' : 'ovn-controller';
+    return join(this.dir, `${program}.${this.single(name).pid}.ctl`);
   }
 
   isWorking(name: DaemonName): boolean {
@@ -55,7 +56,10 @@ export class Daemons {
     await daemon.start();
   }
 
-  async apply(action: 'start' | 'stop' | 'pause' | 'resume', name: DaemonName): Promise<void> {
+  async apply(
+    action: 'start' | 'stop' | 'awaitExit' | 'pause' | 'resume',
+    name: DaemonName,
+  ): Promise<void> {
     await Promise.all(this.named(name).map((daemon) => daemon[action]()));
   }
 

@@ -13,6 +13,8 @@ export interface GuestOptions {
   mac: string;
   /** With prefix lengths, as in `10.0.0.5/24`. Leave them out for a guest that asks DHCP. */
   addresses?: string[];
+  /** The name of the hypervisor that runs it. The default is the first. */
+  chassis?: string;
   /** One from `addBridge`. The default is OVN's. */
   bridge?: string;
   /** The name of the guest's TAP, which is really one end of a veth pair. The default is random. */
@@ -34,7 +36,8 @@ export interface GuestHost {
   sandbox: Sandbox;
   guests: Set<Guest>;
   vsctl(...args: string[]): Promise<string>;
-  appctl(...args: string[]): Promise<string>;
+  /** Gives an `ovs-appctl` command to each of the lab's switches. */
+  tellSwitches(command: string): Promise<void>;
 }
 
 /** How long each round waits for answers. Only questions with none are asked again. */
@@ -189,7 +192,7 @@ export class Guest {
 
   private async prepareToSend(addresses: string[]): Promise<void> {
     // The datapath's cache follows a change of flows only after a moment.
-    await this.host.appctl('revalidator/purge');
+    await this.host.tellSwitches('revalidator/purge');
     await this.program.call('resolveNeighbours', [...new Set(addresses)]);
   }
 
@@ -211,13 +214,13 @@ export class Guest {
 
   /**
    * On a busy machine, silence may only mean that someone has not been scheduled. So before it
-   * counts, the switch, the guests and the switch again must each answer a request. The switch
+   * counts, the switches, the guests and the switches again must each answer a request. A switch
    * forwards packets in the same loop that answers.
    */
   private async drainPath(): Promise<void> {
-    await this.host.appctl('version');
+    await this.host.tellSwitches('version');
     await Promise.allSettled([...this.host.guests].map((guest) => guest.program.call('catchUp')));
-    await this.host.appctl('version');
+    await this.host.tellSwitches('version');
   }
 }
 

@@ -5,6 +5,7 @@ export type { ClusterMember } from './cluster-member';
 export type { DaemonName } from './daemons';
 export type { Guest, GuestOptions, HeldConnection } from './guest';
 export type { DhcpLease, Listeners, ProbeTarget, Verdict } from './guest-protocol';
-export { startLab, type BridgeOptions, type Lab, type LabOptions } from './lab';
+export type { BridgeOptions, Hypervisor } from './hypervisor';
+export { startLab, type Lab, type LabOptions } from './lab';
 export type { SilentChassis } from './silent-chassis';
 export type { Wire } from './wire';

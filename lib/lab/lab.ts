@@ -1,17 +1,18 @@
-import { accessSync, constants } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { labUnavailableReason } from './availability';
 import { makeCertificates, type TlsFiles } from './certificates';
 import { DatabaseCluster } from './cluster';
 import type { Command } from './command';
 import { Daemons, type DaemonName } from './daemons';
-import { Guest, OVN_BRIDGE, type GuestHost, type GuestOptions } from './guest';
+import { Guest, OVN_BRIDGE, type GuestOptions } from './guest';
+import { type BridgeOptions, Hypervisor, TOOL_TIMEOUT } from './hypervisor';
 import { prepareLabDirectory } from './lab-directory';
 import { startSandbox, type Sandbox } from './sandbox';
 import { addSilentChassis, type SilentChassis } from './silent-chassis';
+import { layUnderlay, TUNNEL_ADDRESSES } from './underlay';
 
-const TIMEOUT = '--timeout=60';
+const SECOND_CHASSIS = 'hv2';
 /** On Unix sockets OVN's daemons do not probe unless told to, and never leave a frozen member. */
 const PROBE_MS = 2000;
 
@@ -25,11 +26,8 @@ export interface LabOptions {
    * name by Unix sockets, or by TLS on this machine's loopback.
    */
   cluster?: 'unix' | 'tls';
-}
-
-export interface BridgeOptions {
-  /** A secure bridge, the default, forwards nothing until someone gives it flows. */
-  failMode?: 'secure' | 'standalone';
+  /** Adds the chassis `hv2`, joined to the first by a Geneve tunnel. */
+  secondChassis?: boolean;
 }
 
 /** Starts real OVN and OVS in private namespaces. They end with `stop`, or with this process. */
@@ -38,14 +36,15 @@ export function startLab(options: LabOptions = {}): Promise<Lab> {
 }
 
 export class Lab {
-  /** The name of the lab's one working chassis. */
+  /** The name of the lab's first chassis. */
   readonly chassis = 'lab';
   /** What a client needs for `ssl:` remotes. */
   readonly tls: TlsFiles | undefined;
 
   private readonly clusters: Record<'nb' | 'sb', DatabaseCluster> | undefined;
   private readonly daemons: Daemons;
-  private readonly guestHost: GuestHost;
+  private readonly hypervisors: [Hypervisor, ...Hypervisor[]];
+  private readonly guests = new Set<Guest>();
   private silentChassisCount = 0;
 
   private constructor(
@@ -61,12 +60,7 @@ export class Lab {
       sb: new DatabaseCluster(sandbox, dir, 'sb', clustering.server),
     };
     this.daemons = new Daemons(sandbox, dir, this.clusters);
-    this.guestHost = {
-      sandbox,
-      guests: new Set(),
-      vsctl: (...args) => this.vsctl(...args),
-      appctl: (...args) => this.appctl(...args),
-    };
+    this.hypervisors = [new Hypervisor(this.chassis, dir, sandbox, this.daemons)];
   }
 
   static async start(options: LabOptions): Promise<Lab> {
@@ -75,15 +69,13 @@ export class Lab {
 
     const dir = await prepareLabDirectory(options.dir);
     const isTemporary = options.dir === undefined;
-    const folders = ['RUNDIR', 'LOGDIR', 'DBDIR', 'SYSCONFDIR'];
-    const variables = Object.fromEntries(
-      folders.flatMap((folder) => [`OVS_${folder}`, `OVN_${folder}`]).map((name) => [name, dir]),
-    );
     const certificates = options.cluster === 'tls' ? await makeCertificates(join(dir, 'pki')) : {};
-    const sandbox = await startSandbox({ variables, scratchDir: isTemporary ? dir : undefined });
+    const scratchDir = isTemporary ? dir : undefined;
+    const sandbox = await startSandbox({ variables: folderVariables(dir), scratchDir });
     const lab = new Lab(dir, sandbox, isTemporary, options.cluster && certificates);
     try {
-      await lab.bootSwitch();
+      await lab.hypervisor().bootSwitch();
+      if (options.secondChassis) await lab.addSecondHypervisor();
       if (options.ovn ?? true) await lab.bootOvn();
     } catch (error) {
       await lab.stop();
@@ -107,19 +99,35 @@ export class Lab {
     return this.clusters[database];
   }
 
+  /** The lab's own methods act on the first. */
+  hypervisor(name: string = this.chassis): Hypervisor {
+    const found = this.hypervisors.find((hypervisor) => hypervisor.name === name);
+    if (!found) throw new Error(`The lab has no hypervisor "${name}".`);
+    return found;
+  }
+
   /** Adds a plain bridge, which OVN leaves alone. */
-  async addBridge(name: string, { failMode = 'secure' }: BridgeOptions = {}): Promise<void> {
-    await this.vsctl(
-      ...['add-br', name, '--', 'set', 'Bridge', name],
-      ...[`datapath_type=${userspaceDatapath()}`, `fail_mode=${failMode}`],
-    );
+  addBridge(name: string, options?: BridgeOptions): Promise<void> {
+    return this.hypervisor().addBridge(name, options);
   }
 
   /** Plugs a guest in. On br-int, if its logical port exists and OVN is working, waits until it is up. */
   async addGuest(options: GuestOptions): Promise<Guest> {
-    const guest = await Guest.start(this.guestHost, options);
-    const needed = ['nb', 'northd', 'sb', 'controller'] as const;
-    if (guest.bridge === OVN_BRIDGE && needed.every((name) => this.daemons.isWorking(name))) {
+    const hypervisor = this.hypervisor(options.chassis);
+    const guest = await Guest.start(
+      {
+        sandbox: hypervisor.sandbox,
+        guests: this.guests,
+        vsctl: (...args) => hypervisor.vsctl(...args),
+        tellSwitches: async (command) =>
+          void (await Promise.all(this.hypervisors.map((each) => each.appctl(command)))),
+      },
+      options,
+    );
+    const isOvnWorking =
+      (['nb', 'northd', 'sb'] as const).every((name) => this.daemons.isWorking(name)) &&
+      hypervisor.isWorking('controller');
+    if (guest.bridge === OVN_BRIDGE && isOvnWorking) {
       const named = `name=${JSON.stringify(options.interfaceId)}`;
       if (await this.nbctl('find', 'Logical_Switch_Port', named)) await guest.waitUntilUp();
     }
@@ -133,20 +141,19 @@ export class Lab {
   }
 
   nbctl(...args: string[]): Promise<string> {
-    return this.run('ovn-nbctl', `--db=${this.daemons.toolRemote('nb')}`, TIMEOUT, ...args);
+    return this.run('ovn-nbctl', `--db=${this.daemons.toolRemote('nb')}`, TOOL_TIMEOUT, ...args);
   }
 
   sbctl(...args: string[]): Promise<string> {
-    return this.run('ovn-sbctl', `--db=${this.daemons.toolRemote('sb')}`, TIMEOUT, ...args);
+    return this.run('ovn-sbctl', `--db=${this.daemons.toolRemote('sb')}`, TOOL_TIMEOUT, ...args);
   }
 
   vsctl(...args: string[]): Promise<string> {
-    return this.run('ovs-vsctl', `--db=${this.daemons.remote('db')}`, TIMEOUT, ...args);
+    return this.hypervisor().vsctl(...args);
   }
 
   appctl(...args: string[]): Promise<string> {
-    const target = `--target=${this.daemons.switchControl()}`;
-    return this.run('ovs-appctl', target, TIMEOUT, ...args);
+    return this.hypervisor().appctl(...args);
   }
 
   /** Runs any program beside the switch, such as `ovs-ofctl dump-flows br-int`. */
@@ -204,39 +211,39 @@ export class Lab {
     return members?.map(({ remote }) => remote).join(',') ?? this.daemons.remote(database);
   }
 
-  private async bootSwitch(): Promise<void> {
-    await this.daemons.startEmpty('db');
-    await this.vsctl('--no-wait', 'init');
-    await this.daemons.apply('start', 'vswitchd');
+  private async addSecondHypervisor(): Promise<void> {
+    const dir = join(this.dir, SECOND_CHASSIS);
+    await mkdir(dir, { recursive: true });
+    const sandbox = await this.sandbox.nest({ variables: folderVariables(dir) });
+    const second = new Hypervisor(SECOND_CHASSIS, dir, sandbox, new Daemons(sandbox, dir));
+    this.hypervisors.push(second);
+    await second.bootSwitch();
+    await layUnderlay(this.hypervisor(), second);
   }
 
   private async bootOvn(): Promise<void> {
     await Promise.all([this.wipeNorthbound(), this.daemons.startEmpty('sb')]);
     await this.sbctl('init');
-    await this.vsctl(
-      ...['--no-wait', 'set', 'Open_vSwitch', '.'],
-      `external_ids:system-id=${this.chassis}`,
-      `external_ids:hostname=${this.chassis}`,
-      `external_ids:ovn-remote=${JSON.stringify(this.daemons.remote('sb'))}`,
-      `external_ids:ovn-bridge-datapath-type=${userspaceDatapath()}`,
-      ...(this.clusters ? [`external_ids:ovn-remote-probe-interval=${PROBE_MS}`] : []),
-      'external_ids:ovn-encap-type=geneve',
-      'external_ids:ovn-encap-ip=127.0.0.1',
+    await this.startDaemon('northd');
+    const addresses = this.hypervisors.length > 1 ? TUNNEL_ADDRESSES : ['127.0.0.1'];
+    await Promise.all(
+      this.hypervisors.map(async (hypervisor, index) => {
+        await hypervisor.joinOvn({
+          'ovn-remote': this.daemons.remote('sb'),
+          'ovn-encap-ip': addresses[index] as string,
+          ...(this.clusters && { 'ovn-remote-probe-interval': String(PROBE_MS) }),
+        });
+        // With no chassis registered yet, --wait=hv would return at once.
+        await this.sbctl('wait-until', 'Chassis_Private', hypervisor.name);
+      }),
     );
-    await Promise.all([this.addBridge(OVN_BRIDGE), this.daemons.apply('start', 'northd')]);
-    await this.daemons.apply('start', 'controller');
-    // With no chassis registered yet, --wait=hv would return at once.
-    await this.sbctl('wait-until', 'Chassis_Private', this.chassis);
     await this.nbctl('--wait=hv', 'sync');
   }
 }
 
-/** Both are OVS's userspace packet engine. "dummy" does without the TAP device that "netdev" opens. */
-function userspaceDatapath(): 'netdev' | 'dummy' {
-  try {
-    accessSync('/dev/net/tun', constants.R_OK | constants.W_OK);
-    return 'netdev';
-  } catch {
-    return 'dummy';
-  }
+function folderVariables(dir: string): Record<string, string> {
+  const folders = ['RUNDIR', 'LOGDIR', 'DBDIR', 'SYSCONFDIR'];
+  return Object.fromEntries(
+    folders.flatMap((folder) => [`OVS_${folder}`, `OVN_${folder}`]).map((name) => [name, dir]),
+  );
 }

@@ -5,10 +5,14 @@ import { runCommand, SEARCH_PATH, type Command } from './command';
 
 /** A network namespace with no way out, whose processes all end with the process that made it. */
 export interface Sandbox {
+  /** The file of its network namespace. */
+  readonly networkNamespace: string;
   run(...command: Command): Promise<string>;
   /** What this starts shares the owner's network, and still ends with the sandbox. */
   runOnOuterNetwork(...command: Command): Promise<string>;
   spawn(...command: Command): ChildProcessWithoutNullStreams;
+  /** Starts another, which ends with this one and can be linked to it. */
+  nest(options: SandboxOptions): Promise<Sandbox>;
   stop(): Promise<void>;
 }
 
@@ -38,29 +42,29 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
 
 async function startHolder(
   { variables, scratchDir = '' }: SandboxOptions,
-  { asUser }: { asUser: boolean },
+  { asUser, within }: { asUser: boolean; within?: Command },
 ): Promise<Sandbox> {
   // Nothing is inherited, since OVN_NB_DB and its like would point at the machine's own daemons.
   const env = { NODE_ENV: process.env.NODE_ENV, PATH: SEARCH_PATH, LC_ALL: 'C', ...variables };
-  const holder = spawn(
+  const unshare: Command = [
     'unshare',
-    [
-      ...(asUser ? ['--user', '--map-root-user'] : []),
-      ...['--net', '--pid', '--fork', '--kill-child'],
-      ...['sh', '-c', HOLDER, 'portcullis-lab', scratchDir],
-    ],
-    { env, cwd: '/', detached: true },
-  );
+    ...(asUser && !within ? ['--user', '--map-root-user'] : []),
+    ...['--net', '--pid', '--fork', '--kill-child'],
+    ...['sh', '-c', HOLDER, 'portcullis-lab', scratchDir],
+  ];
+  const [launcher, ...launch] = within ? [...within, ...unshare] : unshare;
+  const holder = spawn(launcher, launch, { env, cwd: '/', detached: true });
   const errors = text(holder.stderr);
   const exited = once(holder, 'close');
-  const [pid] = await Promise.race([
+  const [printed] = await Promise.race([
     once(holder.stdout, 'data'),
     exited.then(async () => Promise.reject(new Error((await errors).trim()))),
   ]);
 
+  const pid = String(printed).trim();
   const enter: Command = [
     'nsenter',
-    `--target=${String(pid).trim()}`,
+    `--target=${pid}`,
     ...(asUser ? ['--user', '--preserve-credentials'] : []),
     '--pid',
   ];
@@ -71,6 +75,8 @@ async function startHolder(
   }
 
   return {
+    networkNamespace: `/proc/${pid}/ns/net`,
+    nest: (options) => startHolder(options, { asUser, within: wrapper() }),
     run: async (...command) => runCommand(command, { wrapper: wrapper(), env }),
     runOnOuterNetwork: async (...command) => runCommand(command, { wrapper: wrapper([]), env }),
     spawn(...command) {
