@@ -1,5 +1,6 @@
 import { z } from 'zod';
 
+import { chassisOrders, chassisReport } from './chassis-protocol';
 import { portPolicySchema } from './port-security';
 import { instanceDataSchema } from './port-security/instance';
 
@@ -70,6 +71,8 @@ export const serverMessage = z.discriminatedUnion('type', [
     objects: z.array(hostObject),
     removed: z.array(short),
   }),
+  /** Sent only to an agent that has reported a chassis. */
+  z.object({ type: z.literal('chassis'), orders: chassisOrders }),
   z.object({ type: z.literal('question'), id: short, question }),
   z.object({ type: z.literal('end'), reason: sentence }),
 ]);
@@ -107,6 +110,7 @@ export const switchReport = z.object({
   /** What `apply --local` has pinned on the host, which the server's objects must keep clear of. */
   localPins: z.array(z.object({ name: short, bridge: short, tap: short })),
   shutTaps: z.array(z.object({ tap: short, bridge: short, name: short })),
+  chassis: chassisReport.optional(),
 });
 
 /** By an object's version, then by direction and place in its ACL, as in `ingress/0`. Zeros are left out. */

@@ -76,7 +76,7 @@ class ServerLink implements Link {
         if (message.type === 'end') throw new Error(message.reason);
         if (message.type === 'changes') session?.take(message);
         else if (message.type === 'question') session?.reply(message.id, message.question);
-        else if (!session) {
+        else if (message.type === 'all' && !session) {
           const refusal = whyRefused(held, message);
           if (refusal) throw new Error(refusal);
           this.enrolment ??= await enrol(stateDir, message);

@@ -1,5 +1,6 @@
 import { objectKey } from '@/lib/compile/object-key';
 import type { Answer, Question } from '@/lib/formats/agent-protocol';
+import { isNamedAfter } from '@/lib/formats/chassis-protocol';
 import { ServiceError } from '@/lib/services/errors';
 
 import { closeTerm } from '../history';
@@ -75,6 +76,15 @@ export class Director implements Agents {
       agent: this.reports.states.get(tracked.hostId),
     }));
     return agentsFinding(cases, kind === 'port_security');
+  }
+
+  cutsConnectionsOn(hostname: string): boolean {
+    return [...this.desired.hosts].some(([id, { name }]) => {
+      const { isLive, report } = this.reports.states.get(id) ?? {};
+      const chassis = isLive ? report?.chassis : undefined;
+      if (!chassis || chassis.problem) return false;
+      return isNamedAfter(name, chassis) && isNamedAfter(hostname, chassis);
+    });
   }
 
   isActive(id: string): boolean {

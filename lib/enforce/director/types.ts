@@ -47,6 +47,8 @@ export interface Agents {
   states(): Promise<ReadonlyMap<string, AgentState>>;
   /** What these interfaces and manifests are sent as. Those on no host are left out. */
   sent(ids: readonly string[]): Promise<Map<string, Sent>>;
+  /** Whether a live agent cuts forbidden connections on the chassis with this hostname or name. */
+  cutsConnectionsOn(hostname: string): boolean;
   /** Gives the answer, or throws a `ServiceError` that says why there is none. */
   ask(hostId: string, question: Question): Promise<Answer>;
 }

@@ -1,0 +1,75 @@
+import { z } from 'zod';
+
+const short = z.string().max(300);
+const sentence = z.string().max(2000);
+const generation = z.int().nonnegative();
+
+/** A `TrafficSet` as its blocks. Address edges are decimal text, since they pass 64 bits. */
+const traffic = z.array(
+  z.object({ addresses: z.array(z.string().regex(/^\d{1,40}$/)), services: z.array(z.int()) }),
+);
+
+/** The connections that an interface may have, by the direction of their first packet. */
+const admitted = z.object({ ingress: traffic, egress: traffic });
+
+/** One of our interfaces on an OVN chassis. */
+const chassisPort = z.object({
+  /** Its logical port's name, which is its TAP's `iface-id`. */
+  name: short,
+  /** A digest of the next three, which the agent quotes when it confirms. */
+  version: short,
+  /** Whether its router advertisements and redirects are dropped. */
+  isGuarded: z.boolean(),
+  /** Its fixed addresses and address pairs, which tell a connection's direction. */
+  addresses: z.array(short),
+  /** A key of `policies`, or null if its connections are not to be judged. */
+  policy: short.nullable(),
+  /**
+   * Null until ovn-controller has installed this version. Each new ticket asks for one look at the
+   * port's connections, and the agent quotes it when those that are forbidden are cut.
+   */
+  ticket: short.nullable(),
+});
+
+/** All that the server wants of a chassis's agent. */
+export const chassisOrders = z.object({
+  generation,
+  ports: z.array(chassisPort),
+  /** The ports that the agent reported and that are not ours. */
+  foreign: z.array(short),
+  /** By digest. Leaves out those that the stream's previous orders named. */
+  policies: z.record(short, admitted),
+});
+
+const portReport = z.object({
+  version: short,
+  ticket: short,
+  /** Why its forbidden connections could not all be cut. */
+  failure: sentence.optional(),
+});
+
+/** Only an agent on an OVN chassis sends this. */
+export const chassisReport = z.object({
+  /** The chassis's `system-id`. */
+  name: short,
+  hostname: short,
+  /** Why the agent can neither guard nor cut, as when the switch is down. */
+  problem: sentence.optional(),
+  /** That of the orders which `done` answers. */
+  generation,
+  /** The `iface-id` of every TAP on the integration bridge. */
+  plugged: z.array(short),
+  /** By name: the ports whose guard is in place, and whose ticket has been worked. */
+  done: z.record(short, portReport),
+});
+
+export type Admitted = z.infer<typeof admitted>;
+export type ChassisPort = z.infer<typeof chassisPort>;
+export type ChassisOrders = z.infer<typeof chassisOrders>;
+export type PortReport = z.infer<typeof portReport>;
+export type ChassisReport = z.infer<typeof chassisReport>;
+
+/** A host serves the chassis that it runs on only if it is named after it. */
+export function isNamedAfter(hostName: string, chassis: ChassisReport): boolean {
+  return hostName === chassis.hostname || hostName === chassis.name;
+}
