@@ -1,4 +1,6 @@
 import { once } from 'node:events';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 
 import { afterAll, beforeAll, expect, test } from 'vitest';
 
@@ -95,6 +97,23 @@ const DAMAGE: Record<string, () => string[]> = {
   'a widened match': () => ['set', 'ACL', ids.rule, 'match=ip'],
   'a raised priority': () => ['set', 'ACL', ids.rule, 'priority=30000'],
   'an added option': () => ['set', 'ACL', ids.rule, 'options:apply-after-lb=true'],
+  'logging turned on': () => [
+    'set',
+    'ACL',
+    ids.rule,
+    'log=true',
+    'severity=alert',
+    'name=x',
+    'meter=m',
+  ],
+  'an added label': () => ['set', 'ACL', ids.rule, 'label=7'],
+  'a parent given to a port': () => [
+    'set',
+    'Logical_Switch_Port',
+    target.id,
+    `parent_name="${sender.id}"`,
+    'tag=5',
+  ],
   'a rubbed-out mark': () => ['clear', 'ACL', ids.rule, 'external_ids'],
   'a removed ACL': () => ['remove', 'Port_Group', ids.group, 'acls', ids.rule],
   'a deleted default deny': () => ['destroy', 'Port_Group', ids.deny],
@@ -125,6 +144,28 @@ test.each(Object.keys(DAMAGE))('repairs %s', async (name) => {
   await nbctl(...DAMAGE[name]!());
   await expect.poll(sequence).toBeGreaterThan(sequenceBefore);
   expect(await settledSnapshot()).toEqual(before);
+});
+
+test('repairs a tier, which only newer releases of OVN have', async () => {
+  const { lab } = world;
+  const schema = JSON.parse(await lab.run('ovsdb-client', 'get-schema', lab.northbound));
+  schema.tables.ACL.columns.tier ??= { type: 'integer' };
+  const file = join(lab.dir, 'with-tier.ovsschema');
+  await writeFile(file, JSON.stringify({ ...schema, cksum: undefined }));
+  await lab.run('ovsdb-client', 'convert', lab.northbound, file);
+
+  const [table, where] = ['ACL', [['_uuid', '==', ['uuid', ids.rule]]]];
+  const transact = async (operation: object) => {
+    const request = JSON.stringify(['OVN_Northbound', { table, where, ...operation }]);
+    return JSON.parse(await lab.run('ovsdb-client', 'transact', lab.northbound, request))[0];
+  };
+  expect(await transact({ op: 'update', row: { tier: 1 } })).toEqual({ count: 1 });
+  await expect
+    .poll(() => transact({ op: 'select', columns: ['tier'] }))
+    .toEqual({ rows: [{ tier: 0 }] });
+  await becomes('enforced');
+  expect(await portsReached(sender.guest, target.v4, [22, 80])).toEqual([80]);
+  await expect.poll(() => observer.ready).toBe(true);
 });
 
 test('rebuilds a wiped northbound database', async () => {

@@ -2,8 +2,9 @@
 import { copyFile } from 'node:fs/promises';
 import { join } from 'node:path';
 
-import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 
+import { HIGHEST_SEQUENCE } from '@/lib/enforce/ovn/sequence';
 import { type Lab, startLab } from '@/lib/lab';
 
 import { layCable } from '../support/cable';
@@ -14,7 +15,7 @@ import { ovnOf, startTestServer } from '../support/server';
 import { addHost, reaches } from '../support/world';
 
 const WRITES_LOST = 5;
-const HOUR_MS = 3_600_000;
+const MICROSECONDS = 1.8e15;
 const NANOSECONDS = 1.8e18;
 
 let postgres: Postgres;
@@ -35,7 +36,6 @@ test.each([
   { name: 'a wipe and a restart', lose: wipe, restarts: true },
   { name: 'a restore', lose: restore },
   { name: 'a restore and a restart', lose: restore, restarts: true },
-  { name: 'a restore and a clock set back', lose: restore, restarts: true, clockLoss: HOUR_MS },
 ])("a stalled chassis's number confirms nothing after $name", async (example) => {
   const lab = await startLab();
   const cable = await layCable(() => lab.southbound.replace('unix:', ''));
@@ -45,7 +45,6 @@ test.each([
   };
   let server = await startTestServer(settings);
   onTestFinished(async () => {
-    vi.restoreAllMocks();
     await server.stop();
     await Promise.all([cable.close(), lab.stop()]);
   });
@@ -70,11 +69,8 @@ test.each([
   await keepCopy(lab);
   // From here on, no server sees how far the chassis gets.
   cable.reset();
-  if (example.clockLoss) {
-    const { now } = Date;
-    vi.spyOn(Date, 'now').mockImplementation(() => now() - example.clockLoss);
-    await restart();
-  }
+  // The chassis gets so far that a leap made blind lands below it, and others' counting passes it.
+  await lab.nbctl('set', 'NB_Global', '.', `nb_cfg=${(await numberOf('nb_cfg')) + 300_000}`);
   await write(WRITES_LOST);
   const rule = await server.admin.addRule(group.id, range(80));
   await reaches('applied', server.admin, 'interface', target.id);
@@ -84,8 +80,9 @@ test.each([
   await server.admin.delete('security_group_rule', rule.id);
   await (example.restarts ? restart(() => example.lose(lab)) : example.lose(lab));
 
-  // Counted one by one, these would pass the chassis's number.
   await write(4 * WRITES_LOST);
+  const stalledAt = +(await lab.sbctl('get', 'Chassis_Private', 'lab', 'nb_cfg'));
+  await lab.nbctl('set', 'NB_Global', '.', `nb_cfg=${stalledAt}`);
   await lab.startDaemon('northd');
   const issued = await numberOf('nb_cfg');
   await expect.poll(() => numberOf('sb_cfg')).toBe(issued);
@@ -172,6 +169,60 @@ test("a restore that leaves nothing to write is not confirmed by others' countin
   await lab.nbctl('--wait=sb', 'sync');
   await expect.poll(status).toMatchObject({ state: 'applied', lagging: ['lab'] });
 
+  await lab.resumeDaemon('controller');
+  await reaches('enforced');
+});
+
+const countOf = async (lab: Lab) => +(await lab.nbctl('get', 'NB_Global', '.', 'nb_cfg'));
+
+test('the count stays within 31 bits, and starts again before it would leave them', async () => {
+  const { lab, addRule, status, reaches } = await startSite();
+  expect(await countOf(lab)).toBeLessThan(2 ** 31);
+
+  await lab.nbctl('set', 'NB_Global', '.', `nb_cfg=${HIGHEST_SEQUENCE}`);
+  await expect
+    .poll(() => lab.sbctl('get', 'Chassis_Private', 'lab', 'nb_cfg'))
+    .toBe(`${HIGHEST_SEQUENCE}`);
+  await addRule(80);
+  await expect.poll(() => countOf(lab)).toBeLessThan(HIGHEST_SEQUENCE);
+  await reaches('enforced');
+  await lab.nbctl('--wait=hv', 'sync');
+
+  await lab.pauseDaemon('controller');
+  await addRule(81);
+  await expect.poll(status).toMatchObject({ state: 'applied', lagging: ['lab'] });
+});
+
+test("a count in microseconds comes down, after another program's wait has returned", async () => {
+  const { lab, reaches, restart } = await startSite();
+  let waiting: Promise<unknown> | undefined;
+  await restart(async () => {
+    await lab.nbctl('set', 'NB_Global', '.', `nb_cfg=${MICROSECONDS}`);
+    await lab.nbctl('--wait=hv', 'sync');
+    await lab.pauseDaemon('controller');
+    waiting = lab.nbctl('--wait=hv', 'sync');
+    await expect.poll(() => countOf(lab)).toBe(MICROSECONDS + 2);
+  });
+  await reaches('applied');
+  expect(await countOf(lab)).toBeGreaterThan(MICROSECONDS);
+
+  await lab.resumeDaemon('controller');
+  await waiting;
+  await expect.poll(() => countOf(lab)).toBeLessThan(2 ** 31);
+  await reaches('enforced');
+  await lab.nbctl('--wait=hv', 'sync');
+});
+
+test('it comes down past a stalled chassis too, whose number then confirms nothing', async () => {
+  const { lab, addRule, status, reaches, restart } = await startSite();
+  await restart(async () => {
+    await lab.pauseDaemon('controller');
+    await lab.nbctl('set', 'NB_Global', '.', `nb_cfg=${MICROSECONDS}`);
+  });
+  await addRule(80);
+  await expect.poll(() => countOf(lab)).toBeLessThan(2 ** 31);
+  await lab.nbctl('--wait=sb', 'sync');
+  expect(await status()).toMatchObject({ state: 'applied', lagging: ['lab'] });
   await lab.resumeDaemon('controller');
   await reaches('enforced');
 });

@@ -3,6 +3,7 @@ import { clusterRoutes } from './clusters/routes';
 import { healthRoutes } from './health';
 import { agentRoutes } from './hosts/agent-routes';
 import { bindingRoutes } from './hosts/binding-routes';
+import { chassisRoutes } from './hosts/chassis-routes';
 import { hostRoutes } from './hosts/host-routes';
 import { manifestRoutes } from './hosts/manifest-routes';
 import { identityRoutes } from './identity/routes';
@@ -17,6 +18,7 @@ export const ROUTES: readonly Route[] = [
   ...panelRoutes,
   ...clusterRoutes,
   ...hostRoutes,
+  ...chassisRoutes,
   ...bindingRoutes,
   ...manifestRoutes,
   ...adoptionRoutes,

@@ -1,6 +1,7 @@
 /** What a switch has to know about. A `member_set` is a group's addresses, a `rule_set` its rules. */
 export type CompiledKind =
   | 'address_group'
+  | 'chassis'
   | 'host'
   | 'interface'
   | 'member_set'

@@ -1,4 +1,6 @@
+import { areReportsOff, REPORTS_OFF, TURN_REPORTS_ON } from '@/lib/enforce/ovn/global-options';
 import { globalRow, NORTHBOUND_TABLES, type NorthboundClient } from '@/lib/enforce/ovn/northbound';
+import { REACH } from '@/lib/enforce/ovn/sequence';
 import { SOUTHBOUND_TABLES } from '@/lib/enforce/ovn/southbound';
 import type { OvsdbClient } from '@/lib/ovsdb';
 import type { OvnSettings } from '@/lib/server/settings';
@@ -48,7 +50,7 @@ export async function checkOvn(
 async function checkNorthd(client: NorthboundClient, patienceMs: number): Promise<Check> {
   const issued = globalRow(client)?.nb_cfg ?? 0;
   const translated = (): number => globalRow(client)?.sb_cfg ?? -1;
-  if (await comesTrue(patienceMs, () => translated() >= issued)) {
+  if (await comesTrue(patienceMs, () => hasReached(translated(), issued))) {
     return ok('ovn-northd', 'It has translated every change so far.');
   }
   return fault(
@@ -59,15 +61,17 @@ async function checkNorthd(client: NorthboundClient, patienceMs: number): Promis
 }
 
 async function checkChassis(client: SouthboundClient, patienceMs: number): Promise<Check> {
-  const newest = [...client.table('SB_Global').values()][0]?.nb_cfg ?? 0;
+  const [global] = client.table('SB_Global').values();
+  const newest = global?.nb_cfg ?? 0;
   const names = [...client.table('Chassis').values()].map(({ name }) => name).sort();
   if (names.length === 0) {
     const mend = 'Start ovn-controller on each hypervisor, with ovn-remote set to this database.';
     return warning('chassis', 'None is registered, so OVN enforces nothing.', mend);
   }
+  if (areReportsOff(global?.options)) return fault('chassis', REPORTS_OFF, TURN_REPORTS_ON);
   const lagging = (): string[] => {
     const reports = [...client.table('Chassis_Private').values()];
-    const current = reports.filter(({ nb_cfg }) => nb_cfg >= newest);
+    const current = reports.filter(({ nb_cfg }) => hasReached(nb_cfg, newest));
     return names.filter((name) => !current.some((report) => report.name === name));
   };
   if (await comesTrue(patienceMs, () => lagging().length === 0)) {
@@ -76,6 +80,11 @@ async function checkChassis(client: SouthboundClient, patienceMs: number): Promi
   return fault(
     'chassis',
     `Still on older rules: ${lagging().join(', ')}.`,
-    'Restart ovn-controller there. Remove a host that is gone with "ovn-sbctl chassis-del".',
+    'Restart ovn-controller there. Remove a host that is gone with "ovn-sbctl chassis-del", and then retire it.',
   );
+}
+
+/** A number far ahead is from before the count went back. */
+function hasReached(reported: number, wanted: number): boolean {
+  return reported >= wanted && reported <= wanted + REACH;
 }

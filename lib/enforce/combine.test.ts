@@ -27,10 +27,10 @@ function statusOf(agents, ports, southbound) {
   const placementOf = (port) =>
     port === 'unplugged'
       ? undefined
-      : { chassis: port, isUp: true, sequence: port === 'lagging' ? 4 : 5 };
+      : { chassis: port, state: 'up', sequence: port === 'lagging' ? 4 : 5 };
   const ovn = findingOf(
-    { interfaces: ports, counted: { count: 0, seats: [] }, isOutstanding: false, sequence: 5 },
-    { northbound: 'connected', southbound, issued: 5, translated: 5, placementOf },
+    { interfaces: ports, counted: { count: 0, bindings: [] }, isOutstanding: false, sequence: 5 },
+    { northbound: 'connected', southbound, issued: 5, translated: 5, departed: [], placementOf },
   );
   return combineFindings(ovn, agentsFinding(cases, false)).status;
 }

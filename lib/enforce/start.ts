@@ -86,6 +86,7 @@ export async function startEnforcement(
     },
     health: ovn.health,
     chassis: ovn.chassis,
+    departedChassis: ovn.departedChassis,
     async foreignPorts() {
       await follower.catchUp();
       return ovn.foreignPorts;

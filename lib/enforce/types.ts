@@ -39,12 +39,19 @@ export interface Chassis {
   readonly isCurrent: boolean;
 }
 
+/** One that has left the southbound database, and whose guests may run on under its last flows. */
+export interface DepartedChassis extends Pick<Chassis, 'name' | 'hostname' | 'interfaces'> {
+  /** No server saw it leave, so any interface that is not bound elsewhere may be there. */
+  readonly mayHoldAny: boolean;
+}
+
 /** Checks no permission: callers pass only subjects that the actor may see. */
 export interface Enforcement {
   readonly agents: Agents;
   health(): BackendHealth;
   /** Empty while the southbound database is out of reach. */
   chassis(): Chassis[];
+  departedChassis(): DepartedChassis[];
   /** Never older than the last committed write. Call it outside any transaction. */
   foreignPorts(): Promise<ForeignPorts>;
   /** In the order of `subjects`, and never older than the last committed write. */
@@ -109,7 +116,7 @@ export interface BackendParts {
 
 export interface OvnBackend extends Pick<
   RunningEnforcement,
-  'activeInterfaces' | 'health' | 'chassis' | 'wake' | 'close'
+  'activeInterfaces' | 'health' | 'chassis' | 'departedChassis' | 'wake' | 'close'
 > {
   readonly foreignPorts: ForeignPorts;
   /** Set while a large change is being compared. `findings` would finish that in one stretch. */

@@ -14,6 +14,7 @@ export function withoutOvn({ notify }: BackendParts, hasHosts: () => boolean): O
     }),
     foreignPorts: NO_FOREIGN_PORTS,
     chassis: () => [],
+    departedChassis: () => [],
     findings(subjects) {
       const reason = hasHosts() ? NOT_PLACED : NO_SWITCH;
       return subjects.map(() => ({

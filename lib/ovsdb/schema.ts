@@ -41,7 +41,9 @@ export function checkSchema(spec: DatabaseSpec, schema: Schema): void {
     if (!actual) return [`table ${table} is missing`];
     return Object.entries(columns).flatMap(([column, kind]) => {
       const type = actual[column]?.type;
-      if (type === undefined) return [`column ${table}.${column} is missing`];
+      if (type === undefined) {
+        return LAYOUTS[kind].mayBeMissing ? [] : [`column ${table}.${column} is missing`];
+      }
       if (fits(LAYOUTS[kind], type)) return [];
       return [`column ${table}.${column} has type ${JSON.stringify(type)}, not ${kind}`];
     });

@@ -55,10 +55,11 @@ export class Session<D extends DatabaseSpec> {
     const { database, replica, loaded, updated } = this.options;
     const checkServer = (): void => this.checkServer();
     await this.monitor(SERVER_DATABASE, this.server, checkServer, checkServer);
-    await this.connection.request('get_schema', [database], (schema) =>
-      checkSchema(replica.spec, schema as Schema),
-    );
-    await this.monitor(database, replica, loaded, updated);
+    const schema = await this.connection.request('get_schema', [database], (result) => {
+      checkSchema(replica.spec, result as Schema);
+      return { tables: (result as Schema).tables };
+    });
+    await this.monitor(database, replica, loaded, updated, schema);
   }
 
   private monitor<S extends DatabaseSpec>(
@@ -66,15 +67,18 @@ export class Session<D extends DatabaseSpec> {
     replica: Replica<S>,
     loaded: () => void,
     updated: (changes: Change<S>[]) => void,
+    schema?: Pick<Schema, 'tables'>,
   ): Promise<void> {
     const monitorId = this.monitors.size;
     this.monitors.set(monitorId, (updates) =>
       this.decode(replica, updates, (decoded) => updated(decoded.apply(updates))),
     );
+    const exists = (table: string, column: string): boolean =>
+      !schema || schema.tables[table]?.columns[column] !== undefined;
     const requests = Object.fromEntries(
       Object.entries(replica.spec).map(([table, columns]) => [
         table,
-        [{ columns: Object.keys(columns) }],
+        [{ columns: Object.keys(columns).filter((column) => exists(table, column)) }],
       ]),
     );
     // No transaction has the zero id, so the reply holds every row.

@@ -12,6 +12,9 @@ export interface KindValues {
   'uuid-set': ReadonlySet<string>;
   'integer-set': ReadonlySet<number>;
   map: ReadonlyMap<string, string>;
+  /** With a `?`, older schemas may lack the column, which then reads as its default. */
+  'integer?': number;
+  'optional-uuid?': string | null;
 }
 
 export type ColumnKind = keyof KindValues;
@@ -42,6 +45,7 @@ export type AtomType = 'string' | 'integer' | 'boolean' | 'uuid';
 export interface Layout {
   readonly atom: AtomType;
   readonly shape: 'scalar' | 'optional' | 'set' | 'map';
+  readonly mayBeMissing?: true;
 }
 
 export const LAYOUTS: Readonly<Record<ColumnKind, Layout>> = {
@@ -57,4 +61,6 @@ export const LAYOUTS: Readonly<Record<ColumnKind, Layout>> = {
   'uuid-set': { atom: 'uuid', shape: 'set' },
   'integer-set': { atom: 'integer', shape: 'set' },
   map: { atom: 'string', shape: 'map' },
+  'integer?': { atom: 'integer', shape: 'scalar', mayBeMissing: true },
+  'optional-uuid?': { atom: 'uuid', shape: 'optional', mayBeMissing: true },
 };

@@ -43,6 +43,7 @@ export type ObjectKind =
   | 'application_credential'
   | 'balancer'
   | 'binding'
+  | 'chassis'
   | 'cluster'
   | 'guardrail'
   | 'host'

@@ -21,6 +21,12 @@ async function hostWithManifest(world: World) {
   return { host, name: 'vm', id: applied[0].subject.id };
 }
 
+async function departedChassis({ ledger }: World) {
+  const name = uniqueName();
+  await ledger.query('INSERT INTO known_chassis VALUES ($1, $1, true)', [name]);
+  return { name };
+}
+
 export async function furnish(side: Side, world: World) {
   side.has.host = await addHost(world);
 }
@@ -42,6 +48,8 @@ export const rows = [
     ...homeHost(world),
     tap: 'tap0',
   })),
+  route('GET /api/v1/chassis', OPERATORS),
+  route('DELETE /api/v1/chassis/:name', OPERATORS, departedChassis),
 
   route('POST /api/v1/apply', OPERATORS, async (world) => ({
     body: { ...(await freshHost(world)), files: files() },

@@ -18,6 +18,7 @@ export interface Acl {
   priority: number;
   match: string;
   action: 'allow' | 'allow-related' | 'allow-stateless' | 'drop';
+  options?: Readonly<Record<string, string>>;
 }
 
 /** One ACL for one rule, however many ports it has. A rule with an empty port group has none. */

@@ -33,6 +33,11 @@ export function derivedUuid(id: string, digit: 'a' | 'b' | 'c'): string {
   return `${id.slice(0, 14)}${digit}${id.slice(15)}`;
 }
 
+/** For any number of further rows. */
+export function numberedUuid(id: string, number: number): string {
+  return `${id.slice(0, 14)}e${id.slice(15, 30)}${number.toString(16).padStart(6, '0')}`;
+}
+
 export function addressSetUuid(id: string, family: Family): string {
   return derivedUuid(id, family === 4 ? 'a' : 'b');
 }

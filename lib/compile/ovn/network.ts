@@ -73,6 +73,8 @@ function localnetPorts({ id, segment }: NetworkModel): DesiredRow[] {
         dhcpv4_options: null,
         options: { network_name: segment.physnet },
         tag_request: segment.id,
+        // ovn-northd copies the request here, and leaves alone a tag that nobody requested.
+        tag: segment.id,
       },
       labels: { 'portcullis:network_id': id },
     },

@@ -19,6 +19,7 @@ export interface Columns {
     dhcpv4_options: string | null;
     options: Record<string, string>;
     tag_request: number | null;
+    tag?: number | null;
   };
   Port_Group: { name: string };
 }
@@ -30,7 +31,7 @@ export const COLLECTED_COLUMNS = {
   ACL: [],
   Address_Set: ['addresses'],
   DHCP_Options: [],
-  Logical_Switch: ['ports'],
+  Logical_Switch: ['ports', 'acls'],
   Logical_Switch_Port: [],
   Port_Group: ['ports', 'acls'],
 } as const satisfies Record<Table, readonly string[]>;

@@ -49,6 +49,18 @@ const SHUT: Partial<Record<Table, Values>> = {
   Logical_Switch_Port: { enabled: false },
 };
 
+/**
+ * The columns that we leave at their defaults, and put back if someone sets them. A tier or an option
+ * moves an ACL to another stage of the pipeline; a parent or a tag moves a port to another wire.
+ */
+const DEFAULTS: Partial<Record<Table, Values>> = {
+  ACL: {
+    ...{ name: null, log: false, severity: null, meter: null, label: 0, tier: 0, options: {} },
+    ...{ sample_new: null, sample_est: null, network_function_group: null },
+  },
+  Logical_Switch_Port: { parent_name: null, tag: null },
+};
+
 export function compareRow(sides: Comparison, uuid: string): Difference | undefined {
   const wanted = sides.desired.rows.get(uuid);
   if (sides.foreign.blocks(wanted)) return undefined;
@@ -94,8 +106,7 @@ function writeColumns({ desired }: Comparison, wanted: DesiredRow, live?: LiveRo
   if (!live)
     return [ops.insert(table, uuid, { external_ids: labels, ...(wanted.columns as Values) })];
 
-  // An ACL's options can move it to another stage of the pipeline, so it must have none.
-  const columns = table === 'ACL' ? { options: {}, ...wanted.columns } : wanted.columns;
+  const columns = Object.assign({}, DEFAULTS[table], wanted.columns);
   const operations = updateIfDifferent(table, uuid, columns as Values, live);
   // Others may add labels of their own to our rows.
   if (Object.keys(labels).some((key) => live.external_ids.get(key) !== labels[key])) {

@@ -15,6 +15,7 @@ export interface Placed {
 export class DesiredState {
   readonly defaultDeny: Fragment;
   private readonly objects = new Map<ObjectKey, Placed>();
+  private readonly derivedByName = new Map<string, Fragment>();
   private readonly rowsByUuid = new Map<string, DesiredRow>();
   private readonly elements: Record<CollectedColumn, Tally<string>> = {
     acls: new Tally(),
@@ -85,6 +86,20 @@ export class DesiredState {
       if (next) this.countObject(key, { id: splitKey(key).id, object: next }, 1, touched);
       if (isInterface(key)) for (const tell of this.interfaceListeners) tell(splitKey(key).id);
     }
+    return touched;
+  }
+
+  derived(name: string): Fragment | undefined {
+    return this.derivedByName.get(name);
+  }
+
+  /** Like `apply`, for rows that follow from what OVN holds and not from an object. */
+  setDerived(name: string, next: Fragment | undefined): Set<string> {
+    const [touched, previous] = [new Set<string>(), this.derivedByName.get(name)];
+    if (previous) this.count(previous, -1, touched);
+    if (next) this.count(next, 1, touched);
+    if (next) this.derivedByName.set(name, next);
+    else this.derivedByName.delete(name);
     return touched;
   }
 

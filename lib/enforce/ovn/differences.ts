@@ -112,6 +112,11 @@ export class Differences {
     return this.sequenceByRow.get(uuid) ?? this.sequenceAtLoad;
   }
 
+  /** The `nb_cfg` that covers every change so far, the removal of a row included. */
+  get newestSequence(): number {
+    return this.highestSequence;
+  }
+
   /** Calls back for each live row that changes or gets a new sequence; without one, all may have. */
   onSequence(listener: (uuid?: string) => void): void {
     this.sequenceListeners.push(listener);

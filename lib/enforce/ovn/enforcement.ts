@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 
 import type { Logger } from 'pino';
 
+import { splitKey } from '@/lib/compile/object-key';
 import { OvsdbClient, type OvsdbError, type TlsOptions } from '@/lib/ovsdb';
 import type { OvnSettings } from '@/lib/server/settings';
 import { together } from '@/lib/services/together';
@@ -10,12 +11,16 @@ import type { BackendParts, OvnBackend } from '../types';
 import { AdoptedPorts } from './adoption/adopted-ports';
 import { loadAdoptions } from './adoption/load';
 import { findingWithAdopted } from './adoption/qualify';
+import { ChassisStore } from './chassis-store';
+import { DefaultAllow } from './default-allow';
 import { DesiredState } from './desired';
 import { Differences } from './differences';
+import { areReportsOff } from './global-options';
 import { compileObjects } from './load';
 import { OvnMeter } from './meter';
 import { Neighbours } from './neighbours';
 import { globalRow, NORTHBOUND_TABLES } from './northbound';
+import { isCountUnchecked, Numbering } from './numbering';
 import { Surveyor } from './progress';
 import { Reconciler } from './reconciler';
 import { Rosters } from './rosters';
@@ -39,7 +44,8 @@ export function enforceOnOvn(parts: BackendParts, settings: OvnSettings): OvnBac
     tables: NORTHBOUND_TABLES,
   });
   const chassisChanged = (): void => {
-    if (client.ready && reconciler.isLeader && writer.mustLeap) reconciler.wake();
+    if (client.ready && reconciler.isLeader && numbering.needsWrite) reconciler.wake();
+    chassisStore?.wake();
     notify();
   };
   const southbound = settings.southbound
@@ -47,9 +53,11 @@ export function enforceOnOvn(parts: BackendParts, settings: OvnSettings): OvnBac
     : undefined;
 
   const db = database.client;
+  const chassisStore = southbound && new ChassisStore(db, southbound, log);
   const desired = new DesiredState(installationId);
   const differences = new Differences(client, desired);
   const adopted = new AdoptedPorts(client, desired);
+  const defaultAllow = new DefaultAllow(client, desired);
   const rosters = new Rosters({ live: client, desired, differences, southbound });
   const stamped = (): number =>
     readStamp(installationId, globalRow(client)?.external_ids)?.generation ?? -1;
@@ -71,14 +79,24 @@ export function enforceOnOvn(parts: BackendParts, settings: OvnSettings): OvnBac
       const isKnown = client.ready && !differences.backlog();
       unstamped.note(step, compiled.keys(), isKnown ? differences.outstanding() : undefined);
       const touched = adopted.apply(compiled, adoptions);
+      const derived = defaultAllow.follow(touched);
       // Otherwise every row is compared once the replica has loaded.
-      if (client.ready) differences.desiredChanged(touched);
+      if (client.ready) differences.desiredChanged([...touched, ...derived]);
+      southbound?.retire(
+        changed?.flatMap((key) => (key.startsWith('chassis:') ? splitKey(key).id : [])),
+      );
       notify();
     };
   });
-  const highestReported = (): number => southbound?.highestSequence() ?? 0;
+  const numbering = new Numbering({
+    client,
+    installationId,
+    differences,
+    reported: () => southbound?.reportedSequences(),
+    wake: () => reconciler.wake(),
+  });
   const writer = new NorthboundWriter(
-    { client, db, desired, differences, highestReported },
+    { client, db, desired, differences, numbering },
     settings.overwrite,
   );
   const mayShare = settings.share ?? false;
@@ -104,12 +122,13 @@ export function enforceOnOvn(parts: BackendParts, settings: OvnSettings): OvnBac
 
   client.on('ready', () => {
     adopted.liveChanged();
+    defaultAllow.follow();
     differences.liveReloaded();
     meter.liveReloaded();
     reconciler.wake();
   });
   client.on('update', (changes) => {
-    differences.desiredChanged(adopted.liveChanged(changes));
+    differences.desiredChanged([...adopted.liveChanged(changes), ...defaultAllow.follow()]);
     differences.liveChanged(changes);
     meter.liveChanged(changes);
     if (differences.backlog() || writer.hasDiverged || writer.hasWork(follower.generation))
@@ -122,7 +141,7 @@ export function enforceOnOvn(parts: BackendParts, settings: OvnSettings): OvnBac
     northbound: client.ready ? 'connected' : 'unreachable',
     southbound: !southbound
       ? 'not_configured'
-      : southbound.client.ready
+      : southbound.client.ready && !southbound.mustRecall
         ? 'connected'
         : 'unreachable',
     hasDiverged: writer.hasDiverged,
@@ -130,8 +149,11 @@ export function enforceOnOvn(parts: BackendParts, settings: OvnSettings): OvnBac
     refusal: reconciler.refusal,
     issued: globalRow(client)?.nb_cfg ?? 0,
     translated: globalRow(client)?.sb_cfg ?? -1,
+    isCountUnchecked: isCountUnchecked(client, installationId),
+    areReportsOff: areReportsOff(globalRow(client)?.options),
+    departed: southbound?.absent() ?? [],
     placementOf: (id) => southbound?.placementOf(adopted.portName(id)),
-    placementAt: (seat) => southbound?.placementAt(seat),
+    placementAt: (binding) => southbound?.placementAt(binding),
   });
 
   return {
@@ -142,6 +164,7 @@ export function enforceOnOvn(parts: BackendParts, settings: OvnSettings): OvnBac
       return { northbound: now.northbound, southbound: now.southbound, problem: problemOf(now) };
     },
     chassis: () => southbound?.chassis(situation().translated) ?? [],
+    departedChassis: () => southbound?.departed() ?? [],
     backlog: () => differences.backlog(),
     findings(subjects) {
       const mayChange = [writer.inFlight, unstamped.now()];
@@ -165,6 +188,8 @@ export function enforceOnOvn(parts: BackendParts, settings: OvnSettings): OvnBac
       await reconciler.flush();
       client.close();
       southbound?.client.close();
+      numbering.close();
+      await chassisStore?.close();
       await reconciler.close();
     },
   };

@@ -2,12 +2,27 @@ import { OWNER_KEY, type Table } from '@/lib/compile/ovn/rows';
 import type { Change, OvsdbClient, Row } from '@/lib/ovsdb';
 
 export const NORTHBOUND_TABLES = {
-  NB_Global: { nb_cfg: 'integer', sb_cfg: 'integer', external_ids: 'map' },
+  NB_Global: {
+    nb_cfg: 'integer',
+    sb_cfg: 'integer',
+    hv_cfg: 'integer',
+    options: 'map',
+    external_ids: 'map',
+  },
   ACL: {
     direction: 'string',
     priority: 'integer',
     match: 'string',
     action: 'string',
+    name: 'optional-string',
+    log: 'boolean',
+    severity: 'optional-string',
+    meter: 'optional-string',
+    label: 'integer',
+    tier: 'integer?',
+    sample_new: 'optional-uuid?',
+    sample_est: 'optional-uuid?',
+    network_function_group: 'optional-uuid?',
     options: 'map',
     external_ids: 'map',
   },
@@ -30,7 +45,9 @@ export const NORTHBOUND_TABLES = {
     enabled: 'optional-boolean',
     dhcpv4_options: 'optional-uuid',
     options: 'map',
+    parent_name: 'optional-string',
     tag_request: 'optional-integer',
+    tag: 'optional-integer',
     external_ids: 'map',
   },
   Port_Group: { name: 'string', ports: 'uuid-set', acls: 'uuid-set', external_ids: 'map' },

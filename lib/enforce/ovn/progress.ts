@@ -2,6 +2,7 @@ import { type ObjectKey, objectKey, splitKey } from '@/lib/compile/object-key';
 import type { IdSet } from '@/lib/services/context';
 
 import type { Subject } from '../types';
+import { DEFAULT_ALLOW } from './default-allow';
 import type { DesiredState, Placed } from './desired';
 import type { Differences } from './differences';
 import type { Compiled } from './load';
@@ -19,14 +20,14 @@ export interface Progress {
 export interface Survey extends Progress {
   /** Adopted ones are always here. */
   interfaces: string[];
-  counted: Pick<Roster, 'count' | 'seats'>;
+  counted: Pick<Roster, 'count' | 'bindings'>;
 }
 
 export const NOT_COMPILED = 'Something stored for it cannot be compiled. The server log names it.';
 const NAME_TAKEN =
   'A northbound row that Portcullis did not write has taken a name that it needs. An operator must remove that row.';
 
-const NOBODY: Survey['counted'] = { count: 0, seats: [] };
+const NOBODY: Survey['counted'] = { count: 0, bindings: [] };
 
 /** Walks from an object to every row and interface behind it. Good for one moment only. */
 export class Surveyor {
@@ -50,7 +51,10 @@ export class Surveyor {
     const groups = this.groupsBehind(key);
     const progress = nothingToDo();
     this.addObject(progress, id, object);
-    for (const { uuid } of this.desired.defaultDeny.rows) this.addRow(progress, uuid);
+    if (!object && kind === 'interface') progress.sequence = this.differences.newestSequence;
+    for (const common of [this.desired.defaultDeny, this.desired.derived(DEFAULT_ALLOW)]) {
+      for (const { uuid } of common?.rows ?? []) this.addRow(progress, uuid);
+    }
     for (const group of groups) add(progress, this.ofPolicy(group));
 
     if (kind !== 'interface')

@@ -118,8 +118,9 @@ class World {
     const { nb_cfg } = globalRow(this.live);
     const situation = {
       ...{ northbound: 'connected', southbound: 'connected', issued: nb_cfg, translated: nb_cfg },
+      departed: [],
       placementOf: (id) => southbound.placementOf(id),
-      placementAt: (seat) => southbound.placementAt(seat),
+      placementAt: (binding) => southbound.placementAt(binding),
     };
     return SUBJECTS.map((subject) => findingOf(surveyor.survey(subject), situation));
   }
@@ -146,7 +147,7 @@ class World {
 const withoutCounts = ({ desired }) => ({
   of: (holder) => ({
     unusual: desired.interfacesOf(holder).keys(),
-    ...{ count: 0, networks: [], sequence: 0, seats: [] },
+    ...{ count: 0, networks: [], sequence: 0, bindings: [] },
   }),
   holdersOf: () => new Set(),
 });
@@ -190,8 +191,8 @@ test('a change to one interface has only that one counted anew', () => {
   world.findings(world.rosters);
 
   const asked = [];
-  world.southbound.seatOf = (port) => void asked.push(port);
   world.plug({ port: PORTS[1], chassis, flag: true });
+  world.southbound.bindingOf = (port) => void asked.push(port);
   world.findings(world.rosters);
   expect(asked).toEqual([PORTS[1]]);
 });

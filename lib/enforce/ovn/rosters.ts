@@ -4,20 +4,20 @@ import { Tally } from '../tally';
 import type { DesiredState, Placed } from './desired';
 import type { Differences } from './differences';
 import type { LiveRows } from './northbound';
-import type { Seat, Southbound } from './southbound';
+import { BINDING_STATES, type PortBinding, type Southbound } from './southbound';
 
 interface RosterParts {
   live: LiveRows;
   desired: DesiredState;
   differences: Pick<Differences, 'sequenceOf' | 'onSequence'>;
-  southbound: Pick<Southbound, 'seatOf' | 'onSeat'> | undefined;
+  southbound: Pick<Southbound, 'bindingOf' | 'onBinding'> | undefined;
 }
 
 /** All that a status needs of an ordinary interface. */
 interface Facts {
   network: ObjectKey;
   sequence: number;
-  seat: Seat | undefined;
+  binding: PortBinding | undefined;
 }
 
 interface Entry {
@@ -33,7 +33,7 @@ export interface Roster {
   networks: Iterable<ObjectKey>;
   /** The `nb_cfg` that covers their rows. */
   sequence: number;
-  seats: [seat: Seat, count: number][];
+  bindings: [binding: PortBinding, count: number][];
 }
 
 /**
@@ -47,22 +47,25 @@ export class Rosters {
   private readonly unusual = new Tally<Placed>();
   private readonly networks = new Tally<ObjectKey>();
   private readonly sequences = new Tally<number>();
-  private readonly chassisWhereUp = new Tally<string>();
-  private readonly chassisWhereDown = new Tally<string>();
+  private readonly chassisWhere = {
+    up: new Tally<string>(),
+    claimed: new Tally<string>(),
+    released: new Tally<string>(),
+  };
 
   constructor(private readonly parts: RosterParts) {
     const changed = (id?: string): void => this.changed(id);
     parts.desired.onInterface(changed);
     parts.differences.onSequence(changed);
-    parts.southbound?.onSeat(changed);
+    parts.southbound?.onBinding(changed);
   }
 
   /** Good for one moment only. */
   of(holder: ObjectKey): Roster {
     this.catchUp();
     const networks = this.networks.under(holder);
-    const seatsIn = (tally: Tally<string>, isUp: boolean): Roster['seats'] =>
-      [...tally.under(holder)].map(([chassis, count]) => [{ chassis, isUp }, count]);
+    const bindingsIn = (state: PortBinding['state']): Roster['bindings'] =>
+      [...this.chassisWhere[state].under(holder)].map(([chassis, n]) => [{ chassis, state }, n]);
     let [count, sequence] = [0, 0];
     for (const each of networks.values()) count += each;
     for (const each of this.sequences.under(holder).keys()) sequence = Math.max(sequence, each);
@@ -71,7 +74,7 @@ export class Rosters {
       count,
       networks: networks.keys(),
       sequence,
-      seats: [...seatsIn(this.chassisWhereUp, true), ...seatsIn(this.chassisWhereDown, false)],
+      bindings: BINDING_STATES.flatMap(bindingsIn),
     };
   }
 
@@ -116,7 +119,7 @@ export class Rosters {
     const network = within.find(isNetwork);
     const isOwnPort = !error && rows.length === 1 && rows[0]?.uuid === id;
     if (!network || !isOwnPort || live.table('Logical_Switch_Port').get(id)?.name !== id) return;
-    return { network, sequence: differences.sequenceOf(id), seat: southbound?.seatOf(id) };
+    return { network, sequence: differences.sequenceOf(id), binding: southbound?.bindingOf(id) };
   }
 
   private uncount(id: string): void {
@@ -131,11 +134,10 @@ export class Rosters {
         this.unusual.add(holder, placed, step);
         continue;
       }
-      const { network, sequence, seat } = facts;
+      const { network, sequence, binding } = facts;
       this.networks.add(holder, network, step);
       this.sequences.add(holder, sequence, step);
-      const chassis = seat?.isUp ? this.chassisWhereUp : this.chassisWhereDown;
-      if (seat) chassis.add(holder, seat.chassis, step);
+      if (binding) this.chassisWhere[binding.state].add(holder, binding.chassis, step);
     }
   }
 }

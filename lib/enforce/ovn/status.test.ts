@@ -9,13 +9,15 @@ const sequence = mostly(5, -1, 4, 6, 7);
 const placement = fc.record({
   chassis: fc.constantFrom('a', 'b'),
   sequence,
-  isUp: mostly(true, false),
+  state: mostly('up', 'claimed', 'released'),
 });
 const anyCase = fc.record({
   northbound: mostly('connected', 'unreachable'),
   southbound: mostly('connected', 'unreachable', 'not_configured'),
   hasDiverged: mostly(false, true),
   isHeldBack: mostly(false, true),
+  isCountUnchecked: mostly(false, true),
+  departed: mostly([], [{ name: 'c', mayHoldAny: true }], [{ name: 'c', mayHoldAny: false }]),
   refusal: mostly(undefined, 'refused'),
   failure: mostly(undefined, 'broken'),
   isOutstanding: mostly(false, true),
@@ -30,25 +32,32 @@ test('"enforced" is said exactly when all the evidence is there', () => {
     fc.property(anyCase, ({ placements, listed, failure, isOutstanding, ...rest }) => {
       const interfaces = placements.slice(0, listed).map((_, index) => String(index));
       const others = placements.slice(listed);
-      const seats = others.flatMap((each) => (each ? [[each, 1]] : []));
+      const bindings = others.flatMap((each) => (each ? [[each, 1]] : []));
       const { state } = statusOf(
         {
           interfaces,
-          counted: { count: others.length, seats },
+          counted: { count: others.length, bindings },
           failure,
           isOutstanding,
           sequence: 5,
         },
-        { ...rest, issued: 6, placementOf: (id) => placements[id], placementAt: (seat) => seat },
+        { ...rest, issued: 6, placementOf: (id) => placements[id], placementAt: (each) => each },
       );
       const held = placements.filter((each) => each !== undefined);
       const isProven =
         rest.northbound === 'connected' &&
         rest.southbound === 'connected' &&
-        !(rest.hasDiverged || rest.isHeldBack || failure || isOutstanding) &&
+        !(
+          rest.hasDiverged ||
+          rest.isHeldBack ||
+          rest.isCountUnchecked ||
+          failure ||
+          isOutstanding
+        ) &&
         [5, 6].includes(rest.translated) &&
-        held.length > 0 &&
-        held.every((each) => each.isUp && [5, 6].includes(each.sequence));
+        held.some((each) => each.state === 'up') &&
+        held.every((each) => each.state !== 'claimed' && [5, 6].includes(each.sequence)) &&
+        (placements.every((each) => each?.state === 'up') || !rest.departed[0]?.mayHoldAny);
       expect(state === 'enforced').toBe(isProven);
       seen.add(state);
     }),
@@ -58,15 +67,16 @@ test('"enforced" is said exactly when all the evidence is there', () => {
 });
 
 test('a chassis that has confirmed nothing does not confirm rows that came with no number', () => {
-  const counted = { count: 0, seats: [] };
+  const counted = { count: 0, bindings: [] };
   const survey = { interfaces: ['one'], counted, isOutstanding: false, sequence: 0 };
   const stateAt = (sequence) =>
     statusOf(survey, {
       northbound: 'connected',
       southbound: 'connected',
+      departed: [],
       issued: sequence,
       translated: sequence,
-      placementOf: () => ({ chassis: 'a', sequence, isUp: true }),
+      placementOf: () => ({ chassis: 'a', sequence, state: 'up' }),
     }).state;
   expect([stateAt(0), stateAt(1)]).toEqual(['applied', 'enforced']);
 });

@@ -1,6 +1,7 @@
-import type { BackendHealth, Finding, Status } from '../types';
+import type { BackendHealth, DepartedChassis, Finding, Status } from '../types';
+import { REPORTS_OFF, TURN_REPORTS_ON } from './global-options';
 import type { Survey } from './progress';
-import type { Placement, Seat } from './southbound';
+import type { Placement, PortBinding } from './southbound';
 
 /** What is known of OVN at one moment. */
 export interface Situation extends Omit<BackendHealth, 'problem'> {
@@ -12,8 +13,12 @@ export interface Situation extends Omit<BackendHealth, 'problem'> {
   /** The newest `nb_cfg`, and the newest that ovn-northd has translated. */
   issued: number;
   translated: number;
+  /** The count may have landed on a number that a chassis holds from before a restore. */
+  isCountUnchecked: boolean;
+  areReportsOff: boolean;
+  departed: readonly Pick<DepartedChassis, 'name' | 'mayHoldAny'>[];
   placementOf(interfaceId: string): Placement | undefined;
-  placementAt(seat: Seat): Placement | undefined;
+  placementAt(binding: PortBinding): Placement | undefined;
 }
 
 /** So many interfaces are placed alike. */
@@ -32,7 +37,8 @@ export function problemOf(situation: Situation): string | null {
   if (situation.hasDiverged) return DIVERGED;
   if (situation.isHeldBack) return HELD_BACK;
   if (situation.refusal) return situation.refusal;
-  return situation.southbound === 'unreachable' ? UNCONFIRMABLE : null;
+  if (situation.southbound === 'unreachable') return UNCONFIRMABLE;
+  return situation.areReportsOff ? `${REPORTS_OFF} ${TURN_REPORTS_ON}` : null;
 }
 
 export function findingOf(survey: Survey, situation: Situation): Finding {
@@ -70,8 +76,8 @@ export function statusOf(survey: Survey, situation: Situation): Status {
   }
   if (situation.southbound === 'unreachable') return at('applied', UNCONFIRMABLE);
 
-  const placements = placementsOf(survey, situation);
-  if (placements.length > 0) return confirmationOf(placements, survey, situation);
+  const confirmation = confirmationOf(placementsOf(survey, situation), survey, situation);
+  if (confirmation) return confirmation;
   return affectedBy(survey) === 0
     ? at('applied', 'OVN is up to date. No interface depends on this yet.')
     : at('applied', 'In OVN. No interface that it affects is plugged into a chassis.');
@@ -81,36 +87,63 @@ function affectedBy({ interfaces, counted }: Survey): number {
   return interfaces.length + counted.count;
 }
 
-function placementsOf({ interfaces, counted }: Survey, situation: Situation): Held[] {
+function placementsOf(survey: Survey, situation: Situation): Held[] {
   const held: Held[] = [];
   const add = (placement: Placement | undefined, count: number): void => {
     if (placement) held.push({ count, ...placement });
   };
-  for (const id of interfaces) add(situation.placementOf(id), 1);
-  for (const [seat, count] of counted.seats) add(situation.placementAt(seat), count);
+  for (const id of survey.interfaces) add(situation.placementOf(id), 1);
+  for (const [binding, count] of survey.counted.bindings)
+    add(situation.placementAt(binding), count);
+  if (countBound(held) === affectedBy(survey)) return held;
+  for (const { name, mayHoldAny } of situation.departed) {
+    if (mayHoldAny) add({ chassis: name, state: 'released', sequence: -1 }, 0);
+  }
   return held;
 }
 
-function confirmationOf(placements: Held[], survey: Survey, situation: Situation): Status {
+/** Undefined when every affected interface is known to be unplugged. */
+function confirmationOf(
+  placements: Held[],
+  survey: Survey,
+  situation: Situation,
+): Status | undefined {
   // A number above the newest issued dates from before the northbound database was replaced.
   // Zero is what a chassis says before it has confirmed anything.
   const covers = (sequence: number): boolean =>
     Math.max(survey.sequence, 1) <= sequence && sequence <= situation.issued;
-  const behind = placements.filter(
-    ({ sequence, isUp }) => !(isUp && covers(sequence) && covers(situation.translated)),
+  const canConfirm = !situation.isCountUnchecked && covers(situation.translated);
+  // A chassis that has released a port is done with it only if it is still at work.
+  const lagging = namesOf(
+    placements.filter(
+      ({ sequence, state }) => !canConfirm || !covers(sequence) || state === 'claimed',
+    ),
   );
-  const lagging = namesOf(behind);
-  const isLagging = new Set(lagging);
-  const confirmed = namesOf(placements.filter(({ chassis }) => !isLagging.has(chassis)));
+  const confirmed = namesOf(
+    placements.filter(({ chassis, state }) => state === 'up' && !lagging.includes(chassis)),
+  );
   if (lagging.length > 0) {
-    const reason = `In OVN, and waiting for chassis ${lagging.join(', ')} to confirm.`;
-    return { state: 'applied', reason, confirmed, lagging };
+    return { state: 'applied', reason: waitingFor(lagging, situation), confirmed, lagging };
   }
+  if (confirmed.length === 0) return undefined;
   const affected = affectedBy(survey);
-  const unplugged = placements.reduce((rest, { count }) => rest - count, affected);
+  const unplugged = affected - countBound(placements);
   const caveat = unplugged > 0 ? ` No chassis holds ${unplugged} of the ${affected}.` : '';
   const reason = `Confirmed by every chassis that holds an affected interface.${caveat}`;
   return { state: 'enforced', reason, confirmed, lagging };
+}
+
+function waitingFor(lagging: readonly string[], situation: Situation): string {
+  const waiting = `In OVN, and waiting for chassis ${lagging.join(', ')} to confirm.`;
+  const departed = lagging.filter((name) => situation.departed.some((each) => each.name === name));
+  if (departed.length > 0) {
+    return `${waiting} ovn-controller has stopped on ${departed.join(', ')}, where guests keep the rules that they had. An operator must start it, or retire the chassis.`;
+  }
+  return situation.areReportsOff ? `${waiting} ${REPORTS_OFF} ${TURN_REPORTS_ON}` : waiting;
+}
+
+function countBound(placements: readonly Held[]): number {
+  return placements.reduce((sum, { state, count }) => sum + (state === 'released' ? 0 : count), 0);
 }
 
 function namesOf(placements: readonly Placement[]): string[] {

@@ -8,7 +8,7 @@ import type { Term } from '../leadership';
 import type { DesiredState } from './desired';
 import type { Differences } from './differences';
 import { globalRow, type NorthboundClient } from './northbound';
-import { isCountable, leapPast } from './sequence';
+import type { Numbering } from './numbering';
 import { readStamp, type Stamp, stampLabels } from './stamp';
 
 interface WriterParts {
@@ -16,8 +16,7 @@ interface WriterParts {
   db: Db;
   desired: DesiredState;
   differences: Differences;
-  /** The highest `nb_cfg` that any chassis reports. */
-  highestReported(): number;
+  numbering: Numbering;
 }
 
 const NONE: ReadonlySet<string> = new Set();
@@ -29,8 +28,6 @@ export class NorthboundWriter {
   private verdict: { on: string; isOurs: boolean } | undefined;
   /** A verdict that was on its way during a reset is about a database that may be gone. */
   private resets = 0;
-  /** How many of the count's setbacks our writes have leapt clear of. */
-  private setbacksCleared = 0;
 
   constructor(
     private readonly parts: WriterParts,
@@ -42,19 +39,12 @@ export class NorthboundWriter {
     return this.verdict?.isOurs === false && this.verdict.on === this.caseOf(this.stamp());
   }
 
-  /** A chassis holds a number from before a restore, which others' counting could soon reach. */
-  get mustLeap(): boolean {
-    const { client, differences, highestReported } = this.parts;
-    const isCleared = differences.setbacks === this.setbacksCleared;
-    return !isCleared && highestReported() > (globalRow(client)?.nb_cfg ?? 0);
-  }
-
   hasWork(generation: number): boolean {
-    const { differences } = this.parts;
+    const { differences, numbering } = this.parts;
     return (
       differences.outstanding().size > 0 ||
       differences.needsNewSequence() ||
-      this.mustLeap ||
+      numbering.needsWrite ||
       // Even with no row to change, a new stamp fences out a deposed server's late transaction.
       this.stamp()?.generation !== generation
     );
@@ -77,22 +67,24 @@ export class NorthboundWriter {
   }
 
   async write(term: Term, generation: number): Promise<void> {
-    const { client, differences } = this.parts;
+    const { client, differences, numbering } = this.parts;
     const stamp = { epoch: term.epoch, token: term.token, generation };
+    const globalUuid = globalRow(client)?.uuid ?? randomUUID();
+    const advance = numbering.advance(globalUuid);
     const operations = [
       client.ops.comment(`portcullis: generation ${generation}`),
-      ...this.advance(stamp),
+      ...this.restamp(globalUuid, stamp),
+      ...advance.operations,
       ...differences.operations(),
       ...this.requireDefaultDeny(),
     ];
-    const { setbacks } = differences;
     const on = this.caseOf(stamp);
     this.inFlight = differences.outstanding();
     try {
       await client.transact(operations);
       this.verdict = { on, isOurs: true };
       this.mayOverwrite = false;
-      this.setbacksCleared = setbacks;
+      advance.committed();
     } finally {
       this.inFlight = NONE;
     }
@@ -106,27 +98,16 @@ export class NorthboundWriter {
     return readStamp(this.parts.desired.installationId, globalRow(this.parts.client)?.external_ids);
   }
 
-  /** Fails the transaction unless the stamp is the one we checked; then moves it and `nb_cfg` on. */
-  private advance(stamp: Stamp): Operation[] {
-    const { client, desired, differences, highestReported } = this.parts;
+  /** Fails the transaction unless the stamp is the one we checked; then moves it on. */
+  private restamp(uuid: string, stamp: Stamp): Operation[] {
+    const { client, desired } = this.parts;
     const labels = stampLabels(desired.installationId, stamp);
     const global = globalRow(client);
-    // A wipe or a restore takes the count back, and a chassis's old number must not pass for a new one.
-    const [issued, reported] = [global?.nb_cfg ?? 0, highestReported()];
-    const mayRepeat = differences.setbacks > this.setbacksCleared || reported > issued;
-    const next = mayRepeat ? leapPast(Math.max(issued, reported)) : issued + 1;
-    if (!global) {
-      return [client.ops.insert('NB_Global', randomUUID(), { nb_cfg: next, external_ids: labels })];
-    }
-    const fence = client.ops.wait('NB_Global', [['external_ids', '==', global.external_ids]]);
-    const move = (add: number): Operation =>
-      client.ops.mutate('NB_Global', global.uuid, {
-        nb_cfg: { add },
-        external_ids: { set: labels },
-      });
-    if (isCountable(issued)) return [fence, move(next - issued)];
-    const restart = client.ops.update('NB_Global', global.uuid, { nb_cfg: leapPast(reported) });
-    return [fence, restart, move(0)];
+    if (!global) return [client.ops.insert('NB_Global', uuid, { external_ids: labels })];
+    return [
+      client.ops.wait('NB_Global', [['external_ids', '==', global.external_ids]]),
+      client.ops.mutate('NB_Global', uuid, { external_ids: { set: labels } }),
+    ];
   }
 
   /** Runs last, so no transaction commits unless it leaves the default deny standing. */

@@ -76,6 +76,7 @@ function headline(change: Logged, action: Action, names: Names): string {
       : `switch ${object.switch}`;
     return `${verb} port ${object.name} of ${place}`;
   }
+  if (change.kind === 'chassis') return `Retired ${titleOf(change, names)}`;
   if (change.kind === 'guardrail') {
     return `${VERBS[action]} ${titleOf(change, names)}: ${object.text}`;
   }

@@ -25,6 +25,7 @@ const KINDS = {
   cluster: {},
   guardrail: {},
   host: { operatorsOnly: true },
+  chassis: { operatorsOnly: true },
   binding: { noun: 'binding of interface', operatorsOnly: true },
   adoption: { noun: 'adopted port', operatorsOnly: true },
   rack_switch: { operatorsOnly: true },

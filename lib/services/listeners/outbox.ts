@@ -41,6 +41,7 @@ export async function queueForCompiling(
 export function keysOf({ kind, id, before, after }: Change): ObjectKey[] {
   switch (kind) {
     case 'address_group':
+    case 'chassis':
     case 'host':
     case 'network':
     case 'port_group':
