@@ -13,6 +13,34 @@ export default defineConfig([
     'test-results',
   ]),
   { files: ['{app,components}/**'], extends: [next] },
+  {
+    // These would make a link or a call that does not name the page's project.
+    files: ['{app,components}/**'],
+    ignores: ['components/ui/{link,navigation}.tsx', 'components/ui/use-href.ts'],
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        { name: 'next/link', message: 'Use components/ui/link.' },
+        { name: 'next/form', message: 'Use components/ui/navigation.' },
+        {
+          name: 'next/navigation',
+          importNames: ['useRouter', 'usePathname'],
+          message: 'Use components/ui/navigation.',
+        },
+      ],
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: String.raw`:matches(Literal[value=/^\Wapi\Wv1/], TemplateElement[value.raw=/^\Wapi\Wv1/])`,
+          message: 'Use apiUrl.',
+        },
+        {
+          selector: String.raw`JSXOpeningElement[name.name='a'] > JSXAttribute[name.name='href']:not([value.value=/^#/], [value.expression.callee.name='apiUrl'])`,
+          message: 'Use components/ui/link.',
+        },
+      ],
+    },
+  },
   typescript.configs.recommended,
   {
     rules: {

@@ -1,7 +1,7 @@
 'use server';
 
 import { checkedTarget, perform } from '@/app/_lib/perform';
-import type { ActionResult } from '@/components/form/result';
+import type { ActionContext, ActionResult } from '@/components/form/result';
 import type { Target } from '@/lib/services/context';
 import { setTags, type TaggableKind } from '@/lib/services/tags';
 
@@ -9,6 +9,7 @@ export async function setTagsAction(
   kind: TaggableKind,
   target: Target,
   tags: string[],
+  context: ActionContext,
 ): Promise<ActionResult> {
-  return perform((write) => setTags(write, kind, checkedTarget(target), { tags }));
+  return perform(context, (write) => setTags(write, kind, checkedTarget(target), { tags }));
 }

@@ -9,7 +9,7 @@ import { type ErrorCode, isServiceError } from '@/lib/services/errors';
 import { signInWithOidc } from '@/lib/services/identity/oidc';
 import {
   closeSession,
-  findSessionActor,
+  findSession,
   SESSION_LIFETIME_SECONDS,
   signInAsDemoAccount,
   signInWithPassword,
@@ -66,7 +66,7 @@ export async function authConfig(): Promise<NextAuthConfig> {
       },
       async jwt({ token, user, account }) {
         if (account) return { secret: account.type === 'credentials' ? user.id : oidcSecret };
-        return (await findSessionActor(db, String(token.secret))) ? token : null;
+        return (await findSession(db, String(token.secret))) ? token : null;
       },
       // Scripts can fetch this, so it must not hold the secret.
       session: ({ session }) => ({ expires: session.expires }),

@@ -16,3 +16,10 @@ export async function currentOrigin(): Promise<string> {
   const sent = await headers();
   return `${sent.get('x-forwarded-proto')}://${sent.get('x-forwarded-host')}`;
 }
+
+/** The address in the browser's bar, without what Next adds to it. */
+export async function currentUrl(): Promise<URL> {
+  const url = new URL((await currentOrigin()) + (await headers()).get('x-portcullis-url'));
+  if (url.searchParams.has('_rsc')) url.searchParams.delete('_rsc');
+  return url;
+}

@@ -1,21 +1,30 @@
 import { refresh } from 'next/cache';
+import { unstable_rethrow } from 'next/navigation';
 import { z } from 'zod';
 
-import type { ActionResult, Failure, Intent, Settled, Watched } from '@/components/form/result';
+import type {
+  ActionContext,
+  ActionResult,
+  Failure,
+  Settled,
+  Watched,
+} from '@/components/form/result';
 import type { Actor } from '@/lib/auth/permissions';
 import type { Subject } from '@/lib/enforce/types';
-import { currentRuntime, type Runtime } from '@/lib/runtime';
+import { currentRuntime, noteActor, type Runtime } from '@/lib/runtime';
 import type { Target, Write, WriteOptions } from '@/lib/services/context';
-import { isServiceError } from '@/lib/services/errors';
+import { isServiceError, ServiceError } from '@/lib/services/errors';
+import { noRoleInProject, sessionActorIn } from '@/lib/services/identity/session-project';
 import { outageBehind } from '@/lib/services/outage';
 import { previewMaps } from '@/lib/services/impact/preview-maps';
 import { uuid, validate } from '@/lib/services/validate';
 
-import { requireActor } from './session';
+import { requireSession } from './session';
 
 const SETTLE_MS = 2000;
 
 const targetSchema = z.object({ id: uuid, revision: z.int32().nonnegative().optional() });
+const contextSchema = z.object({ projectId: z.string() });
 const reviewSchema = z.object({ token: z.string(), confirmed: z.boolean() }).optional();
 
 const NEEDS_REVIEW: readonly Failure['code'][] = ['ImpactChanged', 'ConfirmationRequired'];
@@ -36,30 +45,31 @@ interface Options<T> {
   refresh?: boolean;
 }
 
-/** Runs a server action's work as the signed-in user, in one transaction. Its value is sent to the browser. */
+/**
+ * Runs a server action's work as the signed-in user, in the project that the page showed, and in one
+ * transaction. Its value is sent to the browser.
+ */
 export async function perform<T>(
+  context: ActionContext,
   work: (write: Write) => Promise<T>,
-  {
-    intent,
-    undoes,
-    ...options
-  }: Options<T> & Pick<WriteOptions, 'undoes'> & { intent?: Intent } = {},
+  { undoes, ...options }: Options<T> & Pick<WriteOptions, 'undoes'> = {},
 ): Promise<ActionResult<T>> {
-  if (intent === 'preview') return withPreview(PREVIEWED, work);
-  const result = await performInSteps((runtime, actor) => {
-    const review = validate(reviewSchema, intent);
-    return runtime.write(actor, work, { review, undoes });
-  }, options);
+  const { intent, ...rest } = { ...context };
+  if (intent === 'preview') return withPreview(context, PREVIEWED, work);
+  const write = (runtime: Runtime, actor: Actor): Promise<T> =>
+    runtime.write(actor, work, { review: validate(reviewSchema, intent), undoes });
+  const result = await performInSteps(rest, write, options);
   if (result.ok || !NEEDS_REVIEW.includes(result.code)) return result;
-  return withPreview(result, work);
+  return withPreview(context, result, work);
 }
 
 async function withPreview(
+  context: ActionContext,
   outcome: Failure,
   work: (write: Write) => Promise<unknown>,
 ): Promise<Failure> {
-  const actor = await requireActor();
   try {
+    const actor = await actorFor(context);
     const { impact, scene } = await currentRuntime().preview(actor, work);
     return { ...outcome, preview: { impact, maps: previewMaps(scene, actor) } };
   } catch (error) {
@@ -69,13 +79,15 @@ async function withPreview(
 
 /** For work that opens its own transaction, after a step too slow for one, such as hashing. */
 export async function performInSteps<T>(
+  context: ActionContext,
   work: (runtime: Runtime, actor: Actor) => Promise<T>,
   options: Options<T> = {},
 ): Promise<ActionResult<T>> {
-  const actor = await requireActor();
   const startedAt = performance.now();
   let value: T;
   try {
+    const actor = await actorFor(context);
+    if (context.intent) throw new ServiceError('HTTPBadRequest', 'This cannot be previewed.');
     value = await work(currentRuntime(), actor);
   } catch (error) {
     const failure = toFailure(error);
@@ -87,6 +99,16 @@ export async function performInSteps<T>(
   const settled = subject && (await settle(subject, options.reaches?.(value) ?? [], startedAt));
   if (options.refresh ?? true) refresh();
   return { ok: true, value, settled };
+}
+
+/** The request's URL will not do: Next sends a queued action to whichever page is open by then. */
+async function actorFor(context: ActionContext): Promise<Actor> {
+  const session = await requireSession();
+  const runtime = currentRuntime();
+  const named = contextSchema.safeParse(context).data;
+  if (!named) throw new ServiceError('HTTPBadRequest', 'This page named no project. Reload it.');
+  const actor = await sessionActorIn(runtime.db, session, named.projectId);
+  return noteActor(runtime, actor) ?? noRoleInProject();
 }
 
 /** An action's arguments come from the network, whatever their types say. Call inside `perform`. */
@@ -114,6 +136,7 @@ async function watch(subject: Subject): Promise<Watched> {
 }
 
 function toFailure(error: unknown): Failure {
+  unstable_rethrow(error);
   if (isServiceError(error)) {
     const { fields = [], blockers = [] } = error.details;
     return { ok: false, code: error.code, message: error.message, fields, blockers };

@@ -1,21 +1,36 @@
 import { cookies } from 'next/headers';
-import { redirect } from 'next/navigation';
+import { notFound, redirect } from 'next/navigation';
+import { project } from 'next/root-params';
 import { cache } from 'react';
 
 import type { Actor } from '@/lib/auth/permissions';
 import { sessionSecretFrom } from '@/lib/auth/session-cookie';
 import { currentRuntime, noteActor } from '@/lib/runtime';
-import { findSessionActor } from '@/lib/services/identity/sessions';
+import { sessionActorIn } from '@/lib/services/identity/session-project';
+import { findSession, type LiveSession } from '@/lib/services/identity/sessions';
+
+import { signInHref } from './return-path';
 
 /** Read from the database once a request, so a change of role shows on the next one. */
-export const currentActor = cache(async (): Promise<Actor | undefined> => {
+export const currentSession = cache(async (): Promise<LiveSession | undefined> => {
   // Asking for the cookies first keeps the build, which has no runtime, from rendering the page.
   const cookie = (await cookies()).toString();
   const runtime = currentRuntime();
-  const secret = await sessionSecretFrom(runtime, cookie);
-  return noteActor(runtime, await findSessionActor(runtime.db, secret));
+  return findSession(runtime.db, await sessionSecretFrom(runtime, cookie));
 });
 
+export async function requireSession(): Promise<LiveSession> {
+  return (await currentSession()) ?? redirect(await signInHref());
+}
+
+/** The user in the project of the page's URL, or undefined if they have no role there. */
+export const currentActor = cache(async (): Promise<Actor | undefined> => {
+  const session = await requireSession();
+  const runtime = currentRuntime();
+  return noteActor(runtime, await sessionActorIn(runtime.db, session, (await project()) ?? ''));
+});
+
+/** A project that the user cannot enter reads as not existing. */
 export async function requireActor(): Promise<Actor> {
-  return (await currentActor()) ?? redirect('/sign-in');
+  return (await currentActor()) ?? notFound();
 }

@@ -1,12 +1,12 @@
 'use client';
 
 import { ChevronDown, ChevronRight, History, X } from 'lucide-react';
-import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 
 import { ButtonLink } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/empty-state';
 import type { Option } from '@/components/ui/field';
+import { useRouter } from '@/components/ui/navigation';
 import { FilterInput } from '@/components/ui/table-controls';
 import { useHref } from '@/components/ui/use-href';
 import type { ActivityView } from '@/lib/services/views/activity';

@@ -1,12 +1,12 @@
 'use client';
 
 import { clsx } from 'clsx';
-import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
 
 import { useActor } from '@/components/shell/actor';
 import { Badge } from '@/components/ui/badge';
 import { Link } from '@/components/ui/link';
+import { usePathname } from '@/components/ui/navigation';
 import { RelativeTime } from '@/components/ui/relative-time';
 import { counted } from '@/components/ui/text';
 import { useHref } from '@/components/ui/use-href';

@@ -3,7 +3,7 @@
 import { Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 
-import { undoAction } from '@/app/(panel)/activity/actions';
+import { undoAction } from '@/app/_actions/activity';
 import { ConfirmAction } from '@/components/form/confirm-action';
 import { ImpactSummary } from '@/components/impact/impact-summary';
 import { hrefOf, OBJECT_KINDS, type PageKind } from '@/components/objects/object-link';
@@ -120,7 +120,7 @@ function EntryDetails({
           description={restores && 'What was deleted comes back under a new ID.'}
           confirmLabel="Undo"
           success="Change undone"
-          action={(intent) => undoAction(entry.id, intent)}
+          action={(context) => undoAction(entry.id, context)}
           previewed
         >
           <Undo2 /> Undo

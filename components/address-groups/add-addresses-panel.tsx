@@ -2,7 +2,7 @@
 
 import type { ReactNode } from 'react';
 
-import { addAddressesAction } from '@/app/(panel)/address-groups/actions';
+import { addAddressesAction } from '@/app/_actions/address-groups';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { nameOf } from '@/components/ui/text';
@@ -29,8 +29,8 @@ export function AddAddressesPanel({
           : (problemWith(addresses) ?? 'The group already has all of these.'),
     }),
     previewed: true,
-    submit: ({ addresses }, revision, intent) =>
-      addAddressesAction({ id: group.id, revision }, partition(addresses, stored).absent, intent),
+    submit: ({ addresses }, context, revision) =>
+      addAddressesAction({ id: group.id, revision }, partition(addresses, stored).absent, context),
     success: 'Addresses added',
   });
   const { present } = partition(form.values.addresses, stored);

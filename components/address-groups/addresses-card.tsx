@@ -1,7 +1,7 @@
 import { MapPin, Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 
-import { removeAddressesAction } from '@/app/(panel)/address-groups/actions';
+import { removeAddressesAction } from '@/app/_actions/address-groups';
 import { ConfirmAction } from '@/components/form/confirm-action';
 import { Badge } from '@/components/ui/badge';
 import { PanelButton } from '@/components/ui/button';

@@ -1,14 +1,14 @@
 'use client';
 
-import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 
-import { createAddressGroupAction } from '@/app/(panel)/address-groups/actions';
+import { createAddressGroupAction } from '@/app/_actions/address-groups';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import type { CreatePanelProps } from '@/components/objects/create-panel-props';
 import { checkName, NameFields } from '@/components/objects/name-fields';
 import { hrefOf } from '@/components/objects/object-link';
+import { useRouter } from '@/components/ui/navigation';
 
 import { AddressesField } from './addresses-field';
 import { addressesOf, problemWith } from './typed-addresses';
@@ -24,12 +24,15 @@ export function CreateAddressGroupPanel({
       ...checkName(values),
       addresses: values.addresses.trim() === '' ? undefined : problemWith(values.addresses),
     }),
-    submit: (values) =>
-      createAddressGroupAction({
-        ...values,
-        project_id: projectId,
-        addresses: addressesOf(values.addresses),
-      }),
+    submit: (values, context) =>
+      createAddressGroupAction(
+        {
+          ...values,
+          project_id: projectId,
+          addresses: addressesOf(values.addresses),
+        },
+        context,
+      ),
     success: 'Address group created',
     onSuccess: ({ id }) => router.replace(hrefOf('address_group', id)),
   });

@@ -2,7 +2,7 @@
 
 import { type ReactNode, useMemo } from 'react';
 
-import { removeAddressesAction } from '@/app/(panel)/address-groups/actions';
+import { removeAddressesAction } from '@/app/_actions/address-groups';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { nameOf } from '@/components/ui/text';
@@ -42,8 +42,8 @@ export function RemoveAddressesPanel({
     revision: group.revision_number,
     validate: ({ addresses }) => ({ addresses: problemOf(addresses) }),
     previewed: true,
-    submit: ({ addresses }, revision, intent) =>
-      removeAddressesAction({ id: group.id, revision }, addressesOf(addresses), intent),
+    submit: ({ addresses }, context, revision) =>
+      removeAddressesAction({ id: group.id, revision }, addressesOf(addresses), context),
     success: 'Addresses removed',
   });
   const removed = partition(form.values.addresses, stored).present;

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from 'react';
 
-import { acceptPortAction } from '@/app/(panel)/adoption/actions';
+import { acceptPortAction } from '@/app/_actions/adoption';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { Property, PropertyList } from '@/components/ui/property-list';
@@ -28,10 +28,10 @@ export function AcceptPanel({
       return { ip_addresses: hasChanged && !given.ok ? given.message : undefined };
     },
     previewed: true,
-    submit: ({ ip_addresses }, _, intent) => {
+    submit: ({ ip_addresses }, context) => {
       const given = readAddresses(port, ip_addresses);
       const body = given.ok ? given.value : { version: port.version };
-      return acceptPortAction(adoption.interface_id, body, intent);
+      return acceptPortAction(adoption.interface_id, body, context);
     },
     success: 'Change accepted',
   });

@@ -1,13 +1,13 @@
 'use client';
 
-import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 
-import { adoptPortsAction } from '@/app/(panel)/adoption/actions';
+import { adoptPortsAction } from '@/app/_actions/adoption';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { GroupsField } from '@/components/interfaces/interface-fields';
 import { SelectField } from '@/components/ui/field';
+import { useRouter } from '@/components/ui/navigation';
 import { Notice } from '@/components/ui/notice';
 import { counted } from '@/components/ui/text';
 import { useHref } from '@/components/ui/use-href';
@@ -32,12 +32,12 @@ export function AdoptPanel({ ports, projects, projectId, groups }: Adopting): Re
       return { typed: isComplete ? undefined : 'incomplete' };
     },
     previewed: true,
-    submit: ({ typed, ...values }, _, intent) => {
+    submit: ({ typed, ...values }, context) => {
       const given = ports.map((port) => {
         const addresses = readAddresses(port, typed[port.id]);
         return { name: port.name, host: port.host, ...(addresses.ok && addresses.value) };
       });
-      return adoptPortsAction({ ...values, ports: given }, intent);
+      return adoptPortsAction({ ...values, ports: given }, context);
     },
     success: `${what} adopted`,
     onSuccess: () => router.replace(ADOPTED_HREF),

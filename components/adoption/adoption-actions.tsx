@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 
-import { releasePortAction } from '@/app/(panel)/adoption/actions';
+import { releasePortAction } from '@/app/_actions/adoption';
 import { ConfirmAction } from '@/components/form/confirm-action';
 import { ButtonLink } from '@/components/ui/button';
 import type { Adoption } from '@/lib/services/adoption/schema';

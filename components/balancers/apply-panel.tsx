@@ -2,7 +2,7 @@
 
 import { type ReactNode, useState } from 'react';
 
-import { applyToClusterAction } from '@/app/(panel)/load-balancers/actions';
+import { applyToClusterAction } from '@/app/_actions/load-balancers';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { Field } from '@/components/ui/field';
@@ -32,12 +32,12 @@ export function ApplyPanel({ cluster }: { cluster: ClusterView }): ReactNode {
             : undefined,
     }),
     previewed: true,
-    async submit(values, _, intent) {
+    async submit(values, context) {
       const { prune, ...file } = values;
       const result = await applyToClusterAction(
         { id: cluster.id },
         { files: [file], prune },
-        intent,
+        context,
       );
       setPreviewed({ of: JSON.stringify(values), report: result.report });
       return result;

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from 'react';
 
-import { saveBalancerAction } from '@/app/(panel)/load-balancers/actions';
+import { saveBalancerAction } from '@/app/_actions/load-balancers';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { ListField, TextField } from '@/components/ui/field';
@@ -32,8 +32,8 @@ export function BalancerPanel({ cluster, groups, balancer }: BalancerPanelProps)
     initial: valuesOf(balancer?.form, cluster.enable_manage_backend_security_group_rules),
     validate: problemsOf,
     previewed: true,
-    submit: (values, _, intent) =>
-      saveBalancerAction({ id: cluster.id }, balancer?.id ?? null, formOf(values), intent),
+    submit: (values, context) =>
+      saveBalancerAction({ id: cluster.id }, balancer?.id ?? null, formOf(values), context),
     success: balancer ? 'Load balancer saved' : 'Load balancer created',
   });
   const { clients } = form.values;

@@ -1,13 +1,13 @@
 'use client';
 
-import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 
-import { createClusterAction, updateClusterAction } from '@/app/(panel)/load-balancers/actions';
+import { createClusterAction, updateClusterAction } from '@/app/_actions/load-balancers';
 import { FormPanel } from '@/components/form/form';
 import { type Form, useForm } from '@/components/form/use-form';
 import type { CreatePanelProps } from '@/components/objects/create-panel-props';
 import { SelectField, TextField } from '@/components/ui/field';
+import { useRouter } from '@/components/ui/navigation';
 import { nameOf } from '@/components/ui/text';
 import { Segmented, SwitchField } from '@/components/ui/toggles';
 import { DEFAULT_SETTINGS, PORT_MODES, type Settings } from '@/lib/balancers/settings';
@@ -34,7 +34,8 @@ export function CreateClusterPanel({
   const form = useForm({
     initial: { ...DEFAULT_SETTINGS, name: '', description: '', network: '', nodes: [] as string[] },
     validate: ({ network }) => ({ network: network ? undefined : 'Choose a network.' }),
-    submit: (values) => createClusterAction({ ...withoutHidden(values), project_id: projectId }),
+    submit: (values, context) =>
+      createClusterAction({ ...withoutHidden(values), project_id: projectId }, context),
     success: 'Cluster created',
     onSuccess: ({ id }) => router.replace(clusterHref(id)),
   });
@@ -77,8 +78,8 @@ export function ClusterSettingsPanel({
     ) as unknown as Values,
     revision: cluster.revision_number,
     previewed: true,
-    submit: (values, revision, intent) =>
-      updateClusterAction({ id: cluster.id, revision }, withoutHidden(values), intent),
+    submit: (values, context, revision) =>
+      updateClusterAction({ id: cluster.id, revision }, withoutHidden(values), context),
     success: 'Settings saved',
   });
   return (

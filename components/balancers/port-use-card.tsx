@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 
-import { updateClusterAction } from '@/app/(panel)/load-balancers/actions';
+import { updateClusterAction } from '@/app/_actions/load-balancers';
 import { ConfirmAction } from '@/components/form/confirm-action';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';

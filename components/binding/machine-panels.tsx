@@ -2,7 +2,7 @@
 
 import type { ReactNode } from 'react';
 
-import { setRackSwitchAction, setWiringAction } from '@/app/(panel)/hosts/actions';
+import { setRackSwitchAction, setWiringAction } from '@/app/_actions/hosts';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { SelectField, TextField } from '@/components/ui/field';
@@ -30,11 +30,15 @@ export function WiringPanel({
     validate: ({ rack_switch, rack_physnet }) => ({
       rack_physnet: rack_switch && !rack_physnet.trim() ? 'Name the physical network.' : undefined,
     }),
-    submit: ({ sriov_physnets, rack_switch, rack_physnet, vepa }) =>
-      setWiringAction(name, {
-        sriov_physnets: sriov_physnets.split(/[\s,]+/).filter(Boolean),
-        ...(rack_switch && { rack_switch, rack_physnet: rack_physnet.trim(), vepa }),
-      }),
+    submit: ({ sriov_physnets, rack_switch, rack_physnet, vepa }, context) =>
+      setWiringAction(
+        name,
+        {
+          sriov_physnets: sriov_physnets.split(/[\s,]+/).filter(Boolean),
+          ...(rack_switch && { rack_switch, rack_physnet: rack_physnet.trim(), vepa }),
+        },
+        context,
+      ),
     success: 'Wiring saved',
   });
   const options = ['', ...switches].map((value) => ({ value, label: value || 'None' }));
@@ -85,12 +89,13 @@ export function RackSwitchPanel({ machine }: { machine: Machine }): ReactNode {
             vlan_max: notANumber(vlan_max),
           }
         : {},
-    submit: ({ isSwitch, budget, vlan_min, vlan_max }) =>
+    submit: ({ isSwitch, budget, vlan_min, vlan_max }, context) =>
       setRackSwitchAction(
         name,
         isSwitch
           ? { budget: Number(budget), vlan_min: Number(vlan_min), vlan_max: Number(vlan_max) }
           : null,
+        context,
       ),
     success: 'Rack switch saved',
   });

@@ -1,6 +1,5 @@
 'use client';
 
-import { useRouter } from 'next/navigation';
 import {
   type KeyboardEvent,
   type MouseEvent,
@@ -12,6 +11,7 @@ import {
   useState,
 } from 'react';
 
+import { useRouter } from '@/components/ui/navigation';
 import { counted } from '@/components/ui/text';
 import type { CaptionedCoverage } from '@/lib/policy/coverage/captions';
 import { formatRange, type PortRange } from '@/lib/policy/port-set';

@@ -1,10 +1,10 @@
 'use client';
 
-import { useRouter } from 'next/navigation';
 import { type FormEvent, type ReactNode, useId, useState, useTransition } from 'react';
 
 import { Button } from '@/components/ui/button';
 import { type Bound, SelectField, TextField } from '@/components/ui/field';
+import { useRouter } from '@/components/ui/navigation';
 import { portProtocol, protocolNumber } from '@/lib/policy/protocol';
 import { isIcmp } from '@/lib/policy/rule-form/read-service';
 import type { ExplainForm, ExplainView } from '@/lib/services/views/explain';

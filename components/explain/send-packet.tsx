@@ -3,7 +3,7 @@
 import { Send } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 
-import { sendPacketAction } from '@/app/(panel)/explain/actions';
+import { sendPacketAction } from '@/app/_actions/explain';
 import { useAction } from '@/components/form/use-action';
 import { Button } from '@/components/ui/button';
 import type { Question } from '@/lib/services/explain/schema';
@@ -23,7 +23,8 @@ interface SendPacketProps {
 export function SendPacket({ question, disabledReason }: SendPacketProps): ReactNode {
   const { run, isPending, failure } = useAction();
   const [outcome, setOutcome] = useState<PacketOutcome>();
-  const send = (): void => run(() => sendPacketAction(question), { onSuccess: setOutcome });
+  const send = (): void =>
+    run((context) => sendPacketAction(question, context), { onSuccess: setOutcome });
   return (
     <div className="flex flex-wrap items-center gap-x-3 gap-y-2 sm:flex-row-reverse">
       <Button pending={isPending} disabledReason={disabledReason} onClick={send}>

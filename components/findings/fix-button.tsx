@@ -1,12 +1,12 @@
 'use client';
 
-import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
 
-import { applyFixAction } from '@/app/(panel)/findings/actions';
+import { applyFixAction } from '@/app/_actions/findings';
 import { ConfirmAction } from '@/components/form/confirm-action';
 import { hrefOf, OBJECT_KINDS } from '@/components/objects/object-link';
 import { useActor } from '@/components/shell/actor';
+import { usePathname } from '@/components/ui/navigation';
 import { denialReason } from '@/lib/auth/permissions';
 import type { ShownFinding } from '@/lib/services/findings/present';
 
@@ -25,7 +25,7 @@ export function FixButton({
       success="Fix applied"
       danger={false}
       previewed
-      action={(intent) => applyFixAction(id, leavesPage, intent)}
+      action={(context) => applyFixAction(id, leavesPage, context)}
       thenGoTo={leavesPage ? OBJECT_KINDS[subject.kind].path : undefined}
       details={
         <ol aria-label="Steps" className="list-decimal space-y-1 pl-6 wrap-anywhere text-muted">

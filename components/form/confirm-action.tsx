@@ -1,15 +1,15 @@
 'use client';
 
-import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 
 import { ConfirmWarnings, ReviewBox } from '@/components/impact/review-box';
 import { useReview } from '@/components/impact/use-review';
 import { Button, type ButtonLook } from '@/components/ui/button';
 import { ConfirmDialog } from '@/components/ui/dialog';
+import { useRouter } from '@/components/ui/navigation';
 
 import { FailureNotice } from './failure-notice';
-import type { ActionResult, Intent } from './result';
+import type { BoundAction } from './result';
 import { useAction } from './use-action';
 
 interface Confirmation {
@@ -17,8 +17,8 @@ interface Confirmation {
   description?: ReactNode;
   confirmLabel: string;
   /** From a server component, a bound action: `deleteThing.bind(null, { id })`. */
-  action: (intent?: Intent) => Promise<ActionResult>;
-  /** The change can alter traffic, so it is previewed. `action` must pass `intent` on. */
+  action: BoundAction;
+  /** The change can alter traffic, so it is previewed. */
   previewed?: boolean;
   success: string;
   /** Where to go afterwards, when the action removes this page's object. */
@@ -47,7 +47,7 @@ export function ConfirmActionDialog({
       {...dialog}
       pending={isPending}
       waiting={review?.isOutdated}
-      onConfirm={() => run(previewed ? save : () => action(), { success, onSuccess })}
+      onConfirm={() => run(previewed ? save : action, { success, onSuccess })}
     >
       {details}
       <FailureNotice failure={failure} />

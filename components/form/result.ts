@@ -4,8 +4,15 @@ import type { PreviewMap } from '@/lib/services/impact/preview-maps';
 import type { Impact } from '@/lib/services/impact/schema';
 import type { Review } from '@/lib/services/impact/view';
 
-/** The last argument of an action that can alter traffic: only preview it, or save what was seen. */
+/** For a change that can alter traffic: only preview it, or save what was seen. */
 export type Intent = 'preview' | Review;
+
+/** The last argument of every action. `useForm`, `ConfirmAction` and `useAction` supply it. */
+export interface ActionContext {
+  /** The project that the page showed. The action runs there or not at all. */
+  projectId: string;
+  intent?: Intent;
+}
 
 export interface ChangePreview {
   impact: Impact;
@@ -36,3 +43,6 @@ export interface Failure {
 }
 
 export type ActionResult<T = unknown> = { ok: true; value: T; settled?: Settled } | Failure;
+
+/** A server action, with all but its last argument given. */
+export type BoundAction<T = unknown> = (context: ActionContext) => Promise<ActionResult<T>>;

@@ -3,10 +3,11 @@
 import { unstable_rethrow } from 'next/navigation';
 import { startTransition, useState, useTransition } from 'react';
 
+import { useProjectId } from '@/components/shell/actor';
 import { announceSaved } from '@/components/status/saved-toast';
 import { BODY_TOO_LARGE } from '@/lib/services/limits';
 
-import type { ActionResult, Failure } from './result';
+import type { ActionResult, BoundAction, Failure } from './result';
 
 const NO_ANSWER: Failure = {
   ok: false,
@@ -24,7 +25,7 @@ export interface Outcome<T> {
 }
 
 export interface ActionRunner {
-  run<T>(action: () => Promise<ActionResult<T>>, outcome?: Outcome<T>): void;
+  run<T>(action: BoundAction<T>, outcome?: Outcome<T>): void;
   isPending: boolean;
   failure: Failure | undefined;
   clearFailure(): void;
@@ -41,13 +42,14 @@ export function answerOf<T>(action: () => Promise<ActionResult<T>>): Promise<Act
 
 /** Calls a server action, and keeps whether it is under way and why it was refused. */
 export function useAction(): ActionRunner {
+  const projectId = useProjectId();
   const [isPending, startAction] = useTransition();
   const [failure, setFailure] = useState<Failure>();
 
-  function run<T>(action: () => Promise<ActionResult<T>>, outcome: Outcome<T> = {}): void {
+  function run<T>(action: BoundAction<T>, outcome: Outcome<T> = {}): void {
     if (isPending) return;
     startAction(async () => {
-      const result = await answerOf(action);
+      const result = await answerOf(() => action({ projectId }));
       if (result.ok && outcome.success) announceSaved(outcome.success, result.settled);
       // In a transition, so that the outcome appears together with the refreshed page.
       startTransition(() => {

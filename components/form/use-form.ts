@@ -5,7 +5,7 @@ import { useState } from 'react';
 import { type ReviewState, useReview } from '@/components/impact/use-review';
 
 import { changesBetween, type Describe, type FieldChange, isSame, sentence } from './changes';
-import type { ActionResult, Failure, Intent } from './result';
+import type { ActionContext, ActionResult, Failure } from './result';
 import { type Outcome, useAction } from './use-action';
 
 export type FieldErrors<Values> = Partial<Record<keyof Values, string>>;
@@ -17,10 +17,10 @@ export interface FormOptions<Values, T> extends Outcome<T> {
   /** `revision` is that of the object which the user was looking at. */
   submit: (
     values: Values,
+    context: ActionContext,
     revision: number | undefined,
-    intent?: Intent,
   ) => Promise<ActionResult<T>>;
-  /** The change can alter traffic, so it is previewed. `submit` must pass `intent` on. */
+  /** The change can alter traffic, so it is previewed. */
   previewed?: boolean;
   /** Checked on submit, and from then on while typing. */
   validate?: (values: Values) => FieldErrors<Values>;
@@ -79,9 +79,10 @@ export function useForm<Values extends object, T>(options: FormOptions<Values, T
   const isValid = !Object.values(ownErrors).some(Boolean);
   const isWorthPreviewing =
     options.previewed && isValid && (isDirty || base.revision === undefined);
+  const send = (context: ActionContext) => options.submit(values, context, base.revision);
   const { review, save } = useReview(
     isWorthPreviewing ? JSON.stringify([values, base.revision]) : undefined,
-    (intent) => options.submit(values, base.revision, intent),
+    send,
   );
   // Once a save has been refused, the fields and the notice say why.
   const isRefused = failure && !failure.preview && !isStale && isSame(sent, values);
@@ -103,7 +104,7 @@ export function useForm<Values extends object, T>(options: FormOptions<Values, T
     setInvalidAttempt(undefined);
     setStartedFrom(base);
     setSent(values);
-    run(options.previewed ? save : () => options.submit(values, base.revision), {
+    run(options.previewed ? save : send, {
       success: options.success,
       onSuccess(value) {
         setEdits({});

@@ -1,7 +1,7 @@
 import { Fence } from 'lucide-react';
 import type { ReactNode } from 'react';
 
-import { deleteGuardrailAction } from '@/app/(panel)/guardrails/actions';
+import { deleteGuardrailAction } from '@/app/_actions/guardrails';
 import { ConfirmAction } from '@/components/form/confirm-action';
 import { Badge } from '@/components/ui/badge';
 import { PanelButton } from '@/components/ui/button';

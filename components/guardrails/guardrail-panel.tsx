@@ -2,7 +2,7 @@
 
 import type { ReactNode } from 'react';
 
-import { createGuardrailAction, replaceGuardrailAction } from '@/app/(panel)/guardrails/actions';
+import { createGuardrailAction, replaceGuardrailAction } from '@/app/_actions/guardrails';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { ListField, SelectField, TextField } from '@/components/ui/field';
@@ -33,10 +33,10 @@ export function GuardrailPanel({
     initial: valuesOf(guardrail),
     revision: guardrail?.revision_number,
     validate: errorsOf,
-    submit: (values, revision) =>
+    submit: (values, context, revision) =>
       guardrail
-        ? replaceGuardrailAction({ id: guardrail.id, revision }, bodyOf(values))
-        : createGuardrailAction(bodyOf(values)),
+        ? replaceGuardrailAction({ id: guardrail.id, revision }, bodyOf(values), context)
+        : createGuardrailAction(bodyOf(values), context),
     success: 'Guardrail saved',
   });
   const { values } = form;

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 
-import { revokeHostTokenAction } from '@/app/(panel)/hosts/actions';
+import { revokeHostTokenAction } from '@/app/_actions/hosts';
 import { ConfirmAction } from '@/components/form/confirm-action';
 import { TimeOrNever } from '@/components/identity/time-or-never';
 import { PanelButton } from '@/components/ui/button';

@@ -1,7 +1,7 @@
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 
-import { unmapNetworkAction } from '@/app/(panel)/hosts/actions';
+import { unmapNetworkAction } from '@/app/_actions/hosts';
 import { ConfirmAction } from '@/components/form/confirm-action';
 import { ObjectLink } from '@/components/objects/object-link';
 import { Badge } from '@/components/ui/badge';

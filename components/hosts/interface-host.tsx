@@ -2,7 +2,7 @@
 
 import { type ReactNode, useState } from 'react';
 
-import { placeInterfaceAction } from '@/app/(panel)/hosts/actions';
+import { placeInterfaceAction } from '@/app/_actions/hosts';
 import { FormDialog } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { Button } from '@/components/ui/button';
@@ -68,11 +68,12 @@ function HostDialog({
     initial: { host: name, type: vnicType },
     revision,
     aliases: { 'binding:host_id': 'host' },
-    submit: ({ host, type }, seen) =>
+    submit: ({ host, type }, context, seen) =>
       placeInterfaceAction(
         { id, revision: seen },
         host.trim(),
         type === vnicType ? undefined : type,
+        context,
       ),
     success: 'Host changed',
   });

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from 'react';
 
-import { mapNetworkAction } from '@/app/(panel)/hosts/actions';
+import { mapNetworkAction } from '@/app/_actions/hosts';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { SelectField, TextField } from '@/components/ui/field';
@@ -19,7 +19,7 @@ export function MapNetworkPanel({
   const form = useForm({
     initial: { network_id: '', bridge: '' },
     validate: ({ network_id }) => ({ network_id: network_id ? undefined : 'Choose a network.' }),
-    submit: (values) => mapNetworkAction(hostId, values),
+    submit: (values, context) => mapNetworkAction(hostId, values, context),
     success: 'Network mapped',
   });
   const options = networks.map((each) => ({

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 
-import { releaseTapAction } from '@/app/(panel)/hosts/actions';
+import { releaseTapAction } from '@/app/_actions/hosts';
 import { ConfirmAction } from '@/components/form/confirm-action';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';

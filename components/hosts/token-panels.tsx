@@ -2,7 +2,7 @@
 
 import { type ReactNode, useState } from 'react';
 
-import { createHostAction, issueHostTokenAction } from '@/app/(panel)/hosts/actions';
+import { createHostAction, issueHostTokenAction } from '@/app/_actions/hosts';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { CodeBlock } from '@/components/ui/code-block';
@@ -16,7 +16,7 @@ export function NewHostPanel(): ReactNode {
   const [enrolment, setEnrolment] = useState<Enrolment>();
   const form = useForm({
     initial: { name: '', description: '' },
-    submit: (values) => createHostAction(values),
+    submit: (values, context) => createHostAction(values, context),
     onSuccess: setEnrolment,
   });
   if (enrolment) return <TokenPanel {...enrolment} />;
@@ -43,7 +43,7 @@ export function NewTokenPanel({ hostId }: { hostId: string }): ReactNode {
   const [enrolment, setEnrolment] = useState<Enrolment>();
   const form = useForm({
     initial: {},
-    submit: () => issueHostTokenAction(hostId),
+    submit: (_, context) => issueHostTokenAction(hostId, context),
     onSuccess: setEnrolment,
   });
   if (enrolment) return <TokenPanel {...enrolment} />;

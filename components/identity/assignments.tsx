@@ -1,7 +1,7 @@
 import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 
-import { revokeRoleAction } from '@/app/(panel)/admin/actions';
+import { revokeRoleAction } from '@/app/_actions/admin';
 import { ConfirmAction } from '@/components/form/confirm-action';
 import { Badge } from '@/components/ui/badge';
 import { PanelButton } from '@/components/ui/button';

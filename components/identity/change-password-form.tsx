@@ -2,7 +2,7 @@
 
 import type { ReactNode } from 'react';
 
-import { changePasswordAction } from '@/app/(panel)/account/actions';
+import { changePasswordAction } from '@/app/_actions/account';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { TextField } from '@/components/ui/field';
@@ -14,8 +14,8 @@ export function ChangePasswordForm(): ReactNode {
     validate: ({ password, repeated }) => ({
       repeated: repeated === password ? undefined : 'This differs from the new password.',
     }),
-    submit: ({ original_password, password }) =>
-      changePasswordAction({ original_password, password }),
+    submit: ({ original_password, password }, context) =>
+      changePasswordAction({ original_password, password }, context),
     success: 'Password changed',
   });
   return (

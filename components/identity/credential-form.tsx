@@ -2,7 +2,7 @@
 
 import { type ReactNode, useState } from 'react';
 
-import { createCredentialAction } from '@/app/(panel)/account/actions';
+import { createCredentialAction } from '@/app/_actions/account';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { useActor } from '@/components/shell/actor';
@@ -34,12 +34,15 @@ export function CredentialForm({ origin }: { origin: string }): ReactNode {
   const form = useForm({
     initial: { name: '', description: '', role: weakerRole(actor.role, 'member'), days: '90' },
     aliases: { roles: 'role', expires_at: 'days' },
-    submit: ({ role, days, ...text }) =>
-      createCredentialAction(actor.projectId, {
-        ...text,
-        roles: [{ name: role }],
-        expires_at: expiryAfter(days),
-      }),
+    submit: ({ role, days, ...text }, context) =>
+      createCredentialAction(
+        {
+          ...text,
+          roles: [{ name: role }],
+          expires_at: expiryAfter(days),
+        },
+        context,
+      ),
     onSuccess: setCreated,
   });
   if (created) return <CredentialPanel origin={origin} credential={created} />;

@@ -1,7 +1,7 @@
 import { KeyRound, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 
-import { deleteCredentialAction } from '@/app/(panel)/account/actions';
+import { deleteCredentialAction } from '@/app/_actions/account';
 import { ConfirmAction } from '@/components/form/confirm-action';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from 'react';
 
-import { grantRoleAction } from '@/app/(panel)/admin/actions';
+import { grantRoleAction } from '@/app/_actions/admin';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { SelectField } from '@/components/ui/field';
@@ -34,7 +34,7 @@ export function GrantRoleForm({
       user_id: user_id ? undefined : 'Choose a user.',
       project_id: project_id ? undefined : 'Choose a project.',
     }),
-    submit: (values) => grantRoleAction(values),
+    submit: (values, context) => grantRoleAction(values, context),
     success: 'Role granted',
   });
   const warning = form.values.role === 'admin' && (

@@ -1,12 +1,12 @@
 'use client';
 
-import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 
-import { createProjectAction, updateProjectAction } from '@/app/(panel)/admin/actions';
+import { createProjectAction, updateProjectAction } from '@/app/_actions/admin';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { TextField } from '@/components/ui/field';
+import { useRouter } from '@/components/ui/navigation';
 import { SwitchField } from '@/components/ui/toggles';
 import type { Project } from '@/lib/services/identity';
 
@@ -18,10 +18,10 @@ export function ProjectForm({ project }: { project?: Project }): ReactNode {
   const initial = { name, description, enabled };
   const form = useForm({
     initial,
-    submit: (values) =>
+    submit: (values, context) =>
       project
-        ? updateProjectAction(project.id, editedFields(initial, values))
-        : createProjectAction(values),
+        ? updateProjectAction(project.id, editedFields(initial, values), context)
+        : createProjectAction(values, context),
     success: project ? 'Project saved' : 'Project created',
     onSuccess: project ? undefined : ({ id }: Project) => router.replace(`/admin/projects/${id}`),
   });

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from 'react';
 
-import { updateQuotaAction } from '@/app/(panel)/admin/actions';
+import { updateQuotaAction } from '@/app/_actions/admin';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { TextField } from '@/components/ui/field';
@@ -30,7 +30,8 @@ export function QuotaForm({
     initial,
     validate: (values) =>
       Object.fromEntries(Object.entries(values).map(([name, typed]) => [name, checkLimit(typed)])),
-    submit: (values) => updateQuotaAction(project.id, editedFields(initial, values)),
+    submit: (values, context) =>
+      updateQuotaAction(project.id, editedFields(initial, values), context),
     success: 'Quota saved',
   });
   return (

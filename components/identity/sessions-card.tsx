@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 
-import { revokeSessionAction } from '@/app/(panel)/account/actions';
+import { revokeSessionAction } from '@/app/_actions/account';
 import { ConfirmAction } from '@/components/form/confirm-action';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';

@@ -4,7 +4,7 @@ import { ArrowRight, KeyRound, LoaderCircle } from 'lucide-react';
 import { type ReactNode, useActionState } from 'react';
 import { useFormStatus } from 'react-dom';
 
-import { demoSignInAction, oidcSignInAction, passwordSignInAction } from '@/app/sign-in/actions';
+import { demoSignInAction, oidcSignInAction, passwordSignInAction } from '@/app/_actions/sign-in';
 import { Button } from '@/components/ui/button';
 import { Field } from '@/components/ui/field';
 import { Notice } from '@/components/ui/notice';

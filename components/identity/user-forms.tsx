@@ -1,12 +1,12 @@
 'use client';
 
-import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 
-import { createUserAction, updateUserAction } from '@/app/(panel)/admin/actions';
+import { createUserAction, updateUserAction } from '@/app/_actions/admin';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { SelectField, TextField } from '@/components/ui/field';
+import { useRouter } from '@/components/ui/navigation';
 import { SwitchField } from '@/components/ui/toggles';
 import type { Role } from '@/lib/auth/permissions';
 import type { Project, User } from '@/lib/services/identity';
@@ -26,8 +26,8 @@ export function NewUserForm({ projects }: { projects: Project[] }): ReactNode {
   const form = useForm({
     initial: { name: '', password: '', email: '', project_id: '', role: 'member' as Role },
     validate: checkPassword,
-    submit: ({ project_id, role, ...user }) =>
-      createUserAction(user, project_id ? { project_id, role } : undefined),
+    submit: ({ project_id, role, ...user }, context) =>
+      createUserAction(user, project_id ? { project_id, role } : undefined, context),
     success: 'User created',
     onSuccess: ({ id }: User) => router.replace(`/admin/users/${id}`),
   });
@@ -61,12 +61,16 @@ export function EditUserForm({ user, projects }: { user: User; projects: Project
   const form = useForm({
     initial,
     aliases: { default_project_id: 'home' },
-    submit(values) {
+    submit(values, context) {
       const { home, ...changes } = editedFields(initial, values);
-      return updateUserAction(user.id, {
-        ...changes,
-        default_project_id: home === '' ? null : home,
-      });
+      return updateUserAction(
+        user.id,
+        {
+          ...changes,
+          default_project_id: home === '' ? null : home,
+        },
+        context,
+      );
     },
     success: 'User saved',
   });
@@ -96,7 +100,7 @@ export function SetPasswordForm({ user }: { user: User }): ReactNode {
   const form = useForm({
     initial: { password: '' },
     validate: checkPassword,
-    submit: (values) => updateUserAction(user.id, values),
+    submit: (values, context) => updateUserAction(user.id, values, context),
     success: 'Password set',
   });
   return (

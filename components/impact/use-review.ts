@@ -2,8 +2,9 @@
 
 import { useEffect, useEffectEvent, useState } from 'react';
 
-import type { ActionResult, ChangePreview, Failure, Intent } from '@/components/form/result';
+import type { ActionResult, BoundAction, ChangePreview, Failure } from '@/components/form/result';
 import { answerOf } from '@/components/form/use-action';
+import { useProjectId } from '@/components/shell/actor';
 
 const TYPING_PAUSE_MS = 250;
 
@@ -35,17 +36,15 @@ interface Reviewer<T> {
  * Keeps the preview of a change level with its input. `key` stands for the input, and is undefined
  * while there is none worth previewing.
  */
-export function useReview<T>(
-  key: string | undefined,
-  action: (intent: Intent) => Promise<ActionResult<T>>,
-): Reviewer<T> {
+export function useReview<T>(key: string | undefined, action: BoundAction<T>): Reviewer<T> {
+  const projectId = useProjectId();
   const [answer, setAnswer] = useState<Answer>();
   const [confirmedToken, setConfirmedToken] = useState<string>();
   const [unconfirmedToken, setUnconfirmedToken] = useState<string>();
   const current = answer?.key === key ? answer : undefined;
 
   const ask = async (key: string): Promise<Answer> => {
-    const result = await answerOf(() => action('preview'));
+    const result = await answerOf(() => action({ projectId, intent: 'preview' }));
     if (result.ok) throw new TypeError('The action saved a change that was only to be previewed.');
     return result.preview ? { key, preview: result.preview } : { key, refusal: result };
   };
@@ -67,7 +66,8 @@ export function useReview<T>(
   async function save(): Promise<ActionResult<T>> {
     const seen = current ?? (await ask(key ?? ''));
     const token = seen.preview?.impact.token ?? '';
-    const result = await action({ token, confirmed: token === confirmedToken });
+    const intent = { token, confirmed: token === confirmedToken };
+    const result = await action({ projectId, intent });
     if (result.ok || !result.preview) return result;
     setAnswer({
       key: seen.key,

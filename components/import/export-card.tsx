@@ -23,7 +23,9 @@ export function ExportCard(): ReactNode {
       <ul className="space-y-3">
         {EXPORTS.map(({ format, label, use }) => (
           <li key={format}>
-            <DownloadLink href={`/api/v1/export?format=${format}`}>{label}</DownloadLink>
+            <DownloadLink path="/export" query={{ format }}>
+              {label}
+            </DownloadLink>
             <p className="text-xs text-faint">{use}</p>
           </li>
         ))}

@@ -1,6 +1,5 @@
 'use client';
 
-import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { toast } from 'sonner';
 
@@ -10,6 +9,7 @@ import { Figures } from '@/components/overview/figures';
 import { useActor } from '@/components/shell/actor';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
+import { useRouter } from '@/components/ui/navigation';
 import { Notice } from '@/components/ui/notice';
 import { counted } from '@/components/ui/text';
 import { denialReason } from '@/lib/auth/permissions';

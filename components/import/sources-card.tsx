@@ -27,7 +27,7 @@ export function SourcesCard(): ReactNode {
         <div className={ROW}>
           <dt className="text-muted">A spreadsheet</dt>
           <dd>
-            <DownloadLink href="/api/v1/import/template">Download the template</DownloadLink>
+            <DownloadLink path="/import/template">Download the template</DownloadLink>
           </dd>
         </div>
       </dl>

@@ -1,3 +1,4 @@
+import { apiUrl } from '@/components/shell/project-api';
 import { followProgress, NDJSON, type Refusal } from '@/lib/formats/progress-lines';
 import type { ImportOptions, ImportProgress, ImportSummary } from '@/lib/services/import/schema';
 
@@ -6,14 +7,15 @@ export class GroupNeeded extends Error {}
 
 /** Goes to the API, since a server action can neither take a file this large nor report progress. */
 export async function upload(
+  projectId: string,
   file: File,
   options: Partial<ImportOptions>,
   onProgress: (progress: ImportProgress) => void,
   signal?: AbortSignal,
 ): Promise<ImportSummary> {
   const given = Object.entries(options).filter(([, value]) => value);
-  const query = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
-  const response = await fetch(`/api/v1/import?${query}`, {
+  const query = given.map(([name, value]) => [name, String(value)]);
+  const response = await fetch(apiUrl(projectId, '/import', query), {
     method: 'POST',
     headers: { accept: NDJSON, 'x-portcullis-panel': '1' },
     body: file,

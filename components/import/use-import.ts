@@ -2,6 +2,7 @@
 
 import { useRef, useState } from 'react';
 
+import { useProjectId } from '@/components/shell/actor';
 import type { ImportOptions, ImportProgress, ImportSummary } from '@/lib/services/import/schema';
 
 import { GroupNeeded, upload } from './upload';
@@ -25,6 +26,7 @@ export interface Import extends ImportState {
 }
 
 export function useImport(mostBytes: number): Import {
+  const projectId = useProjectId();
   const [state, setState] = useState<ImportState>({ choices: {} });
   const latest = useRef<AbortController>(undefined);
 
@@ -44,7 +46,8 @@ export function useImport(mostBytes: number): Import {
         throw new Error(`The limit is ${mostBytes / 2 ** 20} MiB for one file.`);
       }
       const onProgress = (progress: ImportProgress): void => show({ work: { isSaving, progress } });
-      const summary = await upload(next.file, { ...next.choices, ...step }, onProgress, signal);
+      const options = { ...next.choices, ...step };
+      const summary = await upload(projectId, next.file, options, onProgress, signal);
       if (!isSaving) show({ preview: summary });
       return summary;
     } catch (error) {

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from 'react';
 
-import { updateInstanceAction } from '@/app/(panel)/interfaces/instance-actions';
+import { updateInstanceAction } from '@/app/_actions/instances';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { ListField, TextField } from '@/components/ui/field';
@@ -25,11 +25,15 @@ export function InstancePanel({
   const form = useForm({
     initial: valuesOf(instance, userData),
     revision: instance.revision_number,
-    submit: (values, revision_number) =>
-      updateInstanceAction(instance.interface_id, {
-        ...toBody(values, userData),
-        revision_number,
-      }),
+    submit: (values, context, revision_number) =>
+      updateInstanceAction(
+        instance.interface_id,
+        {
+          ...toBody(values, userData),
+          revision_number,
+        },
+        context,
+      ),
     success: 'Instance data saved',
     describe: (field) => (field === 'user_data' ? 'not shown' : undefined),
   });

@@ -1,9 +1,8 @@
 'use client';
 
-import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 
-import { createInterfaceAction } from '@/app/(panel)/interfaces/actions';
+import { createInterfaceAction } from '@/app/_actions/interfaces';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import type { CreatePanelProps } from '@/components/objects/create-panel-props';
@@ -12,6 +11,7 @@ import { hrefOf } from '@/components/objects/object-link';
 import { ButtonLink } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/empty-state';
 import { SelectField } from '@/components/ui/field';
+import { useRouter } from '@/components/ui/navigation';
 import { nameOf } from '@/components/ui/text';
 import type { InterfaceChoices } from '@/lib/services/views/interfaces';
 
@@ -43,8 +43,8 @@ export function CreateInterfacePanel(props: CreateInterfacePanelProps): ReactNod
     initial,
     validate: (values) => ({ ...checkName(values), ...checkInterface(values) }),
     previewed: true,
-    submit: (values, _, intent) =>
-      createInterfaceAction({ ...toBody(values), project_id: projectId }, intent),
+    submit: (values, context) =>
+      createInterfaceAction({ ...toBody(values), project_id: projectId }, context),
     success: 'Interface created',
     onSuccess: ({ id }) => router.replace(hrefOf('interface', id)),
   });

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from 'react';
 
-import { updateInterfaceAction } from '@/app/(panel)/interfaces/actions';
+import { updateInterfaceAction } from '@/app/_actions/interfaces';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { NameFields } from '@/components/objects/name-fields';
@@ -26,8 +26,8 @@ export function EditInterfacePanel(props: EditInterfacePanelProps): ReactNode {
     revision: stored.revision_number,
     validate: checkInterface,
     previewed: true,
-    submit: (values, revision, intent) =>
-      updateInterfaceAction({ id: stored.id, revision }, toBody(values), intent),
+    submit: (values, context, revision) =>
+      updateInterfaceAction({ id: stored.id, revision }, toBody(values), context),
     success: 'Interface saved',
     describe: (_, value) =>
       Array.isArray(value) ? value.map(groupName).join(', ') || 'none' : undefined,

@@ -1,9 +1,8 @@
 'use client';
 
-import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 
-import { createNetworkAction, updateNetworkAction } from '@/app/(panel)/networks/actions';
+import { createNetworkAction, updateNetworkAction } from '@/app/_actions/networks';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import type { CreatePanelProps } from '@/components/objects/create-panel-props';
@@ -11,6 +10,7 @@ import { checkName, NameFields } from '@/components/objects/name-fields';
 import { hrefOf } from '@/components/objects/object-link';
 import { useActor } from '@/components/shell/actor';
 import { type Bound, TextField } from '@/components/ui/field';
+import { useRouter } from '@/components/ui/navigation';
 import { Notice } from '@/components/ui/notice';
 import { SwitchField } from '@/components/ui/toggles';
 import { denialReason } from '@/lib/auth/permissions';
@@ -36,7 +36,7 @@ export function CreateNetworkPanel({ projectId, disabledReason }: CreatePanelPro
       ...checkName(values),
       cidr: values.cidr.trim() === '' ? undefined : cidrProblem(values.cidr),
     }),
-    submit: ({ cidr, name, description, port_security_enabled, ...provider }) =>
+    submit: ({ cidr, name, description, port_security_enabled, ...provider }, context) =>
       createNetworkAction(
         {
           name,
@@ -46,6 +46,7 @@ export function CreateNetworkPanel({ projectId, disabledReason }: CreatePanelPro
           project_id: projectId,
         },
         cidr.trim() === '' ? undefined : toAddressSpace(cidr),
+        context,
       ),
     success: 'Network created',
     onSuccess: ({ id }) => router.replace(hrefOf('network', id)),
@@ -82,11 +83,11 @@ export function EditNetworkPanel({ network }: { network: NetworkRow }): ReactNod
       mtu: /^\d+$/.test(values.mtu.trim()) ? undefined : 'Enter a number of bytes.',
     }),
     previewed: true,
-    submit: (values, revision, intent) =>
+    submit: (values, context, revision) =>
       updateNetworkAction(
         { id: network.id, revision },
         { ...values, mtu: Number(values.mtu) },
-        intent,
+        context,
       ),
     success: 'Network saved',
   });

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from 'react';
 
-import { createSubnetAction, updateSubnetAction } from '@/app/(panel)/networks/actions';
+import { createSubnetAction, updateSubnetAction } from '@/app/_actions/networks';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { splitTags } from '@/components/tags/split-tags';
@@ -30,11 +30,11 @@ export function SubnetPanel({
     initial,
     revision: subnet?.revision_number,
     validate: (values) => problemsOf(values, isNew),
-    submit(values, revision) {
+    submit(values, context, revision) {
       const settings = toSettings(values, isNew);
-      if (isNew) return createSubnetAction({ ...settings, network_id: network.id });
+      if (isNew) return createSubnetAction({ ...settings, network_id: network.id }, context);
       const tags = values.tags === initial.tags ? undefined : splitTags(values.tags);
-      return updateSubnetAction({ id: subnet.id, revision }, settings, tags);
+      return updateSubnetAction({ id: subnet.id, revision }, settings, tags, context);
     },
     success: isNew ? 'Subnet added' : 'Subnet saved',
   });

@@ -1,7 +1,7 @@
 import { Network, Pencil, Plus, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 
-import { deleteSubnetAction } from '@/app/(panel)/networks/actions';
+import { deleteSubnetAction } from '@/app/_actions/networks';
 import { ConfirmAction } from '@/components/form/confirm-action';
 import { TagList } from '@/components/tags/tag-list';
 import { PanelButton } from '@/components/ui/button';

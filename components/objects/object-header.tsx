@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 
 import { ManagedBadge } from '@/components/balancers/links';
 import { ConfirmAction } from '@/components/form/confirm-action';
-import type { ActionResult, Intent } from '@/components/form/result';
+import type { ActionContext, ActionResult } from '@/components/form/result';
 import { StatusBadge } from '@/components/status/status-badge';
 import { PanelButton } from '@/components/ui/button';
 import { PageHeader } from '@/components/ui/page-header';
@@ -19,7 +19,7 @@ interface ObjectHeaderProps {
   object: ObjectSummary;
   status: Status | undefined;
   badges?: ReactNode;
-  deleteAction: (target: Target, intent?: Intent) => Promise<ActionResult>;
+  deleteAction: (target: Target, context: ActionContext) => Promise<ActionResult>;
   /** What deleting does, and what would stop it. */
   deleteEffect: ReactNode;
 }

@@ -3,7 +3,7 @@
 import type { ReactNode } from 'react';
 
 import { FormPanel } from '@/components/form/form';
-import type { ActionResult } from '@/components/form/result';
+import type { ActionContext, ActionResult } from '@/components/form/result';
 import { useForm } from '@/components/form/use-form';
 import type { Target } from '@/lib/services/context';
 
@@ -13,7 +13,7 @@ import { OBJECT_KINDS, type PageKind } from './object-link';
 interface RenamePanelProps {
   kind: PageKind;
   object: Naming & { id: string; revision_number: number };
-  action: (target: Target, body: Naming) => Promise<ActionResult>;
+  action: (target: Target, body: Naming, context: ActionContext) => Promise<ActionResult>;
   disabledReason: string | undefined;
 }
 
@@ -23,7 +23,7 @@ export function RenamePanel({ kind, object, action, disabledReason }: RenamePane
     initial: { name: object.name, description: object.description },
     revision: object.revision_number,
     validate: checkName,
-    submit: (values, revision) => action({ id: object.id, revision }, values),
+    submit: (values, context, revision) => action({ id: object.id, revision }, values, context),
     success: `${label} saved`,
   });
   return (

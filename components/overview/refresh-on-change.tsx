@@ -1,9 +1,9 @@
 'use client';
 
-import { useRouter } from 'next/navigation';
 import { type ReactNode, useEffect, useState, useTransition } from 'react';
 
 import { useChangeStream } from '@/components/status/use-change-stream';
+import { useRouter } from '@/components/ui/navigation';
 
 const PAUSE_MS = 1000;
 

@@ -3,12 +3,12 @@
 import { clsx } from 'clsx';
 import { Command } from 'cmdk';
 import { LoaderCircle, Search } from 'lucide-react';
-import { useRouter } from 'next/navigation';
 import { Dialog } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
 
 import { useActor } from '@/components/shell/actor';
 import { Badge } from '@/components/ui/badge';
+import { useRouter } from '@/components/ui/navigation';
 import { useReturnFocus } from '@/components/ui/use-return-focus';
 import { groupBy } from '@/lib/policy/group-by';
 

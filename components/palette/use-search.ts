@@ -1,6 +1,8 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 
+import { useProjectId } from '@/components/shell/actor';
+import { apiUrl } from '@/components/shell/project-api';
 import type { SearchHit } from '@/lib/services/views/search';
 
 const TYPING_PAUSE_MS = 100;
@@ -12,6 +14,7 @@ interface Search {
 }
 
 export function useSearch(text: string): Search {
+  const projectId = useProjectId();
   const [q, setQ] = useState(text);
   useEffect(() => {
     const timer = setTimeout(() => setQ(text), TYPING_PAUSE_MS);
@@ -19,13 +22,12 @@ export function useSearch(text: string): Search {
   }, [text]);
 
   const { data, isFetching, isError } = useQuery({
-    queryKey: ['search', q],
-    queryFn: ({ signal }) => (q === '' ? [] : fetchHits(q, signal)),
+    queryKey: ['search', projectId, q],
+    queryFn: ({ signal }) => (q === '' ? [] : fetchHits(projectId, q, signal)),
     placeholderData: keepPreviousData,
     networkMode: 'always',
     refetchOnWindowFocus: false,
     retry: false,
-    // What the user may see changes with their project.
     gcTime: 0,
   });
   const hits = text === '' ? [] : (data ?? []);
@@ -33,8 +35,8 @@ export function useSearch(text: string): Search {
   return { hits, state: isError ? 'failed' : 'done' };
 }
 
-async function fetchHits(q: string, signal: AbortSignal): Promise<SearchHit[]> {
-  const response = await fetch(`/api/v1/search?${new URLSearchParams({ q })}`, { signal });
+async function fetchHits(projectId: string, q: string, signal: AbortSignal): Promise<SearchHit[]> {
+  const response = await fetch(apiUrl(projectId, '/search', { q }), { signal });
   if (!response.ok) throw new Error(`The search gave ${response.status}.`);
   return ((await response.json()) as { results: SearchHit[] }).results;
 }

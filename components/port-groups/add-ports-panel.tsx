@@ -29,8 +29,8 @@ export function AddPortsPanel({ group }: { group: PortGroupRow }): ReactNode {
         (plan(ports).add.length === 0 ? 'The group already has all of these.' : undefined),
     }),
     previewed: true,
-    submit: ({ ports }, revision, intent) =>
-      saveChange({ id: group.id, revision }, plan(ports), intent),
+    submit: ({ ports }, context, revision) =>
+      saveChange({ id: group.id, revision }, plan(ports), context),
     success: 'Ports added',
   });
   const known = intersect(portSet(group.entries), portSet(entriesOf(form.values.ports)));

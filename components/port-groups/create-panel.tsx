@@ -1,14 +1,14 @@
 'use client';
 
-import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 
-import { createPortGroupAction } from '@/app/(panel)/port-groups/actions';
+import { createPortGroupAction } from '@/app/_actions/port-groups';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import type { CreatePanelProps } from '@/components/objects/create-panel-props';
 import { checkName, NameFields } from '@/components/objects/name-fields';
 import { hrefOf } from '@/components/objects/object-link';
+import { useRouter } from '@/components/ui/navigation';
 import { toEntry } from '@/lib/services/port-groups/entries';
 
 import { EntriesField } from './entries-field';
@@ -22,12 +22,15 @@ export function CreatePortGroupPanel({ projectId, disabledReason }: CreatePanelP
       ...checkName(values),
       ports: values.ports.trim() === '' ? undefined : problemWith(values.ports),
     }),
-    submit: (values) =>
-      createPortGroupAction({
-        ...values,
-        project_id: projectId,
-        ports: entriesOf(values.ports).map(toEntry),
-      }),
+    submit: (values, context) =>
+      createPortGroupAction(
+        {
+          ...values,
+          project_id: projectId,
+          ports: entriesOf(values.ports).map(toEntry),
+        },
+        context,
+      ),
     success: 'Port group created',
     onSuccess: ({ id }) => router.replace(hrefOf('port_group', id)),
   });

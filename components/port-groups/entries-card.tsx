@@ -136,8 +136,8 @@ function RemoveEntryDialog({
       title={`Remove ${formatRange(entry)} from ${nameOf(group)}?`}
       details={<StillMatched group={group} change={change} unwanted={portSet([entry])} />}
       confirmLabel="Remove"
-      action={(intent) =>
-        saveChange({ id: group.id, revision: group.revision_number }, change, intent)
+      action={(context) =>
+        saveChange({ id: group.id, revision: group.revision_number }, change, context)
       }
       previewed
       success={`Removed ${formatRange(entry)}`}

@@ -37,8 +37,8 @@ export function RemovePortsPanel({ group }: { group: PortGroupRow }): ReactNode 
     revision: group.revision_number,
     validate: (values) => ({ ports: problemOf(values) }),
     previewed: true,
-    submit: (values, revision, intent) =>
-      saveChange({ id: group.id, revision }, plan(values), intent),
+    submit: (values, context, revision) =>
+      saveChange({ id: group.id, revision }, plan(values), context),
     success: 'Ports removed',
   });
   const unwanted = portSet(entriesOf(form.values.ports));

@@ -1,5 +1,5 @@
-import { changePortsAction } from '@/app/(panel)/port-groups/actions';
-import type { ActionResult, Intent } from '@/components/form/result';
+import { changePortsAction } from '@/app/_actions/port-groups';
+import type { ActionContext, ActionResult } from '@/components/form/result';
 import type { EntryChange } from '@/lib/policy/port-entries';
 import type { Target } from '@/lib/services/context';
 import { toEntry } from '@/lib/services/port-groups/entries';
@@ -8,7 +8,7 @@ import { toEntry } from '@/lib/services/port-groups/entries';
 export function saveChange(
   target: Target,
   { remove, add }: EntryChange,
-  intent?: Intent,
+  context: ActionContext,
 ): Promise<ActionResult> {
-  return changePortsAction(target, remove.map(toEntry), add.map(toEntry), intent);
+  return changePortsAction(target, remove.map(toEntry), add.map(toEntry), context);
 }

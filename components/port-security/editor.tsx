@@ -1,12 +1,12 @@
 'use client';
 
-import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 
-import { savePortSecurityAction } from '@/app/(panel)/port-security/actions';
+import { savePortSecurityAction } from '@/app/_actions/port-security';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { Field, SelectField } from '@/components/ui/field';
+import { useRouter } from '@/components/ui/navigation';
 import { Segmented } from '@/components/ui/toggles';
 import { ManifestError, readDocuments, writeDocuments } from '@/lib/formats/documents';
 import { type PortSecurity, readPortSecurities } from '@/lib/formats/port-security';
@@ -41,11 +41,12 @@ export function PortSecurityEditor({ hosts, stored }: EditorProps): ReactNode {
       host: host ? undefined : 'Choose a host.',
       ...(yaml === null ? faultsOf(fields) : { yaml: read(yaml).fault }),
     }),
-    submit: ({ host, yaml, ...fields }, revision) =>
+    submit: ({ host, yaml, ...fields }, context, revision) =>
       savePortSecurityAction(
         host,
         yaml ?? writeDocuments([documentOf(fields)]),
         stored && { id: stored.id, revision },
+        context,
       ),
     success: 'PortSecurity saved',
     onSuccess: (id) => router.replace(`/port-security/${id}`),

@@ -1,9 +1,9 @@
 'use client';
 
 import { clsx } from 'clsx';
-import { useRouter } from 'next/navigation';
 import { type KeyboardEvent, type ReactNode, type SyntheticEvent, useState } from 'react';
 
+import { useRouter } from '@/components/ui/navigation';
 import { useHref } from '@/components/ui/use-href';
 import type { Reachability } from '@/lib/services/views/reachability';
 

@@ -1,13 +1,13 @@
 'use client';
 
 import { Copy, Pencil, Tag, Trash2 } from 'lucide-react';
-import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 
-import { deleteRuleAction } from '@/app/(panel)/security-groups/actions';
+import { deleteRuleAction } from '@/app/_actions/security-groups';
 import { ConfirmActionDialog } from '@/components/form/confirm-action';
 import { PanelButton } from '@/components/ui/button';
 import { ActionsMenu, MenuItem, MenuSeparator } from '@/components/ui/menu';
+import { useRouter } from '@/components/ui/navigation';
 import { useHref } from '@/components/ui/use-href';
 import { type Sentence, sentenceText } from '@/lib/policy/describe-rule';
 
@@ -66,7 +66,7 @@ export function RuleActions({
             </p>
           }
           confirmLabel="Delete rule"
-          action={(intent) => deleteRuleAction({ id, revision }, intent)}
+          action={(context) => deleteRuleAction({ id, revision }, context)}
           previewed
           success="Rule deleted"
           onClose={() => setDeleting(false)}

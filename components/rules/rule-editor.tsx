@@ -2,7 +2,7 @@
 
 import { type ReactNode, useMemo } from 'react';
 
-import { createRulesAction, updateRuleAction } from '@/app/(panel)/security-groups/actions';
+import { createRulesAction, updateRuleAction } from '@/app/_actions/security-groups';
 import { FormPanel } from '@/components/form/form';
 import { type FieldErrors, useForm } from '@/components/form/use-form';
 import { TextField } from '@/components/ui/field';
@@ -51,12 +51,12 @@ export function RuleEditor(props: RuleEditorProps): ReactNode {
     revision: edited?.revision,
     validate: problemsOf,
     previewed: true,
-    submit(values, revision, intent) {
+    submit(values, context, revision) {
       const portGroupName = values.portGroupName.trim() || freeName(group.name, values, choices);
       const named = { ...values, portGroupName };
       return edited
-        ? updateRuleAction({ id: edited.id, revision }, named, intent)
-        : createRulesAction(group.id, named, intent);
+        ? updateRuleAction({ id: edited.id, revision }, named, context)
+        : createRulesAction(group.id, named, context);
     },
     success: 'Rule saved',
     aliases: ALIASES,

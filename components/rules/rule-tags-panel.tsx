@@ -18,8 +18,8 @@ export function RuleTagsPanel({ rule, disabledReason }: RuleTagsPanelProps): Rea
   const form = useForm({
     initial: { tags: rule.tags.join(', ') },
     revision: rule.revision_number,
-    submit: ({ tags }, revision) =>
-      setTagsAction('rule', { id: rule.id, revision }, splitTags(tags)),
+    submit: ({ tags }, context, revision) =>
+      setTagsAction('rule', { id: rule.id, revision }, splitTags(tags), context),
     success: 'Tags saved',
   });
   return (

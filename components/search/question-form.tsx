@@ -1,11 +1,11 @@
 'use client';
 
 import { Search } from 'lucide-react';
-import Form from 'next/form';
 import { type ReactNode, useState } from 'react';
 
 import { Button } from '@/components/ui/button';
 import { SelectField, TextField } from '@/components/ui/field';
+import { Form } from '@/components/ui/navigation';
 import type { QuestionField, ReadQuestion } from '@/lib/policy/who-can-reach';
 
 const PROTOCOLS = ['tcp', 'udp', 'sctp'].map((value) => ({ value, label: value.toUpperCase() }));

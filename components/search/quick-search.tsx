@@ -1,6 +1,7 @@
 import { Search } from 'lucide-react';
-import Form from 'next/form';
 import type { ReactNode } from 'react';
+
+import { Form } from '@/components/ui/navigation';
 
 export function QuickSearch(): ReactNode {
   return (

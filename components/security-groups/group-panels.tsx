@@ -1,17 +1,17 @@
 'use client';
 
-import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 
 import {
   createSecurityGroupAction,
   updateSecurityGroupAction,
-} from '@/app/(panel)/security-groups/actions';
+} from '@/app/_actions/security-groups';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import type { CreatePanelProps } from '@/components/objects/create-panel-props';
 import { checkName, NameFields } from '@/components/objects/name-fields';
 import { hrefOf } from '@/components/objects/object-link';
+import { useRouter } from '@/components/ui/navigation';
 import { SwitchField } from '@/components/ui/toggles';
 import type { GroupView } from '@/lib/services/views/security-groups';
 
@@ -23,7 +23,8 @@ export function CreateGroupPanel({ projectId, disabledReason }: CreatePanelProps
   const form = useForm({
     initial: { name: '', description: '', stateful: true },
     validate: checkName,
-    submit: (values) => createSecurityGroupAction({ ...values, project_id: projectId }),
+    submit: (values, context) =>
+      createSecurityGroupAction({ ...values, project_id: projectId }, context),
     success: 'Security group created',
     onSuccess: ({ id }) => router.replace(hrefOf('security_group', id)),
   });
@@ -47,7 +48,8 @@ export function EditGroupPanel({ group }: { group: GroupView }): ReactNode {
     initial: { name, description, stateful },
     revision: group.revision_number,
     validate: checkName,
-    submit: (values, revision) => updateSecurityGroupAction({ id, revision }, values),
+    submit: (values, context, revision) =>
+      updateSecurityGroupAction({ id, revision }, values, context),
     success: 'Security group saved',
   });
   const hasMembers = group.memberCount > 0;

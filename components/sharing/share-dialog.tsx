@@ -56,8 +56,8 @@ function ShareDialog({
     validate: ({ project, everyone }) => ({
       project: everyone || project.trim() !== '' ? undefined : 'Enter a project’s name or ID.',
     }),
-    submit: ({ project, everyone }) =>
-      shareAction(object.kind, object.id, everyone ? '*' : project.trim()),
+    submit: ({ project, everyone }, context) =>
+      shareAction(object.kind, object.id, everyone ? '*' : project.trim(), context),
     aliases: { target_project: 'project', target_tenant: 'project' },
     success: 'Shared',
     onSuccess: onClose,

@@ -4,7 +4,7 @@ import { createContext, type ReactNode, use } from 'react';
 
 import type { Actor } from '@/lib/auth/permissions';
 
-const ActorContext = createContext<Actor | undefined>(undefined);
+export const ActorContext = createContext<Actor | undefined>(undefined);
 
 export function ActorProvider({
   actor,
@@ -21,4 +21,9 @@ export function useActor(): Actor {
   const actor = use(ActorContext);
   if (!actor) throw new Error('The actor is known only inside an ActorProvider.');
   return actor;
+}
+
+/** The project that the page shows. Its links, actions and API calls all name it. */
+export function useProjectId(): string {
+  return useActor().projectId;
 }

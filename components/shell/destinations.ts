@@ -78,6 +78,12 @@ const SECTIONS: readonly Section[] = [
   },
 ];
 
+/** The sidebar's entry for a path within a project: `/networks` for `/networks/ID`. */
+export function destinationOf(pathname: string): Destination | undefined {
+  const section = `/${pathname.split('/')[1]}`;
+  return SECTIONS.flatMap(({ destinations }) => destinations).find(({ href }) => href === section);
+}
+
 /** The pages that the sidebar and the palette offer. */
 export function sectionsFor(actor: Actor): Section[] {
   return SECTIONS.map((section) => ({

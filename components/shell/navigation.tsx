@@ -1,15 +1,15 @@
 'use client';
 
-import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
 
 import { Link } from '@/components/ui/link';
+import { usePathname } from '@/components/ui/navigation';
 
 import { useActor } from './actor';
-import { sectionsFor } from './destinations';
+import { destinationOf, sectionsFor } from './destinations';
 
 export function Navigation({ onNavigate }: { onNavigate?: () => void }): ReactNode {
-  const pathname = usePathname();
+  const current = destinationOf(usePathname());
   const sections = sectionsFor(useActor());
   return (
     <nav aria-label="Main" className="-m-1 grow space-y-3 overflow-y-auto p-1">
@@ -20,9 +20,7 @@ export function Navigation({ onNavigate }: { onNavigate?: () => void }): ReactNo
             <Link
               key={href}
               href={href}
-              aria-current={
-                pathname === href || pathname.startsWith(`${href}/`) ? 'page' : undefined
-              }
+              aria-current={href === current?.href ? 'page' : undefined}
               className="flex h-8 items-center gap-2.5 rounded-md px-2 font-medium text-muted hover:bg-hover hover:text-ink aria-[current]:bg-ink/8 aria-[current]:text-ink lg:h-7"
               onClick={onNavigate}
             >

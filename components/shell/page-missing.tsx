@@ -12,7 +12,7 @@ export function PageMissing(): ReactNode {
       title="Not found"
       action={<ButtonLink href="/">Go to the overview</ButtonLink>}
     >
-      This does not exist, was deleted, or cannot be seen from your project.
+      This does not exist, was deleted, or cannot be seen from this project.
     </EmptyState>
   );
 }

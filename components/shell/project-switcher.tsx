@@ -1,16 +1,17 @@
 'use client';
 
 import { ChevronsUpDown } from 'lucide-react';
-import { usePathname, useRouter } from 'next/navigation';
 import { type ReactNode, startTransition } from 'react';
 import { toast } from 'sonner';
 
-import { switchProject } from '@/app/_lib/session-actions';
+import { chooseProjectAction } from '@/app/_actions/session';
 import { answerOf } from '@/components/form/use-action';
-import { OBJECT_KINDS } from '@/components/objects/object-link';
 import { Menu, MenuChoices } from '@/components/ui/menu';
+import { usePathname, useRouter } from '@/components/ui/navigation';
+import { inProject } from '@/lib/auth/project-url';
 
 import { useActor } from './actor';
+import { destinationOf } from './destinations';
 
 export interface ProjectChoice {
   id: string;
@@ -23,11 +24,10 @@ export function ProjectSwitcher({ projects }: { projects: readonly ProjectChoice
   const pathname = usePathname();
 
   async function switchTo(id: string): Promise<void> {
-    const result = await answerOf(() => switchProject(id));
+    const result = await answerOf(() => chooseProjectAction(id));
     if (!result.ok) return void toast.error(result.message);
     // One project's object is seldom visible from the next, so its page gives way to its list.
-    const kind = Object.values(OBJECT_KINDS).find(({ path }) => pathname.startsWith(`${path}/`));
-    if (kind) router.replace(kind.path);
+    router.push(inProject(id, destinationOf(pathname)?.href ?? '/'));
   }
 
   const trigger = (

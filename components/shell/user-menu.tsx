@@ -4,7 +4,7 @@ import { CircleUser, Ellipsis, LogOut, Monitor, Moon, Sun } from 'lucide-react';
 import { useTheme } from 'next-themes';
 import { type ReactNode, startTransition } from 'react';
 
-import { signOutAction } from '@/app/_lib/session-actions';
+import { signOutAction } from '@/app/_actions/session';
 import { Menu, MenuChoices, MenuItem, MenuSeparator } from '@/components/ui/menu';
 
 import { useActor } from './actor';

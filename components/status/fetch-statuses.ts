@@ -1,3 +1,4 @@
+import { apiUrl } from '@/components/shell/project-api';
 import type { BackendHealth, Status, Subject } from '@/lib/enforce/types';
 
 const SUBJECTS_PER_REQUEST = 100;
@@ -16,26 +17,39 @@ export function keyOf({ kind, id }: Subject): string {
   return `${kind}:${id}`;
 }
 
-/** Gives null on failure rather than throwing, so that no cache keeps the last good answer. */
-export async function fetchStatuses(keys: readonly string[]): Promise<Snapshot | null> {
+/** Why the page cannot know any status. */
+export type Loss = 'no answer' | 'no role';
+
+class NoRole extends Error {}
+
+/** Gives a failure rather than throwing it, so that no cache keeps the last good answer. */
+export async function fetchStatuses(
+  projectId: string,
+  keys: readonly string[],
+): Promise<Snapshot | Loss> {
   try {
-    const snapshot = { ...(await fetchBatch(keys, 0)), asked: new Set(keys) };
+    const snapshot = { ...(await fetchBatch(projectId, keys, 0)), asked: new Set(keys) };
     for (let start = SUBJECTS_PER_REQUEST; start < keys.length; start += SUBJECTS_PER_REQUEST) {
-      Object.assign(snapshot.statuses, (await fetchBatch(keys, start)).statuses);
+      Object.assign(snapshot.statuses, (await fetchBatch(projectId, keys, start)).statuses);
     }
     return snapshot;
-  } catch {
-    return null;
+  } catch (error) {
+    return error instanceof NoRole ? 'no role' : 'no answer';
   }
 }
 
-async function fetchBatch(keys: readonly string[], start: number): Promise<Reply> {
+async function fetchBatch(
+  projectId: string,
+  keys: readonly string[],
+  start: number,
+): Promise<Reply> {
   const batch = keys.slice(start, start + SUBJECTS_PER_REQUEST);
-  const query = new URLSearchParams(batch.map((key) => ['subject', key]));
-  const response = await fetch(`/api/v1/status?${query}`, {
+  const query = batch.map((key) => ['subject', key]);
+  const response = await fetch(apiUrl(projectId, '/status', query), {
     cache: 'no-store',
     signal: AbortSignal.timeout(TIMEOUT_MS),
   });
+  if (response.status === 403) throw new NoRole();
   if (!response.ok) throw new Error(`The status request gave ${response.status}.`);
   return (await response.json()) as Reply;
 }

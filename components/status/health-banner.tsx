@@ -3,6 +3,7 @@
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 
+import { useActor } from '@/components/shell/actor';
 import type { BackendHealth } from '@/lib/enforce/types';
 
 import { useLiveHealth } from './live-status';
@@ -14,11 +15,18 @@ interface HealthBannerProps {
 }
 
 export function HealthBanner({ initial, labProblem }: HealthBannerProps): ReactNode {
-  const { health, isLost } = useLiveHealth(initial);
-  const isDatabaseAway = useDatabaseAway(isLost);
+  const { projectName } = useActor();
+  const { health, loss } = useLiveHealth(initial);
+  const isDatabaseAway = useDatabaseAway(loss === 'no answer');
   return (
     <div role="status" aria-label="Backend health">
-      {isLost && (
+      {loss === 'no role' && (
+        <Banner>
+          You no longer have a role in {projectName}. This page is out of date, and nothing can be
+          saved from it. Ask an operator for a role, or choose another project.
+        </Banner>
+      )}
+      {loss === 'no answer' && (
         <Banner>
           {isDatabaseAway
             ? 'The database cannot be reached. The switches keep the rules they have.'

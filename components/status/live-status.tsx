@@ -12,9 +12,10 @@ import {
   useState,
 } from 'react';
 
+import { useProjectId } from '@/components/shell/actor';
 import type { BackendHealth, Status, Subject } from '@/lib/enforce/types';
 
-import { fetchStatuses, keyOf, type Snapshot } from './fetch-statuses';
+import { fetchStatuses, keyOf, type Loss, type Snapshot } from './fetch-statuses';
 import { useChangeStream } from './use-change-stream';
 
 const STATUSES = { queryKey: ['statuses'] };
@@ -24,7 +25,7 @@ const HEARTBEAT_MS = 10_000;
 
 interface Live {
   snapshot: Snapshot | undefined;
-  isLost: boolean;
+  loss: Loss | undefined;
   watch(key: string): () => void;
 }
 
@@ -32,6 +33,7 @@ const LiveContext = createContext<Live | undefined>(undefined);
 
 /** Keeps the status of everything on the page current, with one stream and one query. */
 export function LiveStatusProvider({ children }: { children: ReactNode }): ReactNode {
+  const projectId = useProjectId();
   const [watched, setWatched] = useState({ keys: [] as { key: string }[], round: 0 });
   const watch = useCallback((key: string) => {
     const entry = { key };
@@ -42,8 +44,8 @@ export function LiveStatusProvider({ children }: { children: ReactNode }): React
   }, []);
 
   const { data } = useQuery({
-    queryKey: [...STATUSES.queryKey, watched.round],
-    queryFn: () => fetchStatuses([...new Set(watched.keys.map(({ key }) => key))]),
+    queryKey: [...STATUSES.queryKey, projectId, watched.round],
+    queryFn: () => fetchStatuses(projectId, [...new Set(watched.keys.map(({ key }) => key))]),
     placeholderData: keepPreviousData,
     refetchInterval: HEARTBEAT_MS,
     structuralSharing: false,
@@ -52,10 +54,10 @@ export function LiveStatusProvider({ children }: { children: ReactNode }): React
   });
   const { isBroken } = useChangeStream(useRefetch());
 
-  const live = useMemo(
-    () => ({ snapshot: data ?? undefined, isLost: isBroken || data === null, watch }),
-    [data, isBroken, watch],
-  );
+  const live = useMemo((): Live => {
+    if (typeof data === 'string') return { snapshot: undefined, loss: data, watch };
+    return { snapshot: data, loss: isBroken ? 'no answer' : undefined, watch };
+  }, [data, isBroken, watch]);
   return <LiveContext value={live}>{children}</LiveContext>;
 }
 
@@ -85,7 +87,7 @@ function useLive(): Live {
 
 /** The subject's present status, or undefined when the page has no way of knowing it. */
 export function useLiveStatus(subject: Subject, initial: Status | undefined): Status | undefined {
-  const { snapshot, isLost, watch } = useLive();
+  const { snapshot, loss, watch } = useLive();
   const key = keyOf(subject);
 
   // What the server has just rendered is newer than the snapshot that we held at that moment.
@@ -94,11 +96,11 @@ export function useLiveStatus(subject: Subject, initial: Status | undefined): St
   if (seen.rendered !== rendered) setSeen({ rendered, outdated: snapshot });
   useEffect(() => watch(key), [watch, key, rendered]);
 
-  if (isLost) return undefined;
+  if (loss) return undefined;
   return snapshot !== seen.outdated && snapshot?.asked.has(key) ? snapshot.statuses[key] : initial;
 }
 
-export function useLiveHealth(initial: BackendHealth): { health: BackendHealth; isLost: boolean } {
-  const { snapshot, isLost } = useLive();
-  return { health: snapshot?.health ?? initial, isLost };
+export function useLiveHealth(initial: BackendHealth): { health: BackendHealth; loss?: Loss } {
+  const { snapshot, loss } = useLive();
+  return { health: snapshot?.health ?? initial, loss };
 }

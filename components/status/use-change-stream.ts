@@ -1,5 +1,8 @@
 import { useEffect, useEffectEvent, useState } from 'react';
 
+import { useProjectId } from '@/components/shell/actor';
+import { apiUrl } from '@/components/shell/project-api';
+
 const RECONNECT_MS = 2000;
 
 /**
@@ -7,6 +10,7 @@ const RECONNECT_MS = 2000;
  * tab gives up its connection, since browsers allow only six to one server.
  */
 export function useChangeStream(onChange: () => void): { isBroken: boolean } {
+  const projectId = useProjectId();
   const [isBroken, setBroken] = useState(false);
   const notify = useEffectEvent(onChange);
 
@@ -22,7 +26,7 @@ export function useChangeStream(onChange: () => void): { isBroken: boolean } {
     function connect(): void {
       disconnect();
       if (document.hidden) return;
-      source = new EventSource('/api/v1/events');
+      source = new EventSource(apiUrl(projectId, '/events'));
       source.addEventListener('changed', () => notify());
       source.addEventListener('open', () => {
         setBroken(false);
@@ -42,7 +46,7 @@ export function useChangeStream(onChange: () => void): { isBroken: boolean } {
       document.removeEventListener('visibilitychange', connect);
       disconnect();
     };
-  }, []);
+  }, [projectId]);
 
   return { isBroken };
 }

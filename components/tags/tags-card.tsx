@@ -53,8 +53,13 @@ function TagsForm({
   const form = useForm({
     initial: { tags: tags.join(', ') },
     revision,
-    submit: (values, seen) =>
-      setTagsAction(subject.kind, { id: subject.id, revision: seen }, splitTags(values.tags)),
+    submit: (values, context, seen) =>
+      setTagsAction(
+        subject.kind,
+        { id: subject.id, revision: seen },
+        splitTags(values.tags),
+        context,
+      ),
     success: 'Tags saved',
     onSuccess: onSaved,
   });

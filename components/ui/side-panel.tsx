@@ -1,10 +1,10 @@
 'use client';
 
-import { useRouter } from 'next/navigation';
 import { type ReactNode, useEffect, useState } from 'react';
 
 import { ConfirmDialog } from './dialog';
 import { Modal } from './modal';
+import { useRouter } from './navigation';
 import { useHref } from './use-href';
 
 /** Leaves the panel's address: for `closeHref`, or else by dropping `panel` and `item`. */

@@ -1,11 +1,11 @@
 'use client';
 
 import { ArrowDown, ArrowUp, ChevronLeft, ChevronRight, Search } from 'lucide-react';
-import { useRouter } from 'next/navigation';
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 
 import { ButtonLink } from './button';
 import { Link } from './link';
+import { useRouter } from './navigation';
 import { useHref } from './use-href';
 
 const TYPING_PAUSE_MS = 200;

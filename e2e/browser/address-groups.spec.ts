@@ -1,4 +1,4 @@
-import { expect, expectAccessible, test } from './fixtures';
+import { expect, expectAccessible, pageAt, test } from './fixtures';
 import {
   cardOf,
   confirm,
@@ -44,6 +44,6 @@ test('an address group is created, changed and deleted', async ({ page, signInAs
   await expect(cardOf(page, 'Addresses')).toContainText('Matches nothing');
 
   await confirm(page, 'Delete', 'Delete address group');
-  await expect(page).toHaveURL('/address-groups');
+  await expect(page).toHaveURL(pageAt('/address-groups'));
   await expect(page.getByRole('link', { name })).toBeHidden();
 });

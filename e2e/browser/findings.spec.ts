@@ -1,6 +1,6 @@
 import type { Page } from '@playwright/test';
 
-import { expect, expectAccessible, test } from './fixtures';
+import { expect, expectAccessible, pageAt, test } from './fixtures';
 import { createGroup, expectNoSidewaysScroll, ruleEditor, ruleRows } from './policy-steps';
 
 function finding(page: Page, text: string) {
@@ -56,7 +56,7 @@ test("a fix is applied from its group's page", async ({ page, signInAs }) => {
   const address = page.url();
   await finding(page, 'is not used').getByRole('button').click();
   await page.getByRole('button', { name: 'Apply fix' }).click();
-  await expect(page).toHaveURL('/security-groups');
+  await expect(page).toHaveURL(pageAt('/security-groups'));
   expect((await page.request.get(address)).status()).toBe(404);
 });
 

@@ -1,6 +1,8 @@
 import { AxeBuilder } from '@axe-core/playwright';
 import { test as base, expect, type Page } from '@playwright/test';
 
+import { PROJECT_PARAM } from '@/lib/auth/project-url';
+
 import { startCli, temporaryFolder } from '../support/cli';
 import { PASSWORD } from '../support/client';
 
@@ -46,11 +48,16 @@ export const test = base.extend<Fixtures, { demoUrl: string }>({
     const faults: string[] = [];
     page.on('pageerror', (error) => faults.push(error.message));
     page.on('request', (request) => {
-      const { protocol, hostname } = new URL(request.url());
+      const { protocol, hostname, pathname, searchParams } = new URL(request.url());
       if (protocol.startsWith('http') && hostname !== '127.0.0.1') faults.push(request.url());
+      if (pathname.startsWith('/api/v1/') && !searchParams.has(PROJECT_PARAM))
+        faults.push(request.url());
     });
     await provide(page);
-    expect(faults, 'uncaught errors, and requests to other hosts').toEqual([]);
+    expect(
+      faults,
+      'uncaught errors, requests to other hosts, and calls that name no project',
+    ).toEqual([]);
   },
 
   signInAs: ({ page }, provide) =>
@@ -58,9 +65,14 @@ export const test = base.extend<Fixtures, { demoUrl: string }>({
       await page.context().clearCookies();
       await page.goto('/sign-in');
       await page.getByRole('button', { name: role }).click();
-      await page.waitForURL('/');
+      await page.waitForURL(pageAt('/'));
     }),
 });
+
+/** Matches the address of a page, in whichever project. */
+export function pageAt(path: string) {
+  return new RegExp(`/projects/[\\da-f-]{36}${path === '/' ? '' : path}$`);
+}
 
 export async function signInWithPassword(
   page: Page,
@@ -72,7 +84,7 @@ export async function signInWithPassword(
   await page.getByLabel('User name').fill(name);
   await page.getByLabel('Password').fill(password);
   await page.getByRole('button', { name: 'Sign in', exact: true }).click();
-  await page.waitForURL(`${url}/`);
+  await page.waitForURL(pageAt('/'));
 }
 
 /** Fails on anything that axe calls serious or critical, in either theme. */

@@ -1,4 +1,4 @@
-import { expect, expectAccessible, test } from './fixtures';
+import { expect, expectAccessible, pageAt, test } from './fixtures';
 import { cardOf, confirm, panelOf, submitPanel, uniqueName } from './locators';
 
 test.beforeEach(({ signInAs }) => signInAs('Operator'));
@@ -30,7 +30,7 @@ test('a host is added with a token shown once, mapped, revoked and deleted', asy
   await expect(cardOf(page, 'Agent')).toContainText('Revoked');
   await expectAccessible(page);
   await confirm(page, 'Delete', 'Delete host');
-  await expect(page).toHaveURL('/hosts');
+  await expect(page).toHaveURL(pageAt('/hosts'));
 });
 
 test('a PortSecurity is edited in the form and in YAML, and its flows follow', async ({ page }) => {

@@ -3,7 +3,7 @@ import type { Page } from '@playwright/test';
 import { type RunningCli, startCli } from '../support/cli';
 import { Client, PASSWORD } from '../support/client';
 import { type Postgres, startPostgres } from '../support/postgres';
-import { expect, expectAccessible, test } from './fixtures';
+import { expect, expectAccessible, pageAt, test } from './fixtures';
 import { startOidcProvider } from './oidc-provider';
 
 // These need `portcullis serve` with OIDC, not the demo that the other tests share.
@@ -46,7 +46,7 @@ async function submitPassword(page: Page, name: string, password = PASSWORD) {
 
 async function signIn(page: Page, name: string) {
   await submitPassword(page, name);
-  await page.waitForURL(`${server.url}/`);
+  await page.waitForURL(pageAt('/'));
 }
 
 async function expectStanding(page: Page, standing: string | RegExp) {

@@ -13,7 +13,7 @@ import { spawnCli, startCli, temporaryFolder } from '../support/cli';
 import { Client } from '../support/client';
 import { portsReached } from '../support/packets';
 import { startPostgres } from '../support/postgres';
-import { expect, signInWithPassword, test as base } from './fixtures';
+import { expect, pageAt, signInWithPassword, test as base } from './fixtures';
 import { addGuest } from './installation';
 import { cardOf, panelOf, submitPanel } from './locators';
 import { ruleEditor } from './policy-steps';
@@ -145,7 +145,7 @@ test('an installed `demo` runs the main job', async ({ page, prefix }) => {
 
   await page.goto(`${url}/sign-in`);
   await page.getByRole('button', { name: 'Storefront member' }).click();
-  await page.waitForURL(`${url}/`);
+  await page.waitForURL(pageAt('/'));
   await page.goto(`${url}/security-groups?q=database`);
   const link = page.getByRole('link', { name: 'database', exact: true });
   await admitServices(page, `${url}${await link.getAttribute('href')}`);

@@ -1,4 +1,4 @@
-import { expect, expectAccessible, test } from './fixtures';
+import { expect, expectAccessible, pageAt, test } from './fixtures';
 import { cardOf, confirm, firstCellsOf, panelOf, submitPanel, uniqueName } from './locators';
 
 test.beforeEach(({ signInAs }) => signInAs('Storefront member'));
@@ -40,7 +40,7 @@ test('a network and its subnets are created, changed and deleted', async ({ page
   await confirm(page, 'Delete fd00:77::/64', 'Delete subnet');
   await expect(firstCellsOf(page, 'Subnets')).toHaveCount(1);
   await confirm(page, 'Delete', 'Delete network');
-  await expect(page).toHaveURL('/networks');
+  await expect(page).toHaveURL(pageAt('/networks'));
 });
 
 test('a subnet in use names the interfaces in the way', async ({ page }) => {

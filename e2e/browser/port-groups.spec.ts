@@ -1,6 +1,6 @@
 import type { Page } from '@playwright/test';
 
-import { expect, expectAccessible, test } from './fixtures';
+import { expect, expectAccessible, pageAt, test } from './fixtures';
 import {
   cardOf,
   confirm,
@@ -45,7 +45,7 @@ test('reads ports back as they are typed, and refuses a protocol', async ({ page
   await expect(ports).toHaveValue('53/udp 80/tcp');
   await panel.getByRole('button', { name: 'Cancel' }).click();
   await page.getByRole('button', { name: 'Discard' }).click();
-  await expect(page).toHaveURL('/port-groups');
+  await expect(page).toHaveURL(pageAt('/port-groups'));
 });
 
 test('adds ports, splits a range, and says what another entry keeps open', async ({ page }) => {
@@ -74,7 +74,7 @@ test('adds ports, splits a range, and says what another entry keeps open', async
   await expect(cardOf(page, 'Ports')).toContainText('Matches nothing');
 
   await confirm(page, 'Delete', 'Delete port group');
-  await expect(page).toHaveURL('/port-groups');
+  await expect(page).toHaveURL(pageAt('/port-groups'));
   await expect(page.getByRole('link', { name })).toBeHidden();
 });
 
@@ -86,7 +86,7 @@ test('warns before emptying a group in use, and will not delete it', async ({ pa
   const refusal = await confirm(page, 'Delete', 'Delete port group');
   await expect(refusal.getByRole('link', { name: 'database' })).toHaveAttribute(
     'href',
-    /^\/security-groups\//,
+    pageAt('/security-groups/.+'),
   );
   await expectAccessible(page);
   await refusal.getByRole('button', { name: 'Cancel' }).click();

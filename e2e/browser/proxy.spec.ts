@@ -9,7 +9,7 @@ import { listen } from '@/lib/server/http';
 import { type RunningCli, startCli } from '../support/cli';
 import { Client, PASSWORD } from '../support/client';
 import { type Postgres, startPostgres } from '../support/postgres';
-import { expect, signInWithPassword, test } from './fixtures';
+import { expect, pageAt, signInWithPassword, test } from './fixtures';
 import { panelOf, submitPanel } from './locators';
 import { startOidcProvider } from './oidc-provider';
 import { PROXY_ADDRESS, startTlsProxy } from './tls-proxy';
@@ -104,7 +104,7 @@ async function signInWithOidc(page: Page) {
   await page.getByLabel('Subject').fill('subject');
   const callback = page.waitForRequest(/\/api\/auth\/callback\/oidc\?/);
   await page.getByRole('button', { name: 'Log in' }).click();
-  await page.waitForURL(`${url}/`);
+  await page.waitForURL(pageAt('/'));
   return new URL((await callback).url()).searchParams;
 }
 

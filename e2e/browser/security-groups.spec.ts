@@ -1,4 +1,4 @@
-import { expect, expectAccessible, test } from './fixtures';
+import { expect, expectAccessible, pageAt, test } from './fixtures';
 import { createGroup, deleteObject, openObject, ruleEditor, ruleRows } from './policy-steps';
 
 test('a group shows its rules, members, users and ACLs', async ({ page, signInAs }) => {
@@ -44,7 +44,7 @@ test('deleting a group says which rules go with it', async ({ page, signInAs }) 
     `${service}: Allow TCP 5432 from group ${peers} over IPv4`,
   );
   await page.getByRole('button', { name: 'Delete security group' }).click();
-  await page.waitForURL('/security-groups');
+  await page.waitForURL(pageAt('/security-groups'));
 
   await openObject(page, 'security-groups', service);
   await expect(ruleRows(page, 'Allow')).toHaveText([/Egress/, /Egress/]);

@@ -48,10 +48,8 @@ export const ATTEMPTS = {
   requestBytes: {
     HTTP: direct((ways, size) => ways.post('/v2.0/networks', network(size))),
     'HTTP in chunks': direct((ways, size) => ways.post('/v2.0/networks', network(size), 'chunked')),
-    'a server action': direct((ways, size) => ways.createPortGroup('[{}]'.padEnd(size))),
-    'a server action in chunks': direct((ways, size) =>
-      ways.createPortGroup('[{}]'.padEnd(size), 'chunked'),
-    ),
+    'a server action': direct((ways, size) => ways.createPortGroup({}, size)),
+    'a server action in chunks': direct((ways, size) => ways.createPortGroup({}, size, 'chunked')),
   },
   importBytes: {
     HTTP: direct((ways, bytes) => ways.post('/api/v1/import', neutronExport({ bytes }))),
@@ -82,7 +80,7 @@ export const ATTEMPTS = {
       return () => answerOf(member.changePorts('add_ports', id, 65535));
     },
     'a server action': direct((ways, size) =>
-      ways.createPortGroup(JSON.stringify([{ ports: ports(size).map(range) }])),
+      ways.createPortGroup({ ports: ports(size).map(range) }),
     ),
     ...applying(portGroup),
   },

@@ -42,10 +42,16 @@ export async function waysInto(url: string, folder: string) {
     post: (address: string, content: string, chunked?: 'chunked') =>
       send(address, { 'x-auth-token': member.token }, content, chunked),
 
-    async createPortGroup(args: string, chunked?: 'chunked'): Promise<Answer> {
+    async createPortGroup(body: object, bytes = 0, chunked?: 'chunked'): Promise<Answer> {
+      const args = JSON.stringify([body, { projectId: member.projectId }]).padEnd(bytes);
       const { id, page } = ACTIONS.find(({ name }) => name === 'createPortGroupAction')!;
       const headers = { 'next-action': id, 'content-type': 'text/plain', origin: url, cookie };
-      const { text } = await send(page, headers, args, chunked);
+      const { text } = await send(
+        page.replace('[project]', member.projectId),
+        headers,
+        args,
+        chunked,
+      );
       return { passed: text.includes('{"ok":true'), text };
     },
 

@@ -74,14 +74,16 @@ afterAll(async () => {
 });
 
 const getPage = async (path: string) =>
-  fetch(server.url + path, { headers: { accept: 'text/html', cookie: await panel.session() } });
+  fetch(`${server.url}/projects/${admin.projectId}${path}`, {
+    headers: { accept: 'text/html', cookie: await panel.session() },
+  });
 
 test('a call and a page each get one line, under the id in their reply', async () => {
   const page = await getPage(`/interfaces/${port}`);
   await page.text();
   const replies = {
     '/v2.0/ports/:id': await admin.call('GET', `/v2.0/ports/${port}`),
-    '/interfaces/[id]': page,
+    '/projects/[project]/interfaces/[id]': page,
   };
   for (const [route, { headers }] of Object.entries(replies)) {
     expect(headers.get('x-openstack-request-id')).toBe(headers.get('x-request-id'));

@@ -1,7 +1,10 @@
+import { randomUUID } from 'node:crypto';
 import { createRequire } from 'node:module';
 
+import { inProject } from '@/lib/auth/project-url';
+
 import { Client, PASSWORD } from '../support/client';
-import { ACTIONS } from './surface';
+import { ACTIONS, namesProject } from './surface';
 import type { Input } from './table';
 
 /** The outsider is a member of another project. */
@@ -36,6 +39,11 @@ export class Caller {
 
   get account() {
     return this.client.account;
+  }
+
+  /** An anonymous caller has none, and names one that does not exist. */
+  get projectId() {
+    return this.role === 'anonymous' ? randomUUID() : this.client.projectId;
   }
 
   private get url() {
@@ -83,8 +91,9 @@ export class Caller {
     return { verdict, asked: address + body, text: await textOf(response) };
   }
 
-  async page(name: string, input: Input): Promise<Answer> {
-    const asked = fill(name, input);
+  async page(name: string, input: Input, projectId = this.projectId): Promise<Answer> {
+    const path = fill(name, input);
+    const asked = namesProject('page', name) ? inProject(projectId, path) : path;
     const response = await fetch(this.url + asked, {
       headers: { accept: 'text/html', cookie: await this.session() },
       redirect: 'manual',
@@ -98,7 +107,9 @@ export class Caller {
     return { verdict: verdictOf(status), asked, text };
   }
 
-  async action(name: string, args: unknown[]): Promise<Answer> {
+  async action(name: string, given: unknown[], context: object = {}): Promise<Answer> {
+    const last = { projectId: this.projectId, ...context };
+    const args = namesProject('action', name) ? [...given, last] : given;
     const response = await this.post(name, args, await this.session());
     const text = await response.text();
     const answer = { asked: JSON.stringify(args), text };
@@ -117,16 +128,20 @@ export class Caller {
   private async post(name: string, args: unknown[], cookie: string) {
     const found = ACTIONS.find((each) => each.name === name);
     if (!found) throw new Error(`The build has no server action named ${name}.`);
-    return fetch(this.url + found.page.replace(/\[.*?]/g, 'none'), {
-      method: 'POST',
-      headers: { 'next-action': found.id, accept: 'text/x-component', origin: this.url, cookie },
-      body: await encodeReply(args),
-      redirect: 'manual',
-    });
+    return fetch(
+      this.url + found.page.replace('[project]', this.projectId).replace(/\[.*?]/g, 'none'),
+      {
+        method: 'POST',
+        headers: { 'next-action': found.id, accept: 'text/x-component', origin: this.url, cookie },
+        body: await encodeReply(args),
+        redirect: 'manual',
+      },
+    );
   }
 }
 
 function fill(pattern: string, input: Input) {
+  if (pattern === '/[[...path]]') return String(input.path);
   const address = pattern.replace(/:(\w+)|\[\.*(\w+)]/g, (_, inRoute, inPage) => {
     const value = input[inRoute ?? inPage];
     if (value === undefined) throw new Error(`The row gives no ${inRoute ?? inPage}.`);

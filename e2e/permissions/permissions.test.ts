@@ -1,10 +1,11 @@
 // `table.ts` says how to add rows.
+import { randomUUID } from 'node:crypto';
 import { readdirSync } from 'node:fs';
 
 import { afterAll, beforeAll, expect, test } from 'vitest';
 
 import type { Answer, Caller } from './caller';
-import { SURFACE, takesDryRun } from './surface';
+import { namesProject, SURFACE, takesDryRun } from './surface';
 import { ANYONE, type Row } from './table';
 import { type Side, startWorld, type World } from './world';
 
@@ -57,6 +58,7 @@ test.for(rows.map((row) => [`${row.kind} ${row.name}`, row] as const))('%s', asy
     if (hasDryRun) harmless.push(() => attempt({ dryRun: true }));
     if (!writers.includes(caller)) harmless.push(attempt);
   }
+  harmless.push(...(await inWrongProjects(row)));
   if (harmless.length > 0) {
     const before = await world.ledger.state();
     await Promise.all(harmless.map((attempt) => attempt()));
@@ -75,13 +77,34 @@ async function prepare(row: Row, caller: Caller) {
   if (row.kind === 'action') {
     const args = await row.input(world, caller);
     return async ({ dryRun = false } = {}) =>
-      check(row, caller, await caller.action(row.name, dryRun ? [...args, 'preview'] : args));
+      check(row, caller, await caller.action(row.name, args, dryRun ? { intent: 'preview' } : {}));
   }
   const input = await row.input(world, caller);
   return async ({ dryRun = false } = {}) => {
     const query = dryRun ? `${input.query ?? ''}&dry_run=true` : input.query;
     return check(row, caller, await caller[row.kind](row.name, { ...input, query }));
   };
+}
+
+/** What a user may do in their own project is refused when the page names another, or none. */
+async function inWrongProjects(row: Row) {
+  if (row.kind === 'route' || !namesProject(row.kind, row.name)) return [];
+  const { member, admin } = world.callers;
+  const caller = row.allowed.includes('member') ? member : admin;
+  const wrongId = caller === member ? world.away.projectId : randomUUID();
+  const refused = (ask: () => Promise<Answer>) => async () => {
+    const answer = await ask();
+    expect.soft(answer.verdict, `${caller.role} asked ${answer.asked}`).toBe('refused');
+    expect.soft(await secretsIn(answer, world.away)).toEqual([]);
+  };
+  if (row.kind !== 'action') {
+    const input = await row.input(world, caller);
+    return [refused(() => caller.page(row.name, input, wrongId))];
+  }
+  const args = await row.input(world, caller);
+  return [wrongId, undefined].map((projectId) =>
+    refused(() => caller.action(row.name, args, { projectId })),
+  );
 }
 
 async function check(row: Row, { role }: Caller, answer: Answer) {

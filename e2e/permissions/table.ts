@@ -44,7 +44,7 @@ export interface Input {
 type Make<T> = (world: World, caller: Caller) => T | Promise<T>;
 
 export interface Options {
-  /** The action takes an intent after the row's arguments, and is also tried as a preview. */
+  /** The action is also tried as a preview. */
   previews?: boolean;
   /** Success ends the caller's token or session. */
   signsOut?: boolean;
@@ -68,7 +68,7 @@ export function route(
   return { kind: 'route', name, allowed, input, ...options };
 }
 
-/** `name` is the exported function's, and `input` gives its arguments. */
+/** `name` is the exported function's, and `input` gives its arguments but the last, its context. */
 export function action(
   name: string,
   allowed: Role[],
@@ -78,7 +78,7 @@ export function action(
   return { kind: 'action', name, allowed, input, ...options };
 }
 
-/** A `page.tsx` or `route.ts` under `app/`, loaded bare and then with each of `queries`. */
+/** A `page.tsx` or `route.ts`, named without its project, loaded bare and then with each of `queries`. */
 export function page(
   name: string,
   allowed: Role[],

@@ -2,6 +2,7 @@ import type { ServerResponse } from 'node:http';
 
 import { type Context, Hono } from 'hono';
 
+import { PROJECT_PARAM } from '@/lib/auth/project-url';
 import { noteActor, type Runtime } from '@/lib/runtime';
 import { isServiceError, ServiceError } from '@/lib/services/errors';
 import { outageBehind } from '@/lib/services/outage';
@@ -99,6 +100,7 @@ async function handleSignedIn(
     throw new ServiceError('Unauthorized', message);
   }
   noteActor(call.runtime, actor);
+  if (actor.sessionId) call.query.delete(PROJECT_PARAM);
   // Ignoring it would carry out a write that the caller only meant to try.
   const unsupported = [...call.query.keys()].find(
     (key) => /^dry.?run$/i.test(key) && !route.query?.[key],

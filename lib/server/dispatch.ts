@@ -55,6 +55,7 @@ export function dispatch(shared: Runtime, panel: RequestListener): RequestListen
       'x-forwarded-host': host,
       'x-forwarded-proto': protocol.slice(0, -1),
       'x-portcullis-client-address': address,
+      'x-portcullis-url': request.url?.startsWith('/') ? request.url : '/',
       'x-portcullis-nonce': nonce,
       // Next takes the nonce for its own scripts from here.
       'content-security-policy': policy,

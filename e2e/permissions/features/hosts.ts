@@ -78,10 +78,15 @@ export const rows = [
   ]),
   action('unmapNetworkAction', OPERATORS, async (world) => Object.values(await mappedHost(world))),
   action('releaseTapAction', [], ({ home }) => [home.has.host.id, 'tap0']),
-  action('placeInterfaceAction', OPERATORS, ({ home }) => [{ id: home.has.port.id }, 'a-chassis']),
+  action('placeInterfaceAction', OPERATORS, ({ home }) => [
+    { id: home.has.port.id },
+    'a-chassis',
+    undefined,
+  ]),
   action('savePortSecurityAction', OPERATORS, async (world) => [
     (await addHost(world)).id,
     manifestOf('vm'),
+    undefined,
   ]),
   action('deletePortSecurityAction', OPERATORS, async (world) => {
     const { host, id } = await hostWithManifest(world);

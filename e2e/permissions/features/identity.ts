@@ -73,7 +73,10 @@ function directoryRows(kind: 'user' | 'project', noun: string) {
       body: { [kind]: EDIT },
     })),
     route(`DELETE ${path}/:id`, OPERATORS, async (world) => ({ id: await spare(world, kind) })),
-    action(`create${noun}Action`, OPERATORS, () => [{ name: uniqueName() }]),
+    action(`create${noun}Action`, OPERATORS, () => [
+      { name: uniqueName() },
+      ...(kind === 'user' ? [undefined] : []),
+    ]),
     action(`update${noun}Action`, OPERATORS, (world) => [homeId(world), EDIT]),
     action(`delete${noun}Action`, OPERATORS, async (world) => [await spare(world, kind)]),
     ...page(`/admin/${kind}s`, OPERATORS),
@@ -132,10 +135,7 @@ export const rows = [
   route(`DELETE ${CREDENTIALS}/:id`, OWNERS, ({ home }, { role }) =>
     OWNERS.includes(role) ? makeCredential(home) : home.has.credential,
   ),
-  action('createCredentialAction', ['reader', 'member'], ({ home }) => [
-    home.projectId,
-    { name: uniqueName() },
-  ]),
+  action('createCredentialAction', SIGNED_IN, () => [{ name: uniqueName() }]),
   action('deleteCredentialAction', OWNERS, async ({ home }, { role }) => [
     home.userId,
     (OWNERS.includes(role) ? await makeCredential(home) : home.has.credential).id,
@@ -149,7 +149,7 @@ export const rows = [
   ),
   action('changePasswordAction', SIGNED_IN, () => [SAME_PASSWORD], { signsOut: true }),
   action('revokeSessionAction', ['member'], memberSession, { signsOut: true }),
-  action('switchProject', PROJECT, ({ home }) => [home.projectId]),
+  action('chooseProjectAction', PROJECT, ({ home }) => [home.projectId]),
   action('signOutAction', ANYONE, undefined, { signsOut: true, success: 'sent to sign in' }),
   // Every caller got its session from this action. Without a password it only shows the form again.
   action('passwordSignInAction', ANYONE, () => [{}, formOf({ name: 'admin', password: '' })]),
@@ -158,6 +158,8 @@ export const rows = [
   action('oidcSignInAction', ANYONE, undefined, { success: 'sent to sign in' }),
 
   page('/sign-in', ANYONE),
+  page('/[[...path]]', SIGNED_IN, () => ({ path: '/' })),
+  page('/[[...path]]', SIGNED_IN, ({ home }) => ({ path: `/interfaces/${home.has.port.id}` })),
   page('/api/auth/[...nextauth]', ANYONE, () => ({ nextauth: 'session' })),
   page('/account', SIGNED_IN),
   page('/admin', SIGNED_IN),

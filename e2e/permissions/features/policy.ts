@@ -84,9 +84,15 @@ function editActions(
   noun: string,
   name: string,
   options: { update?: Options; remove?: Options } = {},
+  more: unknown[] = [],
 ) {
   return [
-    action(`update${noun}Action`, OWNERS, (world) => [kept(name)(world), EDIT], options.update),
+    action(
+      `update${noun}Action`,
+      OWNERS,
+      (world) => [kept(name)(world), EDIT, ...more],
+      options.update,
+    ),
     action(
       `delete${noun}Action`,
       OWNERS,
@@ -118,16 +124,17 @@ export const rows = [
     body: { addresses: [await addAddress(home)] },
   })),
 
-  ['PortGroup', 'SecurityGroup', 'AddressGroup', 'Network'].map((noun) =>
+  ['PortGroup', 'SecurityGroup', 'AddressGroup'].map((noun) =>
     action(`create${noun}Action`, WRITERS, () => [{ name: 'plain' }]),
   ),
+  action('createNetworkAction', WRITERS, () => [{ name: 'plain' }, undefined]),
   action('createSubnetAction', OWNERS, async ({ home }) => [await home.draft('subnet')]),
   action('createInterfaceAction', OWNERS, async ({ home }) => [await home.draft('port')], PREVIEWS),
   editActions('PortGroup', 'port_group', { remove: PREVIEWS }),
   editActions('SecurityGroup', 'security_group', { remove: PREVIEWS }),
   editActions('AddressGroup', 'address_group', { remove: PREVIEWS }),
   editActions('Network', 'network', { update: PREVIEWS, remove: PREVIEWS }),
-  editActions('Subnet', 'subnet'),
+  editActions('Subnet', 'subnet', {}, [undefined]),
   editActions('Interface', 'port', { update: PREVIEWS, remove: PREVIEWS }),
   action(
     'createRulesAction',

@@ -1,16 +1,29 @@
 import type { Actor } from '@/lib/auth/permissions';
+import { PROJECT_PARAM } from '@/lib/auth/project-url';
 import { sessionSecretFrom } from '@/lib/auth/session-cookie';
 import type { Runtime } from '@/lib/runtime';
-import { findSessionActor } from '@/lib/services/identity/sessions';
+import { fieldError } from '@/lib/services/errors';
+import { noRoleInProject, sessionActorIn } from '@/lib/services/identity/session-project';
+import { findSession } from '@/lib/services/identity/sessions';
 import { findToken } from '@/lib/services/identity/tokens';
 
 /** Other sites can make a browser send its cookie: allow it only for calls that change nothing. */
 export async function authenticate(
   runtime: Runtime,
-  { headers }: Request,
+  { headers, method, url }: Request,
   { allowCookie }: { allowCookie: boolean },
 ): Promise<Actor | undefined> {
   const token = headers.get('x-auth-token');
   if (token !== null || !allowCookie) return (await findToken(runtime.db, token))?.actor;
-  return findSessionActor(runtime.db, await sessionSecretFrom(runtime, headers.get('cookie')));
+
+  const secret = await sessionSecretFrom(runtime, headers.get('cookie'));
+  const session = await findSession(runtime.db, secret);
+  if (!session) return undefined;
+  const named = new URL(url).searchParams.get(PROJECT_PARAM);
+  if (named === null && method === 'POST') {
+    throw fieldError('HTTPBadRequest', PROJECT_PARAM, 'This page named no project. Reload it.');
+  }
+  // Only an address typed or bookmarked names none, and it opens where a page's would.
+  const projectId = named ?? session.startProjectId;
+  return (await sessionActorIn(runtime.db, session, projectId)) ?? noRoleInProject();
 }

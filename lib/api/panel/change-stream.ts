@@ -1,3 +1,5 @@
+import { isServiceError } from '@/lib/services/errors';
+
 import { authenticate } from '../identity/authenticate';
 import type { Call } from '../route';
 
@@ -21,7 +23,11 @@ export function streamChanges({ runtime, request }: Call): Response {
       // Access may have been withdrawn on any server, so each event asks again.
       const sendIfAllowed = async (): Promise<void> => {
         gathering = undefined;
-        const actor = await authenticate(runtime, request, { allowCookie: true });
+        const actor = await authenticate(runtime, request, { allowCookie: true }).catch(
+          (error: unknown) => {
+            if (!isServiceError(error) || error.status !== 403) throw error;
+          },
+        );
         if (isOver) return;
         if (actor) return send();
         stop();

@@ -21,7 +21,8 @@ export {
   type Project,
   updateProject,
 } from './projects';
-export { listMySessions, revokeMySession, type Session, switchSessionProject } from './sessions';
+export { rememberProject } from './session-project';
+export { listMySessions, revokeMySession, type Session } from './sessions';
 export {
   createUser,
   deleteUser,

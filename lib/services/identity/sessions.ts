@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 
-import type { Actor } from '@/lib/auth/permissions';
 import { digest, newSecret } from '@/lib/auth/secrets';
 import type { Db } from '@/lib/db/database';
 import type { Runtime } from '@/lib/runtime';
@@ -19,7 +18,6 @@ import {
   refuseIfDeleted,
   withRoles,
 } from './accounts';
-import { listMyProjects } from './projects';
 import { passwordSignIn } from './schemas';
 
 export const SESSION_LIFETIME_SECONDS = 12 * 60 * 60;
@@ -37,6 +35,13 @@ export interface Session {
   created_at: string;
   expires_at: string;
   current: boolean;
+}
+
+export interface LiveSession {
+  id: string;
+  user: Account;
+  /** Where a link that names no project opens: the one last chosen, or else the user's home. */
+  startProjectId: string;
 }
 
 /** Each way of signing in gives the new session's secret. */
@@ -90,8 +95,8 @@ export function noProjectToEnter(): ServiceError {
   return new ServiceError('PolicyNotAuthorized', 'This account has no role in an enabled project.');
 }
 
-/** A session that has lost its project carries on in another of the user's, if there is one. */
-export async function findSessionActor(db: Db, secret?: string): Promise<Actor | undefined> {
+/** A session belongs to a user, not to a project: each request names its own. */
+export async function findSession(db: Db, secret?: string): Promise<LiveSession | undefined> {
   if (!secret) return undefined;
   const session = await db.browserSession.findUnique({
     where: { secret_hash: digest(secret) },
@@ -99,21 +104,12 @@ export async function findSessionActor(db: Db, secret?: string): Promise<Actor |
   });
   if (!session || !isLive(session)) return undefined;
   const { user, project } = session;
-  const actor = actorIn(user, project) ?? actorIn(user, await homeProject(db, user));
-  return actor && { ...actor, sessionId: session.id };
+  const start = actorIn(user, project) ? project : await homeProject(db, user);
+  return start ? { id: session.id, user, startProjectId: start.id } : undefined;
 }
 
 export async function closeSession(db: Db, secret: string): Promise<void> {
   await db.browserSession.deleteMany({ where: { secret_hash: digest(secret) } });
-}
-
-export async function switchSessionProject(write: Write, projectId: unknown): Promise<void> {
-  const project = (await listMyProjects(write)).find(({ id }) => id === projectId);
-  if (!project) throw new ServiceError('ProjectNotFound', 'You have no role in that project.');
-  await write.db.browserSession.updateMany({
-    where: { id: write.actor.sessionId ?? '' },
-    data: { project_id: project.id },
-  });
 }
 
 export async function listMySessions({ db, actor }: Read): Promise<Session[]> {

@@ -1,0 +1,1 @@
+export { RootNotFound as default } from '@/app/_lib/root-not-found';

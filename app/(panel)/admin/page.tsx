@@ -1,5 +1,0 @@
-import { redirect } from 'next/navigation';
-
-export default function AdminPage(): never {
-  redirect('/admin/projects');
-}

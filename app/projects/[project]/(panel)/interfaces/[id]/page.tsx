@@ -1,0 +1,144 @@
+import type { Metadata } from 'next';
+import type { ReactNode } from 'react';
+
+import { deleteInterfaceAction } from '@/app/_actions/interfaces';
+import { idOfPage, loadPage, type ObjectPageProps, statusOf } from '@/app/_lib/load-page';
+import { AdoptionCard } from '@/components/adoption/adoption-card';
+import { BindingCard } from '@/components/binding/binding-card';
+import { PlugInCard } from '@/components/binding/plug-in-card';
+import { CoverageMap } from '@/components/coverage/coverage-map';
+import { ExplainLinks } from '@/components/explain/explain-links';
+import { InterfaceHostCard } from '@/components/hosts/interface-host';
+import { GroupLinks } from '@/components/interfaces/columns';
+import { EditInterfacePanel } from '@/components/interfaces/edit-panel';
+import { OvnExceptions } from '@/components/interfaces/ovn-exceptions';
+import { PinCard } from '@/components/interfaces/pin-card';
+import { DetailsCard } from '@/components/objects/details-card';
+import { ObjectHeader } from '@/components/objects/object-header';
+import { ObjectLink } from '@/components/objects/object-link';
+import { TagsCard } from '@/components/tags/tags-card';
+import { PanelButton } from '@/components/ui/button';
+import { Card, WithAside } from '@/components/ui/card';
+import { Notice } from '@/components/ui/notice';
+import { Property } from '@/components/ui/property-list';
+import { nameOf } from '@/components/ui/text';
+import { currentRuntime } from '@/lib/runtime';
+import { getBinding } from '@/lib/services/binding/read';
+import { getInterface } from '@/lib/services/interfaces/read';
+import { viewInterfaceAdoption } from '@/lib/services/views/adoption';
+import { viewInterfacePlace } from '@/lib/services/views/hosts';
+import {
+  viewInterface,
+  viewInterfaceChoices,
+  viewInterfaceCoverage,
+} from '@/lib/services/views/interfaces';
+
+import { InstanceSection } from './instance';
+
+const kind = 'interface';
+
+export async function generateMetadata(props: ObjectPageProps): Promise<Metadata> {
+  const id = await idOfPage(props);
+  return { title: nameOf(await loadPage((read) => getInterface(read, id))) };
+}
+
+export default async function InterfacePage(props: ObjectPageProps): Promise<ReactNode> {
+  const id = await idOfPage(props);
+  const { panel } = await props.searchParams;
+  const { row, stored, ingress, egress, choices } = await loadPage(async (read) => {
+    const row = await viewInterface(read, id);
+    return {
+      row,
+      stored: await getInterface(read, id),
+      ...(await viewInterfaceCoverage(read, row)),
+      choices: panel === 'edit' && (await viewInterfaceChoices(read, row.project_id)),
+    };
+  });
+  const { host, isOnAgent, isOnRack } = await loadPage((read) => viewInterfacePlace(read, id));
+  const ovn = await currentRuntime().enforcement.foreignPorts();
+  const adoption = await loadPage((read) => viewInterfaceAdoption(read, ovn, id));
+  const binding = await loadPage((read) => getBinding(read, id));
+  // Where it matters, it comes first. A normal interface with no host has nothing to show.
+  const isUnusual = binding.state === 'failed' || binding.vnic_type !== 'normal';
+  const { denial, revision_number: revision } = row;
+  const hasPort = !isUnusual || binding.state === 'bound';
+  const subject = `interface ${nameOf(row)}`;
+  const why =
+    row.groups.length === 0 ? 'It is in no security group' : 'No rule of its groups allows any';
+
+  const change = (
+    <PanelButton panel="edit" variant="ghost" size="sm" disabledReason={denial}>
+      Change <span className="sr-only">security groups</span>
+    </PanelButton>
+  );
+  const aside = (
+    <>
+      <Card title="Security groups" actions={change}>
+        <GroupLinks {...row} />
+      </Card>
+      <ExplainLinks interfaceId={id} />
+      <PinCard stored={stored} />
+      {host && !adoption && (
+        <InterfaceHostCard {...host} vnicType={binding.vnic_type} id={id} revision={revision} />
+      )}
+      <InstanceSection
+        id={id}
+        projectId={row.project_id}
+        isServed={isOnAgent && row.isFiltered}
+        isEditing={panel === 'instance'}
+        denial={denial}
+      />
+      <DetailsCard object={row} projectName={row.projectName}>
+        <Property label="Network">
+          <ObjectLink kind="network" {...row.network} />
+        </Property>
+        {stored.device_id && <Property label="Device">{stored.device_id}</Property>}
+      </DetailsCard>
+      <TagsCard
+        subject={{ kind, id }}
+        tags={row.tags}
+        revision={revision}
+        disabledReason={denial}
+      />
+    </>
+  );
+  return (
+    <>
+      <ObjectHeader
+        kind={kind}
+        object={row}
+        status={await statusOf({ kind, id })}
+        deleteAction={deleteInterfaceAction}
+        deleteEffect="Its guest loses the network, and its addresses are freed. This cannot be undone."
+      />
+      <WithAside aside={aside}>
+        {adoption && <AdoptionCard {...adoption} />}
+        {isUnusual && <BindingCard binding={binding} />}
+        {!row.isEnabled && (
+          <Notice tone="warn" title="Admin state is down">
+            No traffic passes. The maps show what would, once it is up.
+          </Notice>
+        )}
+        {!row.isFiltered && (
+          <Notice tone="warn" title="Port security is off">
+            Nothing is filtered in either direction, and the guest can send from any address.
+          </Notice>
+        )}
+        <CoverageMap
+          {...ingress}
+          subject={subject}
+          whenEmpty={`${why}, so nobody can open a connection to it.`}
+        />
+        <CoverageMap
+          {...egress}
+          subject={subject}
+          whenEmpty={`${why}, so it cannot open a connection.`}
+        />
+        {row.isFiltered && hasPort && <OvnExceptions isOnAgent={isOnAgent} isOnRack={isOnRack} />}
+        {!isUnusual && binding.state === 'bound' && <BindingCard binding={binding} />}
+        {!adoption && <PlugInCard stored={stored} binding={binding} />}
+      </WithAside>
+      {choices && <EditInterfacePanel {...choices} stored={stored} disabledReason={denial} />}
+    </>
+  );
+}

@@ -1,0 +1,110 @@
+import type { Metadata } from 'next';
+import type { ReactNode } from 'react';
+
+import { deleteSecurityGroupAction } from '@/app/_actions/security-groups';
+import { idOfPage, loadPage, type ObjectPageProps, statusOf } from '@/app/_lib/load-page';
+import { DetailsCard } from '@/components/objects/details-card';
+import { ObjectHeader } from '@/components/objects/object-header';
+import { RulePanel } from '@/components/rules/rule-panel';
+import { RuleTagsPanel } from '@/components/rules/rule-tags-panel';
+import { DeleteEffect } from '@/components/security-groups/delete-effect';
+import { EditGroupPanel } from '@/components/security-groups/group-panels';
+import { SharingCard } from '@/components/sharing/sharing-card';
+import { TagsCard } from '@/components/tags/tags-card';
+import { Badge } from '@/components/ui/badge';
+import { WithAside } from '@/components/ui/card';
+import { Property } from '@/components/ui/property-list';
+import { Tabs } from '@/components/ui/tabs';
+import { nameOf } from '@/components/ui/text';
+import { UsedByCard } from '@/components/used-by/used-by-card';
+import { viewRuleEditor } from '@/lib/services/views/rule-editor';
+import { findRule } from '@/lib/services/views/rule-tags';
+import { viewSecurityGroup } from '@/lib/services/views/security-groups';
+import { viewSharing } from '@/lib/services/views/sharing';
+import { choiceParam, firstParam } from '@/lib/services/views/table-query';
+import { viewUsage } from '@/lib/services/views/usage';
+
+import { AclsTab, MembersTab, RulesTab } from './tabs';
+
+const kind = 'security_group';
+const RULE_PANELS = ['new-rule', 'edit-rule', 'clone-rule'] as const;
+
+export async function generateMetadata(props: ObjectPageProps): Promise<Metadata> {
+  const id = await idOfPage(props);
+  return { title: nameOf(await loadPage((read) => viewSecurityGroup(read, id))) };
+}
+
+export default async function SecurityGroupPage(props: ObjectPageProps): Promise<ReactNode> {
+  const id = await idOfPage(props);
+  const params = await props.searchParams;
+  const tab = choiceParam(params, 'tab', ['rules', 'members', 'used-by', 'acls']);
+  const rulePanel = RULE_PANELS.find((name) => name === params.panel);
+  const ruleId = firstParam(params, 'item');
+  const { group, usage, sharing, editor, taggedRule, projectId } = await loadPage(async (read) => {
+    const group = await viewSecurityGroup(read, id);
+    return {
+      group,
+      usage: await viewUsage(read, kind, id),
+      sharing: await viewSharing(read, kind, group),
+      editor: rulePanel && (await viewRuleEditor(read, group, ruleId)),
+      taggedRule: params.panel === 'rule-tags' && (await findRule(read, id, ruleId)),
+      projectId: read.actor.projectId,
+    };
+  });
+  const { name, denial, revision_number: revision } = group;
+
+  const aside = (
+    <>
+      <DetailsCard object={group} projectName={group.projectName}>
+        <Property label="Replies">
+          {group.stateful ? 'Allowed back' : 'Need their own rules'}
+        </Property>
+      </DetailsCard>
+      <SharingCard object={{ kind, id, name }} sharing={sharing} disabledReason={denial} />
+      <TagsCard
+        subject={{ kind, id }}
+        tags={group.tags}
+        revision={revision}
+        disabledReason={denial}
+      />
+    </>
+  );
+  return (
+    <>
+      <ObjectHeader
+        kind={kind}
+        object={group}
+        status={await statusOf({ kind, id })}
+        badges={
+          <>
+            {!group.stateful && <Badge>Stateless</Badge>}
+            {group.isShared && <Badge>{sharing.sharedBy ? 'Shared with you' : 'Shared'}</Badge>}
+          </>
+        }
+        deleteAction={deleteSecurityGroupAction}
+        deleteEffect={<DeleteEffect group={group} usage={usage} projectId={projectId} />}
+      />
+      <Tabs
+        label="Security group"
+        current={tab}
+        tabs={[
+          { id: 'rules', label: 'Rules', count: group.ruleCount },
+          { id: 'members', label: 'Members', count: group.memberCount },
+          { id: 'used-by', label: 'Used by', count: usage.ruleCount },
+          { id: 'acls', label: 'ACLs' },
+        ]}
+      />
+      <WithAside aside={aside}>
+        {tab === 'rules' && <RulesTab group={group} params={params} />}
+        {tab === 'members' && <MembersTab group={group} params={params} />}
+        {tab === 'used-by' && <UsedByCard usage={usage} />}
+        {tab === 'acls' && <AclsTab group={group} params={params} />}
+      </WithAside>
+      {params.panel === 'edit' && <EditGroupPanel group={group} />}
+      {taggedRule && <RuleTagsPanel rule={taggedRule} disabledReason={denial} />}
+      {rulePanel && editor && (
+        <RulePanel key={`${rulePanel} ${ruleId}`} panel={rulePanel} group={group} {...editor} />
+      )}
+    </>
+  );
+}

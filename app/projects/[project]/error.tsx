@@ -1,0 +1,3 @@
+'use client';
+
+export { RootError as default } from '@/app/_lib/root-error';

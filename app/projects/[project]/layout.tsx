@@ -1,0 +1,1 @@
+export { metadata, RootLayout as default } from '@/app/_lib/root-layout';
