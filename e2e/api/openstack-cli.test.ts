@@ -6,7 +6,8 @@ import { promisify } from 'node:util';
 
 import { afterAll, beforeAll, expect, test } from 'vitest';
 
-import { type Client, type Json, PASSWORD } from '../support/client';
+import { importFile } from '../import/support';
+import { type Client, type Json, PASSWORD, range } from '../support/client';
 import { startTestServer, type TestServer } from '../support/server';
 
 let server: TestServer;
@@ -119,6 +120,40 @@ test('security groups, address groups, rules and shares', async () => {
   await rule.remove();
   await offices.remove('offices');
   await group.remove('web');
+});
+
+test('a rule with a port group is a rule for each range, and is imported as no more', async () => {
+  const group = await member.create('security_group', { name: 'site' });
+  const ports = await member.create('port_group', { name: 'alt', ports: [8000, 8443].map(range) });
+  const expires_at = '2999-01-01T00:00:00Z';
+  const rule = await member.addRule(group.id, { port_group_id: ports.id, expires_at });
+
+  const listed = await openstack('security group rule list --long');
+  const rows = listed.filter((row: Json) => row['Security Group'] === group.id);
+  const idOf = (text: string) => rows.find((row: Json) => row['Port Range'] === text)?.ID;
+  expect(rows.filter((row: Json) => row.Direction === 'ingress')).toHaveLength(2);
+  expect(idOf('8000:8000')).toBe(rule.id);
+  const second = idOf('8443:8443');
+  expect(await openstack(`security group rule show ${second}`)).toMatchObject(range(8443));
+  await expect(openstack(`security group rule delete ${second}`)).rejects.toThrow('"alt"');
+  await expect(
+    openstack('security group rule create site --protocol tcp --dst-port 8443'),
+  ).rejects.toThrow(`Rule id is ${second}.`);
+
+  const shown = await openstack('security group show site');
+  const before = await member.show('security_group', group.id);
+  for (const file of [rows, shown]) {
+    await importFile(member, JSON.stringify(file), 'replace=true');
+    expect(await member.show('security_group', group.id)).toEqual(before);
+
+    const other = await server.admin.addAccount();
+    await member.share('security_group', group.id, other.projectId);
+    await importFile(other, JSON.stringify(file));
+    const own = `project_id=${other.projectId}&protocol=tcp&sort_key=port_range_min&sort_dir=asc`;
+    expect(await other.list('security_group_rule', own)).toMatchObject(
+      [8000, 8443].map((port) => ({ ...range(port), expires_at })),
+    );
+  }
 });
 
 test('networks, subnets and ports', async () => {

@@ -90,7 +90,7 @@ function splitTags(values: string[]): string[] {
   return values.flatMap((value) => value.split(','));
 }
 
-function readInteger(value: string, key: string): number {
+export function readInteger(value: string, key: string): number {
   const isInteger = /^\d+$/.test(value) && Number(value) <= LARGEST_INTEGER;
   return isInteger ? Number(value) : badFilter(key, value, 'a whole number');
 }
@@ -100,7 +100,7 @@ function readFlag(value: string, key: string): boolean {
   return /^(false|0)$/i.test(value) ? false : badFilter(key, value, 'true or false');
 }
 
-function readTime(value: string, key: string): Date {
+export function readTime(value: string, key: string): Date {
   // Neutron reads a time without a zone as UTC; JavaScript would read it as local.
   const time = new Date(/T[\d:.]+$/.test(value) ? `${value}Z` : value);
   // PostgreSQL has no year 0, and a zone can carry a time into it, or past 9999.

@@ -9,6 +9,12 @@ export interface ListQuery {
   page?: { limit: number; marker?: string; reverse?: boolean };
 }
 
+/** Some of a collection, and how it was paged. */
+export interface Page<Item> {
+  items: Item[];
+  page: ListQuery['page'];
+}
+
 /** What a collection can be filtered and sorted by. */
 export interface Listing {
   filters: Record<string, Filter>;

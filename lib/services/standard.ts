@@ -92,6 +92,6 @@ export function isDistinct(values: readonly unknown[]): boolean {
   return new Set(values).size === values.length;
 }
 
-function toSeconds(time: Date | string): string {
+export function toSeconds(time: Date | string): string {
   return `${(typeof time === 'string' ? time : time.toISOString()).slice(0, 19)}Z`;
 }

@@ -41,6 +41,7 @@ import { createShare, deleteShare, updateShare } from '@/lib/services/shares/wri
 import { validate } from '@/lib/services/validate';
 
 import type { Resource } from './resource';
+import { groupsForStockClients, rulesForStockClients } from './stock-clients';
 
 /** The API reference needs only the names of a listing's filters. */
 const NOBODY = { projectId: '' };
@@ -79,6 +80,7 @@ export const groupResources: Resource[] = [
     create: securityGroups.createSecurityGroup,
     update: securityGroups.updateSecurityGroup,
     remove: securityGroups.deleteSecurityGroup,
+    overridesFor: groupsForStockClients,
   },
   {
     name: 'security_group_rule',
@@ -93,6 +95,7 @@ export const groupResources: Resource[] = [
     createMany: createRules,
     update: updateRule,
     remove: deleteRule,
+    overridesFor: rulesForStockClients,
   },
   {
     name: 'address_group',

@@ -25,6 +25,7 @@ export function pageLinks(
     const { pathname, searchParams } = new URL(request.url);
     searchParams.delete('marker');
     searchParams.delete('page_reverse');
+    searchParams.set('limit', String(limit));
     if (marker) searchParams.set('marker', marker);
     if (rel === 'previous') searchParams.set('page_reverse', 'True');
     return { rel, href: `${origin}${pathname}?${searchParams}` };

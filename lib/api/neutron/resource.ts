@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { eachItem } from '@/lib/services/bulk';
 import type { Read, Target, Write } from '@/lib/services/context';
 import { fieldError } from '@/lib/services/errors';
-import type { Listing, ListQuery } from '@/lib/services/listing';
+import type { Listing, ListQuery, Page } from '@/lib/services/listing';
 import type { TaggableKind } from '@/lib/services/tags';
 import { checkLimit } from '@/lib/services/validate';
 
@@ -37,6 +37,21 @@ export interface Resource {
   remove(write: Write, target: Target): Promise<void>;
   /** `PUT …/:id/<action>`, whose body has no envelope. */
   actions?: Record<string, { summary: string; body: z.ZodType; run: Change }>;
+  /** What takes the place of the above for one call. `inputs` are the objects in its body. */
+  overridesFor?(call: Call, inputs: readonly unknown[]): Overrides;
+}
+
+export interface Overrides extends Partial<
+  Pick<Resource, 'list' | 'get' | 'create' | 'createMany' | 'update' | 'remove'>
+> {
+  /** In place of `list`, where the server may page by itself. */
+  listPage?(read: Read, query: ListQuery): Promise<Page<Identified>>;
+  /** The object that holds the tags of the one that the caller sees. */
+  storedId?(read: Read, id: string): Promise<string>;
+}
+
+function servicesFor(resource: Resource, call: Call, inputs: unknown[] = []): Resource & Overrides {
+  return { ...resource, ...resource.overridesFor?.(call, inputs) };
 }
 
 export function resourceRoutes(resource: Resource): Route[] {
@@ -79,8 +94,10 @@ export function resourceRoutes(resource: Resource): Route[] {
       status: 200,
       query: { fields: LIST_PARAMETERS.fields },
       reply,
-      async handle({ runtime, actor, param, query }) {
-        const object = await runtime.read(actor, (read) => resource.get(read, param('id')));
+      async handle(call) {
+        const { runtime, actor, param, query } = call;
+        const { get } = servicesFor(resource, call);
+        const object = await runtime.read(actor, (read) => get(read, param('id')));
         return { [name]: pickFields(object, query) };
       },
     },
@@ -92,7 +109,10 @@ export function resourceRoutes(resource: Resource): Route[] {
       status: 200,
       body: one(schemas.update),
       reply,
-      handle: async (call) => change(call, resource.update, unwrap(await call.json(), name)),
+      async handle(call) {
+        const input = unwrap(await call.json(), name);
+        return change(call, servicesFor(resource, call, [input]).update, input);
+      },
     },
     {
       method: 'DELETE',
@@ -101,7 +121,9 @@ export function resourceRoutes(resource: Resource): Route[] {
       summary: 'Delete',
       status: 204,
       handle: (call) =>
-        call.runtime.write(call.actor, (write) => resource.remove(write, targetOf(call))),
+        call.runtime.write(call.actor, (write) =>
+          servicesFor(resource, call).remove(write, targetOf(call)),
+        ),
     },
     ...Object.entries(resource.actions ?? {}).map(([action, { summary, body, run }]): Route => ({
       method: 'PUT',
@@ -113,27 +135,39 @@ export function resourceRoutes(resource: Resource): Route[] {
       reply,
       handle: async (call) => change(call, run, await call.json()),
     })),
-    ...(resource.taggedAs ? tagRoutes(path, resource.taggedAs) : []),
+    ...(resource.taggedAs
+      ? tagRoutes(path, resource.taggedAs, (call) => servicesFor(resource, call).storedId)
+      : []),
   ];
 }
 
 async function list(resource: Resource, call: Call): Promise<object> {
   const query = listQueryOf(call.query);
-  const items = await call.runtime.read(call.actor, (read) => resource.list(read, query));
+  const services = servicesFor(resource, call);
+  const { items, page } = await call.runtime.read(
+    call.actor,
+    async (read) =>
+      services.listPage?.(read, query) ?? {
+        items: await services.list(read, query),
+        page: query.page,
+      },
+  );
   return {
     [resource.plural]: call.query.has('fields')
       ? items.map((item) => pickFields(item, call.query))
       : items,
-    [`${resource.plural}_links`]: query.page && pageLinks(call, items, query.page),
+    [`${resource.plural}_links`]: page && pageLinks(call, items, page),
   };
 }
 
-async function create(resource: Resource, { runtime, actor, json }: Call): Promise<object> {
+async function create(resource: Resource, call: Call): Promise<object> {
+  const { runtime, actor, json } = call;
   const { name, plural } = resource;
   const body = await json();
   if (!hasKey(body, plural)) {
     const input = unwrap(body, name);
-    return { [name]: await runtime.write(actor, (write) => resource.create(write, input)) };
+    const services = servicesFor(resource, call, [input]);
+    return { [name]: await runtime.write(actor, (write) => services.create(write, input)) };
   }
 
   const items = unwrap(body, plural);
@@ -142,11 +176,12 @@ async function create(resource: Resource, { runtime, actor, json }: Call): Promi
   }
   checkLimit(plural, items.length, runtime.settings.limits.bulkItems, 'items in one call');
   const inputs = items.map((item) => (hasKey(item, name) ? unwrap(item, name) : item));
+  const services = servicesFor(resource, call, inputs);
   const created = await runtime.write(
     actor,
     (write) =>
-      resource.createMany?.(write, inputs) ??
-      eachItem(inputs, (input) => resource.create(write, input)),
+      services.createMany?.(write, inputs) ??
+      eachItem(inputs, (input) => services.create(write, input)),
   );
   return { [plural]: created };
 }

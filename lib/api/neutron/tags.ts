@@ -1,3 +1,4 @@
+import type { Read, Target, Write } from '@/lib/services/context';
 import {
   addTag,
   getTags,
@@ -11,16 +12,33 @@ import {
 import type { Call, Route } from '../route';
 import { targetOf } from './request';
 
-export function tagRoutes(collectionPath: string, kind: TaggableKind): Route[] {
+type FindId = (read: Read, id: string) => Promise<string>;
+
+/** `storedIdFor` gives the way from the id in the path to the tagged object's, where they differ. */
+export function tagRoutes(
+  collectionPath: string,
+  kind: TaggableKind,
+  storedIdFor: (call: Call) => FindId | undefined,
+): Route[] {
   const all = { path: `${collectionPath}/:id/tags`, tag: 'Tags' };
   const one = { path: `${all.path}/:tag`, tag: 'Tags' };
-  const read = ({ runtime, actor, param }: Call): Promise<string[]> =>
-    runtime.read(actor, (context) => getTags(context, kind, param('id')));
-  const replace = (call: Call, input: unknown): Promise<string[]> =>
-    call.runtime.write(call.actor, (write) => setTags(write, kind, targetOf(call), input));
-  const changeOne = async (call: Call, change: typeof addTag): Promise<void> => {
-    const tag = call.param('tag');
-    await call.runtime.write(call.actor, (write) => change(write, kind, targetOf(call), tag));
+  const idIn = async (context: Read, call: Call): Promise<string> =>
+    storedIdFor(call)?.(context, call.param('id')) ?? call.param('id');
+  const read = (call: Call): Promise<string[]> =>
+    call.runtime.read(call.actor, async (context) =>
+      getTags(context, kind, await idIn(context, call)),
+    );
+  const change = <Input>(
+    call: Call,
+    run: (write: Write, kind: TaggableKind, target: Target, input: Input) => Promise<string[]>,
+    input: Input,
+  ): Promise<string[]> =>
+    call.runtime.write(call.actor, async (write) =>
+      run(write, kind, { ...targetOf(call), id: await idIn(write, call) }, input),
+    );
+  const replace = (call: Call, input: unknown): Promise<string[]> => change(call, setTags, input);
+  const changeOne = async (call: Call, run: typeof addTag): Promise<void> => {
+    await change(call, run, call.param('tag'));
   };
 
   return [

@@ -36,6 +36,7 @@ export class PlanBuilder {
   private readonly groups = new Map<string, PlannedGroup>();
   private readonly rules: PlannedRule[] = [];
   private readonly notes: Note[] = [];
+  private readonly listedIds = new Map<number, string>();
   private place = WHOLE_FILE;
   private entries = 0;
   /** Counts the rules of skipped entries too, since they cost as much to read. */
@@ -113,8 +114,14 @@ export class PlanBuilder {
     });
   }
 
+  /** For a format that prints no expiry: the id of the rule that is being read. */
+  listedAs(id: string): void {
+    if (id) this.listedIds.set(this.place.order, id);
+  }
+
   finish(format: ImportFormat): ImportPlan {
-    return { format, groups: [...this.groups.values()], rules: this.rules, notes: this.notes };
+    const { rules, notes, listedIds } = this;
+    return { format, groups: [...this.groups.values()], rules, notes, listedIds };
   }
 
   private labels({ description = '', tags = [] }: Labels): Required<Labels> {

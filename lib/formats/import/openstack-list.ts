@@ -82,6 +82,7 @@ function readRow(plan: PlanBuilder, row: Fields): void {
   const named = withoutDecimals(row.keyword('ipprotocol').replace(/^none$/, '') || 'any');
   const protocol = isAnyWord(named) ? null : named;
   const ports = given('portrange');
+  plan.listedAs(String(row.raw('id') ?? '').trim());
   plan.rule(group, {
     direction,
     ethertype:

@@ -59,6 +59,8 @@ export interface ImportPlan {
   groups: PlannedGroup[];
   rules: PlannedRule[];
   notes: Note[];
+  /** The ids of rules in a format that prints no expiry, by the order of their places. */
+  listedIds: ReadonlyMap<number, string>;
 }
 
 export const WHOLE_FILE: Place = { order: 0, label: 'The file' };
