@@ -4,16 +4,15 @@ import type { ApplyReport } from '@/lib/services/clusters/schema';
 import type { Impact } from '@/lib/services/impact/schema';
 
 import { harmless, print, signIn } from '../client';
-import { readFiles } from '../manifests/read-files';
+import { type FolderOptions, readFiles } from '../manifests/read-files';
 import { asText } from '../manifests/server-backend';
 import { clusterPath } from './commands';
 import type { Options } from './options';
 import { dryRunLines, reportLines } from './present';
 
-export interface ClusterApplyOptions extends Options {
+export interface ClusterApplyOptions extends Options, FolderOptions {
   filename: string[];
   cluster?: string;
-  prune?: boolean;
 }
 
 export function clusterOption(): Option {
@@ -24,7 +23,7 @@ export function clusterOption(): Option {
 /** `apply --cluster`: the files hold Kubernetes manifests. */
 export async function applyToCluster(cluster: string, options: ClusterApplyOptions): Promise<void> {
   // An empty list is welcome here: with --prune it removes the last balancer.
-  const files = (await readFiles(options.filename)).map(asText);
+  const files = (await readFiles(options.filename, options)).map(asText);
   const api = await signIn(options);
   const path = `${clusterPath(cluster)}/apply?dry_run=${options.dryRun ?? false}`;
   const body = { files, prune: options.prune };

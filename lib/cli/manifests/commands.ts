@@ -8,9 +8,9 @@ import { applyToCluster, type ClusterApplyOptions, clusterOption } from '../clus
 import { dryRunOption } from '../clusters/options';
 import type { ShownObject } from './backend';
 import { addBackendOptions, type BackendOptions, withBackend } from './choose-backend';
-import { addSetOptions, fileOption } from './options';
+import { addSetOptions, fileOption, recursiveOption } from './options';
 import { description, listTable, printObjects } from './present';
-import { documentsOf, readManifestFiles } from './read-files';
+import { documentsOf, type FolderOptions, readManifestFiles } from './read-files';
 
 type Options = BackendOptions & OutputOptions;
 
@@ -20,12 +20,13 @@ export function applyCommand(): Command {
   const summary = 'create or update the objects of manifests: all, or none';
   return addSetOptions(manifestCommand('apply', summary))
     .addOption(fileOption().makeOptionMandatory())
+    .addOption(recursiveOption())
     .addOption(clusterOption())
     .addOption(dryRunOption('with --cluster: '))
     .action(async (options: Options & ClusterApplyOptions) => {
       if (options.cluster !== undefined) return applyToCluster(options.cluster, options);
       if (options.dryRun) throw new Error('--dry-run needs --cluster. Otherwise, use diff.');
-      const files = await readManifestFiles(options.filename);
+      const files = await readManifestFiles(options.filename, options);
       const { objects, warnings } = await withBackend(options, (at) => at.apply(files));
       printChanges(options, objects);
       for (const warning of warnings) console.error(`Warning: ${harmless(warning)}`);
@@ -47,9 +48,10 @@ export function deleteCommand(): Command {
     .argument('[kind]', KIND_HELP)
     .argument('[names...]')
     .addOption(fileOption())
+    .addOption(recursiveOption())
     .action(async (kind: string | undefined, given: string[], options: Options & FileOptions) => {
       const inFiles = options.filename
-        ? readPortSecurities(documentsOf(await readManifestFiles(options.filename)))
+        ? readPortSecurities(documentsOf(await readManifestFiles(options.filename, options)))
         : [];
       const names = new Set([
         ...(kind === undefined ? [] : readNames(kind, given)),
@@ -64,7 +66,7 @@ export function deleteCommand(): Command {
     });
 }
 
-interface FileOptions {
+interface FileOptions extends FolderOptions {
   filename?: string[];
 }
 

@@ -13,11 +13,14 @@ import {
 } from '../client';
 import { harmlessLines } from '../client/output';
 import { impactLines } from '../impact-lines';
-import { addSetOptions, fileOption, type SetOptions } from './options';
-import { readManifestFiles } from './read-files';
+import { addSetOptions, fileOption, recursiveOption, type SetOptions } from './options';
+import { type FolderOptions, readManifestFiles } from './read-files';
 import { asText } from './server-backend';
 
-type Options = CloudOptions & OutputOptions & SetOptions & { filename: string[]; host?: string };
+type Options = CloudOptions &
+  OutputOptions &
+  SetOptions &
+  FolderOptions & { filename: string[]; host?: string };
 
 /** As `diff` has them, so that a pipeline can tell drift from a broken file. */
 const EXIT = { same: 0, different: 1, failed: 2 };
@@ -26,6 +29,7 @@ export function diffCommand(): Command {
   return addSetOptions(new Command('diff'))
     .description('say what an apply would open and close; exit 0 if nothing differs, 1 if so')
     .addOption(fileOption().makeOptionMandatory())
+    .addOption(recursiveOption())
     .option('--host <name>', 'the host that PortSecurity objects are on')
     .addOption(cloudOption())
     .addOption(outputOption())
@@ -38,8 +42,15 @@ export function diffCommand(): Command {
     });
 }
 
-async function diff({ filename, host, set, prune, ...options }: Options): Promise<number> {
-  const files = (await readManifestFiles(filename)).map(asText);
+async function diff({
+  filename,
+  host,
+  set,
+  prune,
+  recursive,
+  ...options
+}: Options): Promise<number> {
+  const files = (await readManifestFiles(filename, { recursive, prune })).map(asText);
   const client = await signIn(options);
   const input = { files, host, set, prune };
   const difference = await client.request<Difference>('POST', '/api/v1/diff', input);

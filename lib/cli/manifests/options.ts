@@ -5,6 +5,10 @@ export interface SetOptions {
   prune?: true;
 }
 
+export function recursiveOption(): Option {
+  return new Option('-R, --recursive', "read the folders' subfolders too");
+}
+
 export function fileOption(): Option {
   const help = 'a YAML or JSON file, a folder of them, or - for standard input; may be repeated';
   return new Option('-f, --filename <path...>', help);

@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { readdir, stat } from 'node:fs/promises';
+import { readdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 
@@ -10,12 +10,11 @@ import {
   type SourceDocument,
 } from '@/lib/formats/documents';
 
-const MANIFEST_NAME = /^[^.].*\.(ya?ml|json)$/i;
+const MANIFEST_NAME = /\.(ya?ml|json)$/i;
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file or folder',
   EACCES: 'this account may not read it',
-  EISDIR: 'it is a folder',
 };
 
 export interface ManifestFile {
@@ -23,36 +22,63 @@ export interface ManifestFile {
   content: Uint8Array;
 }
 
-/** Like `readFiles`, and refuses a path without any manifest: pruning would take it at its word. */
-export async function readManifestFiles(paths: readonly string[]): Promise<ManifestFile[]> {
-  const all: ManifestFile[] = [];
-  for (const path of paths) {
-    const files = await readFiles([path]);
-    if (!files.some(holdsAnything)) {
-      throw new Error(`There is no manifest in ${path === '-' ? 'standard input' : path}.`);
-    }
-    all.push(...files);
-  }
-  return all;
+export interface FolderOptions {
+  recursive?: boolean;
+  /** Refuses to pass over a subfolder's manifests, whose objects would be deleted. */
+  prune?: boolean;
 }
 
-/** Reads files, the manifests directly inside folders, and `-` for standard input. */
-export async function readFiles(paths: readonly string[]): Promise<ManifestFile[]> {
-  const files: ManifestFile[] = [];
+/** Like `readFiles`, and refuses a path without any manifest: pruning would take it at its word. */
+export async function readManifestFiles(
+  paths: readonly string[],
+  options: FolderOptions = {},
+): Promise<ManifestFile[]> {
+  const byPath = await readEach(paths, options);
+  const empty = paths.find((_, index) => !byPath[index].some(holdsAnything));
+  if (empty === undefined) return byPath.flat();
+  throw new Error(`There is no manifest in ${empty === '-' ? 'standard input' : empty}.`);
+}
+
+/** Reads files, the manifests in folders, and `-` for standard input. */
+export async function readFiles(
+  paths: readonly string[],
+  options: FolderOptions = {},
+): Promise<ManifestFile[]> {
+  return (await readEach(paths, options)).flat();
+}
+
+async function readEach(
+  paths: readonly string[],
+  { recursive = false, prune }: FolderOptions,
+): Promise<ManifestFile[][]> {
+  if (prune && !recursive) await refuseUnread(paths.filter((path) => path !== '-'));
+  const byPath: ManifestFile[][] = [];
   for (const path of paths) {
-    if (path === '-') {
-      files.push({
-        name: 'stdin',
-        content: await readUpToLimit(process.stdin).catch(explain('stdin')),
-      });
-      continue;
+    const files: ManifestFile[] = [];
+    for (const name of path === '-' ? [path] : await filesAt(path, recursive)) {
+      files.push(await readOne(name));
     }
-    for (const file of await filesAt(path).catch(explain(path))) {
-      const content = await readUpToLimit(createReadStream(file)).catch(explain(file));
-      files.push({ name: file, content });
-    }
+    byPath.push(files);
   }
-  return files;
+  return byPath;
+}
+
+async function refuseUnread(paths: readonly string[]): Promise<void> {
+  const list = async (recursive: boolean): Promise<string[]> =>
+    (await Promise.all(paths.map((path) => filesAt(path, recursive)))).flat();
+  const read = new Set(await Promise.all((await list(false)).map(realPath)));
+  for (const file of await list(true)) {
+    if (read.has(await realPath(file)) || !holdsAnything(await readOne(file))) continue;
+    throw new Error(
+      `${file} is in a subfolder, so it would not be read, and --prune would delete what it holds. ` +
+        'Add -R to read subfolders, or name the files and not their folder.',
+    );
+  }
+}
+
+async function readOne(path: string): Promise<ManifestFile> {
+  const [name, stream] = path === '-' ? ['stdin', process.stdin] : [path, createReadStream(path)];
+  return { name, content: await readUpToLimit(stream).catch(explain(name)) };
 }
 
 export function documentsOf(files: readonly ManifestFile[]): SourceDocument[] {
@@ -69,10 +95,32 @@ function holdsAnything(file: ManifestFile): boolean {
   }
 }
 
-async function filesAt(path: string): Promise<string[]> {
-  if (!(await stat(path)).isDirectory()) return [path];
-  const names = (await readdir(path)).filter((name) => MANIFEST_NAME.test(name));
-  return names.sort().map((name) => join(path, name));
+/** In the order of their names. Links are followed, and no folder is entered twice. */
+async function filesAt(
+  path: string,
+  recursive: boolean,
+  entered = new Set<string>(),
+): Promise<string[]> {
+  if (!(await stat(path).catch(explain(path))).isDirectory()) return [path];
+  const real = await realPath(path);
+  if (entered.has(real)) return [];
+  entered.add(real);
+
+  const files: string[] = [];
+  for (const name of (await readdir(path).catch(explain(path))).sort()) {
+    if (name.startsWith('.')) continue;
+    const entry = join(path, name);
+    // A broken link counts as a file: with a manifest's name, reading it then fails.
+    const isFolder = (await stat(entry).catch(() => undefined))?.isDirectory();
+    if (isFolder && recursive) files.push(...(await filesAt(entry, recursive, entered)));
+    else if (!isFolder && MANIFEST_NAME.test(name)) files.push(entry);
+  }
+  return files;
+}
+
+/** A pipe, such as /dev/stdin, has none. */
+function realPath(path: string): Promise<string> {
+  return realpath(path).catch(() => path);
 }
 
 async function readUpToLimit(stream: Readable): Promise<Buffer> {
