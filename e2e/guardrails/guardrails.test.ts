@@ -242,7 +242,8 @@ test('a reference that is not a name is refused, since it would bind nothing', a
   for (const security_group of [web.id, `${member.account.projectName}/web`]) {
     await expect(guard({ security_group })).rejects.toThrow(/name alone.*web/);
   }
-  expect(await guard({ security_group: 'to/come' })).toMatchObject({ security_group: 'to/come' });
+  await member.create('security_group', { name: 'a/b' });
+  expect(await guard({ security_group: 'a/b' })).toMatchObject({ security_group: 'a/b' });
 });
 
 test('manifests create, change and prune guardrails, for an operator only', async () => {

@@ -1,6 +1,7 @@
 import { deleteAddressGroup } from './address-groups/write';
 import { authorize } from './access';
 import type { Write } from './context';
+import { deleteGuardrail } from './guardrails/write';
 import { asUsers, refuseIfUsed, USER_COLUMNS } from './in-use';
 import { deleteNetwork } from './networks/write';
 import { deletePortGroup } from './port-groups/write';
@@ -31,6 +32,7 @@ export async function emptyProject(write: Write, projectId: string): Promise<voi
     await deleteAddressGroup(write, target);
   }
   for (const target of await db.network.findMany(owned)) await deleteNetwork(write, target);
+  for (const target of await db.guardrail.findMany(owned)) await deleteGuardrail(write, target);
   const where = { OR: [{ target_project: projectId }, { project_id: projectId }] };
   for (const target of await db.share.findMany({ where })) await deleteShare(write, target);
 }

@@ -5,11 +5,11 @@ import type { Side, World } from '../world';
 
 const PATH = '/api/v1/guardrails';
 
-/** Binds a group that no row makes. */
+/** Warns of a port that no row opens on purpose. */
 const bodyFor = (side: Side) => ({
   name: `${side.secret}-${randomUUID()}`,
   project_id: side.projectId,
-  security_group: 'guarded',
+  security_group: 'default',
   remote: 'internet',
   mode: 'never',
   services: 'tcp/23',

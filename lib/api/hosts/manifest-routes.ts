@@ -31,7 +31,9 @@ export const manifestRoutes: Route[] = [
     body: applyInput,
     reply: z.object({
       applied: z.array(appliedOutput.extend({ status: statusOutput.optional() })),
-      warnings: z.array(z.string()).describe('The warning guardrails that it broke'),
+      warnings: z
+        .array(z.string())
+        .describe('The warning guardrails that it broke, and objects that have no effect'),
     }),
     async handle({ runtime, actor, json }: Call): Promise<object | undefined> {
       const { applied, warnings } = await runtime.runJob('apply', actor, await json());
@@ -39,7 +41,8 @@ export const manifestRoutes: Route[] = [
         ...each,
         status: each.subject && (await runtime.enforcement.settle(each.subject, SETTLE_MS)),
       }));
-      return { applied: await Promise.all(settling), warnings };
+      const idle = applied.flatMap(({ warning }) => warning ?? []);
+      return { applied: await Promise.all(settling), warnings: [...warnings, ...idle] };
     },
   },
   {

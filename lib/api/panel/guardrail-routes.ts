@@ -1,7 +1,8 @@
 import { z } from 'zod';
 
-import { getGuardrail, listGuardrails } from '@/lib/services/guardrails/read';
-import { guardrailInput, guardrailOutput } from '@/lib/services/guardrails/schema';
+import { getGuardrail, listScopedGuardrails } from '@/lib/services/guardrails/read';
+import { guardrailInput, scopedGuardrailOutput } from '@/lib/services/guardrails/schema';
+import { withBoundGroups } from '@/lib/services/guardrails/scope';
 import {
   createGuardrail,
   deleteGuardrail,
@@ -12,7 +13,7 @@ import type { Call, Route } from '../route';
 
 const tag = 'Guardrails';
 const path = '/api/v1/guardrails';
-const reply = z.object({ guardrail: guardrailOutput });
+const reply = z.object({ guardrail: scopedGuardrailOutput });
 
 export const guardrailRoutes: Route[] = [
   {
@@ -21,9 +22,9 @@ export const guardrailRoutes: Route[] = [
     tag,
     summary: 'List the guardrails that bind the project; for an operator, all',
     status: 200,
-    reply: z.object({ guardrails: z.array(guardrailOutput) }),
+    reply: z.object({ guardrails: z.array(scopedGuardrailOutput) }),
     handle: async ({ runtime, actor }: Call) => ({
-      guardrails: await runtime.read(actor, listGuardrails),
+      guardrails: await runtime.read(actor, listScopedGuardrails),
     }),
   },
   {
@@ -36,7 +37,11 @@ export const guardrailRoutes: Route[] = [
     reply,
     async handle({ runtime, actor, json }: Call): Promise<object> {
       const input = await json();
-      return { guardrail: await runtime.write(actor, (write) => createGuardrail(write, input)) };
+      return {
+        guardrail: await runtime.write(actor, async (write) =>
+          withBoundGroups(write, await createGuardrail(write, input)),
+        ),
+      };
     },
   },
   {
@@ -47,7 +52,9 @@ export const guardrailRoutes: Route[] = [
     status: 200,
     reply,
     handle: async ({ runtime, actor, param }: Call) => ({
-      guardrail: await runtime.read(actor, (read) => getGuardrail(read, param('id'))),
+      guardrail: await runtime.read(actor, async (read) =>
+        withBoundGroups(read, await getGuardrail(read, param('id'))),
+      ),
     }),
   },
   {
@@ -61,7 +68,9 @@ export const guardrailRoutes: Route[] = [
     async handle({ runtime, actor, param, json }: Call): Promise<object> {
       const [target, input] = [{ id: param('id') }, await json()];
       return {
-        guardrail: await runtime.write(actor, (write) => replaceGuardrail(write, target, input)),
+        guardrail: await runtime.write(actor, async (write) =>
+          withBoundGroups(write, await replaceGuardrail(write, target, input)),
+        ),
       };
     },
   },

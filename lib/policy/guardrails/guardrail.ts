@@ -24,6 +24,8 @@ export interface Guardrail extends Statement {
   /** Null for every project. */
   readonly project_id: string | null;
   readonly action: (typeof ACTIONS)[number];
+  /** Groups that have borne the name `security_group`, and stay bound under any other. */
+  readonly groupIds: ReadonlySet<string>;
 }
 
 const LIST = new Intl.ListFormat('en');
@@ -36,14 +38,15 @@ export function forbiddenBy({ remote, mode, services }: Statement): TrafficBlock
   };
 }
 
-/** Whether it binds an interface of this project that is in groups of these names. */
+/** Whether it binds an interface of this project that is in these groups. */
 export function binds(
-  { project_id, security_group }: Guardrail,
+  { project_id, security_group, groupIds }: Guardrail,
   projectId: string,
-  groupNames: readonly (string | undefined)[],
+  groups: readonly { id: string; name: string | undefined }[],
 ): boolean {
   if (project_id !== null && project_id !== projectId) return false;
-  return security_group === null || groupNames.includes(security_group);
+  if (security_group === null) return true;
+  return groups.some(({ id, name }) => name === security_group || groupIds.has(id));
 }
 
 /** As in "Nothing but TCP 80, 443 from the internet to members of group web". */

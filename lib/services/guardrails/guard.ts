@@ -6,6 +6,7 @@ import type { Scene } from '../impact/scene';
 import type { Breach } from '../impact/schema';
 import { breachMessages } from '../impact/view';
 import { findBreaches } from './breaches';
+import { followRenames, loadGuardrails } from './scope';
 import { holdSharedObjects } from './shared-locks';
 import { loadWatched } from './watched';
 
@@ -29,12 +30,12 @@ export async function claimGuardrails(
   changes: readonly Change[],
 ): Promise<Guardrail[]> {
   if (!changes.some(({ kind }) => BEARING_KINDS.has(kind))) return [];
-  const guardrails = await write.db.sql<Guardrail>`
-    SELECT id, name, description, project_id, security_group, direction, remote, mode, services,
-      action, revision_number
-    FROM guardrails ORDER BY name`;
-  if (guardrails.some(({ action }) => action === 'refuse')) await holdSharedObjects(write, changes);
-  return guardrails;
+  await followRenames(write.db, changes);
+  const guardrails = await loadGuardrails(write.db);
+  if (!guardrails.some(({ action }) => action === 'refuse')) return guardrails;
+  await holdSharedObjects(write, changes);
+  // A write that this one waited for may have renamed a shared group.
+  return loadGuardrails(write.db);
 }
 
 /** Refuses a write that breaks a refusing guardrail, and gives the breaches to warn of. */

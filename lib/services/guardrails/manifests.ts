@@ -7,10 +7,12 @@ import { quoted } from '@/lib/policy/parsed';
 import { EVERYONE } from '../access';
 import { changedFields, describeField } from '../activity/differences';
 import type { Write } from '../context';
+import { isServiceError } from '../errors';
 import { recordOrigins, withTakeover } from '../holdings/origins';
 import type { Applied, ApplyOptions } from '../manifests/schema';
 import { listGuardrails } from './read';
 import type { GuardrailFields, ShownGuardrail } from './schema';
+import { withBoundGroups } from './scope';
 import { createGuardrail, deleteGuardrail, openGuardrails, replaceGuardrail } from './write';
 
 /** A manifest finds its guardrail by name. A set owns what it creates, as it does groups. */
@@ -35,12 +37,14 @@ export async function applyGuardrails(
       refuseAt(document, ['metadata', 'name'], 'is the name of an earlier guardrail too');
     }
     const before = existing.find(({ name }) => name === fields.name);
-    const after = before
-      ? await replaceGuardrail(write, before, fields)
-      : await createGuardrail(write, fields);
+    const saving = before
+      ? replaceGuardrail(write, before, fields)
+      : createGuardrail(write, fields);
+    const after = await saving.catch(refuseGroupAt(document));
     const origin = origins.find(({ object_id }) => object_id === after.id);
     if (set && (!before || origin)) await recordOrigins(write, [{ ...own, object_id: after.id }]);
-    applied.push(withTakeover(toApplied(before, after), origin, set));
+    const warning = await warnIfUnbound(write, after);
+    applied.push({ ...withTakeover(toApplied(before, after), origin, set), warning });
   }
   if (!prune) return applied;
 
@@ -61,7 +65,8 @@ async function readManifest({ db }: Write, document: SourceDocument): Promise<Gu
   const found =
     project === EVERYONE
       ? { id: null }
-      : await db.project.findFirst({ where: { OR: [{ id: project }, { name: project }] } });
+      : ((await db.project.findUnique({ where: { id: project } })) ??
+        (await db.project.findUnique({ where: { name: project } })));
   if (!found) refuseAt(document, ['spec', 'project'], `there is no project ${quoted(project)}`);
   return {
     ...checked.value.metadata,
@@ -71,6 +76,21 @@ async function readManifest({ db }: Write, document: SourceDocument): Promise<Gu
     mode: never ? 'never' : 'only',
     services: never ?? only,
   };
+}
+
+/** Gives the fault its file and line. */
+function refuseGroupAt(document: SourceDocument): (error: unknown) => never {
+  return (error) => {
+    if (!isServiceError(error) || error.details.fields?.[0]?.field !== 'security_group')
+      throw error;
+    return refuseAt(document, ['spec', 'securityGroup'], error.message.replace(/\.$/, ''));
+  };
+}
+
+async function warnIfUnbound(write: Write, guardrail: ShownGuardrail): Promise<string | undefined> {
+  const { name, security_group, bound_groups } = await withBoundGroups(write, guardrail);
+  if (security_group === null || bound_groups?.length) return undefined;
+  return `Guardrail ${name} binds nothing: there is no security group ${quoted(security_group)}.`;
 }
 
 function toApplied(before: ShownGuardrail | undefined, after: ShownGuardrail): Applied {

@@ -4,7 +4,8 @@ import { describeStatement } from '@/lib/policy/guardrails/guardrail';
 
 import { authorize, byId, notFound } from '../access';
 import type { Read } from '../context';
-import type { ShownGuardrail } from './schema';
+import type { ScopedGuardrail, ShownGuardrail } from './schema';
+import { withBoundGroups } from './scope';
 
 /** Those that bind the actor's project; for an operator, all. */
 export async function listGuardrails(read: Read): Promise<ShownGuardrail[]> {
@@ -12,6 +13,12 @@ export async function listGuardrails(read: Read): Promise<ShownGuardrail[]> {
   const where = binding(read.actor);
   const rows = await read.db.guardrail.findMany({ where, orderBy: { name: 'asc' } });
   return rows.map(presentGuardrail);
+}
+
+export async function listScopedGuardrails(read: Read): Promise<ScopedGuardrail[]> {
+  const scoped: ScopedGuardrail[] = [];
+  for (const each of await listGuardrails(read)) scoped.push(await withBoundGroups(read, each));
+  return scoped;
 }
 
 export async function getGuardrail(read: Read, id: string): Promise<ShownGuardrail> {

@@ -38,5 +38,15 @@ export const guardrailOutput = z.object({
   text: z.string().describe('What it states, as a sentence'),
 });
 
+export const scopedGuardrailOutput = guardrailOutput.extend({
+  bound_groups: z
+    .array(z.object({ id: z.string(), name: z.string() }))
+    .nullable()
+    .describe(
+      'The groups that have or had its name, if you may see them; null for every interface',
+    ),
+});
+
 export type GuardrailFields = z.output<typeof guardrailInput>;
 export type ShownGuardrail = z.output<typeof guardrailOutput>;
+export type ScopedGuardrail = z.output<typeof scopedGuardrailOutput>;

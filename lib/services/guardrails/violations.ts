@@ -9,7 +9,7 @@ import { addressSet } from '@/lib/policy/sets/address-set';
 
 import type { Read } from '../context';
 import { loadPolicy } from '../views/policy';
-import { listGuardrails } from './read';
+import { loadGuardrails } from './scope';
 
 /** A group alone, or interfaces that are filtered alike with the first of them. */
 interface Setting {
@@ -27,7 +27,9 @@ export async function loadViolations(
   read: Read,
   projectIds: string[],
 ): Promise<Map<string, Violation[]>> {
-  const guardrails = await listGuardrails(read);
+  const guardrails = (await loadGuardrails(read.db)).filter(
+    ({ project_id }) => project_id === null || projectIds.includes(project_id),
+  );
   if (guardrails.length === 0) return new Map();
   const groups = await read.db.securityGroup.findMany({
     where: { project_id: { in: projectIds }, managed_by: null },
@@ -81,9 +83,9 @@ async function boundSettings(
   });
   const names = new Map(guarded.map(({ id, name }) => [id, name]));
   return settings.flatMap((setting) => {
-    const groupNames = setting.groupIds.map((id) => names.get(id));
+    const groups = setting.groupIds.map((id) => ({ id, name: names.get(id) }));
     return guardrails
-      .filter((guardrail) => binds(guardrail, setting.projectId, groupNames))
+      .filter((guardrail) => binds(guardrail, setting.projectId, groups))
       .map((guardrail) => ({ ...setting, guardrail }));
   });
 }

@@ -43,18 +43,19 @@ export async function loadWatched(
 
   const { cohorts, objects } = scene;
   const formerNames = new Map(groups.map(({ id, before }) => [id, before?.name]));
-  const namesNow = (setup: Setup) => setup.groupIds.map((id) => objects.get(id)?.name);
-  const namesThen = (setup: Setup) =>
-    setup.groupIds.map((id) => formerNames.get(id) ?? objects.get(id)?.name);
+  const groupsNow = (setup: Setup) =>
+    setup.groupIds.map((id) => ({ id, name: objects.get(id)?.name }));
+  const groupsThen = (setup: Setup) =>
+    setup.groupIds.map((id) => ({ id, name: formerNames.get(id) ?? objects.get(id)?.name }));
 
   const sorted = guardrails.map((guardrail) => {
     const [staying, entering]: [Cohort[], Cohort[]] = [[], []];
     for (const cohort of cohorts) {
       const { projectId, before, after } = cohort;
       if (!after) continue;
-      const was = before !== undefined && binds(guardrail, projectId, namesThen(before));
-      // An interface must leave its groups to switch port security off. That is no way out.
-      const is = binds(guardrail, projectId, namesNow(after)) || (was && !after.portSecurity);
+      const was = before !== undefined && binds(guardrail, projectId, groupsThen(before));
+      // The write that takes an interface out of the group is still checked.
+      const is = was || binds(guardrail, projectId, groupsNow(after));
       if (is) (was || !before ? staying : entering).push(cohort);
     }
     return { guardrail, staying, entering };

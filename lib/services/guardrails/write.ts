@@ -8,6 +8,7 @@ import { fieldError, ServiceError } from '../errors';
 import { validate } from '../validate';
 import { getGuardrail, presentGuardrail } from './read';
 import { type GuardrailFields, guardrailInput, type ShownGuardrail } from './schema';
+import { bindNamedGroups, requireGroup } from './scope';
 
 /** Held by whoever changes a guardrail. */
 export async function openGuardrails(write: Write): Promise<void> {
@@ -19,8 +20,9 @@ export async function openGuardrails(write: Write): Promise<void> {
 export async function createGuardrail(write: Write, input: unknown): Promise<ShownGuardrail> {
   await openGuardrails(write);
   const id = crypto.randomUUID();
-  const fields = await checkFields(write, id, input);
+  const fields = await checkFields(write, input);
   const after = presentGuardrail(await write.db.guardrail.create({ data: { id, ...fields } }));
+  await bindNamedGroups(write.db, after);
   write.announce({ kind: 'guardrail', id, projectId: after.project_id, after });
   return after;
 }
@@ -32,11 +34,12 @@ export async function replaceGuardrail(
 ): Promise<ShownGuardrail> {
   const before = await openOne(write, target);
   const { id } = before;
-  const fields = await checkFields(write, id, input);
+  const fields = await checkFields(write, input, before);
   if (isDeepStrictEqual(before, { ...before, ...fields })) return before;
 
   const data = { ...fields, revision_number: { increment: 1 } };
   const after = presentGuardrail(await write.db.guardrail.update({ where: { id }, data }));
+  if (after.security_group !== before.security_group) await bindNamedGroups(write.db, after);
   // The entry shows both states, so a project reads it only if both bound that project.
   const projectId = before.project_id === after.project_id ? after.project_id : null;
   write.announce({ kind: 'guardrail', id, projectId, before, after });
@@ -59,28 +62,24 @@ async function openOne(write: Write, { id, revision }: Target): Promise<ShownGua
   return guardrail;
 }
 
-async function checkFields(write: Write, id: string, input: unknown): Promise<GuardrailFields> {
+async function checkFields(
+  write: Write,
+  input: unknown,
+  before?: ShownGuardrail,
+): Promise<GuardrailFields> {
   const fields = validate(guardrailInput, input);
-  const { name, project_id } = fields;
-  if (await write.db.guardrail.count({ where: { name, id: { not: id } } })) {
+  const { name, project_id, security_group } = fields;
+  if (name !== before?.name && (await write.db.guardrail.count({ where: { name } }))) {
     throw fieldError('Conflict', 'name', `A guardrail named ${quoted(name)} already exists.`);
   }
-  if (fields.security_group) await refuseReference(write, fields.security_group);
-  if (project_id === null) return fields;
-  await write.pin(project_id);
-  const exists = await write.db.project.count({ where: { id: project_id } });
-  return exists ? fields : notFound('Project', project_id, 'project_id');
-}
-
-/** Elsewhere a group may be given by its id or as `project/name`. Here that would bind nothing. */
-async function refuseReference({ db }: Write, given: string): Promise<void> {
-  if (await db.securityGroup.count({ where: { name: given } })) return;
-  const [project, ...rest] = given.split('/');
-  const qualified = { name: rest.join('/'), project: { OR: [{ name: project }, { id: project }] } };
-  const meant = await db.securityGroup.findFirst({
-    where: rest.length > 0 ? qualified : { id: given },
-  });
-  if (!meant) return;
-  const message = `A guardrail takes a group's name alone. Write ${quoted(meant.name)}.`;
-  throw fieldError('InvalidInput', 'security_group', message);
+  if (project_id !== null) {
+    await write.pin(project_id);
+    const exists = await write.db.project.count({ where: { id: project_id } });
+    if (!exists) notFound('Project', project_id, 'project_id');
+  }
+  // A member who renames or deletes the group must not stop an operator's next apply.
+  if (project_id !== before?.project_id || security_group !== before.security_group) {
+    await requireGroup(write.db, fields);
+  }
+  return fields;
 }

@@ -28,6 +28,7 @@ export const appliedOutput = z.object({
   id: z.string().optional(),
   result: z.enum(['created', 'configured', 'unchanged', 'pruned']),
   details: z.array(z.string()).optional().describe('What differs, a line each'),
+  warning: z.string().optional().describe('Why the object has no effect'),
   subject: z
     .object({ kind: z.enum(ENFORCED_KINDS), id: z.string() })
     .optional()

@@ -1,11 +1,11 @@
 import { isOperator } from '@/lib/auth/permissions';
 
 import type { Read } from '../context';
-import { listGuardrails } from '../guardrails/read';
-import type { ShownGuardrail } from '../guardrails/schema';
+import { listScopedGuardrails } from '../guardrails/read';
+import type { ScopedGuardrail } from '../guardrails/schema';
 
 export interface GuardrailsView {
-  guardrails: ShownGuardrail[];
+  guardrails: ScopedGuardrail[];
   /** Those that the viewer may know. */
   projects: { id: string; name: string }[];
 }
@@ -13,7 +13,7 @@ export interface GuardrailsView {
 export async function viewGuardrails(read: Read): Promise<GuardrailsView> {
   const { db, actor } = read;
   return {
-    guardrails: await listGuardrails(read),
+    guardrails: await listScopedGuardrails(read),
     projects: await db.project.findMany({
       where: isOperator(actor) ? {} : { id: actor.projectId },
       select: { id: true, name: true },
