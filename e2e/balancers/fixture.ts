@@ -66,6 +66,8 @@ export function operate(member: Client) {
     prune: (...items: object[]) =>
       member.ok('POST', `${PATH}/apply`, { ...filesOf(...items), prune: true }),
     tryApply: (...items: object[]) => member.call('POST', `${PATH}/apply`, filesOf(...items)),
+    tryPrune: (...items: object[]) =>
+      member.call('POST', `${PATH}/apply`, { ...filesOf(...items), prune: true }),
     set: async (cluster: object) => (await member.ok('PUT', PATH, { cluster })).cluster,
     trySet: (cluster: object) => member.call('PUT', PATH, { cluster }),
   };

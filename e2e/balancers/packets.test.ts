@@ -6,7 +6,7 @@ import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import type { Guest } from '@/lib/lab';
 
 import { temporaryFolder } from '../support/cli';
-import { app, nlb } from '../support/kubernetes';
+import { app, classParams, ingressClass, nlb } from '../support/kubernetes';
 import { plugIn, portsReached } from '../support/packets';
 import { type Host, reaches, startWorld, type World } from '../support/world';
 import { operate } from './fixture';
@@ -97,6 +97,26 @@ test('only a permitted client reaches the backend, and only through the balancer
       portsReached(stranger.guest, node.v4, TCP_PORTS),
     ]),
   ).toEqual([[80], [], [], []]);
+});
+
+test("an Ingress admits only the sources of its class's parameters", async () => {
+  const api = (await cluster.balancers()).find(({ name }) => name === 'shop/api');
+  const balancer = await plugIn(world.lab, await world.member.show('port', api.interface_id));
+  await balancer.listen({ tcp: [80] });
+  const reached = async () => {
+    await reaches('enforced', world.member, 'interface', api.interface_id);
+    return Promise.all(
+      [permitted, stranger].map(({ guest }) => portsReached(guest, api.addresses[0], [80])),
+    );
+  };
+  expect(await reached()).toEqual([[80], [80]]);
+  const office = [
+    ingressClass('alb', 'office'),
+    classParams('office', { inboundCIDRs: [`${permitted.v4}/32`] }),
+  ];
+  lasting.push(...office);
+  await cluster.apply(office);
+  expect(await reached()).toEqual([[80], []]);
 });
 
 test('a port between two node ports is open in range mode, and closed in exact mode', async () => {

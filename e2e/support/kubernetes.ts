@@ -79,6 +79,37 @@ export function binding(name: string, from: object[], ports: object[], spec: obj
   };
 }
 
+export function classParams(name: string, spec?: object) {
+  return {
+    apiVersion: 'elbv2.k8s.aws/v1beta1',
+    kind: 'IngressClassParams',
+    metadata: { name },
+    spec,
+  };
+}
+
+export function ingressClass(name: string, params?: string, spec: object = {}, isDefault = false) {
+  const parameters = params
+    ? {
+        apiGroup: 'elbv2.k8s.aws',
+        kind: 'IngressClassParams',
+        name: params,
+      }
+    : undefined;
+  const annotations = { 'ingressclass.kubernetes.io/is-default-class': String(isDefault) };
+  return {
+    apiVersion: 'networking.k8s.io/v1',
+    kind: 'IngressClass',
+    metadata: { name, annotations },
+    spec: { controller: 'ingress.k8s.aws/alb', parameters, ...spec },
+  };
+}
+
+/** A Namespace or a Node. */
+export function labelled(kind: string, name: string, labels: object, status?: object) {
+  return { apiVersion: 'v1', kind, metadata: { name, labels }, status };
+}
+
 /** As `kubectl get -o yaml` prints them. */
 export function listOf(...items: (object | object[])[]) {
   return stringify(

@@ -1,4 +1,4 @@
-const ALB = 'alb.ingress.kubernetes.io/';
+export const ALB = 'alb.ingress.kubernetes.io/';
 const NLB = 'service.beta.kubernetes.io/';
 
 /** Ours: the cluster's flag of the same name, for one balancer. */
@@ -17,6 +17,7 @@ export const ALB_ANNOTATIONS = {
   scheme: `${ALB}scheme`,
   targetType: `${ALB}target-type`,
   healthPort: `${ALB}healthcheck-port`,
+  nodeLabels: `${ALB}target-node-labels`,
   groupName: `${ALB}group.name`,
   groupOrder: `${ALB}group.order`,
 } as const;
@@ -33,6 +34,7 @@ export const NLB_ANNOTATIONS = {
   addressType: `${NLB}aws-load-balancer-ip-address-type`,
   targetType: `${NLB}aws-load-balancer-nlb-target-type`,
   healthPort: `${NLB}aws-load-balancer-healthcheck-port`,
+  nodeLabels: `${NLB}aws-load-balancer-target-node-labels`,
   withoutGroups: `${NLB}aws-load-balancer-disable-nlb-sg`,
 } as const;
 

@@ -2,8 +2,9 @@ import { quoted } from '@/lib/policy/parsed';
 import { storedPrefix } from '@/lib/policy/prefix';
 
 import { cidrAt } from './annotations';
-import { type Place, refuse, within } from './fault';
+import { dangling, type Place, refuse, within } from './fault';
 import { type Binding, keyOf, placeIn, qualified } from './kinds';
+import { keysOf } from './selector';
 import { everyTarget, familiesOf, namedTargets, serviceNamed } from './targets';
 import type { Context, Destination, Need, Plan, Source } from './types';
 
@@ -66,11 +67,20 @@ function destinationsOf(
     if (typeof port === 'string') refuse(place, 'a named port needs the target type ip');
     const stated = ipAddressType && [ipAddressType === 'ipv6' ? (6 as const) : (4 as const)];
     const families = stated ?? familiesOf(context.services.get(name));
-    return families.map((family) => ({ family, port: port ?? null }));
+    const { nodeSelector: value } = binding.spec;
+    const selects = value && keysOf(value).length > 0;
+    const nodeSelector = selects
+      ? { ...placeIn(binding, 'spec', 'nodeSelector'), value }
+      : undefined;
+    return families.map((family) => ({ family, port: port ?? null, nodeSelector }));
   }
   const service = serviceNamed(context, name, placeIn(binding, 'spec', 'serviceRef'));
+  if (!service) return [];
   if (typeof port !== 'string') return everyTarget(context, service, 'ip', port ?? null);
   const named = service.spec.ports.find(({ targetPort }) => targetPort === port);
-  if (!named) refuse(place, `no port of ${keyOf(service)} has the targetPort ${quoted(port)}`);
-  return namedTargets(context, service, named, place);
+  if (named) return namedTargets(context, service, named, place);
+  context.notify(
+    dangling(place, `no port of ${keyOf(service)} has the targetPort ${quoted(port)}`),
+  );
+  return [];
 }

@@ -28,6 +28,11 @@ export function refuse(place: Place, message: string): never {
   throw new Fault(place, message);
 }
 
+/** Kubernetes lets a reference outlive what it names. A refusal would hold back every other change. */
+export function dangling(place: Place, cause: string): Notice {
+  return { ...place, message: `${cause}, so no port is opened for it` };
+}
+
 export function within({ manifest, path }: Place, ...steps: FieldPath): Place {
   return { manifest, path: [...path, ...steps] };
 }

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 
 import { ALB_ACTIONS } from './annotation-names';
-import { jsonOf, textOf } from './annotations';
-import { type Place, refuse } from './fault';
+import { jsonOf, type Stated, textOf } from './annotations';
+import { dangling, type Notice, type Place, refuse } from './fault';
 import { type Ingress, placeIn, qualified } from './kinds';
 
 export interface Route {
@@ -23,7 +23,7 @@ const target = z.object({
 
 const action = z.object({ forwardconfig: z.object({ targetgroups: z.array(target) }).nullish() });
 
-export function routesOf(ingress: Ingress): Route[] {
+export function routesOf(ingress: Ingress, notify?: (notice: Notice) => void): Route[] {
   const { defaultBackend, rules } = ingress.spec;
   const backends = [
     { backend: defaultBackend, place: placeIn(ingress, 'spec', 'defaultBackend') },
@@ -37,7 +37,11 @@ export function routesOf(ingress: Ingress): Route[] {
   return backends.flatMap(({ backend, place }) => {
     if (!backend?.service) return [];
     const { name, port } = backend.service;
-    if (port.name === 'use-annotation') return routesOfAction(ingress, name, place);
+    if (port.name === 'use-annotation') {
+      const text = textOf(ingress, ALB_ACTIONS + name);
+      if (!text) notify?.(dangling(place, `the annotation ${ALB_ACTIONS}${name} is missing`));
+      return text ? routesOfAction(ingress, text) : [];
+    }
     const named = port.number ?? port.name ?? refuse(place, 'the port needs a number or a name');
     return { service: qualified(ingress, name), port: named, place };
   });
@@ -50,10 +54,7 @@ function withLowerCaseKeys(_: string, value: unknown): unknown {
 }
 
 /** A redirect or a fixed response has no backend; a forward may have several. */
-function routesOfAction(ingress: Ingress, name: string, place: Place): Route[] {
-  const text =
-    textOf(ingress, ALB_ACTIONS + name) ??
-    refuse(place, `the annotation ${ALB_ACTIONS}${name} is missing`);
+function routesOfAction(ingress: Ingress, text: Stated<string>): Route[] {
   const { forwardconfig } =
     action.safeParse(jsonOf(text, withLowerCaseKeys)).data ??
     refuse(text, 'must be an action, whose forwardConfig lists a serviceName and a servicePort');

@@ -5,18 +5,10 @@ import { quoted } from '@/lib/policy/parsed';
 import { isPort } from '@/lib/policy/port-set';
 
 import { ALB_ANNOTATIONS as ALB } from './annotation-names';
-import {
-  agreed,
-  choiceOf,
-  cidrsOf,
-  jsonOf,
-  listOf,
-  refuseMisspelt,
-  sourcesOf,
-  type Stated,
-  textOf,
-} from './annotations';
-import { refuse } from './fault';
+import { agreed, choiceOf, jsonOf, refuseMisspelt, type Stated, textOf } from './annotations';
+import { clientsOf, groupNameOf, hasCertificate, noteOverruled, paramOf } from './class-params';
+import { ADDRESS_TYPES, SCHEMES } from './cluster-kinds';
+import { dangling, refuse } from './fault';
 import {
   chooseGroups,
   type Clients,
@@ -33,13 +25,12 @@ import type { Context, Listener, Need, Plan } from './types';
 
 type Members = readonly [Ingress, ...Ingress[]];
 
-const ADDRESS_TYPES = ['ipv4', 'dualstack', 'dualstack-without-public-ipv4'];
 const MOST_ORDER = 1000;
 
 const listenPorts = z.array(z.record(z.string(), z.unknown()));
 
 export function groupOf(ingress: Ingress): string | undefined {
-  const name = textOf(ingress, ALB.groupName);
+  const name = groupNameOf(ingress);
   if (!name || /^[a-z\d]([a-z\d.-]{0,61}[a-z\d])?$/.test(name.value)) return name?.value;
   const rule = 'at most 63 of a-z, 0-9, "-" and ".", with a letter or digit at each end';
   return refuse(name, `${quoted(name.value)} is not a group's name: ${rule}`);
@@ -50,12 +41,22 @@ export function planIngresses(context: Context, unordered: Members): Plan {
   const members = inOrder(unordered);
   const [first] = members;
   members.forEach(refuseMisspelt);
-  for (const member of members) noteIdleRestrictions(context, member);
-  agreed(members.map((each) => choiceOf(each, ALB.scheme, ['internal', 'internet-facing'])));
-  const addressType = agreed(members.map((each) => choiceOf(each, ALB.addressType, ADDRESS_TYPES)));
+  for (const member of members) {
+    noteIdleRestrictions(context, member);
+    noteOverruled(context, member);
+  }
+  agreed(
+    members.map((each) => paramOf(context, each, 'scheme') ?? choiceOf(each, ALB.scheme, SCHEMES)),
+  );
+  const addressType = agreed(
+    members.map(
+      (each) =>
+        paramOf(context, each, 'ipAddressType') ?? choiceOf(each, ALB.addressType, ADDRESS_TYPES),
+    ),
+  );
   const families = addressType?.value.startsWith('dualstack') ? ([4, 6] as const) : ([4] as const);
 
-  const listeners = mergeListeners(members);
+  const listeners = mergeListeners(context, members);
   const groups = chooseGroups(context, members, ALB);
   const isGenerated = groups.ownGroups.length === 0;
   if (!isGenerated) noteUnusedClients(context, listeners);
@@ -94,14 +95,10 @@ function orderOf(ingress: Ingress): number {
 }
 
 /** A member that states no sources has those of the others, on the ports that it shares. */
-function mergeListeners(members: Members): (Listener & Clients)[] {
+function mergeListeners(context: Context, members: Members): (Listener & Clients)[] {
   const declared = members.flatMap((member) => {
-    const lists = sourcesOf(member, ALB.prefixLists);
-    const clients = {
-      cidrs: cidrsOf(member, ALB.sources),
-      prefixLists: lists && { ...lists, value: [...new Set(lists.value)].sort() },
-    };
-    return listenersOf(member).map((listener) => ({ ...listener, ...clients }));
+    const clients = clientsOf(context, member);
+    return listenersOf(context, member).map((listener) => ({ ...listener, ...clients }));
   });
   return [...groupBy(declared, ({ port }) => port)]
     .sort(([a], [b]) => a - b)
@@ -117,10 +114,13 @@ function mergeListeners(members: Members): (Listener & Clients)[] {
     });
 }
 
-function listenersOf(ingress: Ingress): { port: number; scheme: Stated<string> }[] {
+function listenersOf(
+  context: Context,
+  ingress: Ingress,
+): { port: number; scheme: Stated<string> }[] {
   const text = textOf(ingress, ALB.listeners);
   if (!text) {
-    const [value, port] = listOf(ingress, ALB.certificate) ? ['HTTPS', 443] : ['HTTP', 80];
+    const [value, port] = hasCertificate(context, ingress) ? ['HTTPS', 443] : ['HTTP', 80];
     return [{ port, scheme: { ...placeIn(ingress, 'metadata', 'annotations'), value } }];
   }
   const entries = listenPorts.safeParse(jsonOf(text)).data?.flatMap(Object.entries);
@@ -133,15 +133,22 @@ function listenersOf(ingress: Ingress): { port: number; scheme: Stated<string> }
   });
 }
 
-/** An annotation on the backend Service beats the Ingress's own. */
+/** An annotation on the backend Service beats the Ingress's own, and the class beats both. */
 function backendNeeds(context: Context, ingress: Ingress): Need[] {
-  return routesOf(ingress).flatMap(({ port: wanted, place, ...route }) => {
+  return routesOf(ingress, context.notify).flatMap(({ port: wanted, place, ...route }) => {
     const service = serviceNamed(context, route.service, place);
+    if (!service) return [];
     const port = service.spec.ports.find(
       ({ name, port, protocol }) => protocol === 'TCP' && (wanted === port || wanted === name),
     );
-    if (!port) refuse(place, `${keyOf(service)} has no TCP port ${quoted(String(wanted))}`);
+    if (!port) {
+      context.notify(
+        dangling(place, `${keyOf(service)} has no TCP port ${quoted(String(wanted))}`),
+      );
+      return [];
+    }
     const targetType =
+      paramOf(context, ingress, 'targetType') ??
       choiceOf(service, ALB.targetType, TARGET_TYPES) ??
       choiceOf(ingress, ALB.targetType, TARGET_TYPES);
     return needsOf(context, {
@@ -150,6 +157,7 @@ function backendNeeds(context: Context, ingress: Ingress): Need[] {
       protocol: 'tcp',
       targetType: targetType?.value ?? context.settings.default_target_type,
       healthPort: textOf(service, ALB.healthPort) ?? textOf(ingress, ALB.healthPort),
+      nodeLabels: textOf(service, ALB.nodeLabels) ?? textOf(ingress, ALB.nodeLabels),
       place,
     });
   });

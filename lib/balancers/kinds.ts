@@ -4,7 +4,10 @@ import { FIRST_PORT, LAST_PORT } from '@/lib/policy/port-set';
 import { parseAddress } from '@/lib/policy/prefix';
 
 import { isOfInterest } from './annotation-names';
+import { CLUSTER_SCHEMAS, type ClusterScoped } from './cluster-kinds';
 import type { Place } from './fault';
+import { list, name, textMap, word } from './fields';
+import { labelSelector } from './selector';
 
 // These keep only the fields that decide a rule, so `status` and the like never count as a change.
 
@@ -12,31 +15,12 @@ export const SERVICE_LABEL = 'kubernetes.io/service-name';
 
 const NOT_A_PORT = `must be a port from ${FIRST_PORT} to ${LAST_PORT}`;
 
-const name = z
-  .string()
-  .max(253, 'must have at most 253 characters')
-  .regex(/^[a-z\d]([a-z\d.-]*[a-z\d])?$/, 'must be lower-case letters, digits, "-" and "."');
-const word = z.string().max(255, 'must have at most 255 characters');
 const port = z.int(NOT_A_PORT).min(FIRST_PORT, NOT_A_PORT).max(LAST_PORT, NOT_A_PORT);
 const portOrName = z.union([port, word.min(1)], `${NOT_A_PORT}, or a port's name`);
 
 const address = z.string().refine(parseAddress, 'must be an IP address');
 
-/** Kubernetes writes an empty list as null. */
-function list<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> {
-  return z.preprocess((given) => given ?? [], z.array(item));
-}
-
-/** People leave the quotes off `true`, a port or a JSON list. The meaning is plain all the same. */
-const annotations = z
-  .record(z.string(), z.unknown())
-  .nullish()
-  .transform((given): Record<string, string> => {
-    const kept = Object.entries(given ?? {}).filter(([key]) => isOfInterest(key));
-    const asText = (value: unknown): string =>
-      typeof value === 'object' && value !== null ? JSON.stringify(value) : String(value ?? '');
-    return Object.fromEntries(kept.sort().map(([key, value]) => [key, asText(value)]));
-  });
+const annotations = textMap(isOfInterest);
 
 const identity = { name, namespace: name.default('default') };
 
@@ -114,6 +98,7 @@ const binding = z.object({
     targetType: z.enum(['instance', 'ip']).optional(),
     ipAddressType: z.enum(['ipv4', 'ipv6']).optional(),
     networking: z.object({ ingress: list(bindingRule) }).nullish(),
+    nodeSelector: labelSelector.nullish(),
   }),
 });
 
@@ -122,22 +107,29 @@ export const SCHEMAS = {
   Service: service,
   EndpointSlice: endpointSlice,
   TargetGroupBinding: binding,
+  ...CLUSTER_SCHEMAS,
 };
 
-export type Ingress = z.output<typeof ingress>;
+/** `params` names the IngressClassParams of its class, and their group, which decides its stack. */
+export type Ingress = z.output<typeof ingress> & { params?: { name: string; group?: string } };
 export type Service = z.output<typeof service>;
 export type ServicePort = z.output<typeof servicePort>;
 export type EndpointSlice = z.output<typeof endpointSlice>;
 export type Binding = z.output<typeof binding>;
-export type Manifest = Ingress | Service | EndpointSlice | Binding;
+type Namespaced = Ingress | Service | EndpointSlice | Binding;
+export type Manifest = Namespaced | ClusterScoped;
+
+export function isClusterScoped(manifest: Manifest): manifest is ClusterScoped {
+  return manifest.kind in CLUSTER_SCHEMAS;
+}
 
 /** `namespace/name`, of the manifest itself or of a neighbour that it names. */
-export function qualified({ metadata }: Manifest, neighbour = metadata.name): string {
+export function qualified({ metadata }: Namespaced, neighbour = metadata.name): string {
   return `${metadata.namespace}/${neighbour}`;
 }
 
 export function keyOf(manifest: Manifest): string {
-  return `${manifest.kind} ${qualified(manifest)}`;
+  return `${manifest.kind} ${isClusterScoped(manifest) ? manifest.metadata.name : qualified(manifest)}`;
 }
 
 export function placeIn(manifest: Manifest, ...path: Place['path']): Place {

@@ -286,7 +286,6 @@ test.each<[object[], string]>([
     web({ 'inbound-cidrs': Array.from({ length: 11 }, (_, at) => `10.${at}.0.0/16`).join() }),
     'the limit is 10',
   ],
-  [[ingress('web')], 'Service shop/web is neither in this file nor in the cluster'],
   [[service('web'), ingress('web')], 'has no nodePort'],
   [
     [named, ingress('web', { 'target-type': 'ip' }), slice('a', 'web', ['10.0.0.1'])],

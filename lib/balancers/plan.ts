@@ -2,10 +2,19 @@ import { groupBy } from '@/lib/policy/group-by';
 import { formatRanges, hasPort, countPorts, LAST_PORT } from '@/lib/policy/port-set';
 
 import { planBinding } from './binding';
+import { indexClasses } from './classes';
 import { refuse } from './fault';
 import { groupOf, planIngresses } from './ingress';
 import { routesOf } from './ingress-backends';
-import { type Ingress, keyOf, type Manifest, placeIn, qualified, SERVICE_LABEL } from './kinds';
+import {
+  type Ingress,
+  isClusterScoped,
+  keyOf,
+  type Manifest,
+  placeIn,
+  qualified,
+  SERVICE_LABEL,
+} from './kinds';
 import { isNlb, planService } from './service';
 import { fixedRangesOf } from './settings';
 import type { Context, Need, Plan } from './types';
@@ -15,7 +24,7 @@ import type { Context, Need, Plan } from './types';
  * describes backends belongs to none.
  */
 export function stackOf(manifest: Manifest): string | undefined {
-  if (manifest.kind === 'EndpointSlice') return undefined;
+  if (manifest.kind === 'EndpointSlice' || isClusterScoped(manifest)) return undefined;
   if (manifest.kind === 'Service' && !isNlb(manifest)) return undefined;
   const group = manifest.kind === 'Ingress' && groupOf(manifest);
   return group ? `Ingress group ${group}` : keyOf(manifest);
@@ -23,6 +32,7 @@ export function stackOf(manifest: Manifest): string | undefined {
 
 /** The Services that a manifest routes to or describes. When one changes, so may its stack. */
 export function servicesOf(manifest: Manifest): string[] {
+  if (isClusterScoped(manifest)) return [];
   switch (manifest.kind) {
     case 'Ingress':
       return [...new Set(routesOf(manifest).map(({ service }) => service))];
@@ -37,11 +47,12 @@ export function servicesOf(manifest: Manifest): string[] {
 
 export function indexBackends(
   manifests: readonly Manifest[],
-): Pick<Context, 'services' | 'slices'> {
+): Pick<Context, 'services' | 'slices' | 'params'> {
   const services = manifests.filter((manifest) => manifest.kind === 'Service');
   const slices = manifests.filter((manifest) => manifest.kind === 'EndpointSlice');
   return {
     services: new Map(services.map((service) => [qualified(service), service])),
+    params: indexClasses(manifests).params,
     slices: groupBy(slices, (slice) => servicesOf(slice).join()),
   };
 }

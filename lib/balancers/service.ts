@@ -96,12 +96,13 @@ function backendsOf(context: Context, service: Service): Backend[] {
       : (choiceOf(service, NLB.targetType, TARGET_TYPES)?.value ??
         context.settings.default_target_type);
   const healthPort = textOf(service, NLB.healthPort) ?? localHealthPort(service, targetType);
+  const nodeLabels = textOf(service, NLB.nodeLabels);
 
   return ports.map((port, index) => {
     const place = placeIn(service, 'spec', 'ports', index);
     if (port.protocol === 'SCTP') refuse(place, 'a load balancer listens on TCP or UDP, not SCTP');
     const protocol = port.protocol === 'UDP' ? 'udp' : 'tcp';
-    return { service, port, protocol, targetType, healthPort, place };
+    return { service, port, protocol, targetType, healthPort, nodeLabels, place };
   });
 }
 

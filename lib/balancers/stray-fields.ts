@@ -13,7 +13,8 @@ const METADATA = new Set([
 
 /** Kubernetes keeps adding to `spec`, so there only what looks like a restriction is a stray. */
 function belongsInSpec(key: string): boolean {
-  return key === 'loadBalancerSourceRanges' || !/source.?range|annotation|\//i.test(key);
+  if (key === 'loadBalancerSourceRanges' || key === 'ingressClassName') return true;
+  return !/source.?range|ingress.?class|annotation|\//i.test(key);
 }
 
 function fields(belongs: (key: string) => boolean): z.ZodType {
@@ -26,7 +27,7 @@ function fields(belongs: (key: string) => boolean): z.ZodType {
   });
 }
 
-/** For an Ingress or a Service. */
+/** For the kinds that say who may connect. */
 export const withoutStrayFields: z.ZodType = fields((key) => TOP.has(key)).pipe(
   z.looseObject({
     metadata: fields((key) => METADATA.has(key)).optional(),

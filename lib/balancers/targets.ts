@@ -5,8 +5,9 @@ import { type Family, formatAddress, storedPrefix } from '@/lib/policy/prefix';
 import { familyOf } from '@/lib/policy/rule';
 
 import type { Stated } from './annotations';
-import { type Place, refuse } from './fault';
+import { dangling, type Place, refuse } from './fault';
 import { type EndpointSlice, keyOf, qualified, type Service, type ServicePort } from './kinds';
+import type { Selector } from './selector';
 import type { TargetType } from './settings';
 import type { Context, Destination, Need, Purpose, Transport } from './types';
 
@@ -18,12 +19,30 @@ export interface Backend {
   readonly targetType: TargetType;
   /** `traffic-port`, a number, or the name of one of the Service's ports. */
   readonly healthPort: Stated<string> | undefined;
+  readonly nodeLabels: Stated<string> | undefined;
   readonly place: Place;
 }
 
-export function serviceNamed(context: Context, name: string, place: Place): Service {
+export function serviceNamed(context: Context, name: string, place: Place): Service | undefined {
   const service = context.services.get(name);
-  return service ?? refuse(place, `Service ${name} is neither in this file nor in the cluster`);
+  const cause = `Service ${name} is neither in this file nor in the cluster`;
+  if (!service) context.notify(dangling(place, cause));
+  return service;
+}
+
+/** Reads `key=value,key=value`. Without entries it selects every node. */
+function nodeSelectorOf(stated: Stated<string> | undefined): Stated<Selector> | undefined {
+  const entries =
+    stated?.value
+      .split(',')
+      .map((entry) => entry.trim())
+      .filter(Boolean) ?? [];
+  if (!stated || entries.length === 0) return undefined;
+  const pairs = entries.map((entry) => {
+    const [, key, value = ''] = /^([^=]+)=(.*)$/.exec(entry) ?? [];
+    return key ? [key, value] : refuse(stated, `${quoted(entry)} is not a label such as zone=a`);
+  });
+  return { ...stated, value: { matchLabels: Object.fromEntries(pairs), matchExpressions: [] } };
 }
 
 export function needsOf(context: Context, backend: Backend): Need[] {
@@ -33,8 +52,10 @@ export function needsOf(context: Context, backend: Backend): Need[] {
   const health =
     healthPort === undefined ? traffic : everyTarget(context, service, targetType, healthPort);
 
+  const nodeSelector = targetType === 'instance' ? nodeSelectorOf(backend.nodeLabels) : undefined;
   const need = (purpose: Purpose, protocol: Transport) => (destination: Destination) => ({
     ...destination,
+    nodeSelector,
     source: 'balancer' as const,
     service: qualified(service),
     protocol,
@@ -42,8 +63,9 @@ export function needsOf(context: Context, backend: Backend): Need[] {
     place,
   });
   if (traffic.length === 0) {
-    const message = `no EndpointSlice lists a pod of Service ${qualified(service)}, so no port is opened for it`;
-    context.notify({ ...place, message });
+    context.notify(
+      dangling(place, `no EndpointSlice lists a pod of Service ${qualified(service)}`),
+    );
   }
   // Health checks are always TCP, also those of a UDP listener.
   const isCheckedApart = healthPort !== undefined || protocol === 'udp';

@@ -1,9 +1,11 @@
 import type { Family } from '@/lib/policy/prefix';
 
 import type { Stated } from './annotations';
+import type { ClassParams } from './cluster-kinds';
 import type { Notice, Place } from './fault';
 import type { EndpointSlice, Service } from './kinds';
 import type { GroupName, Naming } from './names';
+import type { Selector } from './selector';
 import type { Settings } from './settings';
 
 export type Transport = 'tcp' | 'udp';
@@ -13,6 +15,8 @@ export interface Context extends Naming {
   readonly settings: Settings;
   readonly services: ReadonlyMap<string, Service>;
   readonly slices: ReadonlyMap<string, readonly EndpointSlice[]>;
+  /** By their names. */
+  readonly params: ReadonlyMap<string, ClassParams>;
   /** The most frontend rules, and the most backend ports, of one balancer. */
   readonly mostRules: number;
   notify(notice: Notice): void;
@@ -54,6 +58,8 @@ export interface Destination {
   readonly family: Family;
   /** The addresses of the pods. Absent for the nodes. */
   readonly pods?: readonly string[];
+  /** Absent for pods, and for all the nodes. */
+  readonly nodeSelector?: Stated<Selector>;
   /** Null is every port. */
   readonly port: number | null;
 }

@@ -1,5 +1,11 @@
+import { indexClasses } from '@/lib/balancers/classes';
 import { keyOf, placeIn } from '@/lib/balancers/kinds';
-import { readManifests } from '@/lib/balancers/read';
+import {
+  BEING_DELETED,
+  type Ignored,
+  type ReadManifests,
+  readManifests,
+} from '@/lib/balancers/read';
 import { isOthersBalancer, NLB_CLASS } from '@/lib/balancers/service';
 import { ManifestError, type SourceDocument } from '@/lib/formats/documents';
 
@@ -8,8 +14,9 @@ import type { Target, Write } from '../context';
 import { ServiceError } from '../errors';
 import { readManifestFile } from '../manifests/read-file';
 import { validate } from '../validate';
-import { notify, startJob } from './job';
-import { storeManifests } from './manifests';
+import { CLASS_KINDS, noteBarred, reclassify, refuseLiftedClass } from './classes';
+import { type Job, notify, startJob } from './job';
+import { allStacks, loadManifests, storeManifests } from './manifests';
 import { getCluster } from './read';
 import { reconcile } from './reconcile';
 import { applyInput, type ApplyReport } from './schema';
@@ -22,25 +29,53 @@ export async function applyToCluster(
 ): Promise<ApplyReport> {
   const job = startJob(write, await openForChange(write, target, getCluster));
   const { files, prune } = validate(applyInput, input);
-  const { manifests, ignored, problems } = readManifests(
-    files.flatMap((file) => documentsOf(write, file)),
+  const documents = files.flatMap((file) => documentsOf(write, file));
+  const stored = await loadManifests(job, CLASS_KINDS);
+  const read = readManifests(documents, prune ? [] : stored);
+  if (read.problems.length > 0) throw refusal(new ManifestError(read.problems));
+  report(job, read);
+
+  const before = indexClasses(stored);
+  const given = read.manifests.map(({ manifest }) => manifest);
+  if (prune) await refuseLiftedClass(job, before, read.classes, given);
+  const changesClasses =
+    !prune && given.some(({ kind }) => CLASS_KINDS.some((each) => each === kind));
+  const others = changesClasses
+    ? await reclassify(job, before, read.classes, new Set(job.origins.keys()))
+    : { put: [], ignored: [] };
+  const ignored = [...read.ignored, ...others.ignored];
+  job.report.ignored = ignored.map(({ manifest, reason }) => ({ manifest, reason }));
+
+  const checkGroups = await noteBarred(job, before, read.classes, ignored);
+  const disowned = ignored.filter(isDisowned).map(({ manifest }) => manifest);
+  const remove = { form: null, ...(!prune && { key: { in: disowned } }) };
+  const touched = await storeManifests(job, { put: [...read.manifests, ...others.put], remove });
+  await checkGroups();
+  // Any balancer may select nodes by their labels.
+  const changesNodes = job.report.manifests.some(
+    ({ name, result }) => name.startsWith('Node ') && result !== 'unchanged',
   );
-  if (problems.length > 0) throw refusal(new ManifestError(problems));
+  await reconcile(
+    job,
+    changesNodes ? [...new Set([...touched, ...(await allStacks(job))])] : touched,
+  );
+  return job.report;
+}
+
+function report(job: Job, { manifests, ignored, notices }: ReadManifests): void {
+  for (const { manifest, document } of ignored) if (document) job.origins.set(manifest, document);
   for (const { manifest, document } of manifests) {
     job.origins.set(keyOf(manifest), document);
     if (manifest.kind !== 'Service' || !isOthersBalancer(manifest)) continue;
     const message = `is not ${NLB_CLASS}, so this Service gets no load balancer here`;
     notify(job, { ...placeIn(manifest, 'spec', 'loadBalancerClass'), message });
   }
-  job.report.ignored = ignored;
+  for (const notice of notices) notify(job, notice);
+}
 
-  // An Ingress that has moved to another class is no longer this controller's.
-  const disowned = ignored
-    .map(({ manifest }) => manifest)
-    .filter((key) => /^Ingress [ -~]+$/.test(key));
-  const remove = prune ? { form: null } : { key: { in: disowned } };
-  await reconcile(job, await storeManifests(job, { put: manifests, remove }));
-  return job.report;
+/** It is no longer this controller's: an Ingress of another class, or what is being deleted. */
+function isDisowned({ manifest, reason }: Ignored): boolean {
+  return /^[ -~]+$/.test(manifest) && (manifest.startsWith('Ingress ') || reason === BEING_DELETED);
 }
 
 function documentsOf(

@@ -62,6 +62,20 @@ export async function allStacks({ write, cluster }: Job): Promise<string[]> {
   return [...new Set(rows.flatMap(({ stack }) => stack ?? []))];
 }
 
+export async function loadManifests<Kind extends Manifest['kind']>(
+  { write, cluster }: Job,
+  kinds: readonly Kind[],
+): Promise<Extract<Manifest, { kind: Kind }>[]> {
+  const rows = await write.db.clusterManifest.findMany({
+    where: {
+      cluster_id: cluster.id,
+      OR: kinds.map((kind) => ({ key: { startsWith: `${kind} ` } })),
+    },
+    orderBy: { key: 'asc' },
+  });
+  return rows.map(manifestOf) as Extract<Manifest, { kind: Kind }>[];
+}
+
 /** The members of each stack that still has any, and the Services and slices behind them. */
 export async function loadStacks(
   job: Job,

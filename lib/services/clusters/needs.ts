@@ -5,7 +5,7 @@ import { FIRST_PORT, LAST_PORT } from '@/lib/policy/port-set';
 
 import { resolveReference } from '../references';
 import { blaming, eachOrRefuse, type Job, sha256 } from './job';
-import { locatePods, NODES } from './targets';
+import { locateTargets, NODES } from './targets';
 
 type Row = Prisma.BackendNeedModel;
 
@@ -24,7 +24,7 @@ export async function writeNeeds(
 ): Promise<string[]> {
   const { db } = job.write;
   const cluster_id = job.cluster.id;
-  const findTargets = await locatePods(
+  const findTargets = await locateTargets(
     job,
     wanted.flatMap(({ needs }) => needs),
   );

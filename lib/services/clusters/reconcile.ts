@@ -8,7 +8,7 @@ import { backendEdits } from './backend-rules';
 import { type Planned, writeBalancers } from './balancers';
 import type { RuleEdits } from './frontends';
 import { eachOrRefuse, type Job, notify } from './job';
-import { allStacks, loadStacks } from './manifests';
+import { allStacks, loadManifests, loadStacks } from './manifests';
 import { writeNeeds } from './needs';
 import { sweep } from './sweep';
 import { findNodeGroups, NODES } from './targets';
@@ -17,9 +17,11 @@ import { findNodeGroups, NODES } from './targets';
 export async function reconcile(job: Job, touched?: readonly string[]): Promise<void> {
   const stacks = touched ?? (await allStacks(job));
   const { members, backends } = await loadStacks(job, stacks);
+  const hasParams = [...members.values()].flat().some((each) => 'params' in each);
+  const params = hasParams ? await loadManifests(job, ['IngressClassParams']) : [];
   const context: Context = {
     ...job.naming,
-    ...indexBackends(backends),
+    ...indexBackends([...backends, ...params]),
     settings: job.cluster,
     mostRules: job.write.limits.balancerRules,
     notify: (notice) => notify(job, notice),

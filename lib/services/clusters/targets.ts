@@ -1,5 +1,7 @@
-import { refuse } from '@/lib/balancers/fault';
+import type { Stated } from '@/lib/balancers/annotations';
+import { type Place, refuse } from '@/lib/balancers/fault';
 import { clusterTagKey } from '@/lib/balancers/names';
+import { type Selector, selects } from '@/lib/balancers/selector';
 import type { Need } from '@/lib/balancers/types';
 import type { Prisma } from '@/lib/db/database';
 import { accepted, type Parsed, refused } from '@/lib/policy/parsed';
@@ -8,6 +10,7 @@ import { containsAddress, storedPrefix } from '@/lib/policy/prefix';
 import { fieldError } from '../errors';
 import { listBriefly } from '../validate';
 import { type Job, notify } from './job';
+import { loadManifests } from './manifests';
 
 /** In a need's row, stands for the groups of whichever interfaces are the nodes. */
 export const NODES = 'nodes';
@@ -35,24 +38,68 @@ export async function findNodeGroups(job: Job): Promise<string[]> {
   return [...new Set(ids)].sort();
 }
 
-/** Looks up the interfaces of all these needs' pods at once. */
-export async function locatePods(job: Job, needs: readonly Need[]): Promise<FindTargets> {
+/** Looks up the interfaces of all these needs' pods and selected nodes at once. */
+export async function locateTargets(job: Job, needs: readonly Need[]): Promise<FindTargets> {
   const holders = await holdersOf(job, [...new Set(needs.flatMap(({ pods }) => pods ?? []))]);
-  return ({ pods, place }) => {
+  const selectNodes = needs.some((need) => need.nodeSelector) ? await locateNodes(job) : undefined;
+  return ({ pods, nodeSelector, place }) => {
+    if (nodeSelector && selectNodes) return selectNodes(nodeSelector);
     if (!pods) return [NODES];
     const unknown = pods.filter((address) => !holders.get(address)?.length);
     if (unknown.length > 0) {
       const message = `no interface on the cluster's network has ${listBriefly(unknown)}, so no port is opened there`;
       notify(job, { ...place, message });
     }
-    const ids = [...new Set(pods.flatMap((address) => holders.get(address) ?? []))].flatMap(
-      (pod) => {
-        const group = groupTakingRules(job, pod);
-        return group.ok ? (group.value ?? []) : refuse(place, group.message);
-      },
+    return groupsOf(
+      job,
+      [...new Set(pods.flatMap((address) => holders.get(address) ?? []))],
+      place,
     );
-    return [...new Set(ids)];
   };
+}
+
+/** A Node is the cluster's node that has its name, or one of its addresses. */
+async function locateNodes(job: Job): Promise<(selector: Stated<Selector>) => string[]> {
+  const manifests = await loadManifests(job, ['Node']);
+  const labels = new Map(
+    manifests.flatMap(({ metadata, status }) =>
+      [metadata.name, ...(status?.addresses ?? []).map(({ address }) => address)].map((key) => [
+        key,
+        metadata.labels,
+      ]),
+    ),
+  );
+  const rows = await job.write.db.interface.findMany({
+    where: { id: { in: job.cluster.nodes } },
+    select: { ...select, fixed_ips: { select: { ip_address: true } } },
+  });
+  const nodes = rows.map((node) => {
+    const keys = [...node.fixed_ips.map(({ ip_address }) => ip_address), node.name];
+    return { ...node, labels: keys.map((key) => labels.get(key)).find(Boolean) };
+  });
+  return (selector) => {
+    if (manifests.length === 0) {
+      // With one group for all the nodes, the rules go there whichever are selected.
+      const all = groupsOf(job, nodes, selector);
+      if (all.length <= 1) return all;
+      refuse(
+        selector,
+        'selects among nodes of several security groups, which needs their labels; add nodes to kubectl get',
+      );
+    }
+    const selected = nodes.filter((node) => node.labels && selects(selector.value, node.labels));
+    const message = "selects none of the cluster's nodes, so no port is opened";
+    if (selected.length === 0) notify(job, { ...selector, message });
+    return groupsOf(job, selected, selector);
+  };
+}
+
+function groupsOf(job: Job, targets: readonly Target[], place: Place): string[] {
+  const ids = targets.flatMap((target) => {
+    const group = groupTakingRules(job, target);
+    return group.ok ? (group.value ?? []) : refuse(place, group.message);
+  });
+  return [...new Set(ids)];
 }
 
 /** A pod has an interface of its own, or lives behind an address pair of its node's. */
