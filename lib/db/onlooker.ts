@@ -4,9 +4,10 @@ import { json } from 'node:stream/consumers';
 
 import { dump } from './backup/dump';
 import { callHolder } from './directory-lock';
-import { visit } from './embedded/visitors';
+import { type Topic, visit } from './embedded/visitors';
 import { type DatabaseFacts, readFacts } from './facts';
 import { type OpenPool, openPool } from './pool';
+import { askServers, type StatusSummary } from './status-question';
 
 export interface DatabaseLocation {
   databaseUrl?: string;
@@ -31,11 +32,18 @@ export class Onlooker {
     return { ...((await json(answer)) as DatabaseFacts), isServed: true };
   }
 
+  /** Null if no server answers. */
+  async statuses(patienceMs: number): Promise<StatusSummary | null> {
+    if (this.location.databaseUrl) return askServers((await this.open()).pool, patienceMs);
+    const answer = await this.ask('/statuses');
+    return answer ? ((await json(answer)) as StatusSummary | null) : null;
+  }
+
   async close(): Promise<void> {
     await this.own?.close();
   }
 
-  private async ask(topic: '/backup' | '/facts'): Promise<AsyncGenerator<Buffer> | undefined> {
+  private async ask(topic: Topic): Promise<AsyncGenerator<Buffer> | undefined> {
     if (this.own || this.location.databaseUrl) return undefined;
     const holder = await callHolder(this.location.dataDir);
     this.holderPid = holder?.pid;

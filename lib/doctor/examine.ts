@@ -1,5 +1,6 @@
 import type { DatabaseFacts, HostFacts } from '@/lib/db/facts';
 import { type DatabaseLocation, Onlooker } from '@/lib/db/onlooker';
+import type { StatusSummary } from '@/lib/db/status-question';
 import { globalRow } from '@/lib/enforce/ovn/northbound';
 import type { OvnSettings } from '@/lib/server/settings';
 
@@ -8,6 +9,7 @@ import { type Check, fault, ok, warning, within } from './check';
 import { checkDatabase } from './database';
 import { checkOvn } from './ovn';
 import { checkStamp } from './stamp';
+import { checkStatuses } from './statuses';
 
 type Subject = DatabaseLocation & { ovn?: OvnSettings };
 
@@ -24,13 +26,17 @@ export async function examine(subject: Subject, patienceMs: number): Promise<Che
     const readAgain = async (): Promise<HostFacts[]> => (await read()).installation?.hosts ?? [];
     // A schema that cannot be read says nothing of whose the rows are. An empty database does.
     const isKnown = installation !== undefined || facts.history.length === 0;
-    const checks = await Promise.all([
+    const [own, stamp, agents, summary] = await Promise.all([
       checkDatabase(facts, { isEmbedded: !databaseUrl, holderPid: database.holderPid }),
-      ovn ? ovnChecks : withoutOvn(facts),
       ovn && live && isKnown ? checkStamp({ live, labels, facts }, ovn, patienceMs) : [],
       installation ? checkAgents(installation, isServed, { patienceMs, readAgain }) : [],
+      installation && isServed ? askStatuses(database, patienceMs) : undefined,
     ]);
-    return checks.flat();
+    const ofOvn = [ovn ? ovnChecks : withoutOvn(facts), stamp].flat();
+    // A fault of all of OVN is every object's reason too, and is told once.
+    const isTold = !!summary?.problem && ofOvn.some(({ state }) => state === 'fault');
+    const statuses = summary === undefined || isTold ? [] : checkStatuses(summary);
+    return [...own, ...ofOvn, ...agents, ...statuses];
   } catch (error) {
     const mend = remedyFor(subject, database.holderPid);
     return [fault('database', (error as Error).message, mend), ...ovnChecks];
@@ -38,6 +44,11 @@ export async function examine(subject: Subject, patienceMs: number): Promise<Che
     live?.close();
     await within(patienceMs, database.close()).catch(() => {});
   }
+}
+
+function askStatuses(database: Onlooker, patienceMs: number): Promise<StatusSummary | null> {
+  // The inner wait ends first, with a standby's answer if there is no other.
+  return within(patienceMs, database.statuses(patienceMs * 0.9)).catch(() => null);
 }
 
 function withoutOvn({ installation }: DatabaseFacts): Check {

@@ -1,6 +1,12 @@
 import type { Logger } from 'pino';
 
 import type { Database } from '@/lib/db/database';
+import {
+  answerQuestion,
+  offerSummary,
+  QUESTION_CHANNEL,
+  type StatusSummary,
+} from '@/lib/db/status-question';
 import type { OvnSettings } from '@/lib/server/settings';
 import { OUTBOX_CHANNEL, type OutboxEntry } from '@/lib/services/listeners/outbox';
 
@@ -12,6 +18,7 @@ import { DatabaseNews } from './news';
 import { enforceOnOvn } from './ovn/enforcement';
 import { settle } from './settle';
 import { Stopwatch } from './stopwatch';
+import { brief, summarise } from './summary';
 import type { BackendParts, Finding, RunningEnforcement, Subject, WhenCompared } from './types';
 import { UnfilteredInterfaces } from './unfiltered';
 import { withoutOvn } from './without-ovn';
@@ -50,6 +57,12 @@ export async function startEnforcement(
   };
   const channels = {
     [OUTBOX_CHANNEL]: (payload?: string) => wake(payload ? Number(payload) : undefined),
+    [QUESTION_CHANNEL]: (id?: string) => {
+      if (id)
+        answerQuestion(database.pool, id).catch((err) =>
+          log.warn({ err }, 'Could not answer doctor'),
+        );
+    },
     ...director.channels,
   };
   const news = new DatabaseNews(database, channels, (err) =>
@@ -65,6 +78,18 @@ export async function startEnforcement(
       const subject = subjects[index] as Subject;
       return unfiltered.find(subject) ?? combineFindings(finding, director.find(subject));
     });
+  const summary = async (): Promise<StatusSummary> => {
+    const stopped = [...ovn.departedChassis(), ...ovn.chassis().filter(({ isDead }) => isDead)];
+    const troubles = await summarise({
+      keys: [ovn, director, unfiltered].flatMap((source) => source.keys()),
+      stopped: new Set([...stopped.map(({ name }) => name), ...director.silentHosts()]),
+      findings,
+      backlog: () => ovn.backlog?.(),
+    });
+    const problem = settings && ovn.health().problem;
+    const isComplete = !settings || ovn.readings().isLeader;
+    return { ...troubles, problem: problem ? brief(problem) : null, isComplete };
+  };
   const canConfirm = (): boolean => settings?.southbound !== undefined || director.hasHosts;
   const stopwatch = new Stopwatch({
     follower,
@@ -77,6 +102,7 @@ export async function startEnforcement(
   await director.catchUp();
   await news.start();
   await ovn.start();
+  offerSummary(database.pool, () => catchUp().then(summary));
 
   return {
     agents: director,
@@ -104,6 +130,7 @@ export async function startEnforcement(
       stopwatch.catchUp();
       return { health: ovn.health(), ovn: ovn.readings(), agents: director.readings() };
     },
+    summary,
     onEnforced: (listener) => stopwatch.onEnforced(listener),
     onWrite: (listener) => writes.add(listener),
     wake: (entry) => wake(entry?.generation, entry),

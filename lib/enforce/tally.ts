@@ -7,6 +7,10 @@ export class Tally<Value> {
     return this.counts.get(key) ?? this.none;
   }
 
+  keys(): string[] {
+    return [...this.counts.keys()];
+  }
+
   add(key: string, value: Value, step: 1 | -1): void {
     let counts = this.counts.get(key);
     if (!counts) this.counts.set(key, (counts = new Map<Value, number>()));

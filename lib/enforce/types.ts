@@ -1,6 +1,8 @@
 import type { Logger } from 'pino';
 
+import type { ObjectKey } from '@/lib/compile/object-key';
 import type { Database } from '@/lib/db/database';
+import type { StatusSummary } from '@/lib/db/status-question';
 import type { IdSet } from '@/lib/services/context';
 import type { OutboxEntry } from '@/lib/services/listeners/outbox';
 import type { Enforced as Subject } from '@/lib/services/subject';
@@ -84,6 +86,8 @@ export interface RunningEnforcement extends Enforcement {
   /** The interfaces that a chassis or an agent holds, with their flows installed. */
   readonly activeInterfaces: IdSet;
   readings(): Readings;
+  /** Looks at the status of every object. It reads only memory. */
+  summary(): Promise<StatusSummary>;
   /** Calls back for each write that comes to be enforced, with the time that this took. */
   onEnforced(listener: (seconds: number) => void): void;
   /** Calls back after any server's commit, and whenever one may have been missed. */
@@ -122,6 +126,8 @@ export interface OvnBackend extends Pick<
   /** Set while a large change is being compared. `findings` would finish that in one stretch. */
   backlog?(): Promise<void> | undefined;
   findings(subjects: readonly Subject[]): Finding[];
+  /** Every object that it has a finding on. */
+  keys(): ObjectKey[];
   readings(): OvnReadings;
   /** Call once the follower has loaded. */
   start(): Promise<void>;

@@ -1,4 +1,4 @@
-import { splitKey } from '@/lib/compile/object-key';
+import { type ObjectKey, objectKey, splitKey } from '@/lib/compile/object-key';
 import type { Db } from '@/lib/db/database';
 import { BINDING_FAILED } from '@/lib/services/binding/schema';
 import { passingRackSwitch } from '@/lib/services/hosts/placement';
@@ -38,6 +38,10 @@ export class UnfilteredInterfaces {
     return (
       word && { status: { ...word, confirmed: [], lagging: [] }, share: 'none', isStuck: true }
     );
+  }
+
+  keys(): ObjectKey[] {
+    return [...this.words.keys()].map((id) => objectKey('interface', id));
   }
 
   private async load(db: Db, { changed }: Step): Promise<() => void> {

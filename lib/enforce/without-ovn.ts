@@ -23,6 +23,7 @@ export function withoutOvn({ notify }: BackendParts, hasHosts: () => boolean): O
         isStuck: true,
       }));
     },
+    keys: () => [],
     readings: () => ({ isLeader: false, pendingWrites: 0, driftRepairs: 0 }),
     start: async () => {},
     wake: notify,

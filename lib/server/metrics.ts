@@ -1,5 +1,6 @@
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
 
+import type { StatusSummary } from '@/lib/db/status-question';
 import type { Readings, RunningEnforcement } from '@/lib/enforce/types';
 
 const ENFORCE_BUCKETS = [0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300];
@@ -18,7 +19,7 @@ interface GaugeSource {
   help: string;
   label?: string;
   /** One value, or one for each value of the label. */
-  read(readings: Readings): number | Record<string, number>;
+  read(readings: Readings, summary: StatusSummary): number | Record<string, number>;
 }
 
 const GAUGES: readonly GaugeSource[] = [
@@ -46,8 +47,15 @@ const GAUGES: readonly GaugeSource[] = [
   },
   {
     name: 'portcullis_enforcement_problem',
-    help: '1 while the panel warns that changes are not reaching the switches.',
-    read: ({ health }) => Number(health.problem !== null),
+    help: '1 while changes are not reaching the switches, or any object has failed or is stalled.',
+    read: ({ health }, { failed, stalled }) =>
+      Number(health.problem !== null || failed.count + stalled.count > 0),
+  },
+  {
+    name: 'portcullis_troubled_objects',
+    help: 'Objects whose status is failed, or that wait for a chassis or an agent that has stopped.',
+    label: 'state',
+    read: (_, { failed, stalled }) => ({ failed: failed.count, stalled: stalled.count }),
   },
   {
     name: 'portcullis_agents',
@@ -107,9 +115,10 @@ export function createMetrics(enforcement: RunningEnforcement): Metrics {
       durations.observe({ method, route }, seconds);
     },
     async scrape() {
+      const summary = await enforcement.summary();
       const readings = enforcement.readings();
       for (const { gauge, read } of gauges) {
-        const value = read(readings);
+        const value = read(readings, summary);
         if (typeof value === 'number') gauge.set(value);
         else for (const [label, each] of Object.entries(value)) gauge.labels(label).set(each);
       }

@@ -13,8 +13,9 @@ import type pg from 'pg';
 
 import { dump } from '../backup/dump';
 import { readFacts } from '../facts';
+import { ownSummary } from '../status-question';
 
-type Topic = '/backup' | '/facts';
+export type Topic = '/backup' | '/facts' | '/statuses';
 
 /** A backup waits its turn behind any transaction, and the longest may take this long. */
 const PATIENCE_MS = 600_000;
@@ -24,6 +25,7 @@ export function receiveVisitors(pool: pg.Pool, dataDir: string): (socket: Socket
   async function answer(topic: string | undefined, response: ServerResponse): Promise<void> {
     if (topic === '/backup') await sendBackup(pool, dataDir, response);
     else if (topic === '/facts') response.end(JSON.stringify(await readFacts(pool)));
+    else if (topic === '/statuses') response.end(JSON.stringify(await ownSummary(pool)));
     else response.writeHead(404).end('It is another version of Portcullis.');
   }
   const server = createServer(({ url }, response) => {

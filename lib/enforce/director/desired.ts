@@ -45,6 +45,11 @@ export class DirectedState {
     return [...this.byHost.under(hostId).keys()];
   }
 
+  /** The objects, and all that they are compiled from. */
+  keys(): ObjectKey[] {
+    return this.readers.keys() as ObjectKey[];
+  }
+
   readersOf(key: ObjectKey): Tracked[] {
     return [...this.readers.under(key).keys()];
   }

@@ -1,4 +1,4 @@
-import { objectKey } from '@/lib/compile/object-key';
+import { type ObjectKey, objectKey } from '@/lib/compile/object-key';
 import type { Answer, Question } from '@/lib/formats/agent-protocol';
 import { isNamedAfter } from '@/lib/formats/chassis-protocol';
 import { ServiceError } from '@/lib/services/errors';
@@ -97,6 +97,16 @@ export class Director implements Agents {
 
   activeInterfaces(): string[] {
     return [...this.desired.objects.keys()].filter((id) => this.isActive(id));
+  }
+
+  keys(): ObjectKey[] {
+    return this.desired.keys();
+  }
+
+  silentHosts(): string[] {
+    return [...this.desired.hosts].flatMap(([id, { name }]) =>
+      this.reports.states.get(id)?.isLive ? [] : name,
+    );
   }
 
   readings(): AgentReadings {

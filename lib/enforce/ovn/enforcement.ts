@@ -174,6 +174,7 @@ export function enforceOnOvn(parts: BackendParts, settings: OvnSettings): OvnBac
         findingWithAdopted(subject, surveyor.survey(subject), now, adopted),
       );
     },
+    keys: () => desired.keys(),
     readings: () => meter.read(),
     async start() {
       meter.start();
