@@ -23,12 +23,13 @@ const name = fc.constantFrom(
   'a/b',
   'no',
   '=1+1',
+  '#1',
   'café "x", y',
   ' a\nb\ufffd\u2028',
   'any',
 );
 const entry = fc.oneof(
-  fc.constantFrom<number | [number, number]>(22443, [1, 65535]),
+  fc.constantFrom<number | [number, number]>(22443, 46032, [1, 65535]),
   fc
     .tuple(fc.integer({ min: 1, max: 40 }), fc.nat(5))
     .map(([min, more]): [number, number] => [min, min + more]),

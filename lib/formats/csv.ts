@@ -6,15 +6,16 @@ export function writeCsv(rows: readonly (readonly CsvCell[])[]): string {
 
 /** Takes out the apostrophes that `writeCsv` put in. */
 export function revertCsvGuard(cell: string): string {
-  return cell.replace(/(^|[;\t\r\n])'(?=[\s"]*[=+\-@＝＋－＠])/g, '$1');
+  return cell.replace(/(^|[;\t\r\n])'(?=[\s"]*[=+\-@＝＋－＠])/g, '$1').replace(/^'#/, '#');
 }
 
 /**
  * Spreadsheets run text that starts like a formula even inside quotes, unless an apostrophe comes
- * first. Some locales split at semicolons, so what follows one is guarded too.
+ * first. Some locales split at semicolons, so what follows one is guarded too. So is a
+ * leading #, which would make the row a comment.
  */
 function csvCell(value: CsvCell): string {
   if (typeof value !== 'string') return String(value ?? '');
-  const inert = value.replace(/(^|[;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])/g, "$1'");
+  const inert = value.replace(/(^|[;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])/g, "$1'").replace(/^#/, "'#");
   return /[",;\t\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }

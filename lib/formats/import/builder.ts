@@ -37,6 +37,7 @@ export class PlanBuilder {
   private readonly rules: PlannedRule[] = [];
   private readonly notes: Note[] = [];
   private readonly listedIds = new Map<number, string>();
+  private readonly doubts = new Map<number, string>();
   private place = WHOLE_FILE;
   private entries = 0;
   /** Counts the rules of skipped entries too, since they cost as much to read. */
@@ -119,9 +120,14 @@ export class PlanBuilder {
     if (id) this.listedIds.set(this.place.order, id);
   }
 
+  /** The rule that is being read has its narrowest meaning, and the file allows others. */
+  doubt(message: string): void {
+    this.doubts.set(this.place.order, message);
+  }
+
   finish(format: ImportFormat): ImportPlan {
-    const { rules, notes, listedIds } = this;
-    return { format, groups: [...this.groups.values()], rules, notes, listedIds };
+    const { rules, notes, listedIds, doubts } = this;
+    return { format, groups: [...this.groups.values()], rules, notes, listedIds, doubts };
   }
 
   private labels({ description = '', tags = [] }: Labels): Required<Labels> {

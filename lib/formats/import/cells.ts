@@ -12,6 +12,8 @@ const DATE = new RegExp(
   'iu',
 );
 const TIME = /^\d+:\d\d(:\d\d( ?[ap]m)?| ?[ap]m)$/i;
+/** A spreadsheet reads 1-10 as a day of this year, and may save its number: these are 2023 to 2031. */
+const DATE_SERIALS = { min: 45_000, max: 48_000 };
 const OTHER_HTTP = 8080;
 const AS_TEXT = 'Format the column as text and type the ports again.';
 
@@ -45,8 +47,17 @@ export function readPortsCell(cell: string): TypedPorts {
   return parsed.ok ? parsed.value : skip(parsed.message);
 }
 
+/** Whether a cell that holds only this port is refused. Written as a range, it is not. */
+export function mayBeDamaged(port: number): boolean {
+  return looksLikeJoinedPorts(port) || looksLikeDate(port);
+}
+
+function looksLikeDate(port: number): boolean {
+  return port >= DATE_SERIALS.min && port <= DATE_SERIALS.max && !serviceOn(port);
+}
+
 /** Whether a port, such as 22443, is also two well-known ports that have lost their comma. */
-export function looksLikeJoinedPorts(port: number): boolean {
+function looksLikeJoinedPorts(port: number): boolean {
   const [first, second] = [Math.floor(port / 1000), port % 1000];
   return second >= 100 && !!serviceOn(first) && !!serviceOn(second);
 }
@@ -62,6 +73,9 @@ function describeDamage(text: string): string | undefined {
   if (looksLikeJoinedPorts(number)) {
     const list = `${text.slice(0, -3)}, ${text.slice(-3)}`;
     return `may be a list that a spreadsheet made one number. Write "${list}", or ${text}-${text} for the one port.`;
+  }
+  if (looksLikeDate(number)) {
+    return `may be a range that a spreadsheet made a date's number. Write the range again as text, or ${text}-${text} for the one port.`;
   }
   const [, thousands, rest] = /^([1-9]\d?)[, '’](\d{3})$/.exec(text) ?? [];
   if (thousands && Number(thousands + rest) <= LAST_PORT) {

@@ -21,6 +21,9 @@ export const OPENSTACK_HEADINGS: ReadonlySet<string> = new Set(
 
 const USE_API = "Neutron's API, or openstack security group show, keeps it.";
 
+/** Requests and replies, in both families. They have no code but 0. */
+const ECHO_TYPES = [0, 8, 128, 129];
+
 export function isOpenstackList(keys: readonly string[]): boolean {
   return keys.includes('ipprotocol') && (keys.includes('iprange') || keys.includes('id'));
 }
@@ -103,15 +106,21 @@ function readRange(cell: string | null): Range {
   return { port_range_min: range.min, port_range_max: range.max };
 }
 
+/** The command prints a type or code of 0 as it prints "all": not at all. */
 function readIcmp(plan: PlanBuilder, cell: string | null): Range {
   if (cell === null) {
-    plan.warn(`Read as all ICMP, but this format prints type 0 the same way. ${USE_API}`);
-    return {};
+    plan.doubt(
+      `This format prints all ICMP and type 0 alike. Write any or type=0 as its Port Range. ${USE_API}`,
+    );
+    return { port_range_min: 0, port_range_max: 0 };
   }
-  const [, type, code] = /^type=(\d+)(?::code=(\d+))?$/i.exec(cell.replaceAll(' ', '')) ?? [];
+  if (isAnyWord(cell)) return {};
+  const [, type, code] = /^type=(\d+)(?::code=(\d+|any))?$/i.exec(cell.replaceAll(' ', '')) ?? [];
   if (type === undefined) skip(`${quoted(cell)} is not an ICMP type such as type=3:code=4.`);
-  if (code === undefined) {
-    plan.warn(`Read as every code of type ${type}, but this format drops a code of 0. ${USE_API}`);
+  if (code === undefined && !ECHO_TYPES.includes(Number(type))) {
+    plan.doubt(
+      `This format prints every code and code 0 alike. Add :code=any or :code=0 to its Port Range. ${USE_API}`,
+    );
   }
-  return { port_range_min: type, port_range_max: code };
+  return { port_range_min: type, port_range_max: code && isAnyWord(code) ? null : (code ?? 0) };
 }

@@ -61,6 +61,8 @@ export interface ImportPlan {
   notes: Note[];
   /** The ids of rules in a format that prints no expiry, by the order of their places. */
   listedIds: ReadonlyMap<number, string>;
+  /** Why a rule may mean more than it was read as, likewise. Unless that is settled, it is left out. */
+  doubts: ReadonlyMap<number, string>;
 }
 
 export const WHOLE_FILE: Place = { order: 0, label: 'The file' };

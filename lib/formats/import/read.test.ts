@@ -100,14 +100,6 @@ describe('each format', () => {
       notes: [expect.stringContaining('a, rule 2 skipped')],
     });
   });
-
-  test('lost ICMP zeros are pointed out', () => {
-    const list = sample('openstack-list.csv');
-    expect(read(list.replace('type=3:code=4', '')).notes).toEqual([
-      expect.stringMatching(/^Row 3 warning: .*type 0/),
-    ]);
-    expect(read(list.replace(':code=4', '')).notes).toEqual([expect.stringContaining('code of 0')]);
-  });
 });
 
 describe('a spreadsheet as people save it', () => {
@@ -147,6 +139,7 @@ describe('nothing is widened or guessed', () => {
     ['tcp,22:22:00,any', 'made a time'],
     ['tcp,80443,any', 'one number'],
     ['tcp,80.443,any', 'one number'],
+    ['tcp,46032,any', '46032-46032 for the one port'],
     ['tcp,22443,any', 'Write "22, 443"'],
     ['tcp,"3,306",any', 'one port or two'],
     ['tcp,80,443,any', 'more cells'],

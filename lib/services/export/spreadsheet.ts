@@ -1,6 +1,6 @@
 import { type CsvCell, writeCsv } from '@/lib/formats/csv';
 import { type Contents, withPlainPorts, withPlainRemotes } from '@/lib/formats/flatten';
-import { looksLikeJoinedPorts } from '@/lib/formats/import/cells';
+import { mayBeDamaged } from '@/lib/formats/import/cells';
 import { compareTexts, pairRules, writeTime } from '@/lib/formats/policy-manifests/write';
 import { hasPorts, isIcmp } from '@/lib/formats/rule-words';
 import { groupBy } from '@/lib/policy/group-by';
@@ -66,7 +66,7 @@ function portsCell(rule: RuleFields, contents: Contents): string | undefined {
       if (min === null || max === null) return 'all';
       // In one piece it would be read back as "all", which also admits port 0.
       if (min === FIRST_PORT && max === LAST_PORT) return `${min}-${max - 1}, ${max}`;
-      return looksLikeJoinedPorts(min) ? `${min}-${max}` : formatRange({ min, max });
+      return mayBeDamaged(min) ? `${min}-${max}` : formatRange({ min, max });
     },
   );
   return ranges.length > 0 ? ranges.join(', ') : undefined;

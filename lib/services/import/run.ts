@@ -13,7 +13,7 @@ import { recordOrigins } from '../holdings/origins';
 import { insertBareGroups, insertPortGroups, swapRules } from '../holdings/write';
 import { updateQuota } from '../quotas/quotas';
 import { updateSecurityGroup } from '../security-groups/write';
-import { withKnownExpiries } from './known-expiries';
+import { withKnownRules } from './known-rules';
 import { type PreparedImport, prepareImport } from './prepare';
 import type { ImportOptions, ImportProgress, ImportSummary } from './schema';
 import { describeShortfall } from './wording';
@@ -42,7 +42,7 @@ export async function runImport(
   const isHeldBack = ({ shortfalls }: ImportSummary): boolean => shortfalls.length > 0 && !mayRaise;
   const work = async (write: Write): Promise<ImportSummary> => {
     onProgress({ stage: 'comparing', done: 0, total: plan.rules.length });
-    const prepared = await prepareImport(write, await withKnownExpiries(write, plan), options);
+    const prepared = await prepareImport(write, await withKnownRules(write, plan), options);
     const { summary } = prepared;
     if (!isPreview && options.strict) refuseIfSkipping(summary);
     if (!isHeldBack(summary)) await carryOut(write, prepared, onProgress);

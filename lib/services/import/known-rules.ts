@@ -1,0 +1,58 @@
+// `openstack security group rule list` prints no expiry, and no ICMP type or code 0. A row that is
+// one of our own rules gets them back. Of any other, what is in doubt is left out.
+import type { ImportPlan, Note, PlannedRule } from '@/lib/formats/import/plan';
+import { isIcmp } from '@/lib/formats/rule-words';
+
+import { visibleTo } from '../access';
+import { inBatches } from '../batches';
+import type { Read } from '../context';
+import { stemOf } from '../rules/ranges/ids';
+
+type Icmp = Pick<PlannedRule, 'port_range_min' | 'port_range_max'>;
+
+export async function withKnownRules(read: Read, plan: ImportPlan): Promise<ImportPlan> {
+  if (plan.listedIds.size + plan.doubts.size === 0) return plan;
+  const idOf = ({ place }: PlannedRule): string => plan.listedIds.get(place.order) ?? '';
+  const expiries = await loadExpiries(read);
+  const icmp = await loadIcmp(read, plan.rules.filter(hasUnprintedCode).map(idOf));
+
+  const leftOut: Note[] = [];
+  const rules = plan.rules.flatMap((rule) => {
+    const known = hasUnprintedCode(rule) ? icmp.get(idOf(rule)) : undefined;
+    const isSame =
+      known && (known.port_range_min ?? 0) === rule.port_range_min && !known.port_range_max;
+    const doubt = plan.doubts.get(rule.place.order);
+    if (doubt && !isSame) {
+      leftOut.push({ place: rule.place, level: 'skipped', message: doubt });
+      return [];
+    }
+    const expires_at = expiries.get(stemOf(idOf(rule))) ?? rule.expires_at;
+    return { ...rule, ...(isSame && known), expires_at };
+  });
+  return { ...plan, rules, notes: [...plan.notes, ...leftOut] };
+}
+
+function hasUnprintedCode({ protocol, port_range_max: code }: PlannedRule): boolean {
+  return isIcmp(protocol) && code === 0;
+}
+
+/** By the stem of the id, which a rule shares with its ranges. */
+async function loadExpiries({ db, actor }: Read): Promise<Map<string, Date | null>> {
+  const expiring = await db.rule.findMany({
+    where: { expires_at: { not: null }, security_group: visibleTo(actor) },
+    select: { id: true, expires_at: true },
+  });
+  return new Map(expiring.map(({ id, expires_at }) => [stemOf(id), expires_at]));
+}
+
+async function loadIcmp({ db, actor }: Read, ids: string[]): Promise<Map<string, Icmp>> {
+  const found = new Map<string, Icmp>();
+  await inBatches(ids, async (batch) => {
+    const rows = await db.rule.findMany({
+      where: { id: { in: batch }, security_group: visibleTo(actor) },
+      select: { id: true, protocol: true, port_range_min: true, port_range_max: true },
+    });
+    for (const { id, protocol, ...range } of rows) if (isIcmp(protocol)) found.set(id, range);
+  });
+  return found;
+}
