@@ -30,7 +30,7 @@ let db: Json;
 let original: string;
 
 const nbctl = (commands: string) => lab.nbctl(...commands.split(/\s+/));
-const toWeb = () => portsReached(guests.other, '10.7.0.11', PORTS);
+const toWeb = (ports = PORTS) => portsReached(guests.other, '10.7.0.11', ports);
 const toDb = (from: Guest) => portsReached(from, '10.7.0.12', PORTS);
 const pinOf = (name: string) => lab.nbctl('lsp-get-port-security', name).then((t) => t.trim());
 const enforced = (port: Json) => reaches('enforced', member, 'interface', port.id);
@@ -238,13 +238,14 @@ describe('once adopted', () => {
       { priority: 900, overrides_ours: false, overridden_by_ours: true },
     ]);
 
+    // A high port, since the replies from a low one still meet the adoption's cut.
     await nbctl(
-      '--wait=hv pg-add ops web -- acl-add ops to-lport 2000 outport==@ops&&tcp.dst==22 allow-related',
+      '--wait=hv pg-add ops web -- acl-add ops to-lport 2000 outport==@ops&&tcp.dst==40022 allow-related',
     );
     await reaches('failed', member, 'interface', web.id);
     await reaches('failed', member, 'security_group', groups.web);
     expect((await aclsOfWeb())[0]).toMatchObject({ port_group: 'ops', overrides_ours: true });
-    expect(await toWeb(), 'both did overrule the other').toEqual([22, 80]);
+    expect(await toWeb([80, 40022]), 'both did overrule the other').toEqual([80, 40022]);
 
     await nbctl('pg-del ops -- acl-del office');
     await Promise.all([enforced(web), enforced(db)]);

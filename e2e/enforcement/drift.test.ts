@@ -21,9 +21,11 @@ const unguarded: string[] = [];
 const nbctl = (...args: string[]) => world.lab.nbctl(...args);
 const becomes = (state: string) => reaches(state, world.member, 'interface', target.id);
 
-/** Every row that we might write, as another client sees it. */
+/** Every row that we might write, as another client sees it. Cuts of what an edit opened are left out. */
 function snapshot() {
-  return structuredClone(WRITTEN_TABLES.map((table) => observer.table(table)));
+  const isLasting = ([, row]) => !/portcullis_cut_/.test(row.match ?? row.name);
+  const tables = WRITTEN_TABLES.map((table) => [...observer.table(table)].filter(isLasting));
+  return structuredClone(tables.map((rows) => new Map(rows)));
 }
 
 async function settledSnapshot() {
@@ -209,22 +211,16 @@ test.each([
   ['our switch', () => world.network.id],
   ['our member set', () => ids.group],
 ])('a foreign ACL on %s stays, and the status says failed', async (_, parent) => {
-  await nbctl(
-    '--wait=hv',
-    'acl-add',
-    parent(),
-    'to-lport',
-    '2000',
-    'tcp.dst == 22',
-    'allow-related',
-  );
+  const acl = [parent(), 'to-lport', '2000', 'tcp.dst == 22'];
+  const { v4 } = await world.addHost({ security_groups: [ids.group] });
+  await nbctl('--wait=hv', 'acl-add', ...acl, 'allow-related');
   await becomes('failed');
-  expect(await portsReached(sender.guest, target.v4, [22])).toEqual([22]);
+  expect(await portsReached(sender.guest, v4, [22])).toEqual([22]);
   expect((await world.member.status('security_group', ids.group)).reason).toMatch(/did not write/);
 
-  await nbctl('acl-del', parent(), 'to-lport', '2000', 'tcp.dst == 22');
+  await nbctl('acl-del', ...acl);
   await becomes('enforced');
-  expect(await portsReached(sender.guest, target.v4, [22])).toEqual([]);
+  expect(await portsReached(sender.guest, v4, [22])).toEqual([]);
 });
 
 test('a foreign row with one of our names fails that object, and holds up no other', async () => {

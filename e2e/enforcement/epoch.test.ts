@@ -14,6 +14,7 @@ import { closeTerm } from '@/lib/enforce/history';
 import { DesiredState } from '@/lib/enforce/ovn/desired';
 import { Differences } from '@/lib/enforce/ovn/differences';
 import { NORTHBOUND_TABLES } from '@/lib/enforce/ovn/northbound';
+import { Numbering } from '@/lib/enforce/ovn/numbering';
 import { NorthboundWriter } from '@/lib/enforce/ovn/writer';
 import { type Lab, startLab } from '@/lib/lab';
 import { OvsdbClient } from '@/lib/ovsdb';
@@ -177,7 +178,10 @@ test('a transaction planned before another server wrote is refused by OVN', asyn
     laterRule = await addAppliedRule(server, id, 81);
     return send(operations);
   };
-  const parts = { client, db: runtime.db, desired, differences, highestReported: () => 0 };
+  const { installationId } = desired;
+  const numbering = new Numbering({ client, installationId, differences, reported: () => [] });
+  const cuts = { plan() {} };
+  const parts = { client, db: runtime.db, desired, differences, numbering, cuts };
   const late = new NorthboundWriter(parts, false).write({ epoch: 0, token: 'deposed' }, 1);
 
   await expect(late).rejects.toMatchObject({ code: 'wait-failed', index: 1 });

@@ -41,7 +41,9 @@ export async function startEnforcement(
   const parts: BackendParts = { database, follower, installationId, log, notify };
 
   const director = new Director(parts);
-  const ovn = settings ? enforceOnOvn(parts, settings) : withoutOvn(parts, () => director.hasHosts);
+  const ovn = settings
+    ? enforceOnOvn(parts, settings, director)
+    : withoutOvn(parts, () => director.hasHosts);
   const unfiltered = new UnfilteredInterfaces(parts);
   const writes = new Listeners();
   let heardOnce: number | undefined;

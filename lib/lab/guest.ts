@@ -1,3 +1,4 @@
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { isIP } from 'node:net';
 import type { Command } from './command';
@@ -152,9 +153,13 @@ export class Guest {
   }
 
   /** Lets the guest send any frame, and see every frame that reaches it. Needs python3. */
-  async openWire(): Promise<Wire> {
-    const namespace = `--net=${await this.namespace()}`;
-    return openWire((...command) => this.host.sandbox.spawn('nsenter', namespace, ...command));
+  openWire(): Promise<Wire> {
+    return openWire((...command) => this.spawn(...command));
+  }
+
+  /** Starts a program on the guest's network. It ends with the lab at the latest. */
+  async spawn(...command: Command): Promise<ChildProcessWithoutNullStreams> {
+    return this.host.sandbox.spawn('nsenter', `--net=${await this.namespace()}`, ...command);
   }
 
   /** Destroys the TAP and plugs in a new one, as restarting a VM does. It gets a new port number. */

@@ -43,7 +43,7 @@ export class Lab {
 
   private readonly clusters: Record<'nb' | 'sb', DatabaseCluster> | undefined;
   private readonly daemons: Daemons;
-  private readonly hypervisors: [Hypervisor, ...Hypervisor[]];
+  readonly hypervisors: [Hypervisor, ...Hypervisor[]];
   private readonly guests = new Set<Guest>();
   private silentChassisCount = 0;
 

@@ -46,9 +46,9 @@ while True:
 `;
 
 export async function openWire(
-  spawnInGuest: (...command: Command) => ChildProcessWithoutNullStreams,
+  spawnInGuest: (...command: Command) => Promise<ChildProcessWithoutNullStreams>,
 ): Promise<Wire> {
-  const child = spawnInGuest('python3', '-I', '-c', PROGRAM);
+  const child = await spawnInGuest('python3', '-I', '-c', PROGRAM);
   const ended = Promise.all([text(child.stderr), once(child, 'close')]);
   const answers = createInterface(child.stdout)[Symbol.asyncIterator]();
   // A write fails only when the program has ended, which `exchange` reports with its cause.

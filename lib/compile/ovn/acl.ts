@@ -11,6 +11,9 @@ export const PRIORITY = {
   defaultDeny: 1001,
   /** Rules only allow, so they need no order among themselves. */
   allow: 1002,
+  /** Keeps the replies of a closed connection from conntrack, which would pass them above all ACLs. */
+  untrackReplies: 1003,
+  dropReplies: 1004,
 } as const;
 
 export interface Acl {
@@ -40,8 +43,12 @@ export function compileRule(rule: Rule, stateful: boolean): Acl | undefined {
 }
 
 /** Safe to join with `&&`: alternatives are always inside parentheses. */
-export function portExpression(protocol: PortProtocol, ports: PortSet): string {
-  const field = `${protocol}.dst`;
+export function portExpression(
+  protocol: PortProtocol,
+  ports: PortSet,
+  end: 'src' | 'dst' = 'dst',
+): string {
+  const field = `${protocol}.${end}`;
   const between = ({ min, max }: PortRange): string => `${field} >= ${min} && ${field} <= ${max}`;
   const singles = ports.filter(({ min, max }) => min === max).map(({ min }) => min);
   const ranges = ports.filter(({ min, max }) => min < max);

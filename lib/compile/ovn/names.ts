@@ -21,6 +21,10 @@ export function addressGroupName(addressGroupId: string, family: Family): string
   return `ag_${identifier(addressGroupId)}_ip${family}`;
 }
 
+export function cutName(cutUuid: string): string {
+  return `portcullis_cut_${cutUuid.replaceAll('-', '_')}`;
+}
+
 export function switchName(networkId: string): string {
   return `portcullis-${networkId}`;
 }

@@ -28,6 +28,8 @@ export interface Comparison {
 }
 
 export interface Difference {
+  table: Table;
+  sets: SetChanges;
   /** What makes the live row the desired one. */
   operations: Operation[];
   /** The rows whose objects are not applied until then. */
@@ -80,7 +82,7 @@ export function compareRow(sides: Comparison, uuid: string): Difference | undefi
 
   const ports = [...(sets.ports?.insert ?? []), ...(sets.ports?.delete ?? [])];
   const isOnlyPorts = own.length === 0 && Object.keys(sets).length === 1 && ports.length > 0;
-  return { operations, concerns: concernsOf(sides.desired, uuid, ports, isOnlyPorts) };
+  return { table, sets, operations, concerns: concernsOf(sides.desired, uuid, ports, isOnlyPorts) };
 }
 
 /** One interface joining a switch or the default deny is no concern of all the others there. */

@@ -96,6 +96,12 @@ export class Differences {
     return this.comparing;
   }
 
+  /** By row. Good for one moment only. */
+  current(): ReadonlyMap<string, Difference> {
+    for (const uuid of this.unchecked) this.check(uuid);
+    return this.byRow;
+  }
+
   operations(): Operation[] {
     return [...this.current().values()].flatMap((difference) => difference.operations);
   }
@@ -175,11 +181,6 @@ export class Differences {
     this.desiredChanged(this.byRow.keys());
     this.desiredChanged(this.desired.rows.keys());
     for (const table of WRITTEN_TABLES) this.desiredChanged(this.live.table(table).keys());
-  }
-
-  private current(): ReadonlyMap<string, Difference> {
-    for (const uuid of this.unchecked) this.check(uuid);
-    return this.byRow;
   }
 
   private check(uuid: string): void {

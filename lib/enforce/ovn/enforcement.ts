@@ -7,11 +7,13 @@ import { OvsdbClient, type OvsdbError, type TlsOptions } from '@/lib/ovsdb';
 import type { OvnSettings } from '@/lib/server/settings';
 import { together } from '@/lib/services/together';
 
+import type { Agents } from '../director/types';
 import type { BackendParts, OvnBackend } from '../types';
 import { AdoptedPorts } from './adoption/adopted-ports';
 import { loadAdoptions } from './adoption/load';
 import { findingWithAdopted } from './adoption/qualify';
 import { ChassisStore } from './chassis-store';
+import { Cuts } from './cuts/cuts';
 import { DefaultAllow } from './default-allow';
 import { DesiredState } from './desired';
 import { Differences } from './differences';
@@ -32,9 +34,14 @@ import { NorthboundWriter } from './writer';
 
 /** A full sync of a large installation keeps ovsdb-server busy for seconds. */
 const TIMING = { probeIntervalMs: 5000, requestTimeoutMs: 60_000 };
+const SWEEP_MS = 5000;
 
 /** Connects the parts. Every server watches OVN and can answer for it; only the leader writes. */
-export function enforceOnOvn(parts: BackendParts, settings: OvnSettings): OvnBackend {
+export function enforceOnOvn(
+  parts: BackendParts,
+  settings: OvnSettings,
+  agents: Pick<Agents, 'cutsConnectionsOn'>,
+): OvnBackend {
   const { database, follower, installationId, log, notify } = parts;
   const connection = { ...TIMING, tls: readTls(settings) };
   const client = new OvsdbClient({
@@ -95,8 +102,17 @@ export function enforceOnOvn(parts: BackendParts, settings: OvnSettings): OvnBac
     reported: () => southbound?.reportedSequences(),
     wake: () => reconciler.wake(),
   });
+  const cuts: Cuts = new Cuts({
+    live: client,
+    desired,
+    differences,
+    southbound,
+    hasAgent: (hostname) => agents.cutsConnectionsOn(hostname),
+    isLeader: () => client.ready && reconciler.isLeader,
+  });
+  const sweeping = setInterval(() => cuts.sweep(Date.now()) && reconciler.wake(), SWEEP_MS).unref();
   const writer = new NorthboundWriter(
-    { client, db, desired, differences, numbering },
+    { client, db, desired, differences, numbering, cuts },
     settings.overwrite,
   );
   const mayShare = settings.share ?? false;
@@ -123,12 +139,14 @@ export function enforceOnOvn(parts: BackendParts, settings: OvnSettings): OvnBac
   client.on('ready', () => {
     adopted.liveChanged();
     defaultAllow.follow();
+    cuts.follow();
     differences.liveReloaded();
     meter.liveReloaded();
     reconciler.wake();
   });
   client.on('update', (changes) => {
-    differences.desiredChanged([...adopted.liveChanged(changes), ...defaultAllow.follow()]);
+    differences.desiredChanged(adopted.liveChanged(changes));
+    differences.desiredChanged([...defaultAllow.follow(), ...cuts.follow(changes)]);
     differences.liveChanged(changes);
     meter.liveChanged(changes);
     if (differences.backlog() || writer.hasDiverged || writer.hasWork(follower.generation))
@@ -156,6 +174,12 @@ export function enforceOnOvn(parts: BackendParts, settings: OvnSettings): OvnBac
     placementAt: (binding) => southbound?.placementAt(binding),
   });
 
+  const uncutInterfaces = (): Map<string, number> => {
+    const byPort = cuts.uncut();
+    const ids = byPort.size > 0 ? [...adopted.interfacesOf(new Set(byPort.keys()))] : [];
+    return new Map(ids.map((id) => [id, byPort.get(adopted.portName(id)) ?? 0]));
+  };
+
   return {
     activeInterfaces: adopted.interfacesOf(southbound?.activeInterfaces ?? new Set()),
     foreignPorts: adopted,
@@ -168,7 +192,7 @@ export function enforceOnOvn(parts: BackendParts, settings: OvnSettings): OvnBac
     backlog: () => differences.backlog(),
     findings(subjects) {
       const mayChange = [writer.inFlight, unstamped.now()];
-      const surveyor = new Surveyor(desired, differences, rosters, mayChange);
+      const surveyor = new Surveyor(desired, differences, rosters, mayChange, uncutInterfaces());
       const now = situation();
       return subjects.map((subject) =>
         findingWithAdopted(subject, surveyor.survey(subject), now, adopted),
@@ -190,6 +214,7 @@ export function enforceOnOvn(parts: BackendParts, settings: OvnSettings): OvnBac
       client.close();
       southbound?.client.close();
       numbering.close();
+      clearInterval(sweeping);
       await chassisStore?.close();
       await reconciler.close();
     },

@@ -21,6 +21,8 @@ export interface Survey extends Progress {
   /** Adopted ones are always here. */
   interfaces: string[];
   counted: Pick<Roster, 'count' | 'bindings'>;
+  /** Until then, some of them may pass the replies of closed connections. */
+  uncutUntil?: number;
 }
 
 export const NOT_COMPILED = 'Something stored for it cannot be compiled. The server log names it.';
@@ -41,6 +43,8 @@ export class Surveyor {
     private readonly rosters: Rosters,
     /** The rows that a write which we have not seen land may yet change. */
     mayChange: readonly IdSet[],
+    /** By interface: until when its closed connections could not be cut. */
+    private readonly uncut: ReadonlyMap<string, number> = new Map(),
   ) {
     this.unsettled = [differences.outstanding(), ...mayChange];
   }
@@ -57,11 +61,23 @@ export class Surveyor {
     }
     for (const group of groups) add(progress, this.ofPolicy(group));
 
-    if (kind !== 'interface')
-      return this.withMembers(progress, kind === 'network' ? [key] : groups);
+    if (kind !== 'interface') {
+      const holders = kind === 'network' ? [key] : groups;
+      return { ...this.withMembers(progress, holders), uncutUntil: this.uncutWithin(holders) };
+    }
     const own = object?.isElsewhere ? [] : [{ id, object }];
     this.addPorts(progress, own);
-    return { ...progress, interfaces: own.map(() => id), counted: NOBODY };
+    const uncutUntil = this.uncut.get(id);
+    return { ...progress, interfaces: own.map(() => id), counted: NOBODY, uncutUntil };
+  }
+
+  private uncutWithin(holders: readonly ObjectKey[]): number | undefined {
+    let latest: number | undefined;
+    for (const [id, until] of this.uncut) {
+      const within = this.desired.object(objectKey('interface', id))?.within ?? [];
+      if (within.some((key) => holders.includes(key))) latest = Math.max(latest ?? 0, until);
+    }
+    return latest;
   }
 
   private groupsBehind(key: ObjectKey): ObjectKey[] {

@@ -43,6 +43,10 @@ export function problemOf(situation: Situation): string | null {
 
 export function findingOf(survey: Survey, situation: Situation): Finding {
   const status = statusOf(survey, situation);
+  if (status.state === 'enforced' && survey.uncutUntil !== undefined) {
+    const reason = uncutReason(survey.uncutUntil);
+    return { status: { ...status, state: 'applied', reason }, share: 'held', isStuck: true };
+  }
   const isUnplugged =
     situation.southbound === 'connected' &&
     status.state === 'applied' &&
@@ -81,6 +85,11 @@ export function statusOf(survey: Survey, situation: Situation): Status {
   return affectedBy(survey) === 0
     ? at('applied', 'OVN is up to date. No interface depends on this yet.')
     : at('applied', 'In OVN. No interface that it affects is plugged into a chassis.');
+}
+
+function uncutReason(until: number): string {
+  const day = new Date(until).toISOString().slice(0, 10);
+  return `Every chassis has confirmed these rules, and new connections follow them. So much was closed at once that OVN alone cannot stop the replies of connections that were open. That takes the agent on each chassis, or until ${day}.`;
 }
 
 function affectedBy({ interfaces, counted }: Survey): number {

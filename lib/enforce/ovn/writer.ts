@@ -5,6 +5,7 @@ import type { Operation } from '@/lib/ovsdb';
 
 import { isInOurHistory } from '../history';
 import type { Term } from '../leadership';
+import type { Cuts } from './cuts/cuts';
 import type { DesiredState } from './desired';
 import type { Differences } from './differences';
 import { globalRow, type NorthboundClient } from './northbound';
@@ -17,6 +18,7 @@ interface WriterParts {
   desired: DesiredState;
   differences: Differences;
   numbering: Numbering;
+  cuts: Pick<Cuts, 'plan' | 'written'>;
 }
 
 const NONE: ReadonlySet<string> = new Set();
@@ -67,7 +69,8 @@ export class NorthboundWriter {
   }
 
   async write(term: Term, generation: number): Promise<void> {
-    const { client, differences, numbering } = this.parts;
+    const { client, differences, numbering, cuts } = this.parts;
+    cuts.plan(generation, Date.now());
     const stamp = { epoch: term.epoch, token: term.token, generation };
     const globalUuid = globalRow(client)?.uuid ?? randomUUID();
     const advance = numbering.advance(globalUuid);
@@ -85,6 +88,7 @@ export class NorthboundWriter {
       this.verdict = { on, isOurs: true };
       this.mayOverwrite = false;
       advance.committed();
+      cuts.written(generation);
     } finally {
       this.inFlight = NONE;
     }

@@ -1,0 +1,50 @@
+import { z } from 'zod';
+
+import type { Closing } from '@/lib/policy/reply-packets';
+import { blocksOf, type TrafficSet, trafficSet, unionTraffic } from '@/lib/policy/sets/traffic-set';
+
+/** A cut is kept nowhere but in OVN, under this label of its Port_Group. */
+export const CUT_KEY = 'portcullis:cut';
+
+interface Labelled {
+  until: number;
+  closing: Closing | undefined;
+}
+
+const areEdges = (points: readonly (number | bigint)[]): boolean =>
+  points.length % 2 === 0 && points.every((point, index) => (points[index - 1] ?? -1) < point);
+
+const addresses = z.array(z.string().regex(/^\d+$/).transform(BigInt)).refine(areEdges);
+const traffic = z
+  .array(z.object({ addresses, services: z.array(z.int()).refine(areEdges) }))
+  .transform((blocks) => unionTraffic(blocks.map(trafficSet)));
+
+const label = z.object({
+  until: z.iso.datetime().transform(Date.parse),
+  closing: z
+    .object({ direction: z.enum(['ingress', 'egress']), closed: traffic, opposite: traffic })
+    .optional(),
+});
+
+export function encodeCut({ until, closing }: Labelled): string {
+  const blocks = (set: TrafficSet): object[] =>
+    blocksOf(set).map((block) => ({ ...block, addresses: block.addresses.map(String) }));
+  return JSON.stringify({
+    until: new Date(until),
+    closing: closing && {
+      direction: closing.direction,
+      closed: blocks(closing.closed),
+      opposite: blocks(closing.opposite),
+    },
+  });
+}
+
+/** Undefined for a label that someone has damaged. */
+export function decodeCut(text: string): Labelled | undefined {
+  try {
+    const { until, closing } = label.parse(JSON.parse(text));
+    return { until, closing };
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,189 @@
+import { objectKey, splitKey } from '@/lib/compile/object-key';
+import { groupBy } from '@/lib/policy/group-by';
+import type { Direction } from '@/lib/policy/rule';
+import { NO_TRAFFIC, type TrafficSet } from '@/lib/policy/sets/traffic-set';
+
+import type { DesiredState } from '../desired';
+import type { Differences } from '../differences';
+import type { LiveRows, NorthboundChange } from '../northbound';
+import { isNetwork } from '../rosters';
+import type { Southbound } from '../southbound';
+import { DesiredTraffic } from './acl-traffic';
+import { CutRows, type HeldCut } from './cut-rows';
+import { common, PolicyChange } from './policy-change';
+import { addressesOf, LIFETIME_MS, lifetimeOf, reviseCuts } from './revise';
+
+interface CutsParts {
+  live: LiveRows;
+  desired: DesiredState;
+  differences: Pick<Differences, 'current' | 'desiredChanged' | 'sequenceOf'>;
+  southbound: Southbound | undefined;
+  /** Whether a live agent cuts connections on the chassis with this hostname. */
+  hasAgent(hostname: string): boolean;
+  isLeader(): boolean;
+}
+
+/**
+ * Stops the replies of connections that a change forbids, on chassis with no agent to do it. The leader
+ * works the cuts out, and writes them with the change. Every other server reads them from OVN.
+ */
+export class Cuts {
+  private readonly rows: CutRows;
+  /** Our cuts may be ahead of the live ones. */
+  private hasPlanned = false;
+  /** Some were read from OVN or never got there, and may cover what has been admitted since. */
+  private mustRevise = false;
+  /** By port: when its chassis was last seen without its cuts. */
+  private readonly laggedAt = new Map<string, number>();
+  private writtenGeneration: number | undefined;
+  private watchingSince: number | undefined;
+
+  constructor(private readonly parts: CutsParts) {
+    this.rows = new CutRows(parts.live, parts.desired);
+  }
+
+  /** Call when the live rows change; without `changes`, any may have. Gives the rows it touches. */
+  follow(changes?: readonly NorthboundChange[]): string[] {
+    const { live, isLeader } = this.parts;
+    const knowsBetter = this.hasPlanned && isLeader();
+    if (changes && knowsBetter) return [];
+    const uuids =
+      changes && !this.hasPlanned
+        ? changes.flatMap(({ table, uuid }) => (table === 'Port_Group' ? uuid : []))
+        : [...this.rows.all.keys(), ...live.table('Port_Group').keys()];
+    for (const uuid of uuids) {
+      if (!knowsBetter) this.rows.forget(uuid);
+      this.rows.learn(uuid);
+    }
+    this.hasPlanned = knowsBetter;
+    this.mustRevise = true;
+    return this.rows.flush();
+  }
+
+  /** Call just before a write takes the differences. */
+  plan(generation: number, now: number): void {
+    const { live, desired, differences } = this.parts;
+    const { ofPorts } = this.rows;
+    const change = new PolicyChange(live, desired, differences.current());
+    // A wipe takes the old rules with it, and may not have reached the chassis.
+    const mayHaveChanged = generation !== this.writtenGeneration;
+    const known = [...change.narrowed].filter(
+      (port) =>
+        live.table('Logical_Switch_Port').has(port) || (mayHaveChanged && this.isBound(port)),
+    );
+    const losing = new Set(this.withoutAgent(known));
+    const withCuts = this.mustRevise ? ofPorts.keys() : change.changedAmong(ofPorts);
+    const ports = new Set([...losing, ...withCuts]);
+    if (ports.size > 0) this.revise(change, ports, losing, now);
+    this.hasPlanned = this.mustRevise = true;
+    differences.desiredChanged(this.rows.flush());
+  }
+
+  written(generation: number): void {
+    this.writtenGeneration = generation;
+    this.mustRevise = false;
+  }
+
+  /** Lifts the cuts that have done their work. Call it now and then; it says whether to write. */
+  sweep(now: number): boolean {
+    const { southbound, differences, isLeader } = this.parts;
+    if (!isLeader() || southbound?.client.ready === false) this.watchingSince = undefined;
+    else this.watchingSince ??= now;
+    if (this.watchingSince === undefined) return false;
+
+    // A chassis that came level just before we began to watch has had its cuts for no longer.
+    const hasWatched = now >= this.watchingSince + LIFETIME_MS.short;
+    const needed = new Set(this.withoutAgent([...this.rows.ofPorts.keys()]));
+    for (const port of this.laggedAt.keys()) if (!needed.has(port)) this.laggedAt.delete(port);
+    for (const cut of this.rows.all.values()) {
+      const [sequence, lifetime] = [differences.sequenceOf(cut.uuid), lifetimeOf(cut)];
+      for (const port of cut.ports) {
+        const reached = southbound?.placementOf(this.nameOf(port))?.sequence ?? sequence;
+        if (reached < sequence) this.laggedAt.set(port, now);
+        const end = Math.max(cut.until, (this.laggedAt.get(port) ?? 0) + lifetime);
+        if (!needed.has(port) || (hasWatched && now >= end)) this.rows.remove(port, cut);
+      }
+    }
+    const touched = this.rows.flush();
+    differences.desiredChanged(touched);
+    this.hasPlanned ||= touched.length > 0;
+    return touched.length > 0;
+  }
+
+  /** By port name: until when replies may pass, because its cut was too large to write. */
+  uncut(): Map<string, number> {
+    const markers = [...this.rows.all.values()].filter(({ closing }) => !closing);
+    return new Map(
+      markers.flatMap(({ ports, until }) => [...ports].map((port) => [this.nameOf(port), until])),
+    );
+  }
+
+  private revise(change: PolicyChange, ports: Set<string>, losing: Set<string>, now: number): void {
+    const cutsOf = (port: string): readonly HeldCut[] => this.rows.ofPorts.get(port) ?? [];
+    const alike = groupBy(change.standingsOf(ports), ([port, standing]) =>
+      JSON.stringify([standing, losing.has(port), cutsOf(port).map(({ uuid }) => uuid)]),
+    );
+    const cases = [...alike.values()].map((same) => {
+      const [[first, standing]] = same;
+      const loses = losing.has(first) && standing.isFiltered;
+      const lost = eachWay((way) => (loses ? change.lostBy(standing, way) : NO_TRAFFIC));
+      return { standing, lost, cuts: cutsOf(first), ports: same.map(([port]) => port) };
+    });
+    const atStake = cases.flatMap(({ lost, cuts }) => [
+      ...Object.values(lost),
+      ...cuts.map(({ closing }) => closing?.closed ?? NO_TRAFFIC),
+    ]);
+    const traffic = new DesiredTraffic(this.parts.desired, addressesOf([...new Set(atStake)]));
+    const switchOf = this.switchesOf(ports);
+    for (const { standing, lost, cuts, ports: same } of cases) {
+      const admitted = eachWay((way) => traffic.admittedBy(standing.groupsAfter, way));
+      const revised = standing.isFiltered ? reviseCuts({ cuts, lost, admitted, now }) : [];
+      for (const [switchId, onSwitch] of groupBy(same, (port) => switchOf.get(port) ?? '')) {
+        const held = revised.map((cut) => this.rows.intern(cut, switchId));
+        for (const port of onSwitch) this.rows.assign(port, held);
+      }
+    }
+  }
+
+  /** Those of the ports that may have connections, on a chassis with no agent. */
+  private withoutAgent(ports: string[]): string[] {
+    const { southbound, hasAgent } = this.parts;
+    if (ports.length === 0 || !southbound?.client.ready || southbound.mustRecall) return ports;
+    const mayBeAnywhere = southbound.absent().some(({ mayHoldAny }) => mayHoldAny);
+    const served = new Set(
+      [...southbound.memory.chassis].flatMap(([name, known]) =>
+        hasAgent(known.hostname) ? name : [],
+      ),
+    );
+    return ports.filter((port) => {
+      const binding = southbound.bindingOf(this.nameOf(port));
+      return binding ? !served.has(binding.chassis) : mayBeAnywhere;
+    });
+  }
+
+  private isBound(port: string): boolean {
+    const binding = this.parts.southbound?.bindingOf(port);
+    return !!binding && binding.state !== 'released';
+  }
+
+  private switchesOf(ports: ReadonlySet<string>): Map<string, string> {
+    const { live, desired } = this.parts;
+    const switchOf = new Map<string, string>();
+    for (const [uuid, row] of live.table('Logical_Switch')) {
+      for (const port of common(ports, row.ports)) switchOf.set(port, uuid);
+    }
+    for (const port of ports) {
+      const network = desired.object(objectKey('interface', port))?.within.find(isNetwork);
+      if (network) switchOf.set(port, splitKey(network).id);
+    }
+    return switchOf;
+  }
+
+  private nameOf(port: string): string {
+    return this.parts.live.table('Logical_Switch_Port').get(port)?.name ?? port;
+  }
+}
+
+function eachWay(get: (direction: Direction) => TrafficSet): Record<Direction, TrafficSet> {
+  return { ingress: get('ingress'), egress: get('egress') };
+}

@@ -1,0 +1,188 @@
+import { objectKey, splitKey } from '@/lib/compile/object-key';
+import { PRIORITY } from '@/lib/compile/ovn/acl';
+import { ALL_TRAFFIC } from '@/lib/policy/filter';
+import type { Direction } from '@/lib/policy/rule';
+import { type TrafficSet, unionTraffic } from '@/lib/policy/sets/traffic-set';
+
+import type { Difference } from '../compare-row';
+import type { DesiredState } from '../desired';
+import type { LiveRow, LiveRows } from '../northbound';
+import { aclTraffic, DIRECTIONS, type RuleAcl } from './acl-traffic';
+
+const GROUP_KEY = 'portcullis:security_group_id';
+const ADDRESS_GROUP_KEY = 'portcullis:address_group_id';
+
+/** Where one port stands before the write and after it. Ports that stand alike lose alike. */
+export interface Standing {
+  groupsBefore: string[];
+  groupsAfter: string[];
+  wasFiltered: boolean;
+  isFiltered: boolean;
+}
+
+/**
+ * What the next write takes from each port. It is read from the rows, live against desired, so it also
+ * covers changes saved while no server was connected, and the repair of someone else's edit.
+ */
+export class PolicyChange {
+  /** The ports that may admit less afterwards. */
+  readonly narrowed = new Set<string>();
+  private readonly changedGroups = new Set<string>();
+  private readonly changedPorts = new Set<string>();
+  /** By the name of their set. */
+  private readonly removedAddresses = new Map<string, string[]>();
+  private readonly lostByGroup = new Map<string, TrafficSet>();
+  private liveSets: Map<string, ReadonlySet<string>> | undefined;
+  private readonly wasDenyIntact: boolean;
+
+  constructor(
+    private readonly live: LiveRows,
+    private readonly desired: DesiredState,
+    private readonly differing: ReadonlyMap<string, Difference>,
+  ) {
+    const narrowedGroups = new Set<string>();
+    const note = (group: string, narrows: boolean): void => {
+      this.changedGroups.add(group);
+      if (narrows) narrowedGroups.add(group);
+    };
+    const gone = this.addressesOfDeletedPorts();
+    for (const [uuid, { table, sets }] of differing) {
+      const wanted = desired.rows.get(uuid);
+      if (table === 'Logical_Switch_Port') this.changedPorts.add(uuid);
+      else if (table === 'ACL' && wanted?.needs) note(wanted.needs, live.table('ACL').has(uuid));
+      else if (table === 'Port_Group') {
+        this.notePorts(uuid, sets.ports);
+        if (sets.acls) note(uuid, sets.acls.delete.length > 0);
+      } else if (table === 'Address_Set' && sets.addresses) {
+        const removed = sets.addresses.delete.filter((address) => !gone.has(address));
+        const name = live.table('Address_Set').get(uuid)?.name;
+        if (name) this.removedAddresses.set(name, removed);
+        for (const group of this.groupsReading(uuid)) note(group, removed.length > 0);
+      }
+    }
+    this.wasDenyIntact = this.isDenyIntact();
+    const holders = [...narrowedGroups].filter((uuid) => this.isGroup(uuid));
+    if (!this.wasDenyIntact) holders.push(desired.installationId);
+    for (const holder of holders) {
+      for (const port of desired.elementsOf(holder, 'ports').keys()) this.narrowed.add(port);
+    }
+  }
+
+  /** Those of the ports whose rules or addresses change in any way. */
+  changedAmong(ports: ReadonlyMap<string, unknown>): string[] {
+    const members = [...this.changedGroups].flatMap((group) =>
+      common(ports, this.desired.elementsOf(group, 'ports')),
+    );
+    return [...common(ports, this.changedPorts), ...members];
+  }
+
+  standingsOf(ports: ReadonlySet<string>): Map<string, Standing> {
+    const { live, desired } = this;
+    const filteredBefore = live.table('Port_Group').get(desired.installationId)?.ports;
+    const filteredAfter = desired.elementsOf(desired.installationId, 'ports');
+    const standings = new Map<string, Standing>();
+    for (const port of ports) {
+      const wasFiltered = this.wasDenyIntact && !!filteredBefore?.has(port);
+      const isFiltered = filteredAfter.has(port);
+      standings.set(port, { groupsBefore: [], groupsAfter: [], wasFiltered, isFiltered });
+    }
+    for (const uuid of new Set([...live.table('Port_Group').keys(), ...this.differing.keys()])) {
+      if (!this.isGroup(uuid)) continue;
+      const before = common(ports, live.table('Port_Group').get(uuid)?.ports ?? new Set());
+      for (const port of before) standings.get(port)?.groupsBefore.push(uuid);
+      const after = common(ports, desired.elementsOf(uuid, 'ports'));
+      for (const port of after) standings.get(port)?.groupsAfter.push(uuid);
+    }
+    return standings;
+  }
+
+  /** The connections that the port loses, unless another of its rules still admits them. */
+  lostBy(standing: Standing, direction: Direction): TrafficSet {
+    if (!standing.wasFiltered) return ALL_TRAFFIC;
+    return unionTraffic(
+      standing.groupsBefore.map((group) => {
+        const stays = standing.groupsAfter.includes(group);
+        const key = `${group} ${direction} ${stays}`;
+        const lost = this.lostByGroup.get(key) ?? this.lostIn(group, direction, stays);
+        this.lostByGroup.set(key, lost);
+        return lost;
+      }),
+    );
+  }
+
+  private lostIn(group: string, direction: Direction, stays: boolean): TrafficSet {
+    const { live, desired } = this;
+    const lost = [...(live.table('Port_Group').get(group)?.acls ?? [])].flatMap((uuid) => {
+      const acl = live.table('ACL').get(uuid);
+      if (!acl || acl.direction !== DIRECTIONS[direction] || !isTracked(acl)) return [];
+      const isKept = desired.elementsOf(group, 'acls').has(uuid) && !this.differing.has(uuid);
+      if (!stays || !isKept) return [aclTraffic(acl, (name) => this.liveSet(name)).possibly];
+      if (!acl.match.includes('$')) return [];
+      return [aclTraffic(acl, (name) => this.removedAddresses.get(name) ?? []).possibly];
+    });
+    return unionTraffic(lost);
+  }
+
+  private notePorts(holder: string, ports: Difference['sets']['ports']): void {
+    const isDeny = holder === this.desired.installationId;
+    if (!ports) return;
+    for (const port of [...ports.insert, ...ports.delete]) this.changedPorts.add(port);
+    if (!isDeny && !this.isGroup(holder)) return;
+    for (const port of isDeny ? ports.insert : ports.delete) this.narrowed.add(port);
+  }
+
+  private isGroup(uuid: string): boolean {
+    const wanted = this.desired.rows.get(uuid);
+    if (wanted) return wanted.table === 'Port_Group' && GROUP_KEY in wanted.labels;
+    const row: LiveRow | undefined = this.live.table('Port_Group').get(uuid);
+    return this.differing.has(uuid) && !!row?.external_ids.has(GROUP_KEY);
+  }
+
+  private groupsReading(addressSetUuid: string): string[] {
+    const labels = this.desired.rows.get(addressSetUuid)?.labels ?? {};
+    const [group, addressGroup] = [labels[GROUP_KEY], labels[ADDRESS_GROUP_KEY]];
+    const source = group
+      ? objectKey('security_group', group)
+      : addressGroup && objectKey('address_group', addressGroup);
+    const rules = source ? [...this.desired.readersOf(source)] : [];
+    return rules.flatMap(({ object }) => object.within.map((key) => splitKey(key).id));
+  }
+
+  /** A deleted port has no connection left, and whoever gets its address starts with none. */
+  private addressesOfDeletedPorts(): Set<string> {
+    const deleted = [...this.differing.keys()].flatMap((uuid) =>
+      this.desired.rows.has(uuid) ? [] : (this.live.table('Logical_Switch_Port').get(uuid) ?? []),
+    );
+    return new Set(deleted.flatMap(({ addresses }) => [...addresses].join(' ').split(' ')));
+  }
+
+  /** Whether the live rows still drop what no rule admits. */
+  private isDenyIntact(): boolean {
+    const held = this.live.table('Port_Group').get(this.desired.installationId)?.acls;
+    return this.desired.defaultDeny.rows.every((row) => {
+      if (row.table !== 'ACL' || row.columns.priority !== PRIORITY.defaultDeny) return true;
+      const acl = held?.has(row.uuid) ? this.live.table('ACL').get(row.uuid) : undefined;
+      const { direction, match, action } = row.columns;
+      return acl?.direction === direction && acl.match === match && acl.action === action;
+    });
+  }
+
+  private liveSet(name: string): ReadonlySet<string> | undefined {
+    this.liveSets ??= new Map(
+      [...this.live.table('Address_Set').values()].map((row) => [row.name, row.addresses]),
+    );
+    return this.liveSets.get(name);
+  }
+}
+
+/** OVN tracks a plain `allow` too, wherever some ACL is stateful. */
+function isTracked({ action }: RuleAcl): boolean {
+  return action === 'allow-related' || action === 'allow';
+}
+
+type Keys = Pick<ReadonlySet<string>, 'has' | 'keys' | 'size'>;
+
+export function common(a: Keys, b: Keys): string[] {
+  const [few, many] = a.size < b.size ? [a, b] : [b, a];
+  return [...few.keys()].filter((key) => many.has(key));
+}

@@ -1,0 +1,80 @@
+import { type Cut, replyMatches } from '@/lib/compile/ovn/cut';
+import { ALL_TRAFFIC } from '@/lib/policy/filter';
+import { groupBy } from '@/lib/policy/group-by';
+import { SCTP, TCP } from '@/lib/policy/protocol';
+import type { Direction } from '@/lib/policy/rule';
+import type { AddressSet } from '@/lib/policy/sets/address-set';
+import { uniteEdges } from '@/lib/policy/sets/edges';
+import { ALL_SERVICES, servicesOf } from '@/lib/policy/sets/service-set';
+import {
+  blocksOf,
+  intersectTraffic,
+  isNoTraffic,
+  subtractTraffic,
+  type TrafficSet,
+  trafficSet,
+  unionTraffic,
+} from '@/lib/policy/sets/traffic-set';
+
+const MINUTE = 60_000;
+const DAY = 24 * 60 * MINUTE;
+
+/** Linux forgets an idle TCP connection after five days, and most others within ten minutes. */
+export const LIFETIME_MS = { long: 5 * DAY, short: 10 * MINUTE };
+/** Cuts end on these steps, so that a port has few of them however often its rules change. */
+const STEP_MS = { long: DAY, short: 5 * MINUTE };
+
+const LONG_LIVED = trafficSet({
+  addresses: addressesOf([ALL_TRAFFIC]),
+  services: uniteEdges(
+    [TCP, SCTP].map((protocol) => servicesOf({ protocol, selector: { kind: 'all' } })),
+  ),
+});
+
+const OPPOSITE = { ingress: 'egress', egress: 'ingress' } as const;
+
+export interface Revision {
+  /** The port's cuts so far. */
+  cuts: readonly Cut[];
+  lost: Record<Direction, TrafficSet>;
+  admitted: Record<Direction, TrafficSet>;
+  now: number;
+}
+
+/** A port's cuts after a change: with what it has just lost, and without what is admitted again. */
+export function reviseCuts({ cuts, lost, admitted, now }: Revision): Cut[] {
+  const closings = cuts.flatMap(({ until, closing }) => (closing ? { ...closing, until } : []));
+  const added = (['ingress', 'egress'] as const).flatMap((direction) =>
+    (['long', 'short'] as const).map((span) => ({
+      direction,
+      closed: (span === 'long' ? intersectTraffic : subtractTraffic)(lost[direction], LONG_LIVED),
+      until: Math.ceil((now + LIFETIME_MS[span]) / STEP_MS[span]) * STEP_MS[span],
+    })),
+  );
+  const alike = groupBy([...closings, ...added], ({ direction, until }) => `${direction} ${until}`);
+
+  const revised: Cut[] = [];
+  let uncutUntil = Math.max(0, ...cuts.map(({ closing, until }) => (closing ? 0 : until)));
+  for (const same of alike.values()) {
+    const [{ direction, until }] = same;
+    const wasOpen = unionTraffic(same.map((each) => each.closed));
+    const closed = subtractTraffic(wasOpen, admitted[direction]);
+    if (isNoTraffic(closed)) continue;
+    const around = trafficSet({ addresses: addressesOf([closed]), services: ALL_SERVICES });
+    const opposite = intersectTraffic(admitted[OPPOSITE[direction]], around);
+    const closing = { direction, closed, opposite };
+    const matches = replyMatches(closing);
+    if (!matches) uncutUntil = Math.max(uncutUntil, until);
+    else if (matches.length > 0) revised.push({ until, closing });
+  }
+  return uncutUntil > 0 ? [...revised, { until: uncutUntil, closing: undefined }] : revised;
+}
+
+export function lifetimeOf({ closing }: Cut): number {
+  const isShort = closing && isNoTraffic(intersectTraffic(closing.closed, LONG_LIVED));
+  return LIFETIME_MS[isShort ? 'short' : 'long'];
+}
+
+export function addressesOf(sets: readonly TrafficSet[]): AddressSet {
+  return uniteEdges(sets.flatMap(blocksOf).map(({ addresses }) => addresses));
+}

@@ -1,0 +1,155 @@
+import { groupBy } from './group-by';
+import {
+  complement,
+  countPorts,
+  intersect,
+  LAST_PORT,
+  NO_PORTS,
+  type PortSet,
+  portSet,
+  subtract,
+  union,
+} from './port-set';
+import type { Family } from './prefix';
+import { ICMP, icmpOf, ICMPV6, SCTP, TCP, UDP } from './protocol';
+import type { Direction } from './rule';
+import { type AddressSet, addressSet, wholeFamily } from './sets/address-set';
+import { combineEdges, INTERSECTION, meets, subtractEdges, uniteEdges } from './sets/edges';
+import { ALL_SERVICES, portsIn, servicePoint, type ServiceSet } from './sets/service-set';
+import { blocksOf, intersectTraffic, type TrafficSet, trafficSet } from './sets/traffic-set';
+
+export type ReplyShape =
+  | { kind: 'ports'; protocol: number; from: PortSet; to: PortSet }
+  | { kind: 'icmp'; types: number[] }
+  | { kind: 'protocols'; protocols: number[] };
+
+/** Packets of one shape, to or from these remote addresses. */
+export interface ReplyPackets {
+  family: Family;
+  addresses: AddressSet;
+  shape: ReplyShape;
+}
+
+/** Connections that an interface may no longer have. */
+export interface Closing {
+  /** Of their first packet. */
+  direction: Direction;
+  closed: TrafficSet;
+  /** What its rules admit the other way, which is the way that the replies go. */
+  opposite: TrafficSet;
+}
+
+const FAMILIES: readonly Family[] = [4, 6];
+const PORT_PROTOCOLS = [TCP, UDP, SCTP];
+const PORTLESS = Array.from({ length: 256 }, (_, protocol) => protocol).filter(
+  (protocol) => ![...PORT_PROTOCOLS, ICMP, ICMPV6].includes(protocol),
+);
+
+/** The ICMP requests that conntrack follows, and their replies. */
+const ICMP_REPLIES: Record<Family, [request: number, reply: number][]> = {
+  4: [
+    [8, 0],
+    [13, 14],
+    [15, 16],
+    [17, 18],
+  ],
+  6: [
+    [128, 129],
+    [139, 140],
+  ],
+};
+
+/** Where Linux, Windows and macOS pick a client's port. */
+const EPHEMERAL = portSet([{ min: 32_768, max: LAST_PORT }]);
+/** Where NAT gateways and some other systems pick one too. */
+const REGISTERED = portSet([{ min: 1024, max: 32_767 }]);
+/** So many ports were listed for some services. More stand for "any". */
+const LISTED_PORTS = 2048;
+/** A client that picks its port at random hardly ever lands on one of so few. */
+const FEW_PORTS = 64;
+
+/** A guest's own DHCP exchange needs no rule, so its packets are never taken for replies. */
+const DHCP_SOURCES: Record<Direction, PortSet> = {
+  ingress: portSet([68, 546].map((port) => ({ min: port, max: port }))),
+  egress: portSet([67, 547].map((port) => ({ min: port, max: port }))),
+};
+
+/**
+ * The packets that answer closed connections, told by their headers alone. A packet that the opposite
+ * rules admit might open a connection of its own: it counts only if it goes from a service's port to
+ * a client's.
+ */
+export function replyPackets({ direction, closed, opposite }: Closing): ReplyPackets[] {
+  const all = blocksOf(closed).flatMap(({ addresses, services }) =>
+    FAMILIES.flatMap((family) => {
+      const own = combineEdges(addresses, addressSet([wholeFamily(family)]), INTERSECTION);
+      return partition(own, opposite).flatMap((part) =>
+        shapesOf(direction, family, services, part.services).map((shape) => ({
+          family,
+          addresses: part.addresses,
+          shape,
+        })),
+      );
+    }),
+  );
+  const alike = groupBy(all, ({ family, shape }) => JSON.stringify([family, shape]));
+  return [...alike.values()].map((same) => ({
+    ...same[0],
+    addresses: uniteEdges(same.map(({ addresses }) => addresses)),
+  }));
+}
+
+/** Splits the addresses by the services that the set holds for them. */
+function partition(
+  addresses: AddressSet,
+  set: TrafficSet,
+): { addresses: AddressSet; services: ServiceSet }[] {
+  const held = blocksOf(intersectTraffic(set, trafficSet({ addresses, services: ALL_SERVICES })));
+  const rest = subtractEdges(addresses, uniteEdges(held.map((block) => block.addresses)));
+  return rest.length > 0 ? [...held, { addresses: rest, services: [] }] : held;
+}
+
+function shapesOf(
+  direction: Direction,
+  family: Family,
+  closed: ServiceSet,
+  opposite: ServiceSet,
+): ReplyShape[] {
+  const withPorts = PORT_PROTOCOLS.flatMap((protocol) => {
+    const spared = protocol === UDP ? DHCP_SOURCES[direction] : NO_PORTS;
+    const from = subtract(portsIn(closed, protocol), spared);
+    return portShapes(protocol, from, portsIn(opposite, protocol));
+  });
+  const icmp = (type: number): number => servicePoint({ protocol: icmpOf(family), type, code: 0 });
+  const types = ICMP_REPLIES[family].flatMap(([request, reply]) =>
+    meets([icmp(request), icmp(request) + 1], closed) ? reply : [],
+  );
+  const holds = (services: ServiceSet, protocol: number): boolean =>
+    meets([servicePoint({ protocol }), servicePoint({ protocol: protocol + 1 })], services);
+  const protocols = PORTLESS.filter((each) => holds(closed, each) && !holds(opposite, each));
+  return [
+    ...withPorts,
+    ...(types.length > 0 ? [{ kind: 'icmp', types } as const] : []),
+    ...(protocols.length > 0 ? [{ kind: 'protocols', protocols } as const] : []),
+  ];
+}
+
+function portShapes(protocol: number, closed: PortSet, opposite: PortSet): ReplyShape[] {
+  const [low, high] = [subtract(closed, EPHEMERAL), intersect(closed, EPHEMERAL)];
+  const ofLow = countPorts(closed) <= FEW_PORTS ? subtract(REGISTERED, closed) : NO_PORTS;
+  // When most ephemeral ports were closed, a guest's own connections come from them as well.
+  const ofHigh = countPorts(high) <= LISTED_PORTS ? subtract(EPHEMERAL, closed) : NO_PORTS;
+  const targets = (clients: PortSet): PortSet =>
+    union(complement(opposite), countPorts(opposite) > LISTED_PORTS ? clients : NO_PORTS);
+  const [toLow, toHigh] = [targets(union(ofLow, EPHEMERAL)), targets(ofHigh)];
+  const pairs: [from: PortSet, to: PortSet][] =
+    countPorts(toLow) === countPorts(toHigh)
+      ? [[closed, toLow]]
+      : [
+          [low, toLow],
+          [high, toHigh],
+        ];
+  return pairs.flatMap(([from, to]) =>
+    from.length > 0 && to.length > 0 ? { kind: 'ports', protocol, from, to } : [],
+  );
+}
