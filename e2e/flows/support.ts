@@ -1,10 +1,12 @@
+import { randomUUID } from 'node:crypto';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 
 import { openHost } from '@/lib/agent';
 import { portSecuritySchema } from '@/lib/formats/port-security';
 import { type Guest, type GuestOptions, type Lab, startLab, type Wire } from '@/lib/lab';
 
-import { type End, newMark } from './frames';
+import { BROADCAST, type End, newMark, udp } from './frames';
 
 export const BRIDGE = 'br0';
 
@@ -97,4 +99,21 @@ export async function arrives(
 
 export function tcp(address: string, ...ports: number[]) {
   return ports.map((port) => ({ protocol: 'tcp' as const, address, port }));
+}
+
+/** Whether a datagram to the subnet's broadcast address arrives. */
+export function hearsBroadcast(lab: Lab, from: Station, to: Station, port: number) {
+  const everyone = { mac: BROADCAST, ip: '10.0.0.255', port };
+  return arrives(lab, from, to, (mark) => udp(from.v4, everyone, mark));
+}
+
+/** What `systemctl reload openvswitch-switch` does: a new ovs-vswitchd is given the old one's flows. */
+export async function reloadSwitch(lab: Lab, bridge = BRIDGE) {
+  const file = join(lab.dir, 'saved.flows');
+  const ofctl = (...args: string[]) => lab.run('ovs-ofctl', '-OOpenFlow14', ...args);
+  await writeFile(file, await ofctl('--no-names', '--no-stats', 'dump-flows', bridge));
+  await lab.restartSwitch();
+  // It returns once the new daemon has set up every port.
+  await lab.vsctl('set', 'Bridge', bridge, `other_config:reloaded=${randomUUID()}`);
+  await ofctl('--bundle', 'replace-flows', bridge, file);
 }

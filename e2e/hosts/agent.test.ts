@@ -96,7 +96,7 @@ test('manifests are applied, shown and deleted by the commands, through the serv
   expect(refused.code).toBe(1);
   expect(refused.output).toContain(`${file}:18: spec.bridge: virbr0 is not an Open vSwitch bridge`);
   expect(refused.output).toContain(`${file}:27: spec.tap: ${web.guest.device} is already pinned`);
-  expect(await reached('10.0.9.9')).toEqual([22, 80, 443]);
+  expect(await reached('10.0.9.9')).toEqual([]);
 
   await writeFile(file, `\uFEFF${good.replaceAll('\n', '\r\n')}`, 'utf16le');
   expect((await run('apply', '-f', file)).output).toContain('portsecurity/vm created');

@@ -1,14 +1,15 @@
-import { BRIDGE_ID, cookiesOf } from '@/lib/compile/openflow/cookie';
+import { cookiesOf, GATE_ID, LEARNED_ID, OBJECT_IDS } from '@/lib/compile/openflow/cookie';
 import { identitiesOf } from '@/lib/compile/openflow/identity';
 import type { Listener } from '@/lib/formats/metadata-listener';
 import { groupBy } from '@/lib/policy/group-by';
 
 import { FENCE_COOKIE, fencesForDepartingMacs } from './departing-macs';
 import { findBypass, isNormalFlow, NORMAL_FLOW } from './foreign-flows';
-import { type BridgePlan, type FlowSet, type Placement, planBridge } from './plan';
+import { type Gate, planGate } from './gate';
+import { type BridgePlan, type FlowSet, planBridge } from './plan';
 import type { BridgeMemory, StoredObject } from './state/schema';
 import { Channel, type SwitchPort } from './switch/channel';
-import { type BridgeView, OWNER_KEY } from './switch/database';
+import { type BridgeView, OWNER_KEY, type PortRow } from './switch/database';
 import type { BridgeTools, LiveFlow } from './switch/tools';
 
 /** How a bridge differs from its plan. */
@@ -22,6 +23,11 @@ export interface Survey extends BridgePlan {
   /** Every port that must get no frame past its guard, and those that we no longer hold. */
   held: SwitchPort[];
   released: SwitchPort[];
+  /** The same as rows of the database, with the ports whose device is yet to come. */
+  sealed: PortRow[];
+  unsealed: PortRow[];
+  /** Only on a closed bridge. */
+  gate: Gate | undefined;
   addsNormal: boolean;
   foreign: LiveFlow[];
   /** What may take packets past the guards, as a sentence. */
@@ -36,6 +42,8 @@ export interface SurveyInput {
   memory: BridgeMemory | undefined;
   folderId: string;
   listeners: readonly Listener[] | undefined;
+  /** For a closed bridge, the keys of the ports that may pass with no guard. */
+  passing: readonly string[] | undefined;
 }
 
 /** Compares one bridge with what it should hold, and writes the difference. */
@@ -52,13 +60,14 @@ export class BridgeKeeper {
 
   /** Changes nothing. */
   async survey(input: SurveyInput): Promise<Survey> {
-    const { bridge, allBridges, objects, memory, folderId, listeners } = input;
+    const { allBridges, objects, memory, folderId, listeners, passing } = input;
     const ports = await (await this.connect()).ports();
     const dumping = this.tools.dump();
     // Handled by the `await` below, unless planning throws first.
     dumping.catch(() => {});
-    const plan = planBridge(withLiveNumbers(bridge, ports), objects, allBridges, listeners);
-    const flows = await dumping;
+    const bridge = withLiveNumbers(input.bridge, ports);
+    const { placements, flowSets } = planBridge(bridge, objects, allBridges, listeners);
+    const flows = (await dumping).filter(({ owner }) => owner !== LEARNED_ID);
 
     const live = groupBy(flows, ({ owner }) => owner);
     const foreign = live.get(undefined) ?? [];
@@ -70,25 +79,45 @@ export class BridgeKeeper {
       );
     }
 
-    const wanted = new Set(plan.flowSets.map(({ id }) => id));
-    const guarded = plan.placements.filter(({ flows: own }) => own);
-    const heldNames = new Set(guarded.flatMap(({ ports: own }) => own.map(({ name }) => name)));
     const wasHeld = new Set(memory?.unflooded);
     const forwardsNormally =
       foreign.length > 0 ? foreign.some(isNormalFlow) : (memory?.forwardsNormally ?? true);
-    const stale = await this.findStale(plan.flowSets, live);
+    const addsNormal = foreign.length === 0 && forwardsNormally && bridge.mayRestoreNormal;
+    const isOurs = ({ name }: SwitchPort): boolean =>
+      wasHeld.has(name) || bridge.ports.some((at) => at.name === name && at.row.seal !== 'none');
+    const unflooded = ports.filter(({ isFlooded }) => !isFlooded);
+    const gate =
+      passing &&
+      planGate({
+        bridge,
+        passing,
+        placements,
+        foreign: addsNormal ? [{ text: NORMAL_FLOW, cookie: '0x0', owner: undefined }] : foreign,
+        unflooded: new Set(unflooded.flatMap((port) => (isOurs(port) ? [] : port.name))),
+      });
+    if (gate?.flows) flowSets.push(gate.flows);
+
+    const held = [...placements.flatMap((at) => (at.flows ? at.ports : [])), ...(gate?.shut ?? [])];
+    const heldNames = new Set(held.map(({ name }) => name));
+    const sealed = new Set(held.map(({ row }) => row));
+    const wanted = new Set(flowSets.map(({ id }) => id));
+    const stale = await this.findStale(flowSets, live);
     const orphans = owners.filter((id) => !wanted.has(id));
     const isChanging = stale.length + orphans.length > 0;
     return {
-      ...plan,
+      placements,
+      flowSets,
+      gate,
       stale,
       orphans,
-      fences: isChanging ? fencesForDepartingMacs(flows, plan.flowSets) : [],
+      fences: isChanging ? fencesForDepartingMacs(flows, flowSets) : [],
       held: ports.filter(({ name }) => heldNames.has(name)),
-      released: ports.filter(({ name }) => wasHeld.has(name) && !heldNames.has(name)),
-      addsNormal: foreign.length === 0 && forwardsNormally && bridge.mayRestoreNormal,
+      released: unflooded.filter((port) => !heldNames.has(port.name) && isOurs(port)),
+      sealed: [...sealed],
+      unsealed: bridge.ports.flatMap(({ row }) => (sealed.has(row) ? [] : row)),
+      addsNormal,
       foreign,
-      bypass: findBypass(bridge, foreign),
+      bypass: findBypass(bridge, foreign, placements),
       memory: { name: bridge.name, forwardsNormally, unflooded: [...heldNames].sort() },
     };
   }
@@ -99,7 +128,7 @@ export class BridgeKeeper {
   }
 
   async repair(survey: Survey): Promise<void> {
-    const { orphans, fences, held, addsNormal, placements } = survey;
+    const { orphans, fences, held, addsNormal } = survey;
     // NORMAL travels with every guard, in case the switch has lost them since the survey.
     const stale = addsNormal ? survey.flowSets : survey.stale;
     // Not a new channel: the survey's port numbers hold only for the switch that gave them.
@@ -107,17 +136,18 @@ export class BridgeKeeper {
     if (!channel) throw new Error('The bridge was not surveyed.');
     // Before NORMAL can return, or it would flood frames to guests past their guards.
     await channel.setFlooding(held, false);
+    const replaced = [...orphans, ...stale.map(({ id }) => id)];
+    // What was learned may lead to a port that no longer passes.
+    if (replaced.includes(GATE_ID)) replaced.push(LEARNED_ID);
     const commands = [
-      ...[...orphans, ...stale.map(({ id }) => id)].map(
-        (id) => `flow delete cookie=${cookiesOf(id)}`,
-      ),
+      ...replaced.map((id) => `flow delete cookie=${cookiesOf(id)}`),
       ...stale.flatMap(({ lines }) => lines.map((line) => `flow add ${line}`)),
       ...fences.map((line) => `flow add ${line}`),
       ...(addsNormal ? [`flow add ${NORMAL_FLOW}`] : []),
     ];
     if (commands.length > 0) await this.tools.bundle(commands);
-    await channel.flushZones(orphans.filter((id) => id !== BRIDGE_ID));
-    if (held.length > 0) await this.forgetStrayMacs(placements);
+    await channel.flushZones(orphans.filter((id) => id >= OBJECT_IDS.first));
+    if (held.length > 0) await this.forgetStrayMacs(survey);
     if (fences.length > 0) await this.tools.bundle([`flow delete cookie=${FENCE_COOKIE}/-1`]);
   }
 
@@ -156,8 +186,10 @@ export class BridgeKeeper {
   }
 
   /** NORMAL would deliver, unjudged, to any MAC that a port used before it was pinned. */
-  private async forgetStrayMacs(placements: readonly Placement[]): Promise<void> {
-    const macsByPort = new Map<number | null, string[]>();
+  private async forgetStrayMacs({ placements, gate }: Survey): Promise<void> {
+    const macsByPort = new Map<number | null, string[]>(
+      gate?.shut.map(({ ofport }) => [ofport, []]),
+    );
     for (const { ports, policy, flows } of placements) {
       const macs = policy ? identitiesOf(policy).map(({ mac }) => mac) : [];
       for (const { ofport } of flows ? ports : []) macsByPort.set(ofport, macs);

@@ -7,16 +7,31 @@ export function describeChanges(before: HostStatus | undefined, after: HostStatu
   const gone = before?.objects.filter(({ name }) => !present.has(name)) ?? [];
   return [
     ...facts(after).filter((fact) => !said.has(fact)),
-    ...gone.map(({ name }) => `${name}: deleted`),
+    ...gone.map(({ name, bridge }) =>
+      after.error || after.bridges.some((at) => at.name === bridge && at.error)
+        ? `${name}: deleted from the state, and not yet from the switch`
+        : `${name}: deleted`,
+    ),
+    ...(before?.diskProblem && !after.diskProblem ? ['The state is saved again.'] : []),
   ];
 }
 
-function facts({ error, bridges, objects }: HostStatus): string[] {
-  if (error) return [`Error: ${error}`];
+function facts({ error, diskProblem, bridges, objects }: HostStatus): string[] {
+  const disk = diskProblem ? [`Error: ${diskProblem}`] : [];
+  if (error) return [...disk, `Error: ${error}`];
   const troubled = new Set(bridges.flatMap((bridge) => (bridge.error ? bridge.name : [])));
   return [
+    ...disk,
     ...bridges.flatMap((bridge) => (bridge.error ? `Error: ${bridge.name}: ${bridge.error}` : [])),
     ...bridges.flatMap(({ warnings }) => warnings.map((warning) => `Warning: ${warning}`)),
+    ...bridges.flatMap(({ name: bridge, ports }) =>
+      ports
+        .filter(({ unguarded }) => unguarded === 'shut')
+        .map(
+          ({ name }) =>
+            `${name}: shut. It has no guard, and ${bridge} carries a network of the server's.`,
+        ),
+    ),
     ...objects
       .filter(({ bridge }) => !troubled.has(bridge))
       .map(({ name, state, reason, tap, cookie, flowCount }) =>

@@ -9,10 +9,10 @@ import { groupBy } from '@/lib/policy/group-by';
 
 import { Follower } from './follower';
 import { countRules, liveFlows, tracePacket } from './inspect';
-import { applyLocally, type Applied, deleteLocally } from './local-changes';
+import { applyLocally, type Applied, deleteLocally, withTapReleased } from './local-changes';
 import type { Placement } from './plan';
 import { type Outcome, Reconciler } from './reconciler';
-import { withManagedSet, withMetadata, withoutObjects } from './state/changes';
+import { withManagedSet, withMetadata } from './state/changes';
 import { StateFolder } from './state/folder';
 import type { HostState, MetadataSettings } from './state/schema';
 import type {
@@ -24,6 +24,8 @@ import type {
   TracePacket,
   TraceResult,
 } from './types';
+
+const SAVE_RETRY_MS = 1000;
 
 export interface HostOptions {
   stateDir: string;
@@ -48,6 +50,7 @@ export class LocalHost implements Host {
   private follower: Follower | undefined;
   private queue: Promise<unknown> = Promise.resolve();
   private isClosed = false;
+  private saveTimer: NodeJS.Timeout | undefined;
   /** That of the state file which `latest` is about. */
   private stamp: string | undefined;
   private readonly catchUp = coalesce(() =>
@@ -57,23 +60,34 @@ export class LocalHost implements Host {
   );
   private latest: Outcome = {
     placements: [],
-    status: { generation: null, error: 'Nothing has been compared yet.', objects: [], bridges: [] },
+    status: {
+      generation: null,
+      error: 'Nothing has been compared yet.',
+      diskProblem: null,
+      gaps: [],
+      objects: [],
+      bridges: [],
+    },
   };
 
   constructor(stateDir: string, runDir: string) {
-    this.folder = new StateFolder(stateDir);
+    this.folder = new StateFolder(stateDir, resolve(runDir));
     this.reconciler = new Reconciler(this.folder, resolve(runDir));
   }
 
   replaceManaged(set: ManagedSet): Promise<HostStatus> {
-    return this.locked((state) => this.commit(withManagedSet(state, set)));
+    return this.locked((state) => this.enforce(withManagedSet(state, set)));
   }
 
   release(name: string): Promise<boolean> {
     return this.locked(async (state) => {
-      const held = state.objects.filter((object) => object.removed && object.name === name);
-      if (held.length > 0) await this.commit(withoutObjects(state, held));
-      return held.length > 0;
+      const next = withTapReleased(state, name, this.latest.status);
+      if (!next) return false;
+      const { error, bridges } = await this.enforce(next.state);
+      const failure = error ?? bridges.find((bridge) => bridge.name === next.bridge)?.error;
+      if (failure)
+        throw new Error(`The TAP stays shut until the switch takes the change. ${failure}`);
+      return true;
     });
   }
 
@@ -87,7 +101,12 @@ export class LocalHost implements Host {
 
   /** Deletes all or none of these local objects, or releases TAPs that are being kept shut. */
   delete(names: readonly string[]): Promise<void> {
-    return this.locked((state) => deleteLocally(state, names, (next) => this.commit(next)));
+    return this.locked(async (state) => {
+      const isObject = (name: string): boolean => state.objects.some((at) => at.name === name);
+      // Only the switch knows the ports that are shut for having no object.
+      const status = names.every(isObject) ? this.status() : await this.run(state, 'compare');
+      await deleteLocally(state, names, status, (next) => this.commit(next));
+    });
   }
 
   /** Stores the listeners, and gives them their flows. With none, it gives undefined. */
@@ -97,8 +116,7 @@ export class LocalHost implements Host {
     return this.locked(async (state) => {
       const next = withMetadata(state, wanted);
       if (isDeepStrictEqual(next, state)) return state.metadata;
-      await this.folder.write(next);
-      await this.run(next, 'repair');
+      await this.enforce(next);
       return next.metadata;
     });
   }
@@ -132,7 +150,7 @@ export class LocalHost implements Host {
   async follow(): Promise<HostStatus> {
     await this.locked(async () => {
       if (this.follower) return;
-      await this.removeLeftovers();
+      await this.removeLeftovers().catch(() => {});
       const run = coalesce(async () => {
         await this.reconcile().catch(({ message }: Error) => this.publishFailure(message));
       });
@@ -175,6 +193,7 @@ export class LocalHost implements Host {
   async close(): Promise<void> {
     this.isClosed = true;
     await this.queue;
+    clearTimeout(this.saveTimer);
     this.follower?.stop();
     this.reconciler.close();
   }
@@ -188,11 +207,31 @@ export class LocalHost implements Host {
     return result;
   }
 
-  /** The disk comes first, so that a crash leaves nothing in the switch that a restart would undo. */
+  /** For what the server can send again: it is enforced whether or not the disk takes it. */
+  private async enforce(state: HostState): Promise<HostStatus> {
+    await this.folder.keep(state);
+    return this.run(state, 'repair');
+  }
+
+  /** For a local change, of which the disk has the only record. Unsaved, a restart would undo it. */
   private async commit(change: Partial<HostState>): Promise<HostStatus> {
     const state = { ...(await this.folder.read()), ...change };
-    await this.folder.write(state);
+    await this.folder.write(state).catch(({ message }: Error) => {
+      throw new Error(`Nothing was changed. ${message}`);
+    });
     return this.run(state, 'repair');
+  }
+
+  private saveLater(): void {
+    if (!this.follower || !this.latest.status.diskProblem) return;
+    this.saveTimer ??= setTimeout(() => {
+      this.saveTimer = undefined;
+      this.locked(async (state) => {
+        await this.folder.keep(state);
+        if (this.folder.problem) this.saveLater();
+        else await this.run(state, 'repair');
+      }).catch(({ message }: Error) => this.publishFailure(message));
+    }, SAVE_RETRY_MS);
   }
 
   private async run(state: HostState, mode: 'repair' | 'compare'): Promise<HostStatus> {
@@ -205,6 +244,7 @@ export class LocalHost implements Host {
     const hasChanged = !isDeepStrictEqual(outcome.status, this.latest.status);
     this.latest = outcome;
     this.follower?.finished(isInLine(outcome.status));
+    this.saveLater();
     if (hasChanged) this.events.emit('change', outcome.status);
     return outcome.status;
   }
@@ -229,7 +269,7 @@ export class LocalHost implements Host {
     return found;
   }
 
-  /** A process that was killed leaves its input for `ovs-ofctl` behind. */
+  /** A process that was killed can leave its input for `ovs-ofctl` behind. */
   private async removeLeftovers(): Promise<void> {
     for (const file of await readdir(this.folder.dir)) {
       if (/^[\da-f-]{36}\.flows$/.test(file)) await rm(join(this.folder.dir, file));

@@ -4,7 +4,7 @@ import { groupBy } from '@/lib/policy/group-by';
 
 import { planBridge, unplaced } from './plan';
 import { notABridge } from './reconciler';
-import { findLocal, withManifests, withoutObjects } from './state/changes';
+import { findLocal, withManifests, withoutObjects, withReleased } from './state/changes';
 import type { HostState, StoredObject } from './state/schema';
 import type { BridgeView } from './switch/database';
 import type { HostStatus } from './types';
@@ -63,15 +63,47 @@ export async function applyLocally(
 export async function deleteLocally(
   state: HostState,
   names: readonly string[],
+  status: HostStatus,
   commit: Commit,
 ): Promise<void> {
-  const gone = names.map((name) => {
+  const taps: ShutPort[] = [];
+  const gone = names.flatMap((name) => {
     const object = findLocal(state, name) ?? state.objects.find((other) => other.name === name);
+    const tap = !object && findShutPort(status, name);
+    if (tap) {
+      taps.push(tap);
+      return [];
+    }
     if (!object) throw new Error(`There is no PortSecurity named ${name}.`);
     if (object.origin === 'local' || object.removed) return object;
     throw new Error(`${name} comes from the server, and must be deleted there.`);
   });
-  await commitOrUndo(state, withoutObjects(state, gone), gone, commit);
+  const next = withReleased(withoutObjects(state, gone), taps);
+  await commitOrUndo(state, next, [...gone, ...taps], commit);
+}
+
+/** Undefined if neither a removed object nor a port that is shut for having none has that name. */
+export function withTapReleased(
+  state: HostState,
+  name: string,
+  status: HostStatus,
+): { state: HostState; bridge: string } | undefined {
+  const held = state.objects.filter((object) => object.removed && object.name === name);
+  if (held[0]) return { state: withoutObjects(state, held), bridge: held[0].bridge };
+  const tap = findShutPort(status, name);
+  return tap && { state: withReleased(state, [tap]), bridge: tap.bridge };
+}
+
+interface ShutPort {
+  bridge: string;
+  port: { tap: string };
+}
+
+function findShutPort({ bridges }: HostStatus, tap: string): ShutPort | undefined {
+  const bridge = bridges.find(({ ports }) =>
+    ports.some(({ name, unguarded }) => name === tap && unguarded === 'shut'),
+  );
+  return bridge && { bridge: bridge.name, port: { tap } };
 }
 
 /** Plans with the newcomers last, so that what is already there keeps its TAP and MAC. */
@@ -109,7 +141,7 @@ function findRefusals(
 async function commitOrUndo(
   before: HostState,
   after: HostState,
-  touched: readonly StoredObject[],
+  touched: readonly { bridge: string }[],
   commit: Commit,
 ): Promise<void> {
   const status = await commit(after);
@@ -117,7 +149,7 @@ async function commitOrUndo(
   const failure =
     status.error ?? status.bridges.find(({ name, error }) => error && names.has(name))?.error;
   if (!failure) return;
-  // Only the objects: what was noted about bridges meanwhile is needed to clean them up.
-  await commit({ objects: before.objects });
+  // Only these: what was noted about bridges meanwhile is needed to clean them up.
+  await commit({ objects: before.objects, ...(before.closed && { closed: before.closed }) });
   throw new Error(`Nothing was changed. ${failure}`);
 }

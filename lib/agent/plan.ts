@@ -1,4 +1,9 @@
-import { bridgeFlows, MAX_GUARDS_ON_BRIDGE, type Member } from '@/lib/compile/openflow/bridge';
+import {
+  bridgeFlows,
+  MAX_GUARDS_ON_BRIDGE,
+  type Member,
+  SEAL_VLAN_DROP,
+} from '@/lib/compile/openflow/bridge';
 import { BRIDGE_ID, cookieFor } from '@/lib/compile/openflow/cookie';
 import { type Flow, printFlows } from '@/lib/compile/openflow/flow';
 import { guardFlows, shutFlows } from '@/lib/compile/openflow/guard';
@@ -26,6 +31,8 @@ export interface Placement {
   reason: string | null;
   /** For a failure, the field of the spec that causes it. */
   field?: 'tap' | 'bridge' | 'allowedMac';
+  /** Its TAP is on another bridge, out of its flows' reach. */
+  isElsewhere?: true;
   /** The ports that it holds: one, unless several have its iface-id. */
   ports: PortView[];
   /** The number that its flows are for. A reserved one counts. */
@@ -58,7 +65,8 @@ export function planBridge(
   members.sort((a, b) => a.id - b.id);
   inOtherVlans.sort((a, b) => a - b);
   const fences = objects.length > 0 ? listenerFences(bridge.name, listeners) : [];
-  const shared = flowSet(BRIDGE_ID, [...bridgeFlows(members, inOtherVlans), ...fences]);
+  const seal = placements.some(({ flows }) => flows) ? [SEAL_VLAN_DROP] : [];
+  const shared = flowSet(BRIDGE_ID, [...bridgeFlows(members, inOtherVlans), ...fences, ...seal]);
   const flowSets = [...placements.map(({ flows }) => flows), shared].flatMap((set) => set ?? []);
   return { placements, flowSets };
 }
@@ -69,7 +77,10 @@ export function unplaced(object: StoredObject, reason: string): Placement {
   return { object, state: 'failed', reason, field: 'bridge', ...nothing };
 }
 
-export function portsNamedBy({ port }: StoredObject, { ports }: BridgeView): PortView[] {
+export function portsNamedBy(
+  { port }: Pick<StoredObject, 'port'>,
+  { ports }: Pick<BridgeView, 'ports'>,
+): PortView[] {
   return ports.filter(({ name, ifaceId }) =>
     'tap' in port ? name === port.tap : ifaceId === port.ifaceId,
   );
@@ -112,7 +123,7 @@ class Planner {
       return { object, state: 'open', reason: null, ports, ofport, policy: null, flows: null };
     }
     const elsewhere = named.length === 0 && this.whereElse(object);
-    if (elsewhere) return shut('failed', elsewhere, 'bridge');
+    if (elsewhere) return { ...shut('failed', elsewhere, 'bridge'), isElsewhere: true };
     const absent = `${taps[0] ?? 'Its TAP'} is not on ${this.bridge.name} yet.`;
     if (guard.kind === 'shut') {
       return live.length > 0 ? shut('shut', guard.reason) : shut('waiting', absent);
@@ -174,7 +185,7 @@ function holderName({ origin, name }: StoredObject): string {
   return origin === 'local' ? name : `the server's ${name}`;
 }
 
-function flowSet(id: number, flows: Iterable<Flow>): FlowSet | null {
+export function flowSet(id: number, flows: Iterable<Flow>): FlowSet | null {
   const printed = printFlows(flows);
   if (printed.length === 0) return null;
   const cookie = cookieFor(id, printed);

@@ -1,4 +1,6 @@
 import { BridgeKeeper, type Survey } from './bridge-keeper';
+import { sortOutClosed, uplinkKeys } from './closed-bridges';
+import { findGaps } from './gaps';
 import { type Placement, unplaced } from './plan';
 import { sortOutRemoved } from './removed-guards';
 import type { StateFolder } from './state/folder';
@@ -6,12 +8,17 @@ import type { HostState, StoredObject } from './state/schema';
 import { asFound, bridgeStatus, objectStatus } from './status';
 import { type BridgeView, SwitchDatabase } from './switch/database';
 import { BridgeTools } from './switch/tools';
-import type { HostStatus } from './types';
+import type { BridgeStatus, HostStatus } from './types';
+import { distrust, OUTDATED, UnsavedMark } from './unsaved-mark';
 
 export interface Outcome {
   status: HostStatus;
   placements: Placement[];
 }
+
+const UNSAVED =
+  'The agent goes on enforcing, and saves once it can. If the host restarts before that, its VMs ' +
+  'may stay shut until the server is heard.';
 
 export function notABridge(name: string): string {
   return `${name} is not an Open vSwitch bridge on this host. A Linux bridge cannot hold flows.`;
@@ -20,6 +27,7 @@ export function notABridge(name: string): string {
 /** Brings every bridge in line with a state. The caller holds the folder's lock. */
 export class Reconciler {
   readonly database: SwitchDatabase;
+  private readonly mark: UnsavedMark;
   private readonly keepers = new Map<string, BridgeKeeper>();
   private onChange: (() => void) | undefined;
 
@@ -28,6 +36,7 @@ export class Reconciler {
     private readonly runDir: string,
   ) {
     this.database = new SwitchDatabase(runDir, () => this.onChange?.());
+    this.mark = new UnsavedMark(folder, this.database);
   }
 
   /** From the next run on, the listener hears of every change to bridges, ports and flows. */
@@ -41,60 +50,73 @@ export class Reconciler {
     return new BridgeTools(this.runDir, bridge, this.folder.dir);
   }
 
-  /** Trouble with the switch is reported in the status. With `compare`, nothing is changed. */
+  /** Trouble with the switch or the disk is reported in the status. With `compare`, nothing is changed. */
   async run(given: HostState, mode: 'repair' | 'compare'): Promise<Outcome> {
     let allBridges: BridgeView[];
     try {
       allBridges = await this.database.bridges();
     } catch (error) {
       const { message } = error as Error;
+      if (mode === 'repair' && !(await this.mark.isAheadOf(given, []))) {
+        await this.mark.update(given, []);
+      }
       const placements = given.objects.map((object) => unplaced(object, message));
-      return outcome(given, placements, { error: message, bridges: [] });
+      return this.outcome(given, placements, { error: message, bridges: [], gaps: [] });
     }
 
-    const { active, state: sorted } = sortOutRemoved(given, allBridges);
-    let state = sorted;
-    if (mode === 'repair' && state !== given) await this.folder.write(state);
+    const isOutdated = await this.mark.isAheadOf(given, allBridges);
+    const sorted = sortOutRemoved(sortOutClosed(given, allBridges), allBridges);
+    let { state } = sorted;
+    const active = isOutdated ? distrust(state, sorted.active, allBridges) : sorted.active;
+    const passingOn = (bridge: string): string[] | undefined => {
+      const keys = state.closed?.find(({ name }) => name === bridge)?.passing;
+      return keys && isOutdated ? uplinkKeys(keys) : keys;
+    };
+    const ours = allBridges.filter(
+      ({ name }) =>
+        passingOn(name) ||
+        active.some(({ bridge }) => bridge === name) ||
+        state.bridges.some((memory) => memory.name === name),
+    );
+    if (mode === 'repair' && state !== given) await this.folder.keep(state);
+    if (mode === 'repair' && !isOutdated) await this.mark.update(state, ours);
+
     const placed = new Map<StoredObject, Placement>();
-    const results = new Map<string, Survey | Error>();
-    for (const bridge of allBridges) {
-      const { folderId } = state;
-      const listeners = state.metadata?.listeners;
+    const results = new Map<string, BridgeStatus>();
+    for (const bridge of ours) {
       const objects = byPrecedence(active.filter((at) => at.bridge === bridge.name));
       const memory = state.bridges.find(({ name }) => name === bridge.name);
-      if (objects.length === 0 && !memory) continue;
       try {
-        const keeper = this.keeperOf(bridge.name);
-        const survey = await keeper.survey({
+        const survey = await this.keeperOf(bridge.name).survey({
           bridge,
           allBridges,
           objects,
           memory,
-          folderId,
-          listeners,
+          folderId: state.folderId,
+          listeners: state.metadata?.listeners,
+          passing: passingOn(bridge.name),
         });
-        if (mode === 'repair') {
-          await keeper.releasePorts(survey);
-          const bridges = [...state.bridges.filter((other) => other !== memory), survey.memory];
-          state = { ...state, bridges: bridges.sort((a, b) => a.name.localeCompare(b.name)) };
-          await this.folder.write(state);
-          if (objects.length > 0) await this.database.setOwner(bridge, folderId);
-          await keeper.repair(survey);
-          if (objects.length === 0) await this.database.setOwner(bridge, null);
-        }
+        const bridges = [...state.bridges.filter((other) => other !== memory), survey.memory];
+        state = { ...state, bridges: bridges.sort((a, b) => a.name.localeCompare(b.name)) };
+        const warnings = mode === 'repair' ? await this.repair(bridge, survey, state) : [];
         for (const found of asFound(survey, mode === 'repair')) placed.set(found.object, found);
-        results.set(bridge.name, survey);
+        results.set(bridge.name, bridgeStatus(bridge, survey, warnings));
       } catch (error) {
         for (const object of objects)
           placed.set(object, unplaced(object, (error as Error).message));
-        results.set(bridge.name, error as Error);
+        results.set(bridge.name, bridgeStatus(bridge, error as Error));
       }
     }
-    const placements = active.map(
-      (object) => placed.get(object) ?? unplaced(object, notABridge(object.bridge)),
-    );
-    const bridges = allBridges.map((bridge) => bridgeStatus(bridge, results.get(bridge.name)));
-    return outcome(state, placements, { error: null, bridges });
+    const placements = active.map((object): Placement => {
+      const found = placed.get(object) ?? unplaced(object, notABridge(object.bridge));
+      const isDistrusted = isOutdated && object.origin === 'server' && !object.removed;
+      return isDistrusted ? { ...found, state: 'failed', reason: OUTDATED } : found;
+    });
+    return this.outcome(state, placements, {
+      error: null,
+      bridges: allBridges.map((at) => results.get(at.name) ?? bridgeStatus(at, undefined)),
+      gaps: [...(isOutdated ? [OUTDATED] : []), ...findGaps(state, placements, allBridges)],
+    });
   }
 
   close(): void {
@@ -103,24 +125,46 @@ export class Reconciler {
     for (const keeper of this.keepers.values()) keeper.close();
   }
 
+  /** Gives warnings. The switch's database may share the full disk, and must not hold up the flows. */
+  private async repair(bridge: BridgeView, survey: Survey, state: HostState): Promise<string[]> {
+    const { database } = this;
+    const keeper = this.keeperOf(bridge.name);
+    const isInUse = survey.placements.length > 0 || survey.gate !== undefined;
+    const warnings = new Set<string>();
+    const warn = ({ message }: Error): void => {
+      warnings.add(
+        `Open vSwitch's database took no change for ${bridge.name} (${message}). Until it does, a ` +
+          'reload of the switch may flood to guarded ports, and a released port may hear no broadcast.',
+      );
+    };
+    await keeper.releasePorts(survey);
+    await database.setSealed(survey.unsealed, false).catch(warn);
+    await this.folder.keep(state);
+    if (isInUse) await database.setOwner(bridge, state.folderId).catch(warn);
+    await database.setSealed(survey.sealed, true).catch(warn);
+    await keeper.repair(survey);
+    if (!isInUse) await database.setOwner(bridge, null).catch(warn);
+    return [...warnings];
+  }
+
+  private outcome(
+    { managed }: HostState,
+    placements: Placement[],
+    rest: Pick<HostStatus, 'error' | 'bridges' | 'gaps'>,
+  ): Outcome {
+    const objects = placements.map(objectStatus).sort((a, b) => a.name.localeCompare(b.name));
+    const { problem } = this.folder;
+    const source = { generation: managed?.generation ?? null, term: managed?.term };
+    const diskProblem = problem && `${problem} ${UNSAVED}`;
+    return { placements, status: { ...source, diskProblem, objects, ...rest } };
+  }
+
   private keeperOf(bridge: string): BridgeKeeper {
     const keeper =
       this.keepers.get(bridge) ?? new BridgeKeeper(this.toolsFor(bridge), this.onChange);
     this.keepers.set(bridge, keeper);
     return keeper;
   }
-}
-
-function outcome(
-  { managed }: HostState,
-  placements: Placement[],
-  rest: Pick<HostStatus, 'error' | 'bridges'>,
-): Outcome {
-  const objects = placements.map(objectStatus).sort((a, b) => a.name.localeCompare(b.name));
-  return {
-    placements,
-    status: { generation: managed?.generation ?? null, term: managed?.term, objects, ...rest },
-  };
 }
 
 function byPrecedence(objects: readonly StoredObject[]): StoredObject[] {

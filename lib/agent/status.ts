@@ -2,7 +2,7 @@ import type { Survey } from './bridge-keeper';
 import { NORMAL_FLOW } from './foreign-flows';
 import type { Placement } from './plan';
 import type { BridgeView, PortView } from './switch/database';
-import type { BridgeStatus, ObjectStatus } from './types';
+import type { BridgeStatus, HostStatus, ObjectStatus, ShutTap } from './types';
 
 const DRIFTED =
   'The switch does not hold what this object needs. Run the agent, or apply it again.';
@@ -31,11 +31,11 @@ export function asFound(survey: Survey, isRepaired: boolean): Placement[] {
     (set) => !survey.placements.some(({ flows }) => flows === set),
   );
   return survey.placements.map((placement): Placement => {
-    const { object, state, ports, policy } = placement;
+    const { object, state, ports, policy, flows } = placement;
     const hasDrifted =
       staleIds.has(object.id) ||
       (lacksShared && policy !== null) ||
-      ports.some(({ name }) => flooded.has(name));
+      ports.some(({ name, row }) => flooded.has(name) || (flows && row.seal !== 'whole'));
     if (hasDrifted && !isRepaired) return { ...placement, state: 'failed', reason: DRIFTED };
     if (survey.bypass && (state === 'enforced' || state === 'shut')) {
       return { ...placement, state: 'overridden', reason: survey.bypass };
@@ -47,9 +47,10 @@ export function asFound(survey: Survey, isRepaired: boolean): Placement[] {
 export function bridgeStatus(
   { name, isSecure, ports }: BridgeView,
   outcome: Survey | Error | undefined,
+  notes: readonly string[] = [],
 ): BridgeStatus {
   const survey = outcome instanceof Error ? undefined : outcome;
-  const warnings: string[] = [];
+  const warnings = [...notes];
   if (!isSecure) {
     warnings.push(
       `${name} is not in secure fail mode, so its ports are open from a restart of Open vSwitch ` +
@@ -57,24 +58,45 @@ export function bridgeStatus(
     );
   }
   if (survey?.bypass) warnings.push(survey.bypass);
+  if (survey?.gate?.warning) warnings.push(survey.gate.warning);
   if (survey?.foreign.length === 0 && !survey.addsNormal) {
     warnings.push(
       `${name} has no flows of its own, so only guarded ports get traffic. Restore its flows, ` +
         `or run: ovs-ofctl add-flow ${name} '${NORMAL_FLOW}'`,
     );
   }
+  const unguarded = new Map([
+    ...(survey?.gate?.shut ?? []).map((port) => [port.name, 'shut'] as const),
+    ...(survey?.gate?.released ?? []).map((port) => [port.name, 'passing'] as const),
+  ]);
   return {
     name,
     failMode: isSecure ? 'secure' : 'standalone',
+    isClosed: survey?.gate !== undefined,
     ports: ports
       .map((port) => {
         const { ofport, ifaceId, mac } = port;
-        return { name: port.name, ofport, ifaceId, mac, obstacle: obstacleOf(port) };
+        const found = { obstacle: obstacleOf(port), unguarded: unguarded.get(port.name) };
+        return { name: port.name, ofport, ifaceId, mac, ...found };
       })
       .sort((a, b) => a.name.localeCompare(b.name)),
     warnings,
     error: outcome instanceof Error ? outcome.message : null,
   };
+}
+
+/** The TAPs that pass nothing until they are bound, adopted or released. */
+export function shutTapsOf({ objects, bridges }: HostStatus): ShutTap[] {
+  return [
+    ...objects.flatMap(({ removed, name, bridge, tap }) =>
+      removed && tap ? { name, bridge, tap } : [],
+    ),
+    ...bridges.flatMap(({ name: bridge, ports }) =>
+      ports.flatMap(({ name, unguarded }) =>
+        unguarded === 'shut' ? { name, bridge, tap: name } : [],
+      ),
+    ),
+  ];
 }
 
 function obstacleOf({ type, isOvns, inOtherVlan }: PortView): string | undefined {

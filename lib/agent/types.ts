@@ -39,6 +39,8 @@ export interface ManagedSet {
   /** Kept with the generation, and shown to the server at the next connection. */
   term?: string;
   objects: HostObject[];
+  /** The bridges on which a port with no guard passes nothing. If left out, they stay as they are. */
+  closedBridges?: string[];
 }
 
 export type Origin = 'local' | 'server';
@@ -78,6 +80,8 @@ export interface ObjectStatus extends ObjectKey {
 export interface BridgeStatus {
   name: string;
   failMode: 'secure' | 'standalone';
+  /** A VM's port with no guard passes nothing on it. */
+  isClosed: boolean;
   /** Every TAP or other interface on it, guarded or not. */
   ports: {
     name: string;
@@ -86,6 +90,8 @@ export interface BridgeStatus {
     mac: string | null;
     /** Why it could not be guarded. */
     obstacle?: string;
+    /** On a closed bridge, what becomes of a VM's port that has no object. */
+    unguarded?: 'shut' | 'passing';
   }[];
   warnings: string[];
   /** Why its flows could not be read or written, if they could not. */
@@ -98,8 +104,19 @@ export interface HostStatus {
   term?: string;
   /** Why Open vSwitch's database cannot be reached, if it cannot. */
   error: string | null;
+  /** Why the state is enforced and not saved, if it is not. */
+  diskProblem: string | null;
+  /** Why a VM that started now might not be guarded, even with every bridge in line. */
+  gaps: string[];
   objects: ObjectStatus[];
   bridges: BridgeStatus[];
+}
+
+export interface ShutTap {
+  tap: string;
+  bridge: string;
+  /** That of the object that it has lost, or its own if it never had one. */
+  name: string;
 }
 
 /** Packets of both directions that a rule admitted since its object's flows last changed. */
@@ -130,7 +147,7 @@ export interface Host {
    * one (`StaleGenerationError`). Locally applied objects are kept, and win a TAP that both name.
    */
   replaceManaged(set: ManagedSet): Promise<HostStatus>;
-  /** Lifts the drop flows of a server object that is `removed`. Says whether there was one. */
+  /** Opens a TAP that is kept shut, by the name in its `ShutTap`. Says whether there was one. */
   release(name: string): Promise<boolean>;
   /** Compares the switch with the stored objects, repairs it, and gives the result. */
   reconcile(): Promise<HostStatus>;

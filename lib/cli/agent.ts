@@ -42,7 +42,7 @@ export function agentCommand(): Command {
     .option('--token-file <file>', "a file that holds the host's token")
     .option('--re-enrol', "accept another host's token, another installation, or an older database")
     .option('--local', 'enforce what the state folder holds, with no server')
-    .option('--once', 'restore the flows and exit; fail if the switch did not take them')
+    .option('--once', 'restore the flows and exit; fail unless every guard is in place')
     .addOption(
       new Option(
         '--metadata-listen <bridge=address:port[@namespace]>',
@@ -80,6 +80,8 @@ async function restoreOnce({ state }: AgentOptions): Promise<void> {
   const status = await host.reconcile().finally(() => host.close());
   log(describeChanges(undefined, status));
   if (!isInLine(status)) throw new Error('The guards are not in place.');
+  if (status.gaps.length > 0)
+    throw new Error(`The guards are not in place. ${status.gaps.join(' ')}`);
 }
 
 function runAgent(options: AgentOptions): Promise<never> {
@@ -95,7 +97,7 @@ function runAgent(options: AgentOptions): Promise<never> {
       previous = status;
       if (isReady || !isInLine(status)) return;
       isReady = true;
-      announceReady();
+      announceReady(status);
     });
     // The stored guards come first: they must not wait for a server, or for a token.
     await host.follow();
@@ -118,8 +120,11 @@ function runAgent(options: AgentOptions): Promise<never> {
 }
 
 /** Under systemd, units that are ordered after the agent wait for this. */
-function announceReady(): void {
-  console.log('The agent is ready: the guards are in place.');
+function announceReady({ gaps, objects }: HostStatus): void {
+  const isWhole =
+    gaps.length === 0 && objects.every(({ state }) => state !== 'failed' && state !== 'overridden');
+  const guards = isWhole ? ': the guards are in place.' : ', but some guards are not working.';
+  log([[`The agent is ready${guards}`, ...gaps].join(' ')]);
   if (!process.env.NOTIFY_SOCKET) return;
   runProgram('systemd-notify', ['--ready']).catch(({ message }: Error) => log([message]));
 }

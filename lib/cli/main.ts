@@ -20,6 +20,7 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   get: async () => (await import('./manifests/commands')).getCommand(),
   describe: async () => (await import('./manifests/commands')).describeCommand(),
   delete: async () => (await import('./manifests/commands')).deleteCommand(),
+  release: async () => (await import('./manifests/commands')).releaseCommand(),
   import: async () => (await import('./import')).importCommand(),
   export: async () => (await import('./export')).exportCommand(),
   explain: async () => (await import('./explain')).explainCommand(),

@@ -14,6 +14,9 @@ export interface HostFacts {
   generation: number;
   refusal: string | null;
   problem: string | null;
+  diskProblem: string | null;
+  /** The mapped bridges that it has, and on which a new port passes everything. */
+  openBridges: string[];
   failures: { id: string; reason: string | null }[];
 }
 
@@ -56,6 +59,14 @@ const INSTALLATION = `
         SELECT name, token_digest IS NOT NULL AS "hasToken", seen_at AS "seenAt", refusal,
           coalesce(is_current AND seen_at > now() - interval '${SILENCE_MS} ms', false) AS "isLive",
           coalesce(agent.generation, -1) AS generation, report ->> 'problem' AS problem,
+          report ->> 'diskProblem' AS "diskProblem",
+          ARRAY(
+            SELECT bridge FROM bridge_mappings AS mapping WHERE mapping.host_id = hosts.id
+              AND EXISTS (
+                SELECT FROM jsonb_array_elements(report -> 'bridges') AS found
+                WHERE found ->> 'name' = bridge AND found -> 'isClosed' IS NULL
+              )
+          ) AS "openBridges",
           (
             SELECT coalesce(json_agg(json_build_object('id', key, 'reason', value -> 'reason')), '[]')
             FROM jsonb_each(report -> 'objects') WHERE value ->> 'state' = 'failed'

@@ -44,6 +44,11 @@ function troublesOf(host: HostFacts, generation: number): Check[] {
     const finding = `It cannot enforce ${host.failures.length} of its objects. ${named.join(' ')}`;
     troubles.push(fault(check, finding, "Remove those causes. The host's page lists them all."));
   }
+  if (host.diskProblem) troubles.push(fault(check, host.diskProblem, 'Make room on that disk.'));
+  if (host.openBridges.length > 0) {
+    const finding = `It is too old to shut new ports with no guard on ${host.openBridges.join(', ')}.`;
+    troubles.push(warning(check, finding, 'Upgrade the agent.'));
+  }
   return troubles;
 }
 

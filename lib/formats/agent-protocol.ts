@@ -61,15 +61,24 @@ export const question = z.discriminatedUnion('type', [
   z.object({ type: z.literal('release'), name: short }),
 ]);
 
+/** The mapped bridges, where a port with no guard passes nothing. Left out while they stay the same. */
+const closedBridges = z.array(short).optional();
+
 /** One line of JSON each. A stream starts with `all`; a `changes` with nothing in it is the pulse. */
 export const serverMessage = z.discriminatedUnion('type', [
-  standing.extend({ type: z.literal('all'), session: short, objects: z.array(hostObject) }),
+  standing.extend({
+    type: z.literal('all'),
+    session: short,
+    objects: z.array(hostObject),
+    closedBridges,
+  }),
   z.object({
     type: z.literal('changes'),
     generation,
     term,
     objects: z.array(hostObject),
     removed: z.array(short),
+    closedBridges,
   }),
   /** Sent only to an agent that has reported a chassis. */
   z.object({ type: z.literal('chassis'), orders: chassisOrders }),
@@ -91,10 +100,16 @@ export const switchReport = z.object({
   agentVersion: short,
   /** Why the agent cannot work at all, as when Open vSwitch is down. */
   problem: sentence.optional(),
+  /** Why it cannot save what it enforces. */
+  diskProblem: sentence.optional(),
   objects: z.record(short, objectReport),
   bridges: z.array(
     z.object({
       name: short,
+      /** A new port with no guard passes nothing on it. Older agents cannot do that, and do not say. */
+      isClosed: z.boolean().optional(),
+      /** Its flows could not be read or written; the first warning says why. */
+      hasFailed: z.boolean().optional(),
       warnings: z.array(sentence),
       taps: z.array(
         z.object({
@@ -103,12 +118,15 @@ export const switchReport = z.object({
           mac: short.optional(),
           /** Why it could not be guarded. */
           obstacle: sentence.optional(),
+          /** On a closed bridge: it passes with no guard, having been released or there first. */
+          isUnguarded: z.boolean().optional(),
         }),
       ),
     }),
   ),
   /** What `apply --local` has pinned on the host, which the server's objects must keep clear of. */
   localPins: z.array(z.object({ name: short, bridge: short, tap: short })),
+  /** `name` is that of the object that it has lost, or its own if it never had one. */
   shutTaps: z.array(z.object({ tap: short, bridge: short, name: short })),
   chassis: chassisReport.optional(),
 });

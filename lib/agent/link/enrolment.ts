@@ -1,14 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 
 import { z } from 'zod';
 
 import type { Standing } from '@/lib/formats/agent-protocol';
 
-import { writeAtomically } from '../state/folder';
+import { writeAtomically } from '../state/write-atomically';
 
 const FILE = 'enrolment.json';
+const RETRY_MS = 1000;
 
 /** Whose the state folder is. Generations are compared only within one `id`. */
 const enrolment = z.object({ id: z.string(), installation: z.string(), host: z.string() });
@@ -25,11 +27,21 @@ export async function readEnrolment(stateDir: string): Promise<Enrolment | undef
   }
 }
 
-export async function enrol(
+export function newEnrolment({ installation, host }: Standing): Enrolment {
+  return { id: randomUUID(), installation, host };
+}
+
+/** A full disk must not keep the server's guards away, so this tries until it works or is called off. */
+export async function saveEnrolment(
   stateDir: string,
-  { installation, host }: Standing,
-): Promise<Enrolment> {
-  const fresh = { id: randomUUID(), installation, host };
-  await writeAtomically(join(stateDir, FILE), `${JSON.stringify(fresh)}\n`);
-  return fresh;
+  fresh: Enrolment,
+  signal: AbortSignal,
+): Promise<void> {
+  while (!signal.aborted) {
+    try {
+      return await writeAtomically(join(stateDir, FILE), `${JSON.stringify(fresh)}\n`);
+    } catch {
+      await delay(RETRY_MS, null, { signal }).catch(() => {});
+    }
+  }
 }

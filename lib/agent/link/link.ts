@@ -4,7 +4,7 @@ import { SILENCE_MS, type Standing, whyRefused } from '@/lib/formats/agent-proto
 
 import type { Host } from '../types';
 import { Connection } from './connection';
-import { enrol, type Enrolment, readEnrolment } from './enrolment';
+import { type Enrolment, newEnrolment, readEnrolment, saveEnrolment } from './enrolment';
 import { Session } from './session';
 
 const RETRY_MS = { first: 100, longest: 10_000 };
@@ -33,6 +33,7 @@ class ServerLink implements Link {
   private readonly closing = new AbortController();
   private readonly running: Promise<void>;
   private connection: Connection | undefined;
+  private saving: Promise<void> | undefined;
   private lastSaid = '';
 
   constructor(
@@ -46,7 +47,7 @@ class ServerLink implements Link {
   async close(): Promise<void> {
     this.closing.abort();
     this.connection?.end(this.closing.signal.reason);
-    await this.running;
+    await Promise.all([this.running, this.saving]);
   }
 
   private async keepConnected(): Promise<void> {
@@ -65,7 +66,7 @@ class ServerLink implements Link {
   }
 
   private async follow(): Promise<void> {
-    const { url, stateDir, readToken } = this.options;
+    const { url, readToken } = this.options;
     const connection = new Connection(url, await readToken());
     this.connection = connection;
     this.closing.signal.throwIfAborted();
@@ -79,7 +80,7 @@ class ServerLink implements Link {
         else if (message.type === 'all' && !session) {
           const refusal = whyRefused(held, message);
           if (refusal) throw new Error(refusal);
-          this.enrolment ??= await enrol(stateDir, message);
+          this.enrolment ??= this.enrol(message);
           session = new Session(this.host, connection, this.enrolment.id, message);
           this.say(`Connected to ${url} as host ${message.host}.`);
         }
@@ -87,6 +88,12 @@ class ServerLink implements Link {
     } finally {
       await session?.close();
     }
+  }
+
+  private enrol(standing: Standing): Enrolment {
+    const fresh = newEnrolment(standing);
+    this.saving = saveEnrolment(this.options.stateDir, fresh, this.closing.signal);
+    return fresh;
   }
 
   private held(): Standing | undefined {

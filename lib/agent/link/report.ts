@@ -6,6 +6,7 @@ import type {
 } from '@/lib/formats/agent-protocol';
 import { version } from '@/package.json';
 
+import { shutTapsOf } from '../status';
 import type { Host, HostStatus, ObjectState } from '../types';
 
 const STATES: Record<ObjectState, ObjectReport['state']> = {
@@ -46,19 +47,27 @@ export function reportOf(
   return {
     agentVersion: version,
     problem: status.error ? sentence(status.error) : undefined,
+    diskProblem: status.diskProblem ? sentence(status.diskProblem) : undefined,
     objects: Object.fromEntries(confirmations),
-    bridges: status.bridges.map(({ name, ports, warnings, error }) => ({
+    bridges: status.bridges.map(({ name, isClosed, ports, warnings, error }) => ({
       name: brief(name),
+      isClosed,
+      hasFailed: error !== null,
       warnings: [...(error ? [error] : []), ...warnings].map(sentence),
       taps: ports.map((port) => ({
         name: brief(port.name),
         ifaceId: port.ifaceId && brief(port.ifaceId),
         mac: port.mac ? brief(port.mac) : undefined,
         obstacle: port.obstacle && sentence(port.obstacle),
+        isUnguarded: port.unguarded === 'passing' || undefined,
       })),
     })),
     localPins: withTaps.filter(({ origin }) => origin === 'local').map(place),
-    shutTaps: withTaps.filter(({ removed }) => removed).map(place),
+    shutTaps: shutTapsOf(status).map(({ name, bridge, tap }) => ({
+      name: brief(name),
+      bridge,
+      tap: brief(tap),
+    })),
   };
 }
 

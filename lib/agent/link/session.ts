@@ -22,6 +22,7 @@ export class Session {
   private readonly wanted: Map<string, HostObject>;
   private generation: number;
   private term: string | undefined;
+  private closedBridges: string[] | undefined;
   private hasChanges = true;
   private isCountDue = false;
   /** By name. */
@@ -39,20 +40,22 @@ export class Session {
     this.wanted = new Map(opening.objects.map((object) => [object.id, object]));
     this.generation = opening.generation;
     this.term = opening.term;
+    this.closedBridges = opening.closedBridges;
     this.stopListening = host.onChange(() => this.wake());
     this.wake();
   }
 
-  take({ generation, term, objects, removed }: Changes): void {
+  take({ generation, term, objects, removed, closedBridges }: Changes): void {
     if (generation < this.generation) {
       throw new Error(`The server went back from generation ${this.generation} to ${generation}.`);
     }
     this.generation = generation;
     this.term = term;
+    this.closedBridges = closedBridges ?? this.closedBridges;
     for (const id of removed) this.wanted.delete(id);
     for (const object of objects) this.wanted.set(object.id, object);
     // Counting reads every flow, so it waits for a pulse and never holds up a change.
-    if (removed.length + objects.length > 0) this.hasChanges = true;
+    if (removed.length + objects.length > 0 || closedBridges) this.hasChanges = true;
     else this.isCountDue = true;
     this.wake();
   }
@@ -89,6 +92,7 @@ export class Session {
         installation: this.enrolmentId,
         generation,
         term,
+        closedBridges: this.closedBridges,
         objects: objects.map(({ id, version, ...stored }) => ({ ...stored, uid: id })),
       });
       this.applied = new Map(objects.map((object) => [object.name, object]));

@@ -6,7 +6,7 @@ import { checkValue } from '@/lib/formats/documents';
 import type { PortSecurity } from '@/lib/formats/port-security';
 import { restoreUserData } from '@/lib/formats/port-security/instance';
 
-import type { HostObject, ManagedSet } from '../types';
+import type { HostObject, ManagedSet, TapSelector } from '../types';
 import {
   type HostState,
   managedSetSchema,
@@ -33,7 +33,7 @@ export function withManagedSet(state: HostState, given: ManagedSet): HostState {
     const [{ field, message } = { field: '', message: '' }] = checked.problems;
     throw new Error(`The server sent objects that this agent cannot read: ${field}: ${message}`);
   }
-  const { objects, ...managed } = checked.value;
+  const { objects, closedBridges, ...managed } = checked.value;
   const stored = state.managed;
   if (stored?.installation === managed.installation && managed.generation < stored.generation) {
     throw new StaleGenerationError(managed.generation, stored.generation);
@@ -56,7 +56,53 @@ export function withManagedSet(state: HostState, given: ManagedSet): HostState {
       return { name: ownName, bridge, port, guard, origin: 'server', id, removed: true };
     });
   const local = state.objects.filter(({ origin }) => origin === 'local');
-  return { ...state, managed, lastObjectId: ids.last, objects: [...local, ...current, ...left] };
+  const released = former.filter((at) => at.whenRemoved === 'release' && !names.has(at.name));
+  const next = { ...state, managed, lastObjectId: ids.last };
+  return withReleased(
+    withClosedBridges({ ...next, objects: [...local, ...current, ...left] }, closedBridges),
+    released,
+  );
+}
+
+function withClosedBridges(state: HostState, names: readonly string[] | undefined): HostState {
+  const { closed = [] } = state;
+  if (!names || names.length + closed.length === 0) return state;
+  const listed = names.map((name) => {
+    const { isUnmapped, ...known } = closed.find((bridge) => bridge.name === name) ?? { name };
+    return known;
+  });
+  const unmapped = closed
+    .filter(({ name }) => !names.includes(name))
+    .map((bridge) => ({ ...bridge, isUnmapped: true as const }));
+  return { ...state, closed: [...listed, ...unmapped] };
+}
+
+/** A port whose guard an operator takes away is meant to pass, on a closed bridge too. */
+export function withReleased(
+  state: HostState,
+  ports: readonly { bridge: string; port: TapSelector }[],
+): HostState {
+  if (!state.closed) return state;
+  const closed = state.closed.map((bridge) => {
+    const own = ports.flatMap((at) => (at.bridge === bridge.name ? at.port : []));
+    return own.length > 0
+      ? { ...bridge, releasing: [...(bridge.releasing ?? []), ...own] }
+      : bridge;
+  });
+  return { ...state, closed };
+}
+
+/** Keeps ports shut as if the server had removed their objects. */
+export function withShutPorts(
+  state: HostState,
+  ports: readonly Pick<HostObject, 'name' | 'bridge' | 'port'>[],
+): HostState {
+  const ids = new IdAllocator(state);
+  const guard = { kind: 'shut', reason: 'It never had a guard, so it is kept shut.' } as const;
+  const added = ports.map((port) =>
+    ids.store({ ...port, guard, origin: 'server', removed: true }, undefined),
+  );
+  return { ...state, lastObjectId: ids.last, objects: [...state.objects, ...added] };
 }
 
 /** Adds or replaces local objects. They come last in `objects`, in the order given. */
@@ -85,7 +131,8 @@ export function withMetadata(
 }
 
 export function withoutObjects(state: HostState, gone: readonly StoredObject[]): HostState {
-  return { ...state, objects: state.objects.filter((object) => !gone.includes(object)) };
+  const objects = state.objects.filter((object) => !gone.includes(object));
+  return withReleased({ ...state, objects }, gone);
 }
 
 export function findLocal({ objects }: HostState, name: string): StoredObject | undefined {

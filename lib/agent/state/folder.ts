@@ -1,46 +1,70 @@
-import { randomUUID } from 'node:crypto';
-import { mkdir, open, readFile, rename, stat } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
+import { createHash, randomUUID } from 'node:crypto';
+import { mkdir, open, readFile, rm, stat } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+
+import { z } from 'zod';
 
 import { OBJECT_IDS } from '@/lib/compile/openflow/cookie';
 import { checkValue } from '@/lib/formats/documents';
 
 import { runProgram } from '../run-program';
 import { FORMAT_VERSION, type HostState, hostStateSchema } from './schema';
+import { writeAtomically } from './write-atomically';
 
 export const STATE_FILE = 'state.json';
 const LOCK_SECONDS = 120;
 const TIMED_OUT = 1;
+const CAUSES: Record<string, string> = {
+  ENOSPC: 'the disk is full',
+  EDQUOT: 'the disk quota is used up',
+  EROFS: 'the disk is read-only',
+};
 
-/** Leaves the old content or the new, whenever the power fails. One writer at a time. */
-export async function writeAtomically(path: string, content: string): Promise<void> {
-  const draft = await open(`${path}.draft`, 'w', 0o600);
-  try {
-    await draft.writeFile(content);
-    await draft.sync();
-  } finally {
-    await draft.close();
-  }
-  await rename(`${path}.draft`, path);
-  const folder = await open(dirname(path));
-  await folder.sync().finally(() => folder.close());
+/** A state that the folder would not take. It stands for as long as the file stays as it was. */
+interface Unsaved {
+  /** A digest of that file. */
+  replaces: string;
+  problem: string;
+  state: HostState;
 }
 
 /** What a host is to enforce, shared by its agent and by `--local` commands. */
 export class StateFolder {
   readonly dir: string;
+  /** Holds an unsaved state until the host restarts, for other processes and for the next agent. */
+  private readonly sparePath: string;
   /** Spares parsing, and keeps objects' identities, by which their flows are cached. */
   private known: { text: string; state: HostState } | undefined;
+  private unsaved: Unsaved | undefined;
+  private spareText: string | undefined;
+  private unsavedChanges = 0;
 
-  constructor(dir: string) {
+  constructor(dir: string, spareDir: string) {
     this.dir = resolve(dir);
+    this.sparePath = join(spareDir, `portcullis-${digestOf(this.dir)}.json`);
+  }
+
+  /** Why the latest state is not on the disk, if it is not. */
+  get problem(): string | null {
+    return this.unsaved?.problem ?? null;
+  }
+
+  /** A host that started from the file would enforce something else. */
+  get lacksObjects(): boolean {
+    const enforced = (state?: HostState): unknown => [state?.objects, state?.closed];
+    const { unsaved, known } = this;
+    return !!unsaved && !isDeepStrictEqual(enforced(unsaved.state), enforced(known?.state));
   }
 
   /** The lock belongs to the open file, so the kernel frees it however this process ends. */
   async withLock<Result>(work: () => Promise<Result>): Promise<Result> {
     await mkdir(this.dir, { recursive: true, mode: 0o700 });
-    const lock = await open(join(this.dir, 'lock'), 'a', 0o600);
+    const path = join(this.dir, 'lock');
+    // A disk that is read-only, or has no room for a new file, can still be locked.
+    const lock = await open(path, 'a', 0o600)
+      .catch(() => open(path))
+      .catch(() => open(this.dir));
     try {
       const args = ['--exclusive', '--wait', String(LOCK_SECONDS), '3'];
       await runProgram('flock', args, { descriptor: lock.fd }).catch((error: Error) => {
@@ -59,27 +83,79 @@ export class StateFolder {
     const text = await readFile(path, 'utf8').catch((error: NodeJS.ErrnoException) => {
       if (error.code !== 'ENOENT') throw error;
     });
-    if (text === undefined) {
-      this.known = undefined;
-      return emptyState();
-    }
-    if (this.known?.text !== text) this.known = { text, state: parseState(path, text) };
-    return this.known.state;
+    if (text === undefined) this.known = undefined;
+    else if (this.known?.text !== text) this.known = { text, state: parseState(path, text) };
+
+    const spare = await readFile(this.sparePath, 'utf8').catch(() => undefined);
+    if (spare && spare !== this.spareText) this.unsaved = parseSpare(spare) ?? this.unsaved;
+    this.spareText = spare;
+    if (this.unsaved && this.unsaved.replaces !== digestOf(text ?? '')) await this.dropUnsaved();
+    return this.unsaved?.state ?? this.known?.state ?? emptyState();
   }
 
-  /** Differs after every write, by any process. It needs no lock, and costs less than a read. */
-  stamp(): Promise<string> {
-    return stat(join(this.dir, STATE_FILE), { bigint: true }).then(
-      ({ ino, size, ctimeNs }) => `${ino} ${size} ${ctimeNs}`,
-      () => 'absent',
+  /** Differs after every change, by any process. It needs no lock, and costs less than a read. */
+  async stamp(): Promise<string> {
+    const stamps = [join(this.dir, STATE_FILE), this.sparePath].map((path) =>
+      stat(path, { bigint: true }).then(
+        ({ ino, size, ctimeNs }) => `${ino} ${size} ${ctimeNs}`,
+        () => 'absent',
+      ),
     );
+    return [...(await Promise.all(stamps)), this.unsavedChanges].join();
   }
 
+  /** Saves the state, or rejects and changes nothing. */
   async write(state: HostState): Promise<void> {
-    if (isDeepStrictEqual(this.known?.state, state)) return;
-    const text = `${JSON.stringify(state)}\n`;
-    await writeAtomically(join(this.dir, STATE_FILE), text);
-    this.known = { text, state };
+    if (!isDeepStrictEqual(this.known?.state, state)) {
+      const text = `${JSON.stringify(state)}\n`;
+      await writeAtomically(join(this.dir, STATE_FILE), text).catch(
+        ({ code = '', message }: NodeJS.ErrnoException) => {
+          throw new Error(`The state cannot be saved in ${this.dir}: ${CAUSES[code] ?? message}.`);
+        },
+      );
+      this.known = { text, state };
+    }
+    if (this.unsaved) await this.dropUnsaved();
+  }
+
+  /** Makes this the state that `read` gives, even if it cannot be saved. `problem` then says why. */
+  async keep(state: HostState): Promise<void> {
+    try {
+      await this.write(state);
+    } catch (error) {
+      const replaces = digestOf(this.known?.text ?? '');
+      const unsaved = { replaces, problem: (error as Error).message, state };
+      if (isDeepStrictEqual(unsaved, this.unsaved)) return;
+      await this.dropUnsaved();
+      this.unsaved = unsaved;
+      this.spareText = JSON.stringify(unsaved);
+      // Without it, the next process finds the file outdated, and shuts the server's ports.
+      await writeAtomically(this.sparePath, this.spareText).catch(() => {});
+    }
+  }
+
+  private async dropUnsaved(): Promise<void> {
+    this.unsaved = undefined;
+    this.unsavedChanges++;
+    await rm(this.sparePath, { force: true }).catch(() => {});
+  }
+}
+
+function digestOf(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 32);
+}
+
+const unsavedSchema = z.object({
+  replaces: z.string(),
+  problem: z.string(),
+  state: hostStateSchema,
+});
+
+function parseSpare(text: string): Unsaved | undefined {
+  try {
+    return unsavedSchema.parse(JSON.parse(text));
+  } catch {
+    return undefined;
   }
 }
 

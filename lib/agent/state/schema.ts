@@ -6,7 +6,7 @@ import { deviceName } from '@/lib/formats/port-security/fields';
 import { instanceDataSchema } from '@/lib/formats/port-security/instance';
 import { OBJECT_IDS } from '@/lib/compile/openflow/cookie';
 
-import type { HostObject, ManagedSet, Origin } from '../types';
+import type { HostObject, ManagedSet, Origin, TapSelector } from '../types';
 
 export const FORMAT_VERSION = 1;
 
@@ -29,6 +29,17 @@ export interface BridgeMemory {
   unflooded: string[];
 }
 
+/** A bridge that carries one of the server's networks, where a port with no guard passes nothing. */
+export interface ClosedBridge {
+  name: string;
+  /** The ports that pass all the same; see `passKeys`. Absent until the bridge has been looked at. */
+  passing?: string[];
+  /** Ports that have been released since the last look. */
+  releasing?: TapSelector[];
+  /** The server no longer lists it, and its shut ports are yet to get objects of their own. */
+  isUnmapped?: true;
+}
+
 export interface MetadataSettings {
   listeners: Listener[];
   requiresTokens: boolean;
@@ -41,19 +52,23 @@ export interface HostState {
   /** Tells this folder from another that names the same bridge. */
   folderId: string;
   lastObjectId: number;
-  managed: Omit<ManagedSet, 'objects'> | null;
+  managed: Omit<ManagedSet, 'objects' | 'closedBridges'> | null;
   objects: StoredObject[];
   bridges: BridgeMemory[];
+  closed?: ClosedBridge[];
   metadata?: MetadataSettings;
 }
+
+const tapSelector = z.union([
+  // Any name that the switch takes: a port that is kept shut was not named by a manifest.
+  z.strictObject({ tap: z.string().min(1) }),
+  z.strictObject({ ifaceId: z.string().min(1) }),
+]);
 
 const hostObject = z.strictObject({
   name: z.string().min(1),
   bridge: deviceName,
-  port: z.union([
-    z.strictObject({ tap: deviceName }),
-    z.strictObject({ ifaceId: z.string().min(1) }),
-  ]),
+  port: tapSelector,
   guard: z.discriminatedUnion('kind', [
     z.strictObject({ kind: z.literal('filter'), policy: portPolicySchema }),
     z.strictObject({ kind: z.literal('shut'), reason: z.string() }),
@@ -72,6 +87,7 @@ const source = {
 
 export const managedSetSchema: z.ZodType<ManagedSet> = z.strictObject({
   ...source,
+  closedBridges: z.array(deviceName).optional(),
   objects: z
     .array(hostObject)
     .refine(
@@ -103,6 +119,16 @@ export const hostStateSchema: z.ZodType<HostState> = z.strictObject({
       unflooded: z.array(z.string()),
     }),
   ),
+  closed: z
+    .array(
+      z.strictObject({
+        name: deviceName,
+        passing: z.array(z.string()).optional(),
+        releasing: z.array(tapSelector).optional(),
+        isUnmapped: z.literal(true).optional(),
+      }),
+    )
+    .optional(),
   metadata: z
     .strictObject({
       listeners: z.array(listenerSchema),

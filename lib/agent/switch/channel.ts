@@ -1,5 +1,7 @@
 import { connect, type Socket } from 'node:net';
 
+import { LEARNED_COOKIE } from '@/lib/compile/openflow/cookie';
+
 // OpenFlow 1.0, the only version that has the no-flood bit, with Nicira's extensions.
 const VERSION = 1;
 const HEADER_BYTES = 8;
@@ -26,6 +28,9 @@ const WATCH_FLOWS = Buffer.from(
 );
 /** NXT_CT_FLUSH_ZONE, up to its zone. */
 const FLUSH_ZONE = `${NICIRA}0000001d000000000000`;
+/** In a monitor's reply: where the updates begin, and where each has its flow's cookie. */
+const UPDATES_AT = 16;
+const COOKIE_AT = 16;
 const ANSWER_MS = 30_000;
 
 export interface SwitchPort {
@@ -155,11 +160,20 @@ export class Channel {
       return void this.socket.destroy(new Error(`it refused a request (${cause})`));
     }
     if (id !== this.pending?.id) {
-      if (type === TYPE.statsReply) this.onChange();
+      if (type === TYPE.statsReply && !isAllLearning(body)) this.onChange();
     } else if (type === TYPE.barrierReply) {
       this.pending.settle();
     } else {
       this.pending.replies.push(body);
     }
   }
+}
+
+/** A MAC that is learned or forgotten is no reason to compare every flow. */
+function isAllLearning(reply: Buffer): boolean {
+  for (let at = UPDATES_AT; at < reply.length; at += Math.max(reply.readUInt16BE(at), 8)) {
+    const cookie = reply.toString('hex', at + COOKIE_AT, at + COOKIE_AT + 8);
+    if (`0x${cookie}` !== LEARNED_COOKIE) return false;
+  }
+  return true;
 }

@@ -1,14 +1,16 @@
-import { randomUUID } from 'node:crypto';
-import { readFile, rm, writeFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 
-import { type Finished, runProgram } from '../run-program';
+import { type Finished, type ProgramOptions, runProgram } from '../run-program';
 import { type LiveFlow, readDump, readOwnersOfMissing } from './flow-dump';
+import { withScratchFile } from './scratch-file';
 
 export type { LiveFlow };
 
 const TIMEOUT = '--timeout=60';
 const FLOWS_DIFFER = 2;
+/** What a program calls the open file that `runProgram` hands it. */
+const GIVEN_FILE = '/dev/fd/3';
 
 /** Open vSwitch's own programs, pointed at one bridge. */
 export class BridgeTools {
@@ -33,15 +35,13 @@ export class BridgeTools {
   /** The owners of those flows that the switch lacks, or holds in another form. */
   async ownersOfMissing(flows: readonly string[]): Promise<Set<number>> {
     if (flows.length === 0) return new Set();
-    const { output, code } = await this.withFile(flows, (file) =>
-      this.ofctl(['diff-flows', `unix:${this.socket}`, file], [0, FLOWS_DIFFER]),
-    );
+    const { output, code } = await this.withLines('diff-flows', flows, [0, FLOWS_DIFFER]);
     return readOwnersOfMissing(output, { differs: code === FLOWS_DIFFER, asked: flows });
   }
 
   /** All or nothing. */
   async bundle(commands: readonly string[]): Promise<void> {
-    await this.withFile(commands, (file) => this.ofctl(['bundle', `unix:${this.socket}`, file]));
+    await this.withLines('bundle', commands);
   }
 
   async learnedMacs(): Promise<{ ofport: number; vlan: number; mac: string }[]> {
@@ -59,9 +59,20 @@ export class BridgeTools {
     return this.appctl('ofproto/trace', flow);
   }
 
-  private async ofctl(args: readonly string[], success?: number[]): Promise<Finished> {
+  /** Not a pipe: if this process were killed while writing, half a bundle would be committed. */
+  private withLines(
+    command: string,
+    lines: readonly string[],
+    success?: number[],
+  ): Promise<Finished> {
+    return withScratchFile([this.runDir, this.scratchDir], `${lines.join('\n')}\n`, (descriptor) =>
+      this.ofctl([command, `unix:${this.socket}`, GIVEN_FILE], { success, descriptor }),
+    );
+  }
+
+  private async ofctl(args: readonly string[], running?: ProgramOptions): Promise<Finished> {
     const options = [TIMEOUT, '--protocols=OpenFlow14', '--no-names'];
-    const finished = await runProgram('ovs-ofctl', [...options, ...args], { success });
+    const finished = await runProgram('ovs-ofctl', [...options, ...args], running);
     const { errors } = finished;
     // It strips a field whose prerequisite is missing, and still exits with 0.
     if (errors.includes('normalization changed')) {
@@ -76,19 +87,5 @@ export class BridgeTools {
     const target = `--target=${join(this.runDir, `ovs-vswitchd.${pid}.ctl`)}`;
     const options = [TIMEOUT, target, command, this.bridge, ...args];
     return (await runProgram('ovs-appctl', options)).output;
-  }
-
-  /** Not a pipe: if this process were killed while writing, half a bundle would be committed. */
-  private async withFile<Result>(
-    lines: readonly string[],
-    use: (file: string) => Promise<Result>,
-  ): Promise<Result> {
-    const file = join(this.scratchDir, `${randomUUID()}.flows`);
-    try {
-      await writeFile(file, `${lines.join('\n')}\n`, { mode: 0o600 });
-      return await use(file);
-    } finally {
-      await rm(file, { force: true });
-    }
   }
 }

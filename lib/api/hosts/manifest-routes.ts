@@ -85,12 +85,17 @@ export const manifestRoutes: Route[] = [
     method: 'DELETE',
     path: OBJECTS,
     tag,
-    summary: 'Delete all the named manifests, or none. Their TAPs are left unguarded',
+    summary:
+      "Delete all the named manifests, or none. The host's agent.removals lists those still in its switch",
     status: 204,
     query: { name: 'An object to delete; may be repeated' },
-    handle: ({ runtime, actor, param, query }: Call) =>
-      runtime.write(actor, (write) =>
+    async handle({ runtime, actor, param, query }: Call): Promise<void> {
+      const ids = await runtime.write(actor, (write) =>
         deletePortSecurities(write, param('host'), query.getAll('name')),
-      ),
+      );
+      await Promise.all(
+        ids.map((id) => runtime.enforcement.settle({ kind: 'port_security', id }, SETTLE_MS)),
+      );
+    },
   },
 ];

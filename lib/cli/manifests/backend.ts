@@ -1,3 +1,4 @@
+import type { ShutTap } from '@/lib/agent';
 import type { PortSecuritySpec } from '@/lib/formats/port-security';
 import type { Applied } from '@/lib/services/manifests/schema';
 
@@ -32,8 +33,14 @@ export interface ApplyReport {
 export interface Backend {
   /** All or none. Rejects with a `ManifestError` where it can name the line. */
   apply(files: readonly ManifestFile[]): Promise<ApplyReport>;
-  list(): Promise<ShownObject[]>;
-  /** All or none. */
-  delete(names: readonly string[]): Promise<void>;
+  list(): Promise<{ objects: ShownObject[]; warnings: string[] }>;
+  /** All or none. Gives sentences about what the switch has yet to let go of. */
+  delete(names: readonly string[]): Promise<string[]>;
+  /** Resolves once the switch passes its traffic. */
+  release(tap: string): Promise<void>;
   close(): Promise<void>;
+}
+
+export function shutTapWarning({ tap, bridge }: ShutTap): string {
+  return `${tap} on ${bridge} has no guard, and is kept shut. Bind or adopt it, or let it pass unfiltered with "portcullis release".`;
 }

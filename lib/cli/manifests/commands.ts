@@ -29,7 +29,7 @@ export function applyCommand(): Command {
       const files = await readManifestFiles(options.filename, options);
       const { objects, warnings } = await withBackend(options, (at) => at.apply(files));
       printChanges(options, objects);
-      for (const warning of warnings) console.error(`Warning: ${harmless(warning)}`);
+      printWarnings(warnings);
     });
 }
 
@@ -58,11 +58,24 @@ export function deleteCommand(): Command {
         ...inFiles.map(({ metadata }) => metadata.name),
       ]);
       if (names.size === 0) throw new Error('Say what to delete: portsec NAME, or -f FILE.');
-      await withBackend(options, (backend) => backend.delete([...names]));
+      const warnings = await withBackend(options, (backend) => backend.delete([...names]));
       printChanges(
         options,
         Array.from(names, (name) => ({ name, change: 'deleted' })),
       );
+      printWarnings(warnings);
+    });
+}
+
+export function releaseCommand(): Command {
+  return manifestCommand('release', 'let a TAP that is kept shut pass everything, with no guard')
+    .argument(
+      '<tap>',
+      'the port, by its name on the bridge; "get portsec" names those that are shut',
+    )
+    .action(async (tap: string, options: Options) => {
+      await withBackend(options, (backend) => backend.release(tap));
+      printChanges(options, [{ kind: 'tap', name: tap, change: 'released' }]);
     });
 }
 
@@ -84,12 +97,13 @@ function showCommand(
     .argument('[names...]')
     .action(async (kind: string, given: string[], options: Options) => {
       const names = readNames(kind, given);
-      const all = await withBackend(options, (backend) => backend.list());
+      const { objects: all, warnings } = await withBackend(options, (backend) => backend.list());
       const objects = names.length > 0 ? names.flatMap((one) => named(all, one)) : byName(all);
       printObjects(options.output, objects, {
         isSingle: names.length === 1 && objects.length === 1,
         asTable: () => asTable(objects),
       });
+      if (names.length === 0) printWarnings(warnings);
     });
 }
 
@@ -109,6 +123,10 @@ function named(objects: readonly ShownObject[], name: string): ShownObject[] {
 
 function byName(objects: readonly ShownObject[]): ShownObject[] {
   return objects.toSorted((a, b) => a.metadata.name.localeCompare(b.metadata.name));
+}
+
+function printWarnings(warnings: readonly string[]): void {
+  for (const warning of warnings) console.error(`Warning: ${harmless(warning)}`);
 }
 
 function printChanges(

@@ -2,12 +2,13 @@ import { existsSync } from 'node:fs';
 
 import { type HostStatus, openHost, RefusedObjects } from '@/lib/agent';
 import type { Placement } from '@/lib/agent/plan';
-import { objectStatus } from '@/lib/agent/status';
+import { objectStatus, shutTapsOf } from '@/lib/agent/status';
 import { ManifestError } from '@/lib/formats/documents';
 import { API_VERSION, KIND, readPortSecurities } from '@/lib/formats/port-security';
 import { hideUserData } from '@/lib/formats/port-security/instance';
+import { quoted } from '@/lib/policy/parsed';
 
-import type { Backend, ShownObject } from './backend';
+import { type Backend, type ShownObject, shutTapWarning } from './backend';
 import { documentsOf } from './read-files';
 
 /** Acts on this host's switch itself, whether or not an agent is running. */
@@ -37,11 +38,22 @@ export function localBackend(stateDir: string): Backend {
     },
     async list() {
       requireFolder();
-      return (await host.compare()).placements.map(show);
+      const { placements, status } = await host.compare();
+      const shut = shutTapsOf(status).map(shutTapWarning);
+      const disk = status.diskProblem ? [status.diskProblem] : [];
+      return { objects: placements.map(show), warnings: [...disk, ...shut] };
     },
     async delete(names) {
       requireFolder();
       await host.delete(names);
+      return [];
+    },
+    async release(tap) {
+      requireFolder();
+      const shut = shutTapsOf((await host.compare()).status).find((each) => each.tap === tap);
+      const { error } = host.status();
+      if (!shut) throw new Error(error ?? `This host keeps no TAP named ${quoted(tap)} shut.`);
+      await host.delete([shut.name]);
     },
     close: () => host.close(),
   };
@@ -52,7 +64,9 @@ function warningsAbout({ objects, bridges }: HostStatus, names: ReadonlySet<stri
   const waiting = applied.filter(({ state }) => state === 'waiting');
   const used = new Set(applied.map(({ bridge }) => bridge));
   return [
-    ...waiting.map(({ name, reason }) => `${name}: ${reason} The agent guards it when it comes.`),
+    ...waiting.map(
+      ({ name, reason }) => `${name}: ${reason} A running agent will guard it when it comes.`,
+    ),
     ...bridges.flatMap(({ name, warnings }) => (used.has(name) ? warnings : [])),
   ];
 }

@@ -1,21 +1,25 @@
 import type { Status } from '@/lib/enforce/types';
 import { decodeText } from '@/lib/formats/documents/decode';
 import type { Applied, ApplyOptions } from '@/lib/services/manifests/schema';
+import type { HostWithAgent } from '@/lib/services/views/hosts';
 import type { ManifestWithStatus } from '@/lib/services/views/port-security';
 
 import type { ApiClient } from '../client';
-import type { Backend } from './backend';
+import { type Backend, shutTapWarning } from './backend';
 import type { ManifestFile } from './read-files';
 
 type Settled = Applied & { status?: Status };
 
 /** The server reads the files itself, so it knows every kind, and its errors name their lines. */
 export function serverBackend(client: ApiClient, options: ApplyOptions): Backend {
-  const objectsPath = (): string => {
+  const hostPath = (): string => {
     if (!options.host)
       throw new Error('Name a host with --host, or use --local on the host itself.');
-    return `/api/v1/hosts/${encodeURIComponent(options.host)}/port-security`;
+    return `/api/v1/hosts/${encodeURIComponent(options.host)}`;
   };
+  const objectsPath = (): string => `${hostPath()}/port-security`;
+  const readHost = async (): Promise<HostWithAgent> =>
+    (await client.request<{ host: HostWithAgent }>('GET', hostPath())).host;
 
   return {
     async apply(given) {
@@ -34,11 +38,17 @@ export function serverBackend(client: ApiClient, options: ApplyOptions): Backend
     },
     async list() {
       const { items } = await client.request<{ items: ManifestWithStatus[] }>('GET', objectsPath());
-      return items;
+      const host = await readHost();
+      const shut = host.agent.state === 'live' ? (host.agent.report?.shutTaps ?? []) : [];
+      return { objects: items, warnings: [...removalWarnings(host), ...shut.map(shutTapWarning)] };
     },
     async delete(names) {
       const query = new URLSearchParams(names.map((name) => ['name', name]));
       await client.request('DELETE', `${objectsPath()}?${query}`);
+      return removalWarnings(await readHost());
+    },
+    async release(tap) {
+      await client.request('DELETE', `${hostPath()}/shut-taps/${encodeURIComponent(tap)}`);
     },
     close: async () => {},
   };
@@ -46,6 +56,14 @@ export function serverBackend(client: ApiClient, options: ApplyOptions): Backend
 
 export function asText({ name, content }: ManifestFile): { name: string; content: string } {
   return { name, content: decodeText(name, content) };
+}
+
+function removalWarnings({ name: host, agent }: HostWithAgent): string[] {
+  const cause = agent.state === 'live' ? 'has not confirmed it' : 'is not reporting';
+  return agent.removals.map(
+    ({ name }) =>
+      `${name} is deleted, but its flows may still be in the switch: the agent on ${host} ${cause}.`,
+  );
 }
 
 /** A group without members stops at applied, which is no cause for a warning. */

@@ -10,6 +10,16 @@ import { deliverTo, goTo, PRIORITY, setStage, STAGE, SWITCHING, TABLE } from './
  */
 export const MAX_GUARDS_ON_BRIDGE = 500;
 
+/** IEEE 802.1Q reserves this id, so no real network uses it. */
+export const SEAL_VLAN = 4095;
+
+export const SEAL_VLAN_DROP: Flow = {
+  table: TABLE.ports,
+  priority: PRIORITY.sealVlan,
+  match: { reg7: STAGE.arrived, vlan: SEAL_VLAN },
+  actions: [],
+};
+
 export interface Member {
   id: number;
   policy: PortPolicy;

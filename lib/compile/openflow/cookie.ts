@@ -7,6 +7,13 @@ const MARK = '5053';
 /** The owner of the flows that all objects of a bridge share. */
 export const BRIDGE_ID = 0;
 
+/** The owner of a closed bridge's gate and forwarding. */
+export const GATE_ID = 1;
+
+/** The owner of the flows in which the switch itself notes where a MAC is. */
+export const LEARNED_ID = 2;
+export const LEARNED_COOKIE = `0x${MARK}${hex(LEARNED_ID, 4)}00000000`;
+
 /** Zones are shared by all bridges and by OVN, which hands them out from 1 upwards. */
 export const OBJECT_IDS = { first: 0xc000, last: 0xfffe } as const;
 

@@ -13,8 +13,19 @@ export type Action =
   | { kind: 'forget-connection' }
   /** One of the two halves of a conjunctive match; see ovs-fields(7). */
   | { kind: 'clause'; conjunction: number; half: 1 | 2 }
+  | { kind: 'push-vlan'; vlan: number }
+  | { kind: 'pop-vlan' }
+  /**
+   * Adds a flow for frames to this one's sender, in its VLAN. That flow matches `stage` in `reg7`,
+   * and puts the sender's port in the register's upper half.
+   */
+  | { kind: 'learn'; table: number; priority: number; cookie: string; stage: number }
   /** Does nothing, but can be read back from the switch. */
   | { kind: 'note'; value: number };
+
+const VLAN_PRESENT = 0x1000;
+/** The age and size of Open vSwitch's own MAC table. */
+const MAC_TABLE = 'hard_timeout=300,limit=8192';
 
 export interface Flow {
   table: number;
@@ -32,7 +43,8 @@ export function printFlows(flows: Iterable<Flow>): string[] {
   const actionsByKey = new Map<string, Action[]>();
   for (const { table, priority, match, actions } of flows) {
     const place = `table=${printInteger(table)},priority=${printInteger(priority)}`;
-    const key = `${place},${printMatch(match)}`;
+    const fields = printMatch(match);
+    const key = fields ? `${place},${fields}` : place;
     const twin = actionsByKey.get(key);
     if (!twin) actionsByKey.set(key, [...actions]);
     else if (twin[0]?.kind === 'clause') twin.push(...actions);
@@ -74,6 +86,16 @@ function printAction(action: Action): string {
       return 'ct_clear';
     case 'clause':
       return `conjunction(${number(action.conjunction)},${action.half}/2)`;
+    case 'push-vlan':
+      return `push_vlan:0x8100,set_field:${number(VLAN_PRESENT + action.vlan)}->vlan_vid`;
+    case 'pop-vlan':
+      return 'pop_vlan';
+    case 'learn':
+      return (
+        `learn(table=${number(action.table)},priority=${number(action.priority)},` +
+        `cookie=${action.cookie},${MAC_TABLE},reg7=${number(action.stage)},` +
+        'vlan_tci[0..11],eth_dst=eth_src,load:in_port[]->reg7[16..31])'
+      );
     case 'note':
       // The switch pads a note to six bytes.
       return `note:${action.value.toString(16).padStart(8, '0')}0000`;

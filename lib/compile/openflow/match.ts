@@ -33,9 +33,13 @@ export interface Match {
   conjunction?: number;
   inPort?: number;
   untagged?: true;
+  /** The id in the outer tag. */
+  vlan?: number;
   sourceMac?: string;
   destinationMac?: string;
   multicast?: true;
+  /** To 01:80:c2:00:00:0x, which IEEE 802.1D keeps to one link. */
+  linkLocal?: true;
   connection?: readonly ConnectionFlag[];
   arp?: { senderMac?: string; sender?: Prefix };
   ip?: Tuple & {
@@ -65,8 +69,10 @@ export function printMatch(match: Match): string {
     ['in_port', integer(match.inPort)],
     // With the mask that the switch gives back, or the flow would always compare as altered.
     ['vlan_tci', match.untagged && '0/0x1fff'],
+    ['dl_vlan', integer(match.vlan)],
     ['dl_src', mac(match.sourceMac)],
     ['dl_dst', match.multicast ? '01:00:00:00:00:00/01:00:00:00:00:00' : mac(match.destinationMac)],
+    ['dl_dst', match.linkLocal && '01:80:c2:00:00:00/ff:ff:ff:ff:ff:f0'],
     ['ct_state', match.connection?.join('')],
   ];
   if (arp) {

@@ -20,6 +20,10 @@ export const STAGE = {
   ingress: 3,
   /** No guard is left to see it; it belongs to the bridge's own flows. */
   done: 4,
+  /** On a closed bridge, in place of `NORMAL`: it gets its VLAN, and its sender is learned. */
+  entering: 5,
+  /** Then it goes out, by the port in the register's upper half if one is known. */
+  leaving: 6,
 } as const;
 
 /** Added to the stages `egress` and `ingress`. */
@@ -38,7 +42,13 @@ export const PRIORITY = {
   /** ARP, and what a guest sends before it has an address. */
   beforeAddress: 125,
   pinnedSource: 120,
+  /** Sealed ports carry that VLAN, so nobody may send in it. */
+  sealVlan: 116,
   unpinned: 115,
+
+  // Table 0 of a closed bridge, from a port with no guard.
+  throughGate: 114,
+  gate: 113,
 
   // Table 0, to a guarded port.
   backToSender: 112,
@@ -84,6 +94,16 @@ export const PRIORITY = {
   icmp: 107,
   defaultAllow: 95,
   drop: 90,
+
+  // Tables 10 and 11, forwarding on a closed bridge.
+  /** A tag with no VLAN id, which counts as none. */
+  priorityTag: 125,
+  groupAddress: 120,
+  nativeVlan: 115,
+  carriedVlan: 110,
+  learnedMac: 105,
+  foreignVlan: 100,
+  anyPort: 90,
 } as const;
 
 /** Where an object's flows go. */

@@ -4,10 +4,12 @@ import type { StoredAdoption } from '@/lib/services/adoption/schema';
 
 import type { Step } from '../follower';
 import { Tally } from '../tally';
+import { Removals } from './removals';
 
 export interface DirectedHost {
   name: string;
   tokenDigest: string | null;
+  mappings: { network_id: string; bridge: string }[];
 }
 
 /** An interface or a manifest, compiled for its host. */
@@ -38,6 +40,7 @@ export interface Compiled {
 export class DirectedState {
   readonly hosts = new Map<string, DirectedHost>();
   readonly objects = new Map<string, Tracked>();
+  readonly removals = new Removals();
   private readonly byHost = new Tally<Tracked>();
   private readonly readers = new Tally<Tracked>();
 
@@ -69,6 +72,7 @@ export class DirectedState {
         previous?.hostId === next?.hostId &&
         previous?.object?.version === next?.object?.version;
       if (previous) this.count(previous, -1);
+      if (previous && previous.hostId !== next?.hostId) this.removals.note(previous, generation);
       if (next) this.count({ ...next, since: isSame && previous ? previous.since : generation }, 1);
       for (const each of isSame ? [] : [previous, next]) if (each) touched.add(each.hostId);
     }

@@ -12,8 +12,8 @@ import { compileForAgents } from './load';
 import { QUESTIONS_CHANNEL } from './questions';
 import { readAgents } from './readings';
 import { AgentReports, REPORTS_CHANNEL } from './reports';
-import { agentsFinding, confirmationOf } from './status';
-import type { Agents, AgentState, Sent } from './types';
+import { agentsFinding, confirmationOf, withRemovals } from './status';
+import type { Agents, AgentState, Removal, Sent } from './types';
 
 /** Silence sends no notification, and a failed read must be tried again. */
 const SWEEP_MS = 2000;
@@ -30,6 +30,7 @@ export class Director implements Agents {
   private readonly desired = new DirectedState();
   private readonly reports: AgentReports;
   private readonly running = new Set<Promise<void>>();
+  private hasRecalled = false;
   private readonly sweep = setInterval(
     () => this.hasHosts && this.inBackground(this.catchUp()),
     SWEEP_MS,
@@ -38,6 +39,7 @@ export class Director implements Agents {
   constructor(private readonly parts: BackendParts) {
     this.reports = new AgentReports(parts.database.client, () => {
       this.gateway.endOutdated();
+      this.desired.removals.prune(this.desired, this.reports.states);
       parts.notify();
     });
     this.gateway = new Gateway(parts, this.desired, this.reports);
@@ -46,6 +48,7 @@ export class Director implements Agents {
       return () => {
         if (step.isRollback) this.rolledBack();
         this.gateway.push(this.desired.apply(compiled, step));
+        this.desired.removals.prune(this.desired, this.reports.states);
         parts.notify();
       };
     });
@@ -59,6 +62,8 @@ export class Director implements Agents {
   async catchUp(): Promise<void> {
     await this.parts.follower.catchUp();
     if (this.hasHosts) await this.reports.refresh();
+    if (!this.hasRecalled) this.desired.removals.recall(this.desired, this.reports.states);
+    this.hasRecalled = true;
   }
 
   wake(): void {
@@ -75,7 +80,15 @@ export class Director implements Agents {
       host: this.desired.hosts.get(tracked.hostId)?.name ?? '',
       agent: this.reports.states.get(tracked.hostId),
     }));
-    return agentsFinding(cases, kind === 'port_security');
+    const removed = this.desired.removals.readersOf(objectKey(kind, id)).map(({ hostId }) => ({
+      host: this.desired.hosts.get(hostId)?.name ?? '',
+      agent: this.reports.states.get(hostId),
+    }));
+    return withRemovals(agentsFinding(cases, kind === 'port_security'), removed);
+  }
+
+  removalsOn(hostId: string): Removal[] {
+    return this.desired.removals.on(hostId);
   }
 
   cutsConnectionsOn(hostname: string): boolean {

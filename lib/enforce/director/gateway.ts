@@ -64,6 +64,7 @@ export class Gateway implements AgentGateway {
         generation: follower.generation,
         term: follower.newestToken ?? undefined,
         objects: this.desired.on(hostId).flatMap(({ object }) => object ?? []),
+        closedBridges: this.desired.hosts.get(hostId)?.mappings.map(({ bridge }) => bridge) ?? [],
       }),
       () => this.forget(hostId, stream),
     );

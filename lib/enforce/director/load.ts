@@ -18,7 +18,12 @@ export async function compileForAgents(
 ): Promise<Compiled> {
   const idsOf = (kind: CompiledKind): string[] =>
     (changed ?? []).map(splitKey).flatMap((key) => (key.kind === kind ? key.id : []));
-  const hostIds = changed ? idsOf('host') : [...state.hosts.keys()];
+  // A network that is deleted takes its mappings with it.
+  const networks = new Set(idsOf('network'));
+  const mapping = (networks.size > 0 ? [...state.hosts] : []).flatMap(([id, { mappings }]) =>
+    mappings.some(({ network_id }) => networks.has(network_id)) ? id : [],
+  );
+  const hostIds = changed ? [...idsOf('host'), ...mapping] : [...state.hosts.keys()];
   const stale = changed
     ? changed.flatMap((key) => state.readersOf(key).map(({ id }) => id))
     : [...state.objects.keys()];
@@ -31,9 +36,11 @@ export async function compileForAgents(
     return ids.length > 0 ? find({ id: { in: [...new Set(ids)] } }) : Promise.resolve([]);
   };
 
-  const hosts = await reached(hostIds, (where) => db.host.findMany({ where }));
-  for (const { id, name, token_digest } of hosts) {
-    compiled.hosts.set(id, { name, tokenDigest: token_digest });
+  const hosts = await reached(hostIds, (where) =>
+    db.host.findMany({ where, include: { mappings: { orderBy: { bridge: 'asc' } } } }),
+  );
+  for (const { id, name, token_digest, mappings } of hosts) {
+    compiled.hosts.set(id, { name, tokenDigest: token_digest, mappings });
   }
   const everyHost = [...state.hosts.values(), ...hosts];
   if (everyHost.length === 0) return compiled;

@@ -64,6 +64,43 @@ export function agentsFinding(cases: readonly Case[], mayQuoteAgent: boolean): F
   return found('enforced', `Confirmed by every agent that holds an affected interface.${caveat}`);
 }
 
+/** A host that an object has left goes on passing what it allowed, until the agent has acted. */
+export function withRemovals(finding: Finding, removed: readonly Omit<Case, 'tracked'>[]): Finding {
+  const { status } = finding;
+  if (removed.length === 0 || status.state === 'failed') return finding;
+  const behind = hostsOf(removed);
+  const silent = hostsOf(removed.filter(({ agent }) => !agent?.isLive));
+  const troubled = hostsOf(removed.filter(({ agent }) => agent?.isLive && isTroubled(agent)));
+  const lagging = [...new Set([...status.lagging, ...behind])].sort();
+  const confirmed = status.confirmed.filter((host) => !behind.includes(host));
+  const found = (state: Status['state'], reason: string, isStuck: boolean): Finding => ({
+    status: { state, reason, confirmed, lagging },
+    share: 'held',
+    isStuck,
+  });
+  const stays = 'so its switch may still hold the flows of what was deleted or moved away.';
+  if (troubled.length > 0) {
+    return found(
+      'failed',
+      `The agent on ${troubled.join(', ')} cannot change flows, ${stays}`,
+      true,
+    );
+  }
+  if (silent.length > 0) {
+    return found('pending', `The agent on ${silent.join(', ')} is not reporting, ${stays}`, true);
+  }
+  if (status.state === 'pending') return found('pending', status.reason, finding.isStuck);
+  return found(
+    'applied',
+    `Sent, and waiting for the agent on ${lagging.join(', ')} to confirm.`,
+    false,
+  );
+}
+
+function isTroubled({ report }: AgentState): boolean {
+  return Boolean(report?.problem ?? report?.bridges.some(({ hasFailed }) => hasFailed));
+}
+
 function stageOf(each: Case): Stage {
   if (each.tracked.failure) return 'broken';
   if (!each.agent?.isLive) return 'silent';
@@ -81,6 +118,6 @@ function failureOf(each: Case, mayQuoteAgent: boolean): string {
   return `The agent on ${each.host} cannot enforce it. ${cause || "Operators see why on the host's page."}`;
 }
 
-function hostsOf(cases: readonly Case[]): string[] {
+function hostsOf(cases: readonly Pick<Case, 'host'>[]): string[] {
   return [...new Set(cases.map(({ host }) => host))].sort();
 }

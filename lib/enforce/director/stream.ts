@@ -6,13 +6,19 @@ import {
 } from '@/lib/formats/agent-protocol';
 
 /** What the host should hold now. */
-type Snapshot = () => { generation: number; term?: string; objects: HostObject[] };
+type Snapshot = () => {
+  generation: number;
+  term?: string;
+  objects: HostObject[];
+  closedBridges: string[];
+};
 
 /** One agent's open stream. It is sent everything once, and from then on only what differs. */
 export class AgentStream {
   readonly body: ReadableStream<Uint8Array>;
   private controller!: ReadableStreamDefaultController<Uint8Array>;
   private sent = new Map<string, string>();
+  private sentBridges: string;
   private isBehind = false;
   private isOver = false;
   private readonly pulse = setInterval(() => this.update(), PULSE_MS);
@@ -29,16 +35,19 @@ export class AgentStream {
       pull: () => void (this.isBehind && this.update()),
       cancel: () => this.finish(),
     });
-    const { generation, term, objects } = snapshot();
+    const { generation, term, objects, closedBridges } = snapshot();
+    this.sentBridges = closedBridges.join();
     this.sent = versionsOf(objects);
-    this.send({ type: 'all', ...identity, session, generation, term, objects });
+    this.send({ type: 'all', ...identity, session, generation, term, objects, closedBridges });
   }
 
   /** Changes gather while the agent is not reading, so a stalled one costs no memory. */
   update(): void {
     this.isBehind = (this.controller.desiredSize ?? 0) <= 0;
     if (this.isBehind) return;
-    const { generation, term, objects } = this.snapshot();
+    const { generation, term, objects, closedBridges } = this.snapshot();
+    const isRemapped = closedBridges.join() !== this.sentBridges;
+    this.sentBridges = closedBridges.join();
     const [before, after] = [this.sent, versionsOf(objects)];
     this.sent = after;
     this.send({
@@ -47,6 +56,7 @@ export class AgentStream {
       term,
       objects: objects.filter(({ id, version }) => before.get(id) !== version),
       removed: [...before.keys()].filter((id) => !after.has(id)),
+      ...(isRemapped && { closedBridges }),
     });
   }
 

@@ -40,11 +40,21 @@ export interface Sent {
   readonly confirmation: ObjectReport | undefined;
 }
 
+/** An object that a host is no longer to hold, and whose flows its switch may still have. */
+export interface Removal {
+  readonly id: string;
+  readonly hostId: string;
+  /** Its name, or its TAP's. */
+  readonly name: string;
+}
+
 /** Checks no permission. */
 export interface Agents {
   readonly gateway: AgentGateway;
   /** By host id. */
   states(): Promise<ReadonlyMap<string, AgentState>>;
+  /** As of the last call of `states`. */
+  removalsOn(hostId: string): Removal[];
   /** What these interfaces and manifests are sent as. Those on no host are left out. */
   sent(ids: readonly string[]): Promise<Map<string, Sent>>;
   /** Whether a live agent cuts forbidden connections on the chassis with this hostname or name. */

@@ -35,8 +35,10 @@ export function tapsIn(host: string, report: SwitchReport): ForeignPort[] {
 }
 
 export function guardedTapsIn({ objects, localPins, shutTaps }: SwitchReport): Set<string> {
+  // One that is shut for never having had a guard is waiting to be adopted.
+  const left = shutTaps.filter(({ name, tap }) => name !== tap);
   return new Set(
-    [...Object.values(objects), ...localPins, ...shutTaps].flatMap(({ tap }) => tap ?? []),
+    [...Object.values(objects), ...localPins, ...left].flatMap(({ tap }) => tap ?? []),
   );
 }
 

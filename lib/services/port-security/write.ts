@@ -56,19 +56,22 @@ export async function applyPortSecurities(
   return applied;
 }
 
-/** Their TAPs are left unguarded, as the operator who deletes them intends. */
+/** Gives their ids. Their TAPs will be left unguarded, as the operator who deletes them intends. */
 export async function deletePortSecurities(
   write: Write,
   host: string,
   references: readonly string[],
-): Promise<void> {
+): Promise<string[]> {
   const { id } = await openHost(write, host);
   if (references.length === 0) throw fieldError('HTTPBadRequest', 'name', 'Name what to delete.');
+  const ids: string[] = [];
   for (const reference of new Set(references)) {
     const before = await getPortSecurity(write, id, reference);
     await write.db.portSecurity.delete({ where: { id: before.id } });
     write.announce({ kind: 'port_security', id: before.id, projectId: null, before });
+    ids.push(before.id);
   }
+  return ids;
 }
 
 function missingUserData(

@@ -14,6 +14,9 @@ export const agentOutput = z.object({
   seen_at: z.iso.datetime().nullable(),
   refusal: z.string().nullable().describe('Why its last attempt to connect was turned away'),
   report: switchReport.nullable().describe('Its last word, which is out of date unless it is live'),
+  removals: z
+    .array(z.object({ id: z.string(), name: z.string() }))
+    .describe('Objects that were deleted or moved away, and whose flows the switch may still hold'),
 });
 
 export type HostWithAgent = Host & { agent: z.infer<typeof agentOutput> };
@@ -27,7 +30,9 @@ export async function withAgents(
   return hosts.map((host) => {
     const { isLive, seenAt, refusal = null, report = null } = states.get(host.id) ?? {};
     const state = isLive ? 'live' : seenAt ? 'silent' : 'never_connected';
-    return { ...host, agent: { state, seen_at: seenAt?.toISOString() ?? null, refusal, report } };
+    const removals = enforcement.agents.removalsOn(host.id).map(({ id, name }) => ({ id, name }));
+    const seen_at = seenAt?.toISOString() ?? null;
+    return { ...host, agent: { state, seen_at, refusal, report, removals } };
   });
 }
 
