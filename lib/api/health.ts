@@ -13,9 +13,13 @@ export const healthRoutes: Route[] = [
   {
     ...common,
     path: '/healthz',
-    summary: 'Answer while the process is serving',
+    summary:
+      'Answer 200 while the process is serving, or 503 if its embedded database takes no changes',
     reply: z.object({ status: z.literal('ok') }),
-    handle: () => ({ status: 'ok' }),
+    handle({ runtime }: PublicCall): Response {
+      const status = runtime.readiness.health();
+      return Response.json({ status }, { status: status === 'ok' ? 200 : 503 });
+    },
   },
   {
     ...common,

@@ -4,7 +4,7 @@ import type pg from 'pg';
 import { lending } from './borrow-prisma';
 import { type Prisma, PrismaClient } from './generated/client';
 import { migrate } from './migrate';
-import { openPool } from './pool';
+import { type OpenPool, openPool } from './pool';
 import { type Sql, sqlOn, statementName } from './sql';
 
 export type { Prisma };
@@ -17,12 +17,13 @@ export interface Database {
   readonly pool: pg.Pool;
   /** The embedded database has one session, which no other server shares. */
   readonly embedded: boolean;
+  readonly trouble: OpenPool['trouble'];
   close(): Promise<void>;
 }
 
 /** Connects, and brings the schema up to date. */
 export async function openDatabase(options: Parameters<typeof openPool>[0]): Promise<Database> {
-  const { pool, embedded, close } = await openPool(options);
+  const { pool, embedded, trouble, close } = await openPool(options);
   try {
     if (!options.isAuxiliary) await migrate(pool);
   } catch (error) {
@@ -38,6 +39,7 @@ export async function openDatabase(options: Parameters<typeof openPool>[0]): Pro
     client,
     pool,
     embedded,
+    trouble,
     async close() {
       await client.$disconnect();
       await close();

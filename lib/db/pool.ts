@@ -1,5 +1,5 @@
 import pg from 'pg';
-import { openEmbeddedPool } from './embedded/embedded-pool';
+import { type EmbeddedTrouble, openEmbeddedPool } from './embedded/embedded-pool';
 import { newSessionName } from './evict';
 import { Heartbeat } from './heartbeat';
 import { announcePresence } from './presence';
@@ -30,12 +30,14 @@ export interface OpenPool {
   pool: pg.Pool;
   /** The embedded database has one connection: a query outside an open transaction waits for it. */
   embedded: boolean;
+  /** What keeps the embedded database from taking changes. A PostgreSQL server has none. */
+  trouble(): EmbeddedTrouble | undefined;
   close(): Promise<void>;
 }
 
 export async function openPool(options: PoolOptions): Promise<OpenPool> {
   const { databaseUrl, dataDir, onError } = options;
-  const { pool, close } = databaseUrl
+  const { pool, trouble, close } = databaseUrl
     ? await openServerPool(databaseUrl, options)
     : await openEmbeddedPool({ dataDir, onError });
 
@@ -48,7 +50,7 @@ export async function openPool(options: PoolOptions): Promise<OpenPool> {
   pool.on('connect', (client) => client.on('error', () => {}));
 
   let closing: Promise<void> | undefined;
-  return { pool, embedded: !databaseUrl, close: () => (closing ??= close()) };
+  return { pool, embedded: !databaseUrl, trouble, close: () => (closing ??= close()) };
 }
 
 async function openServerPool(
@@ -74,6 +76,7 @@ async function openServerPool(
   pool.on('connect', (client) => void client.query(PROBE_US).catch(() => {}));
   return {
     pool,
+    trouble: () => undefined,
     // The heartbeat outlasts the pool, whose end waits for queries that only it can break off.
     close: () => pool.end().finally(() => heartbeat.close()),
   };

@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 
 import type { Database } from '@/lib/db/database';
+import type { EmbeddedTrouble } from '@/lib/db/embedded/embedded-pool';
 
 const PATIENCE_MS = 3000;
 
@@ -19,6 +20,11 @@ export class ReadinessCheck {
     private readonly database: Database,
     private readonly migration: string | undefined,
   ) {}
+
+  /** Only the embedded database is this process's own trouble. */
+  health(): 'ok' | EmbeddedTrouble {
+    return this.database.trouble() ?? 'ok';
+  }
 
   async check(): Promise<Readiness> {
     // Probes share a query, so that they do not pile up behind a database that hangs.

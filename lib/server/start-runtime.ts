@@ -27,7 +27,13 @@ export async function startRuntime(settings: Settings): Promise<StartedRuntime> 
   const database = await openDatabase({
     databaseUrl: settings.databaseUrl,
     dataDir: settings.dataDir,
-    onError: (err) => log.error({ err }, 'A database session was lost'),
+    onError: (err) =>
+      log.error(
+        { err },
+        settings.databaseUrl
+          ? 'A database session was lost'
+          : 'The embedded database is in trouble',
+      ),
   });
   try {
     const readiness = await ReadinessCheck.start(database);

@@ -10,6 +10,8 @@ import { breachMessages, impactFor, requireReviewed } from '@/lib/services/impac
 import { draftActivity, recordActivity } from '@/lib/services/listeners/activity';
 import { type OutboxEntry, queueForCompiling } from '@/lib/services/listeners/outbox';
 import { runListeners } from '@/lib/services/listeners/run';
+import { diskFull } from '@/lib/services/outage';
+import { EXPIRY } from '@/lib/services/rules/expiry';
 import { together } from '@/lib/services/together';
 
 interface Applied<T> {
@@ -56,6 +58,8 @@ export function createStore(
     read: (actor, work) => work({ ...shared, actor, db: database.client }),
 
     async write(actor, work, { review, undoes, onBreaches } = {}) {
+      // The room that is left is for closing what expires.
+      if (database.trouble() === 'disk_full' && actor !== EXPIRY) throw diskFull();
       const result = await inTransaction(database, async (transaction) => {
         const { write, outcome, changes } = await apply(transaction, actor, work);
         if (changes.length === 0) return { outcome, breaches: [] };

@@ -7,6 +7,7 @@ const IN_DOUBT =
 
 /** Prisma's codes and its adapter's kinds, then SQLSTATEs: no connection, too many, shutting down. */
 const LOST = /^(P1001|P1002|P1008|P1017|P2037|08...|53300|57P0[1-35])$/;
+const DISK_FULL = '53100';
 const LOST_KINDS = /^(DatabaseNotReachable|ConnectionClosed|SocketTimeout)$/;
 const NETWORK = /^(ECONN\w+|EPIPE|ETIMEDOUT|E(HOST|NET)UNREACH|ENOTFOUND|EAI_AGAIN)$/;
 /** node-postgres gives these no code. */
@@ -25,10 +26,25 @@ interface Wrapped {
   meta?: { driverAdapterError?: unknown };
 }
 
-/** The refusal to give in place of an error that means that the database is out of reach. */
+export function diskFull(): ServiceError {
+  return new ServiceError(
+    'ServiceUnavailable',
+    "The database's disk is full, so nothing was changed. Try again once an operator has made room.",
+  );
+}
+
+/** The refusal to give in place of an error that means that the database is out of reach, or of room. */
 export function outageBehind(error: unknown): ServiceError | undefined {
+  if (isDiskFull(error)) return diskFull();
   if (!isConnectionFailure(error)) return undefined;
   return new ServiceError('ServiceUnavailable', `${DATABASE_AWAY} ${IN_DOUBT}`);
+}
+
+function isDiskFull(error: unknown): boolean {
+  if (typeof error !== 'object' || error === null) return false;
+  const { code, originalCode = code, name, cause, meta } = error as Wrapped;
+  if (originalCode === DISK_FULL) return true;
+  return isDiskFull(name === 'DriverAdapterError' ? cause : meta?.driverAdapterError);
 }
 
 function isConnectionFailure(error: unknown): boolean {

@@ -3,11 +3,22 @@ import { dirname, join } from 'node:path';
 import { PGlite } from '@electric-sql/pglite';
 import { NodeFS } from '@electric-sql/pglite/nodefs';
 
-/** The parts of Emscripten's file system that the fsync patch touches. */
+import { spendReserve } from './reserve';
+
+/** The parts of Emscripten's file system that our patches touch. */
 interface EmscriptenNodeFs {
-  stream_ops: { fsync?(stream: { nfd?: number; node: unknown }): number };
+  stream_ops: {
+    fsync?(stream: { nfd?: number; node: unknown }): number;
+    write(
+      stream: unknown,
+      bytes: Int8Array,
+      offset: number,
+      length: number,
+      position: number,
+    ): number;
+  };
   realPath(node: unknown): string;
-  tryFSOperation(operation: () => void): void;
+  tryFSOperation<Result>(operation: () => Result): Result;
 }
 
 // PGlite starts with -F (fsync off), and its fdatasync does nothing.
@@ -20,7 +31,11 @@ const START_PARAMETERS = [
 class SyncingNodeFs extends NodeFS {
   override async init(...args: Parameters<NodeFS['init']>): ReturnType<NodeFS['init']> {
     const { emscriptenOpts } = await super.init(...args);
-    emscriptenOpts.preRun?.push((module) => addFsync(module.NODEFS as unknown as EmscriptenNodeFs));
+    emscriptenOpts.preRun?.push((module) => {
+      const nodeFs = module.NODEFS as unknown as EmscriptenNodeFs;
+      addFsync(nodeFs);
+      addReserve(nodeFs, this.rootDir);
+    });
     return { emscriptenOpts };
   }
 }
@@ -32,6 +47,30 @@ function addFsync(nodeFs: EmscriptenNodeFs): void {
       else fs.fsyncSync(nfd);
     });
     return 0;
+  };
+}
+
+/** PostgreSQL hears of a full disk only once the reserve is spent. */
+function addReserve(nodeFs: EmscriptenNodeFs, directory: string): void {
+  const { tryFSOperation } = nodeFs;
+  const { write } = nodeFs.stream_ops;
+  nodeFs.tryFSOperation = (operation) =>
+    tryFSOperation(() => {
+      for (;;) {
+        try {
+          return operation();
+        } catch (error) {
+          const { code } = error as NodeJS.ErrnoException;
+          if ((code !== 'ENOSPC' && code !== 'EDQUOT') || !spendReserve(directory)) throw error;
+        }
+      }
+    });
+  // It takes a short write for a full disk too.
+  nodeFs.stream_ops.write = (stream, bytes, offset, length, position) => {
+    let done = 0;
+    while (done < length)
+      done += write(stream, bytes, offset + done, length - done, position + done);
+    return done;
   };
 }
 

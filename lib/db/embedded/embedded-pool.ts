@@ -2,9 +2,19 @@ import { join, resolve } from 'node:path';
 import pg from 'pg';
 import { lockDirectory } from '../directory-lock';
 import { startDatabaseThread } from './database-thread';
+import { fillReserve } from './reserve';
 import { receiveVisitors } from './visitors';
 
 const MAINTENANCE_INTERVAL_MS = 5 * 60_000;
+const DISK_CHECK_MS = 1000;
+
+export type EmbeddedTrouble = 'disk_full' | 'database_stopped';
+
+export interface EmbeddedPool {
+  pool: pg.Pool;
+  trouble(): EmbeddedTrouble | undefined;
+  close(): Promise<void>;
+}
 
 export interface EmbeddedOptions {
   dataDir: string;
@@ -17,14 +27,13 @@ export async function openEmbeddedPool({
   dataDir,
   onError,
   maintenanceIntervalMs = MAINTENANCE_INTERVAL_MS,
-}: EmbeddedOptions): Promise<{ pool: pg.Pool; close(): Promise<void> }> {
+}: EmbeddedOptions): Promise<EmbeddedPool> {
   const lock = await lockDirectory(dataDir);
-  const thread = await startDatabaseThread(join(resolve(dataDir), 'postgres'), onError).catch(
-    async (error: unknown) => {
-      await lock.release();
-      throw error;
-    },
-  );
+  const directory = join(resolve(dataDir), 'postgres');
+  const thread = await startDatabaseThread(directory, onError).catch(async (error: unknown) => {
+    await lock.release();
+    throw error;
+  });
 
   const pool = new pg.Pool({
     max: 1,
@@ -41,12 +50,23 @@ export async function openEmbeddedPool({
     },
   });
   lock.answerWith(receiveVisitors(pool, dataDir));
-  const stopMaintenance = scheduleMaintenance(pool, maintenanceIntervalMs, onError);
+  const stopMaintenance = repeat(() => maintain(pool).catch(onError), maintenanceIntervalMs);
+
+  let isFull = false;
+  async function checkDisk(): Promise<void> {
+    const wasFull = isFull;
+    isFull = !(await fillReserve(directory).catch(() => false));
+    if (isFull && !wasFull)
+      onError(new Error(`The disk of ${dataDir} is full, or cannot be written.`));
+  }
+  await checkDisk();
+  const stopChecking = repeat(checkDisk, DISK_CHECK_MS);
 
   return {
     pool,
+    trouble: () => (isFull ? 'disk_full' : thread.isRunning() ? undefined : 'database_stopped'),
     async close() {
-      await stopMaintenance();
+      await Promise.all([stopMaintenance(), stopChecking()]);
       await pool.end();
       await thread.stop();
       await lock.release();
@@ -58,20 +78,16 @@ export async function openEmbeddedPool({
  * PGlite has no autovacuum and no checkpointer, so its files would grow without end. These
  * statements queue for the connection like any other, and so never land in someone's transaction.
  */
-function scheduleMaintenance(
-  pool: pg.Pool,
-  intervalMs: number,
-  onError: (error: Error) => void,
-): () => Promise<void> {
+async function maintain(pool: pg.Pool): Promise<void> {
+  await pool.query('VACUUM ANALYZE');
+  await pool.query('CHECKPOINT');
+}
+
+/** Gives the way to stop, which waits for a run that has begun. */
+function repeat(work: () => Promise<void>, intervalMs: number): () => Promise<void> {
   let running: Promise<void> | undefined;
-  async function maintain(): Promise<void> {
-    await pool.query('VACUUM ANALYZE');
-    await pool.query('CHECKPOINT');
-  }
   const timer = setInterval(() => {
-    running ??= maintain()
-      .catch(onError)
-      .finally(() => (running = undefined));
+    running ??= work().finally(() => (running = undefined));
   }, intervalMs).unref();
 
   return async () => {
