@@ -28,8 +28,6 @@ export async function deletePortSecurityAction(
   return perform(
     context,
     (write) => deletePortSecurities(write, checkedId(hostId), [checkedId(id)]),
-    {
-      refresh: false,
-    },
+    { settle: ([id = '']) => ({ kind: 'port_security', id }), deletes: true, refresh: false },
   );
 }

@@ -12,7 +12,8 @@ import type {
 import type { Actor } from '@/lib/auth/permissions';
 import type { Subject } from '@/lib/enforce/types';
 import { currentRuntime, noteActor, type Runtime } from '@/lib/runtime';
-import type { Target, Write, WriteOptions } from '@/lib/services/context';
+import { subjectsOfChanges } from '@/lib/services/changed-subjects';
+import type { Change, Target, Write, WriteOptions } from '@/lib/services/context';
 import { isServiceError, ServiceError } from '@/lib/services/errors';
 import { noRoleInProject, sessionActorIn } from '@/lib/services/identity/session-project';
 import { outageBehind } from '@/lib/services/outage';
@@ -22,6 +23,8 @@ import { uuid, validate } from '@/lib/services/validate';
 import { requireSession } from './session';
 
 const SETTLE_MS = 2000;
+/** The toast speaks for all that was saved, so past this many it gives no status. */
+const MOST_WATCHED = 100;
 
 const targetSchema = z.object({ id: uuid, revision: z.int32().nonnegative().optional() });
 const contextSchema = z.object({ projectId: z.string() });
@@ -41,6 +44,8 @@ interface Options<T> {
   settle?: (value: T) => Subject | undefined;
   /** Other objects that the change reaches. It reads as enforced only when none of them lags. */
   reaches?: (value: T) => Subject[];
+  /** The change deletes that object, so the page cannot ask about it afterwards. */
+  deletes?: true;
   /** Off when the form leaves a page that the change has removed. */
   refresh?: boolean;
 }
@@ -56,9 +61,27 @@ export async function perform<T>(
 ): Promise<ActionResult<T>> {
   const { intent, ...rest } = { ...context };
   if (intent === 'preview') return withPreview(context, PREVIEWED, work);
+  // With no `settle`, the changes themselves say what to wait for: "saved" must not pass for "done".
+  let subjects: Subject[] = [];
+  const found = { settle: () => subjects[0], reaches: () => subjects.slice(1) };
+  const watching = async (write: Write): Promise<T> => {
+    const changes: Change[] = [];
+    const announce = (change: Change): void => {
+      changes.push(change);
+      write.announce(change);
+    };
+    const value = await work({ ...write, announce });
+    subjects = subjectsOfChanges(write.actor, changes);
+    if (subjects.length > MOST_WATCHED) subjects = [];
+    return value;
+  };
   const write = (runtime: Runtime, actor: Actor): Promise<T> =>
-    runtime.write(actor, work, { review: validate(reviewSchema, intent), undoes });
-  const result = await performInSteps(rest, write, options);
+    runtime.write(actor, watching, { review: validate(reviewSchema, intent), undoes });
+  const result = await performInSteps(
+    rest,
+    write,
+    options.settle ? options : { ...options, ...found },
+  );
   if (result.ok || !NEEDS_REVIEW.includes(result.code)) return result;
   return withPreview(context, result, work);
 }
@@ -98,7 +121,7 @@ export async function performInSteps<T>(
   const subject = options.settle?.(value);
   const settled = subject && (await settle(subject, options.reaches?.(value) ?? [], startedAt));
   if (options.refresh ?? true) refresh();
-  return { ok: true, value, settled };
+  return { ok: true, value, settled: settled && { ...settled, isFinal: options.deletes } };
 }
 
 /** The request's URL will not do: Next sends a queued action to whichever page is open by then. */

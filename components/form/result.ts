@@ -24,6 +24,8 @@ export interface Settled {
   /** The changed object, then any others that the change must reach before it counts as enforced. */
   watched: [Watched, ...Watched[]];
   elapsedMs: number;
+  /** The object is gone, and this is the last that is known of it. */
+  isFinal?: true;
 }
 
 export interface Watched {

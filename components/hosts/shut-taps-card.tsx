@@ -14,10 +14,17 @@ export function ShutTapsCard({ host }: { host: HostWithAgent }): ReactNode {
     { header: 'TAP', className: 'font-mono', cell: ({ tap }) => tap },
     { header: 'Bridge', className: 'font-mono', cell: ({ bridge }) => bridge },
     {
-      header: 'Was interface',
+      header: 'Why',
       hideBelow: 'md',
-      className: 'font-mono text-xs text-muted',
-      cell: ({ name }) => name,
+      className: 'text-muted',
+      cell: ({ name, tap }) =>
+        name === tap ? (
+          'It has no guard'
+        ) : (
+          <>
+            Was interface <span className="font-mono text-xs">{name}</span>
+          </>
+        ),
     },
     {
       header: 'Actions',
@@ -27,7 +34,7 @@ export function ShutTapsCard({ host }: { host: HostWithAgent }): ReactNode {
         <ConfirmAction
           button={{ size: 'sm', disabledReason, 'aria-label': `Release ${tap}` }}
           title={`Release ${tap}?`}
-          description="Nothing will filter its guest: it can send from any address, and receives everything."
+          description="Nothing will filter it: it can send from any address, and receives everything. That suits an uplink, and seldom a VM."
           confirmLabel="Release"
           action={releaseTapAction.bind(null, host.id, tap)}
           success="TAP released"
@@ -38,13 +45,17 @@ export function ShutTapsCard({ host }: { host: HostWithAgent }): ReactNode {
     },
   ];
   return (
-    <Card title="Shut TAPs" flush>
+    <Card
+      title="Shut TAPs"
+      description="Each passes nothing until it is bound, adopted or released"
+      flush
+    >
       {rows.length > 0 ? (
         <Table label="Shut TAPs" columns={columns} rows={rows} />
       ) : (
         <EmptyState title="None">
-          When an interface is deleted or leaves this host, its TAP passes nothing until you release
-          it, even if its VM is restarted.
+          A port is shut when it comes to a mapped bridge with no guard, or when its interface is
+          deleted or leaves this host.
         </EmptyState>
       )}
     </Card>

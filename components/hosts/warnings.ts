@@ -1,11 +1,23 @@
 import type { HostWithAgent } from '@/lib/services/views/hosts';
 
 /** All that an operator should look into on a host, as sentences. */
-export function warningsOf({ agent: { refusal, report } }: HostWithAgent): string[] {
+export function warningsOf({ agent, mappings }: HostWithAgent): string[] {
+  const { refusal, report, removals } = agent;
+  const open = report?.bridges.filter(
+    ({ name, isClosed }) =>
+      isClosed === undefined &&
+      mappings.some(({ bridge, is_closed }) => is_closed && bridge === name),
+  );
   const failures = Object.values(report?.objects ?? {}).filter(({ state }) => state === 'failed');
   const all = [
     refusal && `An agent was turned away. ${refusal}`,
     report?.problem,
+    report?.diskProblem,
+    removals.length > 0 &&
+      `Deleted or moved away, with flows that may still be in the switch: ${removals.map(({ name }) => name).join(', ')}.`,
+    ...(open ?? []).map(
+      ({ name }) => `A new port on ${name} passes everything. Upgrade the agent.`,
+    ),
     ...(report?.bridges.flatMap(({ warnings }) => warnings) ?? []),
     ...failures.map(({ reason }) => reason),
   ];

@@ -18,8 +18,17 @@ export function announceSaved(message: string, settled?: Settled): void {
   toast(message, {
     id: TOAST_ID,
     duration: settled ? Infinity : LINGER_MS,
-    description: settled && (
-      <Progress key={answeredAt} {...settled} left={settled.watched} answeredAt={answeredAt} />
+    description: settled?.isFinal ? (
+      <Stage
+        key={answeredAt}
+        {...settled}
+        status={settled.watched[0].status}
+        answeredAt={answeredAt}
+      />
+    ) : (
+      settled && (
+        <Progress key={answeredAt} {...settled} left={settled.watched} answeredAt={answeredAt} />
+      )
     ),
   });
 }

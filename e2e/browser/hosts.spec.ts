@@ -1,3 +1,7 @@
+import type { Page } from '@playwright/test';
+
+import { connectAgent } from '../hosts/scripted-agent';
+import { manifestOf } from '../support/manifests';
 import { expect, expectAccessible, pageAt, test } from './fixtures';
 import { cardOf, confirm, panelOf, submitPanel, uniqueName } from './locators';
 
@@ -71,4 +75,64 @@ test('an interface shows its host, and its group the flows beside the ACLs', asy
   await cardOf(page, 'Security groups').getByRole('link', { name: 'caches' }).click();
   await page.getByRole('link', { name: 'ACLs' }).click();
   await expect(page.getByRole('main')).toContainText('ct_nw_src=10.30.0.11');
+});
+
+async function addAndDeletePin(page: Page, host: string, beforeDeleting?: () => Promise<void>) {
+  const panel = panelOf(page);
+  await page.goto('/port-security');
+  await page.getByRole('link', { name: 'New PortSecurity' }).click();
+  await panel.getByLabel('Host', { exact: true }).selectOption({ label: host });
+  await panel.getByRole('radio', { name: 'YAML' }).click();
+  await panel.getByLabel('Manifest').fill(manifestOf('spare', { bridge: 'br-spare' }));
+  await submitPanel(page, 'Apply');
+  await expect(page.getByRole('heading', { name: 'spare', exact: true })).toBeVisible();
+  await beforeDeleting?.();
+  await confirm(page, 'Delete', 'Delete PortSecurity');
+  return page.getByRole('listitem').filter({ hasText: 'PortSecurity deleted' });
+}
+
+test('a deletion reads enforced once the agent has confirmed it', async ({ page }) => {
+  await expect(await addAndDeletePin(page, 'compute-1')).toContainText('Enforced');
+});
+
+test("a host's page tells of its disk, its shut ports, and flows that may remain", async ({
+  page,
+  demoUrl,
+}, info) => {
+  const [panel, name] = [panelOf(page), uniqueName('host')];
+  await page.goto('/hosts');
+  await page.getByRole('link', { name: 'New host' }).click();
+  await panel.getByLabel('Name').fill(name);
+  await panel.getByRole('button', { name: 'Add host' }).click();
+  await expect(panel).toContainText(/[\da-f]{64}/);
+  const [token = ''] = /[\da-f]{64}/.exec(await panel.innerText()) ?? [];
+  await submitPanel(page, 'Done');
+  await expect(page.getByText('Never connected')).toBeVisible();
+  const hostPage = page.url();
+
+  const toast = await addAndDeletePin(page, name, async () => {
+    const agent = await connectAgent(demoUrl, token);
+    const taps = [{ name: 'eth1', ifaceId: null, isUnguarded: true }];
+    await agent.confirm('enforced', {
+      diskProblem: 'The state cannot be saved: the disk is full.',
+      bridges: [{ name: 'br-spare', isClosed: true, warnings: [], taps }],
+      shutTaps: [{ name: 'vnet4', tap: 'vnet4', bridge: 'br-spare' }],
+    });
+    agent.cutOff();
+  });
+  await expect(toast).toContainText('may still hold the flows');
+  await expect(toast).not.toContainText('Enforced');
+  await page.screenshot({ path: info.outputPath('toast.png') });
+
+  await page.goto(hostPage);
+  await expect(page.getByRole('main')).toContainText('may still be in the switch: spare.');
+  await expect(page.getByRole('main')).toContainText('the disk is full');
+  await expect(cardOf(page, 'Shut TAPs').getByRole('row', { name: 'vnet4' })).toContainText(
+    'no guard',
+  );
+  await expect(cardOf(page, 'Unguarded ports')).toContainText('eth1');
+  await page.screenshot({ path: info.outputPath('host.png') });
+  await expectAccessible(page);
+  await confirm(page, 'Delete', 'Delete host');
+  await expect(page).toHaveURL(pageAt('/hosts'));
 });

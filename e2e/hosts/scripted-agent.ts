@@ -31,7 +31,7 @@ export async function connectAgent(url: string, token: string, held?: Standing) 
           return message;
       }
     },
-    confirm(state = 'enforced') {
+    confirm(state = 'enforced', more: object = {}) {
       const entries = [...objects].map(([id, { version }]) => [
         id,
         { version, state, flowCount: 1 },
@@ -42,6 +42,7 @@ export async function connectAgent(url: string, token: string, held?: Standing) 
         bridges: [],
         localPins: [],
         shutTaps: [],
+        ...more,
       };
       return connection.post(AGENT_PATHS.report, {
         session: opening.session,

@@ -20,8 +20,8 @@ export function confirmationOf({ tracked, agent }: Omit<Case, 'host'>): ObjectRe
   return isFresh && entry?.version === tracked.object?.version ? entry : undefined;
 }
 
-/** An agent's own words can name other objects on its host, so only operators are given them. */
-export function agentsFinding(cases: readonly Case[], mayQuoteAgent: boolean): Finding {
+/** An agent's own words can name other objects on its host, so only a manifest's status, which is for operators, quotes them. */
+export function agentsFinding(cases: readonly Case[], isManifest: boolean): Finding {
   const at = (...stages: Stage[]): Case[] => cases.filter((each) => stages.includes(stageOf(each)));
   const lagging = hostsOf(at('silent', 'sent'));
   const [failed] = at('broken', 'failed');
@@ -38,8 +38,10 @@ export function agentsFinding(cases: readonly Case[], mayQuoteAgent: boolean): F
     isStuck: silent.length === lagging.length,
   });
 
+  if (cases.length === 0 && isManifest)
+    return found('enforced', 'It is deleted, and no switch holds its flows.');
   if (cases.length === 0) return found('applied', 'No agent holds an affected interface.', 'none');
-  if (failed) return found('failed', failureOf(failed, mayQuoteAgent));
+  if (failed) return found('failed', failureOf(failed, isManifest));
   const refused = hostsOf(at('silent').filter(({ agent }) => agent?.refusal));
   if (refused.length > 0) {
     const reason = `The agent on ${refused.join(', ')} was turned away, and keeps the rules that it has. Operators see why on the host's page.`;

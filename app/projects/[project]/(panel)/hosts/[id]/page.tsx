@@ -10,6 +10,7 @@ import { BridgesCard } from '@/components/hosts/bridges-card';
 import { MapNetworkPanel } from '@/components/hosts/map-network-panel';
 import { ShutTapsCard } from '@/components/hosts/shut-taps-card';
 import { NewTokenPanel } from '@/components/hosts/token-panels';
+import { UnguardedPortsCard } from '@/components/hosts/unguarded-ports-card';
 import { warningsOf } from '@/components/hosts/warnings';
 import { RefreshOnChange } from '@/components/overview/refresh-on-change';
 import { ButtonLink } from '@/components/ui/button';
@@ -38,7 +39,7 @@ export default async function HostPage(props: ObjectPageProps): Promise<ReactNod
       </ButtonLink>
       <ConfirmAction
         title={`Delete ${host.name}?`}
-        description="Its token stops working. TAPs that its agent keeps shut stay shut."
+        description="Its token stops working. Its switch keeps the flows that it has: shut TAPs stay shut, and so are new ones on its mapped bridges."
         confirmLabel="Delete host"
         action={deleteHostAction.bind(null, id)}
         success="Host deleted"
@@ -71,6 +72,7 @@ export default async function HostPage(props: ObjectPageProps): Promise<ReactNod
         ))}
         <BridgesCard host={host} networks={networks} />
         <ShutTapsCard host={host} />
+        <UnguardedPortsCard host={host} />
       </WithAside>
       {panel === 'token' && <NewTokenPanel hostId={id} />}
       {panel === 'map' && <MapNetworkPanel hostId={id} networks={networks} />}

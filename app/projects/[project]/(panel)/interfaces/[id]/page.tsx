@@ -109,7 +109,7 @@ export default async function InterfacePage(props: ObjectPageProps): Promise<Rea
         object={row}
         status={await statusOf({ kind, id })}
         deleteAction={deleteInterfaceAction}
-        deleteEffect="Its guest loses the network, and its addresses are freed. This cannot be undone."
+        deleteEffect="Its addresses are freed, and its guest loses the network once its switch has the change. This cannot be undone."
       />
       <WithAside aside={aside}>
         {adoption && <AdoptionCard {...adoption} />}

@@ -133,7 +133,7 @@ function Actions({ stored: { id, name, host } }: { stored: StoredPortSecurity })
       </PanelButton>
       <ConfirmAction
         title={`Delete ${name}?`}
-        description="Its flows are removed, and nothing filters its TAP any longer."
+        description={`When the agent on ${host.name} gets the change, it removes the flows, and nothing filters the TAP. Until then they stay.`}
         confirmLabel="Delete PortSecurity"
         action={deletePortSecurityAction.bind(null, host.id, id)}
         success="PortSecurity deleted"
