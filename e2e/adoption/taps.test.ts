@@ -3,7 +3,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import type { Guest } from '@/lib/lab';
 
 import { type Json, outcome, range } from '../support/client';
-import { eventually, type OvsWorld, startAgent, startOvsWorld } from '../support/hosts';
+import { agentOf, eventually, type OvsWorld, startAgent, startOvsWorld } from '../support/hosts';
 import { portsReached } from '../support/packets';
 import { reaches } from '../support/world';
 import { acceptPath, adoptionOf, ADOPTIONS, RELEASE, unmanaged } from './support';
@@ -117,4 +117,33 @@ test('one with no iface-id goes by its name, and a release waits for an absent a
   world.agent = await startAgent(lab, server.url, host.token, { stateDir });
   await eventually(async () => expect(await dumpBridge()).toEqual(original));
   expect(await reached()).toEqual(PORTS);
+});
+
+test("the owner's new guests pass, until an operator maps the bridge in earnest", async () => {
+  const { lab, server, host } = world;
+  const reachesNeighbour = async (n: number) => {
+    const identity = {
+      name: `guest-${n}`,
+      interfaceId: `libvirt-${n}`,
+      mac: `52:54:00:00:08:0${n}`,
+    };
+    const guest = await lab.addGuest({
+      ...identity,
+      bridge: BRIDGE,
+      addresses: [`10.8.0.${n}/24`],
+    });
+    return portsReached(guest, '10.8.0.2', PORTS);
+  };
+  expect(await reachesNeighbour(4)).toEqual(PORTS);
+  await server.admin.ok('POST', `/api/v1/hosts/${host.name}/mappings`, {
+    network_id: vm.network_id,
+    bridge: BRIDGE,
+  });
+  await eventually(async () =>
+    expect((await agentOf(server.admin, host.name)).report.bridges[0]).toMatchObject({
+      name: BRIDGE,
+      isClosed: true,
+    }),
+  );
+  expect(await reachesNeighbour(5)).toEqual([]);
 });

@@ -4,7 +4,7 @@ import type { Lab } from '@/lib/lab';
 
 import { newMark, tagged, udp } from '../flows/frames';
 import { type Client, range } from '../support/client';
-import { enrolHost, eventually, startAgent } from '../support/hosts';
+import { enrolHost, eventually, letPass, startAgent } from '../support/hosts';
 import { pings, plugIn, portsReached } from '../support/packets';
 import { addHost, type Host, reaches, startWorld, type World } from '../support/world';
 import {
@@ -62,6 +62,7 @@ test('the rack switch filters a direct guest, with no connection tracking', asyn
     addOutsider('br-rack', 50),
     plugIn(lab, refused, 'br-rack'),
   ]);
+  await letPass(admin, rack.name, outsider.device);
   await reaches('enforced', member, 'interface', port.id);
   const reached = (last: number) =>
     portsReached(outsider, `10.0.0.${last}`, [22, 80, 443, 550, 601]);
@@ -147,10 +148,11 @@ test('a guest whose binding fails is cut off, on OVN and on a bridge', async () 
     ...at(82),
     [HOST]: 'plain',
   });
-  const [guest] = await Promise.all([
+  const [guest, outsider] = await Promise.all([
     plugIn(lab, onBridge, 'br-plain'),
     addOutsider('br-plain', 83),
   ]);
+  await letPass(admin, host.name, outsider.device);
   await reaches('enforced', member, 'interface', onBridge.id);
   const talk = () => Promise.all([pings(a.guest, b.v4), pings(guest, '10.0.0.83')]);
   expect(await talk()).toEqual([true, true]);

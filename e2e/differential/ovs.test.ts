@@ -18,7 +18,6 @@ beforeAll(async () => {
   const { lab, server, member, host, stop } = await startOvsWorld();
   const { admin } = server;
   const control = await openControlSocket(lab.dir);
-  const unfiltered = new Set<string>();
   const ofports = new Map<string, string>();
 
   backend = {
@@ -33,7 +32,6 @@ beforeAll(async () => {
         network_id: ports[0].network_id,
         bridge: await addBridge(bridge),
       });
-      for (const port of ports) if (!port.port_security_enabled) unfiltered.add(port.id);
       const guests = await Promise.all(ports.map((port) => plugIn(lab, port, bridge)));
       await Promise.all(
         ports.map(({ id }) => admin.update('port', id, { 'binding:host_id': host.name })),
@@ -48,10 +46,7 @@ beforeAll(async () => {
       const [from, to] = probe.direction === 'ingress' ? [outside, guest] : [guest, outside];
       const flow = `in_port=${ofports.get(from.device)},${flowOf(probe, outside.mac)},${originalOf(probe)}`;
       const text = await control.call('ofproto/trace', guest.bridge, flow);
-      // An unfiltered guest has no flows, so the bridge's own forwarding is what reaches it.
-      const delivery = unfiltered.has(to.interfaceId)
-        ? 'NORMAL'
-        : `output:${ofports.get(to.device)}`;
+      const delivery = `output:${ofports.get(to.device)}`;
       return new RegExp(`^ +${delivery}$`, 'm').test(text) ? 'allow' : 'drop';
     },
   };

@@ -177,6 +177,22 @@ test('an uplink that is added again, as at a boot, passes again', async () => {
   expect(await traffic(old)).toEqual(EVERYTHING);
 });
 
+test('in standalone fail mode, a restart of the switch opens no guarded or shut port', async () => {
+  const shut = await addStation(net.lab, 'shut', 25);
+  await net.host.reconcile();
+  await net.lab.vsctl('set-fail-mode', BRIDGE, 'standalone');
+  await net.lab.restartSwitch();
+  await net.lab.vsctl('set', 'Bridge', BRIDGE, 'other_config:restarted=true');
+  expect(await net.dump()).toEqual(['priority=0 actions=NORMAL']);
+  expect(await traffic(old)).toEqual(EVERYTHING);
+  for (const station of [vm, shut]) expect(await traffic(station)).toEqual(NOTHING);
+
+  await shut.guest.remove();
+  await net.lab.vsctl('set-fail-mode', BRIDGE, 'secure');
+  await net.host.reconcile();
+  expect(await traffic(vm)).toEqual(EVERYTHING);
+});
+
 test('a bridge that is not mapped keeps forwarding', async () => {
   await net.lab.addBridge('br-own', { failMode: 'standalone' });
   const [one, two] = await Promise.all(

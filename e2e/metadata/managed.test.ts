@@ -2,7 +2,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 
 import { type MetadataService, startMetadata } from '@/lib/agent/metadata';
 
-import { BRIDGE, type OvsWorld, startOvsWorld } from '../support/hosts';
+import { BRIDGE, letPass, type OvsWorld, startOvsWorld } from '../support/hosts';
 import { manifestOf } from '../support/manifests';
 import { type Host, reaches } from '../support/world';
 import { addListener, BINARY, curl, KEY } from './support';
@@ -27,7 +27,8 @@ async function expectNoSecretIn(...paths: string[]) {
 
 beforeAll(async () => {
   world = await startOvsWorld();
-  const { namespace } = await addListener(world.lab, BRIDGE, [`${address}/16`]);
+  const { guest, namespace } = await addListener(world.lab, BRIDGE, [`${address}/16`]);
+  await letPass(world.server.admin, world.host.name, guest.device);
   service = await startMetadata(world.agent.host, {
     listeners: [{ bridge: BRIDGE, address, port: 80, namespace }],
     requiresTokens: false,

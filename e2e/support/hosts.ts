@@ -32,6 +32,16 @@ export async function agentOf(admin: Client, name: string): Promise<Json> {
   return (await admin.ok('GET', `/api/v1/hosts/${name}`)).host.agent;
 }
 
+/** Lets a port on a mapped bridge pass with no guard, unless it was there first and does so already. */
+export function letPass(admin: Client, host: string, tap: string) {
+  return eventually(async () => {
+    const { bridges } = (await agentOf(admin, host)).report;
+    const taps = bridges.flatMap((bridge: Json) => bridge.taps);
+    if (taps.some(({ name, isUnguarded }: Json) => name === tap && isUnguarded)) return;
+    await admin.ok('DELETE', `/api/v1/hosts/${host}/shut-taps/${tap}`);
+  });
+}
+
 /** The real agent in this process, on the lab's switch. */
 export async function startAgent(
   lab: Lab,

@@ -6,11 +6,12 @@ import { groupBy } from '@/lib/policy/group-by';
 import { FENCE_COOKIE, fencesForDepartingMacs } from './departing-macs';
 import { findBypass, isNormalFlow, NORMAL_FLOW } from './foreign-flows';
 import { type Gate, planGate } from './gate';
-import { type BridgePlan, type FlowSet, planBridge } from './plan';
+import { type BridgePlan, type FlowSet, type Placement, planBridge } from './plan';
 import type { BridgeMemory, StoredObject } from './state/schema';
 import { Channel, type SwitchPort } from './switch/channel';
-import { type BridgeView, OWNER_KEY, type PortRow } from './switch/database';
+import { type BridgeView, OWNER_KEY, type PortRow, type PortView } from './switch/database';
 import type { BridgeTools, LiveFlow } from './switch/tools';
+import type { Seal } from './switch/vlans';
 
 /** How a bridge differs from its plan. */
 export interface Survey extends BridgePlan {
@@ -23,9 +24,8 @@ export interface Survey extends BridgePlan {
   /** Every port that must get no frame past its guard, and those that we no longer hold. */
   held: SwitchPort[];
   released: SwitchPort[];
-  /** The same as rows of the database, with the ports whose device is yet to come. */
-  sealed: PortRow[];
-  unsealed: PortRow[];
+  /** What each row of the database should have, even if its device is yet to come. */
+  seals: Record<Seal | 'none', PortRow[]>;
   /** Only on a closed bridge. */
   gate: Gate | undefined;
   addsNormal: boolean;
@@ -99,7 +99,6 @@ export class BridgeKeeper {
 
     const held = [...placements.flatMap((at) => (at.flows ? at.ports : [])), ...(gate?.shut ?? [])];
     const heldNames = new Set(held.map(({ name }) => name));
-    const sealed = new Set(held.map(({ row }) => row));
     const wanted = new Set(flowSets.map(({ id }) => id));
     const stale = await this.findStale(flowSets, live);
     const orphans = owners.filter((id) => !wanted.has(id));
@@ -113,8 +112,7 @@ export class BridgeKeeper {
       fences: isChanging ? fencesForDepartingMacs(flows, flowSets) : [],
       held: ports.filter(({ name }) => heldNames.has(name)),
       released: unflooded.filter((port) => !heldNames.has(port.name) && isOurs(port)),
-      sealed: [...sealed],
-      unsealed: bridge.ports.flatMap(({ row }) => (sealed.has(row) ? [] : row)),
+      seals: planSeals(bridge, held, gate?.replacesNormal ? [] : placements),
       addsNormal,
       foreign,
       bypass: findBypass(bridge, foreign, placements),
@@ -200,6 +198,22 @@ export class BridgeKeeper {
     });
     if (hasStray) await this.tools.forgetLearnedMacs();
   }
+}
+
+/** A held port is mute unless its guard sends by `NORMAL`. Then it stays shut when a standalone bridge restarts. */
+function planSeals(
+  bridge: BridgeView,
+  held: readonly PortView[],
+  usingNormal: readonly Placement[],
+): Survey['seals'] {
+  const rowsOf = (ports: readonly PortView[]): Set<PortRow> => new Set(ports.map(({ row }) => row));
+  const sealed = rowsOf(held);
+  const sending = rowsOf(usingNormal.flatMap(({ policy, ports }) => (policy ? ports : [])));
+  return {
+    none: [...rowsOf(bridge.ports)].filter((row) => !sealed.has(row)),
+    deaf: [...sending],
+    mute: [...sealed].filter((row) => !sending.has(row)),
+  };
 }
 
 /** The database's port numbers lag behind the switch's. OpenFlow cuts longer names short. */

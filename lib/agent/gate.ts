@@ -16,6 +16,8 @@ export interface Gate {
   /** VMs' ports with no object that pass nothing, and those that pass everything. */
   shut: PortView[];
   released: PortView[];
+  /** No frame comes to `NORMAL` any longer. */
+  replacesNormal: boolean;
   warning: string | undefined;
 }
 
@@ -44,12 +46,16 @@ export function planGate({ bridge, passing, placements, foreign, unflooded }: Ga
   const normal = foreign.filter(isNormalFlow).map((flow) => placeOf(flow).priority);
   const priority = Math.max(...normal) + 1;
   const obstacle = normal.length > 0 ? whyNormalStays(bridge, free, foreign, priority) : undefined;
-  const forwarding = normal.length > 0 && !obstacle ? forwardingFlows(ports, priority) : [];
+  const forwarding = normal.length > 0 && !obstacle ? forwardingFlows(ports, priority) : undefined;
   const cause = obstacle ?? floodingFlow(foreign);
   return {
-    flows: flowSet(GATE_ID, [...gateFlows(ports.map(({ ofport }) => ofport)), ...forwarding]),
+    flows: flowSet(GATE_ID, [
+      ...gateFlows(ports.map(({ ofport }) => ofport)),
+      ...(forwarding ?? []),
+    ]),
     shut: unclaimed.filter((port) => !mayPass(port, keys)),
     released: free.filter(couldBeGuests),
+    replacesNormal: forwarding !== undefined && !cause,
     warning:
       cause &&
       `A new port on ${bridge.name} cannot send, but hears broadcasts until the agent has seen it, because ${cause}.`,

@@ -138,11 +138,13 @@ export class Reconciler {
       );
     };
     await keeper.releasePorts(survey);
-    await database.setSealed(survey.unsealed, false).catch(warn);
+    await database.setSeal(survey.seals.none, 'none').catch(warn);
     await this.folder.keep(state);
     if (isInUse) await database.setOwner(bridge, state.folderId).catch(warn);
-    await database.setSealed(survey.sealed, true).catch(warn);
+    await database.setSeal(survey.seals.deaf, 'deaf').catch(warn);
     await keeper.repair(survey);
+    // Only now that no flow of theirs leads to NORMAL.
+    await database.setSeal(survey.seals.mute, 'mute').catch(warn);
     if (!isInUse) await database.setOwner(bridge, null).catch(warn);
     return [...warnings];
   }

@@ -26,16 +26,21 @@ export function objectStatus(placement: Placement): ObjectStatus {
 /** Takes back whatever the plan claims and the switch does not bear out. */
 export function asFound(survey: Survey, isRepaired: boolean): Placement[] {
   const flooded = new Set(survey.held.flatMap(({ name, isFlooded }) => (isFlooded ? name : [])));
+  const unsealed = new Set(
+    (['deaf', 'mute'] as const).flatMap((seal) =>
+      survey.seals[seal].filter((row) => row.seal !== seal),
+    ),
+  );
   const staleIds = new Set(survey.stale.map(({ id }) => id));
   const lacksShared = survey.stale.some(
     (set) => !survey.placements.some(({ flows }) => flows === set),
   );
   return survey.placements.map((placement): Placement => {
-    const { object, state, ports, policy, flows } = placement;
+    const { object, state, ports, policy } = placement;
     const hasDrifted =
       staleIds.has(object.id) ||
       (lacksShared && policy !== null) ||
-      ports.some(({ name, row }) => flooded.has(name) || (flows && row.seal !== 'whole'));
+      ports.some(({ name, row }) => flooded.has(name) || unsealed.has(row));
     if (hasDrifted && !isRepaired) return { ...placement, state: 'failed', reason: DRIFTED };
     if (survey.bypass && (state === 'enforced' || state === 'shut')) {
       return { ...placement, state: 'overridden', reason: survey.bypass };

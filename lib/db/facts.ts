@@ -61,7 +61,7 @@ const INSTALLATION = `
           coalesce(agent.generation, -1) AS generation, report ->> 'problem' AS problem,
           report ->> 'diskProblem' AS "diskProblem",
           ARRAY(
-            SELECT bridge FROM bridge_mappings AS mapping WHERE mapping.host_id = hosts.id
+            SELECT bridge FROM bridge_mappings AS mapping WHERE mapping.host_id = hosts.id AND is_closed
               AND EXISTS (
                 SELECT FROM jsonb_array_elements(report -> 'bridges') AS found
                 WHERE found ->> 'name' = bridge AND found -> 'isClosed' IS NULL

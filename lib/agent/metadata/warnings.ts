@@ -22,16 +22,18 @@ export function metadataWarnings(
     if (!ports) return `Metadata: there is no bridge ${bridge}.`;
     const here = placements.filter(({ object }) => object.bridge === bridge);
     const held = new Set(here.flatMap((at) => (at.flows ? at.ports.map(({ name }) => name) : [])));
-    const unguarded = ports.flatMap(({ name }) => (name === bridge || held.has(name) ? [] : name));
+    const open = ports.flatMap(({ name, unguarded }) =>
+      name === bridge || held.has(name) || unguarded === 'shut' ? [] : name,
+    );
     const warnings = here.flatMap(({ object, state, policy }) => {
       const own = policy && state === 'enforced' ? policy[field] : [];
       if (own.length === 0 || own.some((at) => callers.find(bridge, at.split('/')[0]))) return [];
       return `Metadata: ${object.name} is not served over ${family}, since no single address is its alone.`;
     });
     // A namespace needs one port of its own.
-    if (unguarded.length > (namespace ? 1 : 0)) {
+    if (open.length > (namespace ? 1 : 0)) {
       warnings.push(
-        `Metadata: ${bridge} has unguarded ports (${unguarded.join(', ')}). They are not served, ` +
+        `Metadata: ${bridge} has unguarded ports (${open.join(', ')}). They are not served, ` +
           'but could pose as the listener.',
       );
     }

@@ -4,7 +4,15 @@ import { isDeepStrictEqual } from 'node:util';
 
 import { type Operation, OvsdbClient } from '@/lib/ovsdb';
 
-import { ownersSettings, SEAL_KEY, sealed, sealNote, type VlanSettings, vlansOf } from './vlans';
+import {
+  ownersSettings,
+  type Seal,
+  SEAL_KEY,
+  sealed,
+  sealNote,
+  type VlanSettings,
+  vlansOf,
+} from './vlans';
 
 const APPLY_MS = 30_000;
 
@@ -52,7 +60,7 @@ export interface PortRow {
   /** As its owner has set them, whether or not it is sealed. */
   vlans: VlanSettings;
   /** `broken`: we sealed it, and its settings have changed since. */
-  seal: 'none' | 'whole' | 'broken';
+  seal: Seal | 'none' | 'broken';
 }
 
 export interface PortView {
@@ -131,16 +139,17 @@ export class SwitchDatabase {
   }
 
   /** Takes ports out of `NORMAL`'s flooding for good, or gives them their own settings back. */
-  async setSealed(rows: readonly PortRow[], isSealed: boolean): Promise<void> {
+  async setSeal(rows: readonly PortRow[], wanted: Seal | 'none'): Promise<void> {
     const { ops } = this.client;
     const operations = rows.flatMap(({ uuid, vlans, seal }) => {
-      if (seal === (isSealed ? 'whole' : 'none')) return [];
-      const { mode, trunks } = isSealed ? sealed(vlans) : vlans;
+      if (seal === wanted) return [];
+      const isSealed = wanted !== 'none';
+      const { mode, trunks } = isSealed ? sealed(vlans, wanted) : vlans;
       const external_ids = isSealed
         ? { set: { [SEAL_KEY]: sealNote(vlans) } }
         : { delete: [SEAL_KEY] };
       return [
-        ops.update('Port', uuid, { vlan_mode: mode, trunks }, { ifExists: true }),
+        ops.update('Port', uuid, { vlan_mode: mode, trunks: new Set(trunks) }, { ifExists: true }),
         ops.mutate('Port', uuid, { external_ids }, { ifExists: true }),
       ];
     });
@@ -186,8 +195,10 @@ export class SwitchDatabase {
     const live = { tag: port.tag, mode: port.vlan_mode, trunks: [...port.trunks] };
     const note = port.external_ids.get(SEAL_KEY);
     const vlans = ownersSettings(live, note);
-    const isWhole = isDeepStrictEqual(live, sealed(vlans));
-    const seal = note === undefined ? 'none' : isWhole ? 'whole' : 'broken';
+    const found = (['deaf', 'mute'] as const).find((at) =>
+      isDeepStrictEqual(live, sealed(vlans, at)),
+    );
+    const seal = note === undefined ? 'none' : (found ?? 'broken');
     const row: PortRow = { uuid: portUuid, isBond: port.interfaces.size > 1, vlans, seal };
     return [...port.interfaces]
       .flatMap((uuid) => this.client.table('Interface').get(uuid) ?? [])

@@ -11,13 +11,15 @@ export interface VlanSettings {
   trunks: number[];
 }
 
+/** `NORMAL` floods nothing to a `deaf` port. From a `mute` one it takes nothing either. */
+export type Seal = 'deaf' | 'mute';
+
 /**
- * Settings under which `NORMAL` floods nothing to a port. Unlike `no-flood` they are stored, so they
- * outlive a reload of the switch. A native port with no tag still sends into VLAN 0, and is flooded
- * only in its trunks. One with a tag would be flooded in that VLAN, and is shut anyway.
+ * Unlike `no-flood`, these settings are stored, so they outlive a reload of the switch. A native port
+ * with no tag still sends into VLAN 0, and is flooded only in its trunks.
  */
-export function sealed({ tag }: VlanSettings): VlanSettings {
-  return { tag, mode: tag ? 'trunk' : 'native-untagged', trunks: [SEAL_VLAN] };
+export function sealed({ tag }: VlanSettings, seal: Seal): VlanSettings {
+  return { tag, mode: seal === 'mute' ? 'trunk' : 'native-untagged', trunks: [SEAL_VLAN] };
 }
 
 export function sealNote({ mode, trunks }: VlanSettings): string {

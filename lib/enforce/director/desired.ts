@@ -9,6 +9,7 @@ import { Removals } from './removals';
 export interface DirectedHost {
   name: string;
   tokenDigest: string | null;
+  /** Those whose bridges are closed. */
   mappings: { network_id: string; bridge: string }[];
 }
 

@@ -37,7 +37,10 @@ export async function compileForAgents(
   };
 
   const hosts = await reached(hostIds, (where) =>
-    db.host.findMany({ where, include: { mappings: { orderBy: { bridge: 'asc' } } } }),
+    db.host.findMany({
+      where,
+      include: { mappings: { where: { is_closed: true }, orderBy: { bridge: 'asc' } } },
+    }),
   );
   for (const { id, name, token_digest, mappings } of hosts) {
     compiled.hosts.set(id, { name, tokenDigest: token_digest, mappings });

@@ -49,6 +49,7 @@ async function networkOfBridge(
   }
   const description = 'Stands for a bridge that Portcullis did not make';
   const { id } = await createNetwork(write, { project_id, name: asName(bridge), description });
-  await mapNetwork(write, host.id, { network_id: id, bridge });
+  // The owner's other guests, and its next ones, are none of ours.
+  await mapNetwork(write, host.id, { network_id: id, bridge }, { is_closed: false });
   return id;
 }

@@ -9,14 +9,26 @@ import { reportOf, whyNotABridge } from './switch';
 import { announceHost, refuseIfPlaced } from './write';
 
 /** A bridge is one broadcast domain, so two networks on it would not be kept apart. */
-export async function mapNetwork(write: Write, reference: string, input: unknown): Promise<Host> {
+export async function mapNetwork(
+  write: Write,
+  reference: string,
+  input: unknown,
+  { is_closed } = { is_closed: true },
+): Promise<Host> {
   authorize(write, 'hosts:manage');
   const { network_id, bridge } = validate(mappingInput, input);
   await openForChange(write, { id: network_id }, getNetwork);
   const host = await openHost(write, reference);
 
   const holder = host.mappings.find((mapping) => mapping.bridge === bridge);
-  if (holder?.network_id === network_id) return host;
+  if (holder?.network_id === network_id) {
+    if (holder.is_closed || !is_closed) return host;
+    await write.db.bridgeMapping.updateMany({
+      where: { host_id: host.id, bridge },
+      data: { is_closed },
+    });
+    return announceHost(write, host.id, host);
+  }
   if (holder) {
     const { id, name } = await getNetwork(write, holder.network_id);
     const message = `Bridge ${bridge} already carries network ${name || id}. A bridge carries one network.`;
@@ -25,7 +37,9 @@ export async function mapNetwork(write: Write, reference: string, input: unknown
   const unknown = whyNotABridge(host, await reportOf(write, host), bridge);
   if (unknown) throw fieldError('NotEnforceable', 'bridge', `${unknown}.`);
   await removeMapping(write, host, network_id);
-  await write.db.bridgeMapping.createMany({ data: { host_id: host.id, network_id, bridge } });
+  await write.db.bridgeMapping.createMany({
+    data: { host_id: host.id, network_id, bridge, is_closed },
+  });
   return announceHost(write, host.id, host);
 }
 

@@ -5,7 +5,10 @@ import type { Read, Write } from '../context';
 import type { Host } from './schema';
 
 const include = {
-  mappings: { select: { network_id: true, bridge: true }, orderBy: { bridge: 'asc' } },
+  mappings: {
+    select: { network_id: true, bridge: true, is_closed: true },
+    orderBy: { bridge: 'asc' },
+  },
 } satisfies Prisma.HostInclude;
 
 /** Finds a host by its id, or else by its name. */

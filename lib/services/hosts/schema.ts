@@ -21,7 +21,17 @@ export const hostOutput = z.object({
   name: z.string(),
   description: z.string(),
   token_issued_at: z.iso.datetime().nullable().describe('Null while the host has no token'),
-  mappings: z.array(z.object({ network_id: z.string(), bridge: z.string() })),
+  mappings: z.array(
+    z.object({
+      network_id: z.string(),
+      bridge: z.string(),
+      is_closed: z
+        .boolean()
+        .describe(
+          'A new port with no guard is to pass nothing. False where an adoption made the mapping',
+        ),
+    }),
+  ),
   created_at: z.iso.datetime(),
 });
 
