@@ -21,6 +21,7 @@ export function AgentCard({
           <TimeOrNever date={agent.seen_at} />
         </Property>
         {agent.report && <Property label="Version">{agent.report.agentVersion}</Property>}
+        {agent.chassis && <Property label="OVN chassis">{agent.chassis.name}</Property>}
         <Property label="Token">
           {token_issued_at ? (
             <>

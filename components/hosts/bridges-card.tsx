@@ -16,20 +16,23 @@ interface Row {
   hostId: string;
   network: NetworkChoice | undefined;
   ports: number | undefined;
+  isOvns: boolean;
 }
 
 const COLUMNS: Column<Row>[] = [
   { header: 'Bridge', className: 'font-mono', cell: ({ id }) => id },
   {
     header: 'Network',
-    cell: ({ network }) =>
+    cell: ({ network, isOvns }) =>
       network ? (
         <>
           <span className="text-faint">{network.projectName} / </span>
           <ObjectLink kind="network" {...network} />
         </>
       ) : (
-        <span className="text-faint">Not mapped</span>
+        <span className="text-faint">
+          {isOvns ? "OVN's, with no mapping needed" : 'Not mapped'}
+        </span>
       ),
   },
   {
@@ -72,6 +75,7 @@ export function BridgesCard({
     hostId: host.id,
     network: networks.find((network) => network.id === mapped.get(id)),
     ports: reported.get(id),
+    isOvns: id === host.agent.report?.chassis?.bridge,
   }));
   const map = (
     <PanelButton panel="map" size="sm">

@@ -2,7 +2,7 @@ import type { HostWithAgent } from '@/lib/services/views/hosts';
 
 /** All that an operator should look into on a host, as sentences. */
 export function warningsOf({ agent, mappings }: HostWithAgent): string[] {
-  const { refusal, report, removals } = agent;
+  const { refusal, report, removals, chassis } = agent;
   const open = report?.bridges.filter(
     ({ name, isClosed }) =>
       isClosed === undefined &&
@@ -18,6 +18,7 @@ export function warningsOf({ agent, mappings }: HostWithAgent): string[] {
     ...(open ?? []).map(
       ({ name }) => `A new port on ${name} passes everything. Upgrade the agent.`,
     ),
+    chassis?.problem,
     ...(report?.bridges.flatMap(({ warnings }) => warnings) ?? []),
     ...failures.map(({ reason }) => reason),
   ];

@@ -8,7 +8,7 @@ import type { Ids } from './writes';
 type Edit = (rows: Row[], ids: Ids, random: Random) => string[];
 
 const denySet = (rows: Row[]) => rows.find(({ name }) => /^portcullis_deny/.test(name))!._uuid;
-const drops = (rows: Row[]) => rows.filter((row) => isOurs(row) && row.action === 'drop');
+const drops = (rows: Row[]) => rows.filter((row) => isOurs(row) && row.priority === 1001);
 const guest = (ids: Ids, random: Random) => ids[random.pick(['ovn-a', 'ovn-b'])];
 const sets = (rows: Row[]) => rows.filter((row) => isOurs(row) && /_ip4$/.test(row.name));
 

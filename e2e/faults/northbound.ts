@@ -66,7 +66,7 @@ export function assertRowsMatch(rows: Row[], policy: Policy, ids: Ids) {
         (t, [name, id]) => t.replaceAll(id, name).replaceAll(id.replaceAll('-', '_'), name),
         text,
       )
-      .replace(/portcullis_deny_\w+/g, 'deny');
+      .replace(/portcullis_(deny|guard)_\w+/g, '$1');
   const ours = onlyOurs(rows);
   const actual = ours.flatMap((row) => describeRow(row, ours)).map(named);
   assert.deepEqual(actual.sort(), expectedRows(policy).sort());
@@ -85,6 +85,8 @@ function describeRow(row: Row, all: Row[]): string[] {
       return [`${row.name} is ${row.enabled ? 'up' : 'down'}, pinned to [${pin}]`];
     }
     case 'ACL': {
+      // What decides DHCP and router messages follows no policy.
+      if (row.priority >= 30_000) return [];
       const holders = all.filter(({ acls = [] }) => setOf(acls).includes(row._uuid));
       const match = row.match.replace(/(?<=udp && ).*/, (ports: string) => listPorts(ports));
       return holders.map(
@@ -111,12 +113,12 @@ function expectedRows(policy: Policy) {
   return [
     'deny to-lport 1001 drop outport == @deny && ip',
     'deny from-lport 1001 drop inport == @deny && ip',
-    'deny from-lport 1002 allow inport == @deny && ip4.dst == 255.255.255.255 && udp.src == 68 && udp.dst == 67',
     `portcullis-ovn holds ${OUTSIDER}`,
     `${OUTSIDER} is up, pinned to []`,
     ...onOvn.flatMap((name) => [
       `portcullis-ovn holds ${name}`,
       `deny holds ${name}`,
+      `guard holds ${name}`,
       `${name} is ${policy.interfaces[name].isUp ? 'up' : 'down'}, pinned to [${INTERFACES[name].ip}]`,
     ]),
     ...GROUPS.flatMap((group) =>

@@ -65,13 +65,18 @@ let lastDatagramId = 100;
 
 function inTwoFragments(from: End, to: End, protocol: number, whole: Buffer) {
   const id = ++lastDatagramId;
+  if (from.ip.includes(':')) {
+    const part = (offsetAndMore: number, bytes: Buffer) =>
+      ip(from, to, 44, join(words(protocol << 8, offsetAndMore, 0, id), bytes));
+    return [part(1, whole.subarray(0, 1448)), part(1448, whole.subarray(1448))];
+  }
   return [
     ip(from, to, protocol, whole.subarray(0, 1480), [id, 0x2000]),
     ip(from, to, protocol, whole.subarray(1480), [id, 1480 / 8]),
   ];
 }
 
-/** An IPv4 datagram in two fragments, of which one holds the mark. */
+/** A datagram in two fragments, of which one holds the mark. */
 export function fragmentedUdp(from: End, to: End, mark: Buffer, holder = 'first') {
   const parts = [mark, Buffer.alloc(2000)];
   const payload = join(...(holder === 'first' ? parts : parts.toReversed()));
@@ -84,12 +89,28 @@ export function fragmentedPing(from: End, to: End, mark: Buffer) {
   return inTwoFragments(from, to, 1, request);
 }
 
-/** Switches do not check SCTP's checksum. */
-export function tcpSyn(from: End, to: End, payload: Buffer) {
-  const header = words(from.port ?? 40_000, to.port ?? 9, 0, 1, 0, 0, 0x5002, 1024, 0, 0);
+/** An echo request or reply of either family. */
+export function echo(from: End, to: End, kind: 'request' | 'reply', id: number, mark: Buffer) {
+  const body = join(words(id, 1), mark);
+  if (from.ip.includes(':')) return icmpv6(from, to, kind === 'request' ? 128 : 129, body);
+  const message = join(words(kind === 'request' ? 0x0800 : 0, 0), body);
+  message.writeUInt16BE(checksum(message), 2);
+  return ip(from, to, 1, message);
+}
+
+export const TCP_FLAGS = { syn: 0x02, ack: 0x10 };
+
+export function tcpSegment(from: End, to: End, [flags, seq, ack]: number[], payload: Buffer) {
+  const ports = words(from.port ?? 40_000, to.port ?? 9);
+  const header = join(ports, words(0, seq, 0, ack, 0x5000 + flags, 1024, 0, 0));
   return ip(from, to, 6, withChecksum(from, to, 6, join(header, payload), 16));
 }
 
+export function tcpSyn(from: End, to: End, payload: Buffer) {
+  return tcpSegment(from, to, [TCP_FLAGS.syn, 1, 0], payload);
+}
+
+/** Switches do not check SCTP's checksum. */
 export function sctp(from: End, to: End, payload: Buffer) {
   return ip(from, to, 132, join(words(from.port ?? 40_000, to.port ?? 9, 0, 0, 0, 0), payload));
 }

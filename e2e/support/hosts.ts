@@ -4,6 +4,7 @@ import path from 'node:path';
 import { expect, vi } from 'vitest';
 
 import { openHost } from '@/lib/agent';
+import { ChassisAgent } from '@/lib/agent/chassis';
 import { type LinkOptions, startLink } from '@/lib/agent/link';
 import { type Lab, startLab } from '@/lib/lab';
 
@@ -42,9 +43,9 @@ export function letPass(admin: Client, host: string, tap: string) {
   });
 }
 
-/** The real agent in this process, on the lab's switch. */
+/** The real agent in this process, on the switch of a lab or of one of its hypervisors. */
 export async function startAgent(
-  lab: Lab,
+  lab: Pick<Lab, 'dir'>,
   url: string,
   token: string,
   options: Partial<LinkOptions> = {},
@@ -54,10 +55,12 @@ export async function startAgent(
   await host.follow();
   const said: string[] = [];
   const say = (message: string) => void said.push(message);
+  const chassis = await ChassisAgent.start({ stateDir, runDir: lab.dir, say });
   const link = await startLink(host, {
     url,
     stateDir,
     readToken: async () => token,
+    chassis,
     say,
     ...options,
   });
@@ -67,6 +70,7 @@ export async function startAgent(
     said,
     async stop() {
       await link.close();
+      await chassis.close();
       await host.close();
     },
   };

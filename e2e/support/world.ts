@@ -54,7 +54,10 @@ export async function addHost(
 }
 
 export async function reaches(state: string, client: Client, kind: string, id: string) {
-  const check = async () => expect(await client.status(kind, id)).toMatchObject({ state });
+  const check = async () => {
+    const status = await client.status(kind, id);
+    expect(status, status?.reason).toMatchObject({ state });
+  };
   await vi.waitFor(check, { timeout: 30_000, interval: 25 });
 }
 

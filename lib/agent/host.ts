@@ -15,6 +15,7 @@ import { type Outcome, Reconciler } from './reconciler';
 import { withManagedSet, withMetadata } from './state/changes';
 import { StateFolder } from './state/folder';
 import type { HostState, MetadataSettings } from './state/schema';
+import { defaultRunDir } from './switch/tools';
 import type {
   Host,
   HostStatus,
@@ -35,7 +36,7 @@ export interface HostOptions {
 
 /** Touches nothing until a method is called. Call `close` when done. */
 export function openHost({ stateDir, runDir }: HostOptions): LocalHost {
-  return new LocalHost(stateDir, runDir ?? (process.env.OVS_RUNDIR || '/var/run/openvswitch'));
+  return new LocalHost(stateDir, runDir ?? defaultRunDir());
 }
 
 /** Whether every bridge that exists holds what it should. */

@@ -1,6 +1,7 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 
 import { type HostStatus, isInLine, openHost } from '@/lib/agent';
+import { ChassisAgent } from '@/lib/agent/chassis';
 import { describeChanges } from '@/lib/agent/describe-changes';
 import { startLink } from '@/lib/agent/link';
 import { startMetadata } from '@/lib/agent/metadata';
@@ -31,7 +32,9 @@ Environment:
 
 export function agentCommand(): Command {
   return new Command('agent')
-    .description("keep this host's Open vSwitch in line with its PortSecurity objects")
+    .description(
+      "keep this host's Open vSwitch in line with its PortSecurity objects, or serve its OVN chassis",
+    )
     .addOption(stateOption().makeOptionMandatory())
     .addOption(
       new Option('--url <url>', "take this host's objects from a server").conflicts([
@@ -108,11 +111,14 @@ function runAgent(options: AgentOptions): Promise<never> {
     });
     onShutdown(() => metadata.close());
     if (!url) return;
+    const chassis = await ChassisAgent.start({ stateDir: state, say });
+    onShutdown(() => chassis.close());
     const link = await startLink(host, {
       url: url.replace(/\/+$/, ''),
       stateDir: state,
       readToken: () => readAgentToken(tokenFile),
       reEnrol,
+      chassis,
       say,
     });
     onShutdown(() => link.close());

@@ -5,8 +5,9 @@ import { Command, Option } from 'commander';
 
 import { lockDirectory } from '@/lib/db/directory-lock';
 import { DEMO_ACCOUNTS } from '@/lib/demo/accounts';
+import { addChassisHost } from '@/lib/demo/chassis';
 import { DemoGuests } from '@/lib/demo/guests';
-import { addHostBridges, startDemoAgent } from '@/lib/demo/ovs-host';
+import { DEMO_HOST, startDemoAgent, startOvsHost } from '@/lib/demo/ovs-host';
 import { DEMO_SWITCH, startRack } from '@/lib/demo/rack';
 import { loadSampleData } from '@/lib/demo/sample-data';
 import { sendBetween } from '@/lib/demo/send-packet';
@@ -48,6 +49,8 @@ async function runDemo(options: DemoOptions, onShutdown: OnShutdown): Promise<vo
   const { lab, labProblem } = await tryLab(onShutdown);
   const rack = lab && (await startRack());
   onShutdown(() => rack?.stop());
+  const host = lab && (await startOvsHost());
+  onShutdown(() => host?.stop());
   let guests: DemoGuests | undefined;
   const unmanaged = lab ? await addUnmanagedSwitch(lab) : [];
   const allGuests = (): Guest[] => [...(guests?.list() ?? []), ...unmanaged];
@@ -76,10 +79,10 @@ async function runDemo(options: DemoOptions, onShutdown: OnShutdown): Promise<vo
         hasLab: lab !== undefined,
         onStart: () => console.log('==> Loading the sample data'),
       });
-      if (lab && rack) {
+      if (lab && host && rack) {
         console.log('==> Plugging in the guests');
-        await addHostBridges(lab);
-        guests = new DemoGuests(runtime, lab, rack);
+        await addChassisHost(runtime, lab.chassis);
+        guests = new DemoGuests(runtime, { ovn: lab, host, rack });
         onShutdown(() => guests?.close());
         await guests.start();
       }
@@ -87,10 +90,16 @@ async function runDemo(options: DemoOptions, onShutdown: OnShutdown): Promise<vo
     },
   });
 
-  const agent = lab && (await startDemoAgent(currentRuntime(), lab, url));
-  onShutdown(() => agent?.close());
-  const rackAgent = rack && (await startDemoAgent(currentRuntime(), rack, url, DEMO_SWITCH));
-  onShutdown(() => rackAgent?.close());
+  const machines = [
+    [lab, lab?.chassis],
+    [host, DEMO_HOST],
+    [rack, DEMO_SWITCH],
+  ] as const;
+  for (const [machine, name] of machines) {
+    const agent =
+      machine && name ? await startDemoAgent(currentRuntime(), machine, url, name) : undefined;
+    onShutdown(() => agent?.close());
+  }
 
   console.log(`\n${listeningNotice(url, settings)}`);
   if (labProblem) console.log(`Nothing is enforced. ${labProblem}`);

@@ -31,8 +31,7 @@ export class DemoGuests {
 
   constructor(
     private readonly runtime: Runtime,
-    private readonly lab: Lab,
-    private readonly rack: Lab,
+    private readonly labs: Record<'ovn' | 'host' | 'rack', Lab>,
   ) {}
 
   async start(): Promise<void> {
@@ -68,7 +67,9 @@ export class DemoGuests {
   }
 
   private async plug(key: string, options: GuestOptions): Promise<void> {
-    const guest = await (options.bridge === RACK_BRIDGE ? this.rack : this.lab).addGuest(options);
+    const { ovn, host, rack } = this.labs;
+    const lab = options.bridge === RACK_BRIDGE ? rack : options.bridge ? host : ovn;
+    const guest = await lab.addGuest(options);
     this.running.set(key, guest);
     const { tcp = [], udp } = SERVICES.get(options.name) ?? WEB_SERVER;
     await guest.listen({ tcp: [...ON_EVERY_HOST, ...tcp], udp });

@@ -1,8 +1,9 @@
 import path from 'node:path';
 
 import { openHost } from '@/lib/agent';
+import { ChassisAgent } from '@/lib/agent/chassis';
 import { type Link, startLink } from '@/lib/agent/link';
-import type { Lab } from '@/lib/lab';
+import { type Lab, startLab } from '@/lib/lab';
 import type { Runtime } from '@/lib/runtime';
 import type { Write } from '@/lib/services/context';
 import { mapNetwork } from '@/lib/services/hosts/mappings';
@@ -75,7 +76,9 @@ export async function sampleHost(write: Write, make: SampleBuilder): Promise<voi
   await applyManifests(write, { host: DEMO_HOST, files: [{ name: 'sample', content: MANIFEST }] });
 }
 
-export async function addHostBridges(lab: Lab): Promise<void> {
+/** An Open vSwitch of its own, so that its agent and the chassis's do not see each other's ports. */
+export async function startOvsHost(): Promise<Lab> {
+  const lab = await startLab({ ovn: false });
   for (const bridge of [BRIDGE, SPARE_BRIDGE]) await lab.addBridge(bridge);
   const { device, mac, address } = APPLIANCE;
   const guest = await lab.addGuest({
@@ -83,6 +86,7 @@ export async function addHostBridges(lab: Lab): Promise<void> {
     addresses: [`${address}/24`],
   });
   await guest.listen({ tcp: [22, 80, 443, 873] });
+  return lab;
 }
 
 /** The real agent, over HTTP. Only a token's hash is kept, so each start issues a new one. */
@@ -90,7 +94,7 @@ export async function startDemoAgent(
   runtime: Runtime,
   lab: Lab,
   url: string,
-  name = DEMO_HOST,
+  name: string,
 ): Promise<Link | undefined> {
   if (!(await runtime.db.host.count({ where: { name } }))) return undefined;
   const { token } = await runtime.write(systemActor('demo'), (write) =>
@@ -100,6 +104,7 @@ export async function startDemoAgent(
   const host = openHost({ stateDir, runDir: lab.dir });
   await host.follow();
   const say = (message: string): void => runtime.log.info(message);
-  const link = await startLink(host, { url, stateDir, readToken: async () => token, say });
-  return { close: () => link.close().finally(() => host.close()) };
+  const chassis = await ChassisAgent.start({ stateDir, runDir: lab.dir, say });
+  const link = await startLink(host, { url, stateDir, readToken: async () => token, chassis, say });
+  return { close: () => link.close().finally(() => Promise.all([chassis.close(), host.close()])) };
 }

@@ -10,6 +10,7 @@ import {
 import type { OvnSettings } from '@/lib/server/settings';
 import { OUTBOX_CHANNEL, type OutboxEntry } from '@/lib/services/listeners/outbox';
 
+import { ChassisDirector } from './chassis/chassis-director';
 import { combineFindings } from './combine';
 import { Director } from './director/director';
 import { OutboxFollower } from './follower';
@@ -44,6 +45,8 @@ export async function startEnforcement(
   const ovn = settings
     ? enforceOnOvn(parts, settings, director)
     : withoutOvn(parts, () => director.hasHosts);
+  const chassisDirector = new ChassisDirector(parts, director, ovn.ports);
+  listeners.add(() => chassisDirector.wake());
   const unfiltered = new UnfilteredInterfaces(parts);
   const writes = new Listeners();
   let heardOnce: number | undefined;
@@ -76,7 +79,7 @@ export async function startEnforcement(
     await ovn.backlog?.();
   };
   const findings = (subjects: readonly Subject[]): Finding[] =>
-    ovn.findings(subjects).map((finding, index) => {
+    chassisDirector.qualify(subjects, ovn.findings(subjects)).map((finding, index) => {
       const subject = subjects[index] as Subject;
       return unfiltered.find(subject) ?? combineFindings(finding, director.find(subject));
     });
@@ -138,6 +141,7 @@ export async function startEnforcement(
     wake: (entry) => wake(entry?.generation, entry),
     async close() {
       await news.close();
+      await chassisDirector.close();
       await ovn.close();
       await director.close();
       stopwatch.close();

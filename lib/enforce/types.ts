@@ -7,6 +7,7 @@ import type { IdSet } from '@/lib/services/context';
 import type { OutboxEntry } from '@/lib/services/listeners/outbox';
 import type { Enforced as Subject } from '@/lib/services/subject';
 
+import type { OvnPorts } from './chassis/types';
 import type { Agents } from './director/types';
 import type { OutboxFollower } from './follower';
 import type { ForeignPorts } from './foreign-ports';
@@ -123,6 +124,7 @@ export interface OvnBackend extends Pick<
   'activeInterfaces' | 'health' | 'chassis' | 'departedChassis' | 'wake' | 'close'
 > {
   readonly foreignPorts: ForeignPorts;
+  readonly ports: OvnPorts;
   /** Set while a large change is being compared. `findings` would finish that in one stretch. */
   backlog?(): Promise<void> | undefined;
   findings(subjects: readonly Subject[]): Finding[];

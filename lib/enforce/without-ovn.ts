@@ -13,6 +13,12 @@ export function withoutOvn({ notify }: BackendParts, hasHosts: () => boolean): O
       problem: hasHosts() ? null : NO_SWITCH,
     }),
     foreignPorts: NO_FOREIGN_PORTS,
+    ports: {
+      locate: () => new Map(),
+      onMove: () => {},
+      installed: () => new Map(),
+      affectedBy: () => () => false,
+    },
     chassis: () => [],
     departedChassis: () => [],
     findings(subjects) {

@@ -1,5 +1,7 @@
 import { z } from 'zod';
 
+import { blocksOf, type TrafficSet, trafficSet, unionTraffic } from '@/lib/policy/sets/traffic-set';
+
 const short = z.string().max(300);
 const sentence = z.string().max(2000);
 const generation = z.int().nonnegative();
@@ -25,10 +27,12 @@ const chassisPort = z.object({
   /** A key of `policies`, or null if its connections are not to be judged. */
   policy: short.nullable(),
   /**
-   * Null until ovn-controller has installed this version. Each new ticket asks for one look at the
-   * port's connections, and the agent quotes it when those that are forbidden are cut.
+   * Null until ovn-controller has installed this version. Each new ticket asks for a look at the
+   * port's connections, since the rules may have been wider in between.
    */
   ticket: short.nullable(),
+  /** The `nb_cfg` that covers its rows, if that is installed. It moves when drift is repaired, too. */
+  sequence: z.int().nullable(),
 });
 
 /** All that the server wants of a chassis's agent. */
@@ -43,7 +47,6 @@ export const chassisOrders = z.object({
 
 const portReport = z.object({
   version: short,
-  ticket: short,
   /** Why its forbidden connections could not all be cut. */
   failure: sentence.optional(),
 });
@@ -53,8 +56,12 @@ export const chassisReport = z.object({
   /** The chassis's `system-id`. */
   name: short,
   hostname: short,
-  /** Why the agent can neither guard nor cut, as when the switch is down. */
+  /** Its integration bridge. */
+  bridge: short,
+  /** Why the agent cannot guard or cut, as when the switch is down. */
   problem: sentence.optional(),
+  /** It has worked this stream's first orders, so the ACLs that stood in for it may go. */
+  hasCaughtUp: z.boolean(),
   /** That of the orders which `done` answers. */
   generation,
   /** The `iface-id` of every TAP on the integration bridge. */
@@ -72,4 +79,19 @@ export type ChassisReport = z.infer<typeof chassisReport>;
 /** A host serves the chassis that it runs on only if it is named after it. */
 export function isNamedAfter(hostName: string, chassis: ChassisReport): boolean {
   return hostName === chassis.hostname || hostName === chassis.name;
+}
+
+export function writeTraffic(set: TrafficSet): z.infer<typeof traffic> {
+  return blocksOf(set).map((block) => ({
+    addresses: block.addresses.map(String),
+    services: [...block.services],
+  }));
+}
+
+export function readTraffic(blocks: z.infer<typeof traffic>): TrafficSet {
+  return unionTraffic(
+    blocks.map(({ addresses, services }) =>
+      trafficSet({ addresses: addresses.map(BigInt), services }),
+    ),
+  );
 }

@@ -1,3 +1,5 @@
+import { hostPrefix, type Prefix } from './prefix';
+
 /** Reads a unicast MAC address written with colons or dashes, and gives it in lower case. */
 export function parseMac(text: string): string | undefined {
   if (!/^[\da-f]{2}([:-])[\da-f]{2}(\1[\da-f]{2}){4}$/i.test(text)) return undefined;
@@ -11,4 +13,11 @@ export function storedMac(text: string): string {
   const mac = parseMac(text);
   if (!mac) throw new RangeError(`${JSON.stringify(text)} is not a unicast MAC address`);
   return mac;
+}
+
+/** RFC 4291, appendix A. */
+export function linkLocalOf(mac: string): Prefix {
+  const digits = mac.replaceAll(':', '');
+  const value = BigInt(`0xfe80000000000000${digits.slice(0, 6)}fffe${digits.slice(6)}`);
+  return hostPrefix({ family: 6, value: value ^ (1n << 57n) });
 }

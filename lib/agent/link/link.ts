@@ -2,6 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 
 import { SILENCE_MS, type Standing, whyRefused } from '@/lib/formats/agent-protocol';
 
+import type { ChassisAgent } from '../chassis';
 import type { Host } from '../types';
 import { Connection } from './connection';
 import { type Enrolment, newEnrolment, readEnrolment, saveEnrolment } from './enrolment';
@@ -16,6 +17,7 @@ export interface LinkOptions {
   readToken(): Promise<string>;
   /** Takes the first server that accepts the token, whatever the state folder came from. */
   reEnrol?: boolean;
+  chassis?: ChassisAgent;
   say(message: string): void;
 }
 
@@ -76,16 +78,24 @@ class ServerLink implements Link {
       for await (const message of connection.messages(held)) {
         if (message.type === 'end') throw new Error(message.reason);
         if (message.type === 'changes') session?.take(message);
+        else if (message.type === 'chassis') this.options.chassis?.take(message.orders);
         else if (message.type === 'question') session?.reply(message.id, message.question);
         else if (message.type === 'all' && !session) {
           const refusal = whyRefused(held, message);
           if (refusal) throw new Error(refusal);
           this.enrolment ??= this.enrol(message);
-          session = new Session(this.host, connection, this.enrolment.id, message);
+          session = new Session(
+            this.host,
+            connection,
+            this.enrolment.id,
+            message,
+            this.options.chassis,
+          );
           this.say(`Connected to ${url} as host ${message.host}.`);
         }
       }
     } finally {
+      this.options.chassis?.disconnected();
       await session?.close();
     }
   }

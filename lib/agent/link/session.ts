@@ -7,6 +7,7 @@ import {
   type ServerMessage,
 } from '@/lib/formats/agent-protocol';
 
+import type { ChassisAgent } from '../chassis';
 import type { Host } from '../types';
 import { answer } from './answer';
 import type { Connection } from './connection';
@@ -36,12 +37,14 @@ export class Session {
     private readonly connection: Connection,
     private readonly enrolmentId: string,
     private readonly opening: Opening,
+    private readonly chassis?: ChassisAgent,
   ) {
     this.wanted = new Map(opening.objects.map((object) => [object.id, object]));
     this.generation = opening.generation;
     this.term = opening.term;
     this.closedBridges = opening.closedBridges;
-    this.stopListening = host.onChange(() => this.wake());
+    const stops = [host, chassis].map((part) => part?.onChange(() => this.wake()));
+    this.stopListening = () => stops.forEach((stop) => stop?.());
     this.wake();
   }
 
@@ -104,7 +107,7 @@ export class Session {
     await this.connection.post(AGENT_PATHS.report, {
       session: this.opening.session,
       generation,
-      report: reportOf(host.status(), this.applied),
+      report: { ...reportOf(host.status(), this.applied), chassis: this.chassis?.report() },
       packets: this.packets,
     });
   }

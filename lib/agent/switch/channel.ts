@@ -73,8 +73,11 @@ export class Channel {
     return !this.socket.destroyed;
   }
 
-  async watchFlows(): Promise<void> {
-    await this.exchange([[TYPE.statsRequest, WATCH_FLOWS]]);
+  /** By default in every table. */
+  async watchFlows(table?: number): Promise<void> {
+    const request = Buffer.from(WATCH_FLOWS);
+    if (table !== undefined) request.writeUInt8(table, request.length - 6);
+    await this.exchange([[TYPE.statsRequest, request]]);
   }
 
   async ports(): Promise<SwitchPort[]> {

@@ -12,6 +12,16 @@ const FLOWS_DIFFER = 2;
 /** What a program calls the open file that `runProgram` hands it. */
 const GIVEN_FILE = '/dev/fd/3';
 
+export function defaultRunDir(): string {
+  return process.env.OVS_RUNDIR || '/var/run/openvswitch';
+}
+
+/** Points `ovs-appctl` at the switch's socket, since it distrusts a pid file from another PID namespace. */
+export async function vswitchdOptions(runDir: string): Promise<string[]> {
+  const pid = (await readFile(join(runDir, 'ovs-vswitchd.pid'), 'utf8')).trim();
+  return [TIMEOUT, `--target=${join(runDir, `ovs-vswitchd.${pid}.ctl`)}`];
+}
+
 /** Open vSwitch's own programs, pointed at one bridge. */
 export class BridgeTools {
   readonly socket: string;
@@ -82,10 +92,7 @@ export class BridgeTools {
   }
 
   private async appctl(command: string, ...args: string[]): Promise<string> {
-    // By its socket, since ovs-appctl distrusts a pid file from another PID namespace.
-    const pid = (await readFile(join(this.runDir, 'ovs-vswitchd.pid'), 'utf8')).trim();
-    const target = `--target=${join(this.runDir, `ovs-vswitchd.${pid}.ctl`)}`;
-    const options = [TIMEOUT, target, command, this.bridge, ...args];
+    const options = [...(await vswitchdOptions(this.runDir)), command, this.bridge, ...args];
     return (await runProgram('ovs-appctl', options)).output;
   }
 }

@@ -1,5 +1,9 @@
-import type { PortPolicy } from '@/lib/formats/port-security';
+import { type AclRule, type PortPolicy, SPEC_LIMITS } from '@/lib/formats/port-security';
 import { type Family, formatPrefix, networkOf, type Prefix } from '@/lib/policy/prefix';
+
+import { TooLargeError } from './acl';
+
+const [ROUTER_SOLICITATION, ROUTER_ADVERTISEMENT] = [133, 134];
 
 export interface Pin {
   mac: string;
@@ -28,6 +32,22 @@ export function compilePolicy({ mac, prefixes }: Pin, acl: PortPolicy['acl']): P
     defaultIngress: 'drop',
     defaultEgress: 'drop',
   };
+}
+
+/** For a DHCP server or a router. As on OVN, router discovery needs no rule, and DHCP does. */
+export function withoutGuard(policy: PortPolicy): PortPolicy {
+  // Conntrack takes these messages for invalid, so no stateful rule could admit them.
+  const discovery = (icmpType: number): AclRule => {
+    return { proto: 'icmp', icmpType, icmpCode: 0, stateless: true };
+  };
+  const acl = {
+    ingress: [...policy.acl.ingress, { ...discovery(ROUTER_SOLICITATION), from: ['::/0'] }],
+    egress: [...policy.acl.egress, { ...discovery(ROUTER_ADVERTISEMENT), to: ['::/0'] }],
+  };
+  if (Math.max(acl.ingress.length, acl.egress.length) > SPEC_LIMITS.rulesInDirection) {
+    throw new TooLargeError('Its rules leave no room on the host for router discovery.');
+  }
+  return { ...policy, dhcpClientOnly: false, acl };
 }
 
 /** For a rack switch. `pairs` are the address pairs that have another MAC. */

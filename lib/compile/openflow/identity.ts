@@ -1,5 +1,6 @@
 import type { PortPolicy } from '@/lib/formats/port-security';
-import { type Family, hostPrefix, type Prefix, storedPrefix } from '@/lib/policy/prefix';
+import { linkLocalOf } from '@/lib/policy/mac';
+import { type Family, type Prefix, storedPrefix } from '@/lib/policy/prefix';
 
 /** One MAC of a port, and the addresses that go with it. */
 export interface Identity {
@@ -23,11 +24,4 @@ export function identitiesOf(policy: PortPolicy): Identity[] {
 
 export function familiesOf(identities: readonly Identity[]): Family[] {
   return FAMILIES.filter((family) => identities.some(({ addresses }) => addresses[family].length));
-}
-
-/** RFC 4291, appendix A. */
-function linkLocalOf(mac: string): Prefix {
-  const digits = mac.replaceAll(':', '');
-  const value = BigInt(`0xfe80000000000000${digits.slice(0, 6)}fffe${digits.slice(6)}`);
-  return hostPrefix({ family: 6, value: value ^ (1n << 57n) });
 }

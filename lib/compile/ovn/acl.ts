@@ -14,6 +14,10 @@ export const PRIORITY = {
   /** Keeps the replies of a closed connection from conntrack, which would pass them above all ACLs. */
   untrackReplies: 1003,
   dropReplies: 1004,
+  /** A guest's own DHCP exchange. 2000 to 29999 are kept free for operators' rules. */
+  housekeeping: 30_000,
+  /** Drops what only a DHCP server or a router may send. */
+  guard: 32_000,
 } as const;
 
 export interface Acl {

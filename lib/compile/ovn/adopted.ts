@@ -1,3 +1,4 @@
+import { adoptedSetUuid, guardSetUuid } from './link-services';
 import { type DesiredRow, type Element, type Fragment, fragment } from './rows';
 
 /**
@@ -59,7 +60,11 @@ export function compileAdopted(
     needs: installationId,
   };
   const groupIds = within.flatMap((key) => /^security_group:(.*)/.exec(key)?.[1] ?? []);
-  const memberships = [installationId, ...(pin ? groupIds : [])].map((row): Element => ({
+  const guards = ordinary.elements.flatMap(({ row }) =>
+    row === guardSetUuid(installationId) ? row : [],
+  );
+  const admitting = pin ? [adoptedSetUuid(installationId), ...groupIds] : [];
+  const memberships = [installationId, ...guards, ...admitting].map((row): Element => ({
     row,
     column: 'ports',
     value: port.uuid,

@@ -28,7 +28,7 @@ export function compileDefaultDeny(installationId: string): Fragment {
     // lease. This lets the broadcast leave; other guests' ingress rules still apply to it.
     acl('c', 'allow-dhcp-requests', {
       direction: 'from-lport',
-      priority: PRIORITY.allow,
+      priority: PRIORITY.housekeeping,
       match: `inport == @${name} && ip4.dst == 255.255.255.255 && udp.src == 68 && udp.dst == 67`,
       action: 'allow',
     }),

@@ -9,6 +9,7 @@ import {
 
 import { objectKey } from '../object-key';
 import { addressElement } from './groups';
+import { guardSetUuid } from './link-services';
 import { tagGuardUuid } from './nested-tags';
 import { type DesiredRow, type Element, type Fragment, fragment } from './rows';
 
@@ -18,6 +19,8 @@ export interface InterfaceModel {
   mac: string;
   enabled: boolean;
   portSecurity: boolean;
+  /** Off, it may be a DHCP server or a router. */
+  isGuarded: boolean;
   addresses: readonly Address[];
   pairs: readonly { mac: string; prefix: Prefix }[];
   groupIds: readonly string[];
@@ -52,6 +55,7 @@ export function compileInterface(model: InterfaceModel, installationId: string):
   };
 
   const holders = [networkId, ...(portSecurity ? [installationId] : []), ...groupIds];
+  if (portSecurity && model.isGuarded) holders.push(guardSetUuid(installationId));
   if (portSecurity && model.vlanTransparent) holders.push(tagGuardUuid(networkId));
   return fragment({
     rows: [port],

@@ -12,6 +12,14 @@ export function denySetName(installationId: string): string {
   return `portcullis_deny_${identifier(installationId)}`;
 }
 
+export function guardSetName(installationId: string): string {
+  return `portcullis_guard_${identifier(installationId)}`;
+}
+
+export function adoptedSetName(installationId: string): string {
+  return `portcullis_leases_${identifier(installationId)}`;
+}
+
 /** Not `pg_…_ip4`: OVN makes a set of that name itself, without the members' address pairs. */
 export function groupAddressesName(groupId: string, family: Family): string {
   return `sg_${identifier(groupId)}_ip${family}`;

@@ -1,6 +1,8 @@
 import type { Segment } from '@/lib/binding/model';
+import type { DhcpServers } from '@/lib/policy/dhcp';
 import { type Address, formatAddress, formatPrefix, type Prefix } from '@/lib/policy/prefix';
 
+import { compileLeases } from './link-services';
 import { derivedUuid, switchName } from './names';
 import { tagGuard } from './nested-tags';
 import { type DesiredRow, type Element, type Fragment, fragment } from './rows';
@@ -20,6 +22,7 @@ export interface NetworkModel {
   id: string;
   mtu: number;
   dhcpSubnets: readonly DhcpSubnet[];
+  dhcpServers: DhcpServers;
   segment: Segment;
   vlanTransparent: boolean;
 }
@@ -38,6 +41,7 @@ export function compileNetwork(model: NetworkModel): Fragment {
     : {};
   const uplinks = localnetPorts(model);
   const guard = model.vlanTransparent ? tagGuard(id) : fragment({});
+  const leases = compileLeases(id, model.dhcpServers);
   return fragment({
     rows: [
       {
@@ -49,10 +53,12 @@ export function compileNetwork(model: NetworkModel): Fragment {
       ...dhcpRows,
       ...uplinks,
       ...guard.rows,
+      ...leases.rows,
     ],
     elements: [
       ...uplinks.map(({ uuid }): Element => ({ row: id, column: 'ports', value: uuid })),
       ...guard.elements,
+      ...leases.elements,
     ],
   });
 }

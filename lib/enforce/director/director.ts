@@ -3,6 +3,7 @@ import type { Answer, Question } from '@/lib/formats/agent-protocol';
 import { isNamedAfter } from '@/lib/formats/chassis-protocol';
 import { ServiceError } from '@/lib/services/errors';
 
+import type { ChassisAgents, EnrolledChassis, OrderStream } from '../chassis/types';
 import { closeTerm } from '../history';
 import type { AgentReadings, BackendParts, Finding, Subject } from '../types';
 import { withTapCondition } from './adopted';
@@ -19,7 +20,7 @@ import type { Agents, AgentState, Removal, Sent } from './types';
 const SWEEP_MS = 2000;
 
 /** Compiles interfaces for their hosts. Every server does, so an agent may connect to any. */
-export class Director implements Agents {
+export class Director implements Agents, ChassisAgents {
   readonly gateway: Gateway;
   /** What to do on each of PostgreSQL's notifications. */
   readonly channels = {
@@ -92,12 +93,23 @@ export class Director implements Agents {
   }
 
   cutsConnectionsOn(hostname: string): boolean {
-    return [...this.desired.hosts].some(([id, { name }]) => {
-      const { isLive, report } = this.reports.states.get(id) ?? {};
-      const chassis = isLive ? report?.chassis : undefined;
-      if (!chassis || chassis.problem) return false;
-      return isNamedAfter(name, chassis) && isNamedAfter(hostname, chassis);
+    return this.enrolledChassis().some(
+      ({ isLive, report }) =>
+        isLive && report.hasCaughtUp && !report.problem && isNamedAfter(hostname, report),
+    );
+  }
+
+  /** Revoking its token, or deleting its host, is how an operator does without an agent. */
+  enrolledChassis(): EnrolledChassis[] {
+    return [...this.desired.hosts].flatMap(([hostId, { name, tokenDigest }]) => {
+      const { isLive = false, report: whole } = this.reports.states.get(hostId) ?? {};
+      const report = whole?.chassis;
+      return report && tokenDigest && isNamedAfter(name, report) ? { hostId, isLive, report } : [];
     });
+  }
+
+  streamOf(hostId: string): OrderStream | undefined {
+    return this.gateway.streamOf(hostId);
   }
 
   isActive(id: string): boolean {

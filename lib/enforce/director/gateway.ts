@@ -83,6 +83,10 @@ export class Gateway implements AgentGateway {
     return this.questions.answer(hostId, body);
   }
 
+  streamOf(hostId: string): AgentStream | undefined {
+    return this.streams.get(hostId);
+  }
+
   push(hostIds: ReadonlySet<string>): void {
     if (hostIds.size > 0) this.endOutdated();
     for (const hostId of hostIds) this.streams.get(hostId)?.update();

@@ -10,6 +10,8 @@ import { loadPolicy } from '@/lib/services/views/policy';
 export interface GroupAcls {
   /** Throws if they cannot be compiled. Interfaces in the same groups share one answer. */
   of(groupIds: readonly string[]): PortPolicy['acl'];
+  /** Throws if one of them cannot be read. */
+  policyOf(groupIds: readonly string[]): GroupPolicy;
   /** The keys under which a change to the group's meaning is queued. */
   readsOf(groupId: string): ObjectKey[];
 }
@@ -30,11 +32,13 @@ export async function loadGroupAcls(db: Db, groupIds: string[]): Promise<GroupAc
   const referencesOf = groupBy(references, (rule) => rule.security_group_id);
   const policies = await loadPolicies(db, groupIds);
   const compiled = new Map<string, PortPolicy['acl']>();
+  const policyOf = (ids: readonly string[]): GroupPolicy =>
+    together(ids.map((id) => policies.get(id)));
 
   return {
+    policyOf,
     of(ids) {
-      const acl =
-        compiled.get(ids.join()) ?? compileAcl(together(ids.map((id) => policies.get(id))));
+      const acl = compiled.get(ids.join()) ?? compileAcl(policyOf(ids));
       compiled.set(ids.join(), acl);
       return acl;
     },

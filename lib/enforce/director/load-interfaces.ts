@@ -1,7 +1,7 @@
 import type { Logger } from 'pino';
 
 import { TooLargeError } from '@/lib/compile/director/acl';
-import { compilePolicy, compileRackPolicy } from '@/lib/compile/director/policy';
+import { compilePolicy, compileRackPolicy, withoutGuard } from '@/lib/compile/director/policy';
 import { objectKey } from '@/lib/compile/object-key';
 import type { Db, Prisma } from '@/lib/db/database';
 import type { HostObject } from '@/lib/formats/agent-protocol';
@@ -95,5 +95,5 @@ function guardOf(row: Row, acls: GroupAcls, isRackSwitch: boolean): Guard {
   const acl = acls.of(groupsOf(row));
   const pairs = held.filter((each) => each.mac !== mac);
   const policy = isRackSwitch ? compileRackPolicy(pin, pairs, acl) : compilePolicy(pin, acl);
-  return { kind: 'filter', policy };
+  return { kind: 'filter', policy: row.dhcp_ra_guard ? policy : withoutGuard(policy) };
 }

@@ -60,6 +60,14 @@ export class AgentStream {
     });
   }
 
+  /** Sends it unless the agent has stopped reading. */
+  offer(message: ServerMessage): boolean {
+    // The opening, or a pulse, may be in the queue of an agent that is reading.
+    if (this.isOver || (this.controller.desiredSize ?? 0) < -1) return false;
+    this.send(message);
+    return true;
+  }
+
   send(message: ServerMessage): void {
     if (this.isOver) return;
     this.controller.enqueue(new TextEncoder().encode(`${JSON.stringify(message)}\n`));

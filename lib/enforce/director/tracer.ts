@@ -1,4 +1,4 @@
-import { DHCP } from '@/lib/policy/explain/exemptions';
+import { DHCP, DHCPV6 } from '@/lib/policy/dhcp';
 import { isAdvertisement } from '@/lib/policy/explain/packet';
 import type { SwitchProbe } from '@/lib/policy/explain/probe';
 import { formatAddress } from '@/lib/policy/prefix';
@@ -28,7 +28,7 @@ async function ask(agents: Agents, { hostId, object }: Sent, probe: SwitchProbe)
   const { direction, source, destination, service } = probe;
   const [remote, local] = direction === 'ingress' ? [source, destination] : [destination, source];
   const isAdvertised = direction === 'egress' && isAdvertisement(remote.family, service);
-  if (isAdvertised || probe.sourcePort === DHCP.client) {
+  if (isAdvertised || [DHCP, DHCPV6].some(({ client }) => client === probe.sourcePort)) {
     return noTrace('An agent cannot trace a DHCP request or a neighbour advertisement.');
   }
   const packet = {

@@ -92,9 +92,11 @@ export function concernsOf(
   toggledPorts: readonly string[],
   isOnlyPorts: boolean,
 ): string[] {
-  const isCommon =
-    uuid === desired.installationId || desired.rows.get(uuid)?.table === 'Logical_Switch';
-  const rows = isCommon && isOnlyPorts ? toggledPorts : [uuid, ...toggledPorts];
+  const isCommon = (): boolean =>
+    uuid === desired.installationId ||
+    desired.linkServices.rows.some((row) => row.uuid === uuid) ||
+    desired.rows.get(uuid)?.table === 'Logical_Switch';
+  const rows = isOnlyPorts && isCommon() ? toggledPorts : [uuid, ...toggledPorts];
   // An adopted port is not our row, so its note stands for it.
   const isAdopted = (row: string): boolean =>
     !desired.rows.has(row) && desired.rows.has(noteUuid(row));

@@ -1,5 +1,6 @@
 import { type ObjectKey, splitKey } from '@/lib/compile/object-key';
 import { compileDefaultDeny } from '@/lib/compile/ovn/default-deny';
+import { compileLinkServices } from '@/lib/compile/ovn/link-services';
 import type { CollectedColumn, DesiredRow, Element, Fragment } from '@/lib/compile/ovn/rows';
 
 import { Tally } from '../tally';
@@ -14,6 +15,7 @@ export interface Placed {
 /** What the northbound database should hold: the sum of every object's fragment. */
 export class DesiredState {
   readonly defaultDeny: Fragment;
+  readonly linkServices: Fragment;
   private readonly objects = new Map<ObjectKey, Placed>();
   private readonly derivedByName = new Map<string, Fragment>();
   private readonly rowsByUuid = new Map<string, DesiredRow>();
@@ -30,7 +32,8 @@ export class DesiredState {
 
   constructor(readonly installationId: string) {
     this.defaultDeny = compileDefaultDeny(installationId);
-    this.count(this.defaultDeny, 1, new Set());
+    this.linkServices = compileLinkServices(installationId);
+    for (const common of [this.defaultDeny, this.linkServices]) this.count(common, 1, new Set());
   }
 
   get rows(): ReadonlyMap<string, DesiredRow> {

@@ -23,7 +23,12 @@ const port = (id, groupIds, address) =>
   compileInterface(
     {
       ...{ id, groupIds, networkId: NETWORK, mac: 'fa:16:3e:00:00:01', chassis: '' },
-      ...{ enabled: true, portSecurity: groupIds.length > 0, dhcpSubnetId: null },
+      ...{
+        enabled: true,
+        portSecurity: groupIds.length > 0,
+        isGuarded: groupIds.length > 1,
+        dhcpSubnetId: null,
+      },
       ...{ addresses: [storedPrefix(address)], pairs: [] },
     },
     US,
@@ -33,7 +38,13 @@ const rule = (id, security_group_id, protocol) => {
   const row = { id, security_group_id, protocol, direction: 'ingress', ethertype: 'IPv4' };
   return compileGroupRule(toRule({ ...blanks, ...row }, undefined), true);
 };
-const network = { id: NETWORK, mtu: 1400, dhcpSubnets: [], segment: { physnet: null } };
+const network = {
+  id: NETWORK,
+  mtu: 1400,
+  dhcpSubnets: [],
+  dhcpServers: { own: [storedPrefix('10.0.0.1')], foreign: [] },
+  segment: { physnet: null },
+};
 
 /** Every version of every object. Interfaces may share an address. */
 const VERSIONS = [
@@ -52,7 +63,11 @@ const VERSIONS = [
     ]),
   ),
 ];
-const FRAGMENTS = [new DesiredState(US).defaultDeny, ...VERSIONS.map(([, each]) => each)];
+const FRAGMENTS = [
+  new DesiredState(US).defaultDeny,
+  new DesiredState(US).linkServices,
+  ...VERSIONS.map(([, each]) => each),
+];
 const OUR_ROWS = FRAGMENTS.flatMap(({ rows }) => rows);
 const FOREIGN_ROWS = OUR_ROWS.map((row, at) => ({ ...row, uuid: uuid(100 + at), isForeign: true }));
 const ELEMENTS = [

@@ -8,10 +8,11 @@ import type { OvnSettings } from '@/lib/server/settings';
 import { together } from '@/lib/services/together';
 
 import type { Agents } from '../director/types';
-import type { BackendParts, OvnBackend } from '../types';
+import type { BackendParts, OvnBackend, Subject } from '../types';
 import { AdoptedPorts } from './adoption/adopted-ports';
 import { loadAdoptions } from './adoption/load';
 import { findingWithAdopted } from './adoption/qualify';
+import { ChassisPorts, type Examined } from './chassis-ports';
 import { ChassisStore } from './chassis-store';
 import { Cuts } from './cuts/cuts';
 import { DefaultAllow } from './default-allow';
@@ -173,6 +174,15 @@ export function enforceOnOvn(
     placementOf: (id) => southbound?.placementOf(adopted.portName(id)),
     placementAt: (binding) => southbound?.placementAt(binding),
   });
+  const examine = (subjects: readonly Subject[]): Examined[] => {
+    const mayChange = [writer.inFlight, unstamped.now()];
+    const surveyor = new Surveyor(desired, differences, rosters, mayChange, uncutInterfaces());
+    const now = situation();
+    return subjects.map((subject) => {
+      const survey = surveyor.survey(subject);
+      return { survey, finding: findingWithAdopted(subject, survey, now, adopted) };
+    });
+  };
 
   const uncutInterfaces = (): Map<string, number> => {
     const byPort = cuts.uncut();
@@ -181,6 +191,7 @@ export function enforceOnOvn(
   };
 
   return {
+    ports: new ChassisPorts({ desired, adopted, southbound, examine }),
     activeInterfaces: adopted.interfacesOf(southbound?.activeInterfaces ?? new Set()),
     foreignPorts: adopted,
     health() {
@@ -190,14 +201,7 @@ export function enforceOnOvn(
     chassis: () => southbound?.chassis(situation().translated) ?? [],
     departedChassis: () => southbound?.departed() ?? [],
     backlog: () => differences.backlog(),
-    findings(subjects) {
-      const mayChange = [writer.inFlight, unstamped.now()];
-      const surveyor = new Surveyor(desired, differences, rosters, mayChange, uncutInterfaces());
-      const now = situation();
-      return subjects.map((subject) =>
-        findingWithAdopted(subject, surveyor.survey(subject), now, adopted),
-      );
-    },
+    findings: (subjects) => examine(subjects).map(({ finding }) => finding),
     keys: () => desired.keys(),
     readings: () => meter.read(),
     async start() {

@@ -8,6 +8,7 @@ import { compileInterface, compileInterfaceElsewhere } from '@/lib/compile/ovn/i
 import { compileNetwork, type DhcpSubnet } from '@/lib/compile/ovn/network';
 import { type Fragment, fragment } from '@/lib/compile/ovn/rows';
 import type { Db } from '@/lib/db/database';
+import { dhcpServersOf } from '@/lib/policy/dhcp';
 import { storedMac } from '@/lib/policy/mac';
 import { storedPrefix } from '@/lib/policy/prefix';
 import { type StoredRule, toRule } from '@/lib/policy/rule';
@@ -35,6 +36,7 @@ interface InterfaceRow {
   mac_address: string;
   enabled: boolean;
   port_security_enabled: boolean;
+  dhcp_ra_guard: boolean;
   host_name: string;
   vnic_type: string;
   vlan_transparent: boolean;
@@ -47,7 +49,7 @@ interface InterfaceRow {
 
 const INTERFACES = `
   SELECT i.id, network_id, mac_address, i.admin_state_up AND n.admin_state_up AS enabled,
-    i.port_security_enabled, host_name, vnic_type, vlan_transparent,
+    i.port_security_enabled, dhcp_ra_guard, host_name, vnic_type, vlan_transparent,
     ARRAY(SELECT ip_address FROM fixed_ips WHERE interface_id = i.id ORDER BY position) AS addresses,
     (
       SELECT subnet_id FROM fixed_ips JOIN subnets s ON s.id = subnet_id
@@ -59,8 +61,6 @@ const INTERFACES = `
   FROM interfaces i JOIN networks n ON n.id = network_id`;
 
 type Entry = [ObjectKey, Compiled];
-
-const SERVED_BY_DHCP = { ip_version: 4, enable_dhcp: true };
 
 /** Compiles the changed objects and those that take a value from them; or, by default, all. */
 export async function compileObjects(
@@ -119,14 +119,18 @@ async function networks(db: Db, reached: Reached): Promise<Entry[]> {
   if (found.length === 0) return [];
   const rows = await db.network.findMany({
     where: { id: { in: found.map(({ id }) => id) } },
-    include: { subnets: { where: SERVED_BY_DHCP } },
+    include: { subnets: { where: { ip_version: 4 } } },
   });
   return rows.map(({ id, mtu, subnets, ...row }) =>
     entry('network', id, () =>
       compileNetwork({
         id,
         mtu,
-        dhcpSubnets: subnets.map(presentSubnet).map(toDhcpSubnet),
+        dhcpSubnets: subnets
+          .filter((subnet) => subnet.enable_dhcp)
+          .map(presentSubnet)
+          .map(toDhcpSubnet),
+        dhcpServers: dhcpServersOf(subnets),
         segment: segmentOf(row),
         vlanTransparent: row.vlan_transparent,
       }),
@@ -147,6 +151,7 @@ async function interfaces(reached: Reached, installationId: string): Promise<Ent
         mac: storedMac(row.mac_address),
         enabled: row.enabled,
         portSecurity: row.port_security_enabled,
+        isGuarded: row.dhcp_ra_guard,
         addresses: row.addresses.map(storedPrefix),
         pairs: (row.pairs ?? []).map(({ mac_address, ip_address }) => ({
           mac: storedMac(mac_address),

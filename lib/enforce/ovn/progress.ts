@@ -52,11 +52,12 @@ export class Surveyor {
   survey({ kind, id }: Subject): Survey {
     const key = objectKey(kind, id);
     const object = this.desired.object(key);
-    const groups = this.groupsBehind(key);
+    const groups = groupsBehind(this.desired, key);
     const progress = nothingToDo();
     this.addObject(progress, id, object);
     if (!object && kind === 'interface') progress.sequence = this.differences.newestSequence;
-    for (const common of [this.desired.defaultDeny, this.desired.derived(DEFAULT_ALLOW)]) {
+    const { defaultDeny, linkServices } = this.desired;
+    for (const common of [defaultDeny, linkServices, this.desired.derived(DEFAULT_ALLOW)]) {
       for (const { uuid } of common?.rows ?? []) this.addRow(progress, uuid);
     }
     for (const group of groups) add(progress, this.ofPolicy(group));
@@ -78,14 +79,6 @@ export class Surveyor {
       if (within.some((key) => holders.includes(key))) latest = Math.max(latest ?? 0, until);
     }
     return latest;
-  }
-
-  private groupsBehind(key: ObjectKey): ObjectKey[] {
-    const groupsOf = (object: Compiled | undefined): ObjectKey[] =>
-      (object?.within ?? []).filter((k) => k.startsWith('security_group:'));
-    if (key.startsWith('security_group:')) return [key];
-    if (key.startsWith('interface:')) return groupsOf(this.desired.object(key));
-    return [...new Set([...this.desired.readersOf(key)].flatMap(({ object }) => groupsOf(object)))];
   }
 
   /** Counts cannot be added up where holders share members, so only the largest one's is used. */
@@ -171,6 +164,15 @@ export class Surveyor {
       progress.failure ??= NAME_TAKEN;
     }
   }
+}
+
+/** The security groups whose rules the object is a part of, or is judged by. */
+export function groupsBehind(desired: DesiredState, key: ObjectKey): ObjectKey[] {
+  const groupsOf = (object: Compiled | undefined): ObjectKey[] =>
+    (object?.within ?? []).filter((k) => k.startsWith('security_group:'));
+  if (key.startsWith('security_group:')) return [key];
+  if (key.startsWith('interface:')) return groupsOf(desired.object(key));
+  return [...new Set([...desired.readersOf(key)].flatMap(({ object }) => groupsOf(object)))];
 }
 
 function nothingToDo(): Progress {

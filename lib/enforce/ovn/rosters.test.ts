@@ -37,8 +37,11 @@ class World {
     this.live.apply({ NB_Global: { [GLOBAL]: { insert: { nb_cfg: 1 } } } });
     this.differences.liveReloaded();
     for (const id of NETWORKS) {
-      const segment = { physnet: null };
-      this.#want(`network:${id}`, compileNetwork({ id, mtu: 1400, dhcpSubnets: [], segment }));
+      const [segment, dhcpServers] = [{ physnet: null }, { own: [], foreign: [] }];
+      this.#want(
+        `network:${id}`,
+        compileNetwork({ id, mtu: 1400, dhcpSubnets: [], dhcpServers, segment }),
+      );
     }
     for (const id of GROUPS) {
       const [group, reads] = [`security_group:${id}`, [`port_group:${PORT_GROUP}`]];

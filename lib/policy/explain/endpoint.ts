@@ -1,3 +1,4 @@
+import type { DhcpServers } from '../dhcp';
 import type { Filter } from '../filter';
 import { type Address, type Family, isHost, networkOf, type Prefix } from '../prefix';
 
@@ -9,6 +10,11 @@ export interface Endpoint extends Filter {
   readonly mac: string;
   /** An agent's flows guard it, whose exceptions to the rules are not OVN's. */
   readonly isOnAgent?: boolean;
+  /** An operator lets it be a DHCP server or a router. */
+  readonly isExempt?: boolean;
+  /** On OVN: an agent on its chassis drops the router advertisements that no ACL can. */
+  readonly hasChassisAgent?: boolean;
+  readonly dhcpServers?: DhcpServers;
   /** Its fixed addresses, then its address pairs. */
   readonly pin: readonly { readonly mac: string; readonly prefix: Prefix }[];
 }

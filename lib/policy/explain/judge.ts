@@ -1,7 +1,7 @@
 import type { Rule, RuleFields } from '../rule';
 import { compareRules, type Comparison, nearestMisses } from './compare';
 import { type Endpoint, localEnd, mayUseFamily } from './endpoint';
-import { agentExceptionOf, exemptionOf } from './exemptions';
+import { exceptionOf } from './exemptions';
 import { isAdvertisement, type Packet } from './packet';
 import { judgeReplies, type Replies } from './replies';
 import { ruleFor } from './suggest';
@@ -13,6 +13,7 @@ export const VERDICTS = {
   no_address: 'drop',
   false_advertisement: 'drop',
   forbidden_discovery: 'drop',
+  router_guard: 'drop',
   port_security_off: 'allow',
   neighbour_discovery: 'allow',
   multicast_listener: 'allow',
@@ -55,7 +56,7 @@ function reasonAboveRules(endpoint: Endpoint, packet: Packet): Reason | undefine
   if (!endpoint.portSecurity) return 'port_security_off';
   if (!mayUseFamily(endpoint, packet.remote.family)) return 'no_address';
   if (advertisesFalsely(endpoint, packet)) return 'false_advertisement';
-  return endpoint.isOnAgent ? agentExceptionOf(packet) : exemptionOf(packet);
+  return exceptionOf(endpoint, packet);
 }
 
 /** Port security checks the address in a neighbour advertisement. With a code, it can read none. */

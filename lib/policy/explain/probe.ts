@@ -1,8 +1,9 @@
+import { DHCP, DHCPV6 } from '../dhcp';
 import { type Address, type Family, storedPrefix } from '../prefix';
 import type { Direction } from '../rule';
 import type { Service } from '../sets/service-set';
 import { type Endpoint, localEnd } from './endpoint';
-import { DHCP, exemptionOf } from './exemptions';
+import { isDhcpRequest } from './exemptions';
 import type { Packet } from './packet';
 
 /** The packet with every header filled in, for a switch to trace. Discovery needs a TTL of 255. */
@@ -31,6 +32,7 @@ export function probeOf(endpoint: Endpoint, packet: Packet): SwitchProbe {
     address: STAND_INS[remote.family],
   };
   const [source, destination] = direction === 'ingress' ? [remote, address] : [address, remote];
-  const sourcePort = exemptionOf(packet) === 'dhcp_request' ? DHCP.client : CLIENT_PORT;
+  const { client } = remote.family === 4 ? DHCP : DHCPV6;
+  const sourcePort = isDhcpRequest(endpoint, packet) ? client : CLIENT_PORT;
   return { direction, mac, source, destination, service, sourcePort };
 }

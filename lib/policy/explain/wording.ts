@@ -1,17 +1,19 @@
 import { protocolLabel } from '../describe-rule';
+import { DHCP, DHCPV6 } from '../dhcp';
 import { formatRange } from '../port-set';
 import { formatAddress } from '../prefix';
 import { UDP } from '../protocol';
 import type { Rule } from '../rule';
 import type { Comparison, Difference } from './compare';
+import { dhcpCaveatOf } from './dhcp-caveat';
 import { type Endpoint, localEnd } from './endpoint';
-import { DHCP } from './exemptions';
 import type { Judgement } from './judge';
 import { describePacketService, isPing, type Packet, portOf } from './packet';
 import { CLIENT_PORTS, type Replies } from './replies';
 
 /** Hop-by-hop options, routing, fragment, AH and destination options. */
 const EXTENSION_HEADERS = [0, 43, 44, 51, 60];
+const ROUTER_ADVERTISEMENT = 134;
 
 export function describeReason(
   { reason, rules }: Judgement,
@@ -25,7 +27,9 @@ export function describeReason(
     case 'false_advertisement':
       return 'Port security passes a neighbour advertisement only with code 0, and only for an address that the interface has.';
     case 'forbidden_discovery':
-      return 'Its host drops router advertisements, redirects and malformed neighbour discovery whatever the rules say.';
+      return 'The switch drops its router advertisements, redirects and malformed neighbour discovery whatever the rules say.';
+    case 'router_guard':
+      return "Its chassis's agent drops its router advertisements whatever the rules say.";
     case 'port_security_off':
       return 'Port security is off, so nothing is filtered.';
     case 'neighbour_discovery':
@@ -33,7 +37,7 @@ export function describeReason(
     case 'multicast_listener':
       return 'The switch passes multicast listener discovery whatever the rules say.';
     case 'dhcp_request':
-      return `A DHCP request, broadcast from port ${DHCP.client}, may leave whatever the rules say.`;
+      return `A DHCP request from port ${(remote.family === 4 ? DHCP : DHCPV6).client} may leave whatever the rules say.`;
     case 'rule':
       return rules.length === 1
         ? `One ${direction} rule allows it.`
@@ -96,11 +100,13 @@ export function caveatsOf(endpoint: Endpoint, packet: Packet, judgement: Judgeme
       remote.family === 6 &&
       EXTENSION_HEADERS.includes(service.protocol) &&
       'Over IPv6 this is an extension header. The switch skips it, and judges the protocol behind it.',
-    judgement.reason === 'no_rule' &&
-      isUdp &&
-      direction === 'ingress' &&
-      portOf(service) === DHCP.client &&
-      `${endpoint.isOnAgent ? "The network's" : "OVN's own"} DHCP replies pass all the same.`,
+    isByRules && isUdp && dhcpCaveatOf(endpoint, packet, judgement.verdict),
+    judgement.reason === 'neighbour_discovery' &&
+      direction === 'egress' &&
+      'type' in service &&
+      service.type === ROUTER_ADVERTISEMENT &&
+      !endpoint.isExempt &&
+      "Only an agent on its chassis can stop a guest's router advertisements, and none is reporting.",
     judgement.reason === 'rule' &&
       isUdp &&
       !endpoint.isOnAgent &&

@@ -26,6 +26,7 @@ const DERIVED = new Set([
 
 const LABELS: Record<string, string> = {
   admin_state_up: 'enabled',
+  dhcp_ra_guard: 'DHCP and router guard',
   expires_at: 'expires',
   port_security_enabled: 'port security',
   target_tenant: 'shared with',

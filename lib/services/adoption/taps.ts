@@ -15,7 +15,7 @@ const FOREIGN_FLOWS =
 /** Every port on a host's plain bridges, guarded or not. */
 export function tapsIn(host: string, report: SwitchReport): ForeignPort[] {
   return report.bridges
-    .filter(({ name }) => name !== INTEGRATION_BRIDGE)
+    .filter(({ name }) => name !== INTEGRATION_BRIDGE && name !== report.chassis?.bridge)
     .flatMap(({ name: bridge, taps, warnings }) =>
       taps
         .filter(({ name }) => name !== bridge)

@@ -23,6 +23,11 @@ export async function askSwitch(
   });
   if (traced.verdict === null) return answer('unavailable', traced.problem);
 
+  if (traced.verdict === 'allow' && judgement.reason === 'router_guard') {
+    const message = `${traced.tool} does not see the agent's flow, which drops it ahead of OVN's.`;
+    return { ...answer('unavailable', message), verdict: null };
+  }
+
   const finding = `${traced.tool} ${traced.verdict === 'allow' ? 'lets it through' : 'drops it'}`;
   if (traced.verdict === judgement.verdict) return answer('agrees', `${finding} too.`);
   if (status?.state === 'failed') return answer('disagrees', `${finding}. ${status.reason}`);

@@ -1,4 +1,5 @@
 import type { Names } from '@/lib/policy/describe-rule';
+import { dhcpServersOf, SERVERS_ANYWHERE } from '@/lib/policy/dhcp';
 import type { Endpoint } from '@/lib/policy/explain/endpoint';
 import { nameOf } from '@/lib/policy/name-of';
 import { storedPrefix } from '@/lib/policy/prefix';
@@ -6,6 +7,7 @@ import { storedPrefix } from '@/lib/policy/prefix';
 import { authorize, byId, notFound, ownedBy } from '../access';
 import { BINDING_FAILED } from '../binding/schema';
 import type { Read } from '../context';
+import { chassisAgentOf } from '../hosts/chassis-agents';
 import { agentPlacements, isOnOvn, unshuttableAmong } from '../hosts/placement';
 import { loadPolicy } from '../views/policy';
 
@@ -26,7 +28,8 @@ export async function loadParty(read: Read, id: string, field?: string): Promise
   const row = await read.db.interface.findFirst({
     where: { ...byId(id), ...ownedBy(read.actor) },
     include: {
-      network: { select: { admin_state_up: true } },
+      network: { select: { admin_state_up: true, subnets: true } },
+      adoption: { select: { port_name: true } },
       binding: { select: { on_ovn: true, vif_type: true } },
       fixed_ips: { orderBy: { position: 'asc' } },
       address_pairs: { orderBy: { position: 'asc' } },
@@ -44,6 +47,7 @@ export async function loadParty(read: Read, id: string, field?: string): Promise
   });
   const fixed = row.fixed_ips.map((ip) => ({ ...ip, mac_address: row.mac_address }));
   const isUp = row.admin_state_up && row.network.admin_state_up;
+  const isOnAgent = (await agentPlacements(read.db, [row])).has(row.id);
   return {
     id: row.id,
     name: nameOf(row),
@@ -58,7 +62,11 @@ export async function loadParty(read: Read, id: string, field?: string): Promise
       enabled: isUp || (await unshuttableAmong(read.db, { id: row.id })).size > 0,
       stateful: groups.every((group) => group.stateful),
       mac: row.mac_address,
-      isOnAgent: (await agentPlacements(read.db, [row])).has(row.id),
+      isOnAgent,
+      isExempt: !row.dhcp_ra_guard,
+      hasChassisAgent: (await chassisAgentOf(read.db, row.adoption?.port_name ?? row.id))?.isLive,
+      dhcpServers:
+        isOnAgent || row.adoption ? SERVERS_ANYWHERE : dhcpServersOf(row.network.subnets),
       pin: [...fixed, ...row.address_pairs].map(({ mac_address, ip_address }) => ({
         mac: mac_address,
         prefix: storedPrefix(ip_address),

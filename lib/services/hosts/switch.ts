@@ -15,6 +15,9 @@ export function whyNotABridge(
   report: SwitchReport | undefined,
   bridge: string,
 ): string | undefined {
+  if (bridge === report?.chassis?.bridge) {
+    return `${bridge} is OVN's bridge on ${host.name}, whose interfaces need no mapping`;
+  }
   if (!report || report.bridges.some(({ name }) => name === bridge)) return undefined;
   return `${bridge} is not an Open vSwitch bridge on ${host.name}, and a Linux bridge takes no flows`;
 }

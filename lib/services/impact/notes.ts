@@ -10,6 +10,8 @@ import type { ImpactEffect } from './schema';
 const OTHER_ADDRESSES = 'Changes the addresses that the interface may send from and receive on';
 const NOW_STATELESS = 'Makes the filtering stateless: replies pass only where a rule admits them';
 const NOW_STATEFUL = 'Makes the filtering stateful: replies pass without a rule';
+const NOW_GUARDED = 'Drops the DHCP replies and router advertisements that the interface sends';
+const NOW_EXEMPT = 'Lets the interface be a DHCP server or a router for its neighbours';
 
 /** By interface: how its traffic changes, even if its rules admit the same as before. */
 export async function loadInterfaceNotes(
@@ -34,6 +36,9 @@ export async function loadInterfaceNotes(
         id,
         [
           ...(pinOf(before) === pinOf(after) ? [] : [OTHER_ADDRESSES]),
+          ...(before.dhcp_ra_guard === after.dhcp_ra_guard
+            ? []
+            : [after.dhcp_ra_guard ? NOW_GUARDED : NOW_EXEMPT]),
           ...(isSameKind ? [] : [is ? NOW_STATEFUL : NOW_STATELESS]),
         ],
       ];

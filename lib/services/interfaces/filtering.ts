@@ -1,3 +1,4 @@
+import { denialReason } from '@/lib/auth/permissions';
 import { groupBy } from '@/lib/policy/group-by';
 
 import { claimForUse } from '../access';
@@ -29,6 +30,16 @@ export function checkPortSecurity(given: InterfaceChanges, before?: Interface): 
     const message = 'Port security must be on for an interface to have allowed address pairs.';
     throw fieldError('AddressPairAndPortSecurityRequired', PAIRS, message);
   }
+}
+
+/** A DHCP server or a router decides where its neighbours' traffic goes, so operators appoint them. */
+export function checkGuard(write: Write, given: InterfaceChanges, before?: Interface): void {
+  const current = before?.dhcp_ra_guard ?? true;
+  if ((given.dhcp_ra_guard ?? current) === current) return;
+  if (!denialReason(write.actor, 'hosts:manage')) return;
+  const message =
+    'Only an operator can decide whether an interface may be a DHCP server or a router.';
+  throw fieldError('PolicyNotAuthorized', 'dhcp_ra_guard', message);
 }
 
 export async function addToGroups(

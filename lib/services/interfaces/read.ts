@@ -46,6 +46,7 @@ const COLUMN_FILTERS = {
   mac_address: (values) => ({ mac_address: { in: values.map((mac) => mac.toLowerCase()) } }),
   admin_state_up: flagFilter(),
   port_security_enabled: flagFilter(),
+  dhcp_ra_guard: flagFilter(),
   device_id: textFilter(),
   device_owner: textFilter(),
 } satisfies Listing['filters'];
@@ -72,7 +73,7 @@ export async function getInterface(read: Read, id: string): Promise<Interface> {
   const [row] = await read.db.sql<Row>`
     SELECT id, project_id, name, description, tags, revision_number, created_at, updated_at,
       managed_by, network_id, mac_address, admin_state_up, port_security_enabled, device_id,
-      device_owner, vnic_type,
+      device_owner, vnic_type, dhcp_ra_guard,
       to_json(ARRAY(
         SELECT json_build_object('subnet_id', subnet_id, 'ip_address', ip_address)
         FROM fixed_ips WHERE interface_id = i.id ORDER BY position
@@ -120,6 +121,7 @@ function present(read: Read, row: Row): Interface {
     mac_address: row.mac_address,
     fixed_ips: row.fixed_ips,
     port_security_enabled: row.port_security_enabled,
+    dhcp_ra_guard: row.dhcp_ra_guard,
     security_groups: row.memberships.map((membership) => membership.security_group_id),
     allowed_address_pairs: row.address_pairs,
     device_id: row.device_id,

@@ -48,6 +48,9 @@ const settings = {
     .optional()
     .describe('By default one free address of each family'),
   port_security_enabled: flag.optional().describe("By default the network's setting"),
+  dhcp_ra_guard: flag
+    .optional()
+    .describe('For operators: false lets its guest be a DHCP server or an IPv6 router'),
   security_groups: upToFirstFault(
     z.array(uuid).max(MAX_GROUPS).refine(isDistinct, 'must not repeat a group'),
   )
@@ -73,6 +76,9 @@ export const interfaceOutput = standardOutput.extend({
   mac_address: z.string(),
   fixed_ips: z.array(z.object({ subnet_id: z.string(), ip_address: z.string() })),
   port_security_enabled: z.boolean(),
+  dhcp_ra_guard: z
+    .boolean()
+    .describe('With port security, its DHCP replies and router advertisements are dropped'),
   security_groups: z.array(z.string()),
   allowed_address_pairs: z.array(z.object({ ip_address: z.string(), mac_address: z.string() })),
   device_id: z.string(),

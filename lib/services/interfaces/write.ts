@@ -11,7 +11,13 @@ import { newRow, nextRevision } from '../standard';
 import { together } from '../together';
 import { validate } from '../validate';
 import { openInterface, refuseChosenIdentity, refuseUnpinned } from './borrowed';
-import { addAddressPairs, addToGroups, checkPortSecurity, pairsAfterMacChange } from './filtering';
+import {
+  addAddressPairs,
+  addToGroups,
+  checkGuard,
+  checkPortSecurity,
+  pairsAfterMacChange,
+} from './filtering';
 import { assignDefaultIps, assignIps } from './fixed-ips';
 import { placeInterface } from './host';
 import { getInterface } from './read';
@@ -28,6 +34,7 @@ export async function createInterface(write: Write, input: unknown): Promise<Int
   if (isBorrowed) refuseChosenIdentity(write, given, { port_security_enabled });
   const isFiltered = given.port_security_enabled ?? port_security_enabled;
   if (!isFiltered) checkPortSecurity(given);
+  checkGuard(write, given);
 
   const row = {
     ...newRow(projectId, given),
@@ -36,6 +43,7 @@ export async function createInterface(write: Write, input: unknown): Promise<Int
     mac_address: await claimMac(write, network.id, given.mac_address),
     admin_state_up: given.admin_state_up,
     port_security_enabled: isFiltered,
+    dhcp_ra_guard: given.dhcp_ra_guard,
     device_id: given.device_id,
     device_owner: given.device_owner,
     vnic_type: given[VNIC_FIELD],
@@ -71,6 +79,7 @@ export async function updateInterface(
   if (!(given.port_security_enabled ?? before.port_security_enabled)) {
     checkPortSecurity(given, before);
   }
+  checkGuard(write, given, before);
 
   const { mac_address = before.mac_address } = given;
   if (mac_address !== before.mac_address) await claimMac(write, before.network_id, mac_address);
@@ -84,6 +93,7 @@ export async function updateInterface(
       mac_address,
       admin_state_up,
       port_security_enabled,
+      dhcp_ra_guard: given.dhcp_ra_guard,
       device_id,
       device_owner,
       vnic_type: given[VNIC_FIELD],

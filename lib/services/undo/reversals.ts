@@ -90,6 +90,7 @@ const REVERSALS = {
       'mac_address',
       'fixed_ips',
       'port_security_enabled',
+      'dhcp_ra_guard',
       'security_groups',
       'allowed_address_pairs',
       'device_id',

@@ -79,6 +79,16 @@ export class AdoptedPorts implements ForeignPorts {
     return this.byInterface.get(interfaceId)?.sighting?.port?.name ?? interfaceId;
   }
 
+  /** While OVN is out of reach, by the names that the ports had when they were adopted. */
+  interfacesByPortName(): Map<string, string> {
+    return new Map(
+      Array.from(this.byInterface, ([id, at]) => [
+        at.sighting?.port?.name ?? at.adoption.port_name,
+        id,
+      ]),
+    );
+  }
+
   /** The interfaces whose ports have these names. */
   interfacesOf(portNames: IdSet): IdSet {
     const has = (id: string): boolean => portNames.has(this.portName(id));

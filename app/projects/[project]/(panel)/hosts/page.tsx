@@ -15,6 +15,7 @@ import { PanelButton } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { CardTable } from '@/components/ui/data-table';
 import { EmptyState } from '@/components/ui/empty-state';
+import { Link } from '@/components/ui/link';
 import { PageHeader } from '@/components/ui/page-header';
 import { type Column, NameCell, Table } from '@/components/ui/table';
 import { counted } from '@/components/ui/text';
@@ -50,12 +51,23 @@ const HOST_COLUMNS: Column<HostWithAgent>[] = [
   },
 ];
 
-const CHASSIS_COLUMNS: Column<Chassis & { id: string }>[] = [
+const CHASSIS_COLUMNS: Column<Chassis & { id: string; host?: HostWithAgent }>[] = [
   { header: 'Name', className: 'font-medium wrap-anywhere', cell: ({ name }) => name },
   {
     header: 'Flows',
     cell: ({ isCurrent }) =>
       isCurrent ? <Badge tone="ok">Up to date</Badge> : <Badge tone="warn">Behind</Badge>,
+  },
+  {
+    header: 'Agent',
+    cell: ({ host }) =>
+      host ? (
+        <Link href={`/hosts/${host.id}`}>
+          <AgentState {...host} />
+        </Link>
+      ) : (
+        <span className="text-faint">None, so guests can send router advertisements</span>
+      ),
   },
   { header: 'Ports', align: 'right', cell: ({ interfaces }) => interfaces },
 ];
@@ -80,14 +92,17 @@ function AgentState(host: HostWithAgent): ReactNode {
 export default async function HostsPage({ searchParams }: ListPageProps): Promise<ReactNode> {
   const params = await searchParams;
   const query = parseTableQuery(params, ['name']);
-  const hosts = (await loadPage(listHosts)).filter(({ name }) =>
-    name.toLowerCase().includes(query.q.toLowerCase()),
-  );
   const runtime = currentRuntime();
-  const page = await loadTablePage(query, hosts.length, ({ skip, take }) =>
-    withAgents(runtime, hosts.slice(skip, skip + take)),
+  const all = await withAgents(runtime, await loadPage(listHosts));
+  const hosts = all.filter(({ name }) => name.toLowerCase().includes(query.q.toLowerCase()));
+  const page = await loadTablePage(query, hosts.length, async ({ skip, take }) =>
+    hosts.slice(skip, skip + take),
   );
-  const chassis = runtime.enforcement.chassis().map((each) => ({ ...each, id: each.name }));
+  const chassis = runtime.enforcement.chassis().map((each) => ({
+    ...each,
+    id: each.name,
+    host: all.find(({ agent }) => agent.chassis?.is_served && agent.chassis.name === each.name),
+  }));
   const machines = await listMachines(runtime, await requireActor());
   const machine = machines.find(({ name }) => name === params.item);
   const switches = machines.filter((each) => each.rack_switch).map(({ name }) => name);

@@ -11,6 +11,7 @@ import { ExplainLinks } from '@/components/explain/explain-links';
 import { InterfaceHostCard } from '@/components/hosts/interface-host';
 import { GroupLinks } from '@/components/interfaces/columns';
 import { EditInterfacePanel } from '@/components/interfaces/edit-panel';
+import { GuardCard } from '@/components/interfaces/guard-card';
 import { OvnExceptions } from '@/components/interfaces/ovn-exceptions';
 import { PinCard } from '@/components/interfaces/pin-card';
 import { DetailsCard } from '@/components/objects/details-card';
@@ -54,7 +55,7 @@ export default async function InterfacePage(props: ObjectPageProps): Promise<Rea
       choices: panel === 'edit' && (await viewInterfaceChoices(read, row.project_id)),
     };
   });
-  const { host, isOnAgent, isOnRack } = await loadPage((read) => viewInterfacePlace(read, id));
+  const { host, ...place } = await loadPage((read) => viewInterfacePlace(read, id));
   const ovn = await currentRuntime().enforcement.foreignPorts();
   const adoption = await loadPage((read) => viewInterfaceAdoption(read, ovn, id));
   const binding = await loadPage((read) => getBinding(read, id));
@@ -78,13 +79,14 @@ export default async function InterfacePage(props: ObjectPageProps): Promise<Rea
       </Card>
       <ExplainLinks interfaceId={id} />
       <PinCard stored={stored} />
+      {row.isFiltered && <GuardCard stored={stored} isOperator={host !== undefined} />}
       {host && !adoption && (
         <InterfaceHostCard {...host} vnicType={binding.vnic_type} id={id} revision={revision} />
       )}
       <InstanceSection
         id={id}
         projectId={row.project_id}
-        isServed={isOnAgent && row.isFiltered}
+        isServed={place.isOnAgent && row.isFiltered}
         isEditing={panel === 'instance'}
         denial={denial}
       />
@@ -134,7 +136,7 @@ export default async function InterfacePage(props: ObjectPageProps): Promise<Rea
           subject={subject}
           whenEmpty={`${why}, so it cannot open a connection.`}
         />
-        {row.isFiltered && hasPort && <OvnExceptions isOnAgent={isOnAgent} isOnRack={isOnRack} />}
+        {row.isFiltered && hasPort && <OvnExceptions {...place} isGuarded={stored.dhcp_ra_guard} />}
         {!isUnusual && binding.state === 'bound' && <BindingCard binding={binding} />}
         {!adoption && <PlugInCard stored={stored} binding={binding} />}
       </WithAside>

@@ -1,0 +1,50 @@
+import { quoted } from '@/lib/policy/parsed';
+import { type Address, parseAddress } from '@/lib/policy/prefix';
+import { protocolNumber } from '@/lib/policy/protocol';
+
+/** A tracked connection, as its first packet was. */
+export interface Connection {
+  /** The same in every dump, for as long as it lasts. */
+  key: string;
+  protocol: number;
+  source: Address;
+  destination: Address;
+  /** Both are 0 where the datapath tracks the protocol by its addresses alone. */
+  ports: readonly [source: number, destination: number];
+  icmp?: { id: number; type: number; code: number };
+  /** OVN keeps this bit in the mark, or before 22.06 in the label. Both say so here. */
+  isBlocked: boolean;
+}
+
+const ENTRY =
+  /^(\w+),orig=\(src=([\da-f.:]+),dst=([\da-f.:]+),(?:sport=(\d{1,5}),dport=(\d{1,5})|id=(\d{1,5}),type=(\d{1,3}),code=(\d{1,3}))\),reply=\([^()]+\)(?:,|$)/;
+
+/** The zone of a line of `ovs-appctl dpctl/dump-conntrack`, which leaves out zone 0. */
+export function zoneOf(line: string): number {
+  return Number(/,zone=(\d+)/.exec(line)?.[1] ?? 0);
+}
+
+/** Throws for a line that it cannot read: that may be a connection which must be cut. */
+export function readConnection(line: string): Connection {
+  const [, name = '', from = '', to = '', sourcePort, port, id, type, code] =
+    ENTRY.exec(line) ?? [];
+  const [protocol, source, destination] = [
+    protocolNumber(name),
+    parseAddress(from),
+    parseAddress(to),
+  ];
+  if (protocol === undefined || !source || source.family !== destination?.family) {
+    throw new Error(`The connection that ovs-appctl printed cannot be read: ${quoted(line)}.`);
+  }
+  const isSet = (lastDigit: RegExp): boolean =>
+    Number.parseInt(lastDigit.exec(line)?.[1] ?? '0', 16) % 2 === 1;
+  return {
+    key: `${zoneOf(line)} ${line.slice(0, line.indexOf(')'))}`,
+    protocol,
+    source,
+    destination,
+    ports: [Number(sourcePort ?? 0), Number(port ?? 0)],
+    ...(id !== undefined && { icmp: { id: Number(id), type: Number(type), code: Number(code) } }),
+    isBlocked: isSet(/,mark=\d*(\d)/) && isSet(/,labels=0x[\da-f]*([\da-f])/),
+  };
+}

@@ -1,0 +1,1 @@
+export { ChassisAgent, type ChassisOptions } from './chassis-agent';
