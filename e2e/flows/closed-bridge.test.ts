@@ -168,6 +168,48 @@ describe('a new port', () => {
   });
 });
 
+test("an internal port is the host's own, unless it has an iface-id", async () => {
+  await net.lab.vsctl(
+    'add-port',
+    BRIDGE,
+    'inner',
+    '--',
+    'set',
+    'Interface',
+    'inner',
+    'type=internal',
+  );
+  expect(await shutTaps()).toEqual(['vnet9']);
+  await net.lab.vsctl('set', 'Interface', 'inner', 'external_ids:iface-id=container');
+  expect(await shutTaps()).toEqual(['inner', 'vnet9']);
+  await net.lab.vsctl('del-port', 'inner');
+});
+
+test('beside a mirror, which needs NORMAL, a new port still cannot send, and the agent warns', async () => {
+  const mirror = [
+    '--',
+    '--id=@m',
+    'create',
+    'Mirror',
+    'name=m',
+    '--',
+    'add',
+    'Bridge',
+    BRIDGE,
+    'mirrors',
+    '@m',
+  ];
+  await net.lab.vsctl(...mirror);
+  expect((await net.host.reconcile()).bridges[0]?.warnings.join()).toContain('has mirrors set');
+  expect(await traffic(vm)).toEqual(EVERYTHING);
+  const early = await addStation(net.lab, 'early', 26);
+  expect(await hearsBroadcast(net.lab, early, uplink, 53)).toBe(false);
+  await net.host.reconcile();
+  expect(await traffic(early)).toEqual(NOTHING);
+  await early.guest.remove();
+  await net.lab.vsctl('clear', 'Bridge', BRIDGE, 'mirrors');
+});
+
 test('an uplink that is added again, as at a boot, passes again', async () => {
   await net.lab.vsctl('del-port', 'tap-uplink');
   await net.host.reconcile();

@@ -79,6 +79,11 @@ test('an agent whose disk is full from its first start guards new VMs, and says 
   [web, client] = await Promise.all(['10.0.9.10', '10.0.9.20'].map((ip) => world.addHost(at(ip))));
   expect(await reached()).toEqual([80]);
   expect((await report()).diskProblem).toContain('the disk is full');
+  const doctor = spawnCli(['doctor'], { DATABASE_URL: world.server.runtime.settings.databaseUrl });
+  expect(await doctor.exited).toEqual({
+    code: 1,
+    output: expect.stringContaining('the disk is full'),
+  });
 });
 
 test('it saves by itself once there is room', async () => {

@@ -13,6 +13,7 @@ import {
 } from '../support/hosts';
 import { manifestOf } from '../support/manifests';
 import { plugIn, portsReached } from '../support/packets';
+import { startTestServer } from '../support/server';
 import { type Host, reaches } from '../support/world';
 
 let world: OvsWorld;
@@ -139,6 +140,11 @@ test('deleting a PortSecurity while its agent is silent says that its flows may 
   expect((await run('--host', 'get', 'portsec')).output).toContain(warning);
   expect(await reached('10.0.9.24')).toEqual([]);
 
+  // A server that starts afterwards knows it from the agent's last report.
+  const later = await startTestServer({ databaseUrl: world.server.runtime.settings.databaseUrl });
+  const { removals } = await agentOf(later.admin, world.host.name).finally(later.stop);
+  expect(removals).toMatchObject([{ name: 'tap-pinned' }]);
+
   await restartAgent();
   await eventually(async () => expect((await agent()).removals).toEqual([]));
   expect(await reached('10.0.9.24')).toEqual(ALL);
@@ -183,4 +189,22 @@ test("a group is not done with a deleted member until that member's host has shu
     expect((await member.status('security_group', own)).lagging).toEqual([]),
   );
   expect(await reached(doomed.v4)).toEqual([]);
+});
+
+test("a bridge is closed for as long as its network's mapping lasts", async () => {
+  const { lab, member, server, host } = world;
+  const isClosed = (wanted: boolean) =>
+    eventually(async () =>
+      expect((await agent()).report.bridges[0]).toMatchObject({ name: 'br-two', isClosed: wanted }),
+    );
+  await lab.addBridge('br-two');
+  await isClosed(false);
+  const { id } = await member.create('network');
+  await server.admin.ok('POST', `/api/v1/hosts/${host.name}/mappings`, {
+    network_id: id,
+    bridge: 'br-two',
+  });
+  await isClosed(true);
+  await member.delete('network', id);
+  await isClosed(false);
 });

@@ -5,7 +5,7 @@ import { beforeAll, expect, test } from 'vitest';
 
 import { startLab } from '@/lib/lab';
 
-import { type Client, ingress, outcome, range } from '../support/client';
+import { Client, ingress, outcome, range } from '../support/client';
 import { BRIDGE, enrolHost, eventually, startAgent } from '../support/hosts';
 import { plugIn, portsReached } from '../support/packets';
 import { ovnOf, startTestServer, type TestServer } from '../support/server';
@@ -92,6 +92,8 @@ test('with the disk full, /healthz tells, changes are refused, and a rule still 
   const refused = await tryRule(443);
   expect(outcome(refused)).toBe('503 ServiceUnavailable');
   expect(JSON.stringify(refused.body)).toContain('disk is full');
+  const operator = await Client.signIn(server.url, 'admin', 'admin');
+  expect(await operator.show('security_group', groupId)).toMatchObject({ id: groupId });
 
   await needNewLogFile();
   await expire(rule.id);

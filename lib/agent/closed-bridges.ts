@@ -9,9 +9,9 @@ import type { BridgeView, PortView } from './switch/database';
 /** Hypervisors hand such a name to whichever VM starts next. */
 const REUSED_NAME = /^(vnet|tap|macvtap|vhu)\d+$/;
 
-/** A tunnel, a patch port, a bond or a port of the host itself is no VM's. */
-export function couldBeGuests({ type, row }: PortView): boolean {
-  return /^(system|tap|dpdkvhostuser\w*)?$/.test(type) && !row.isBond;
+/** A bond is no VM's, nor is a tunnel, a patch port or a port of the host itself that has no iface-id. */
+export function couldBeGuests({ type, row, ifaceId }: PortView): boolean {
+  return !row.isBond && (ifaceId !== null || /^(system|tap|dpdkvhostuser\w*)?$/.test(type));
 }
 
 /** What a port that may pass is known by: its row, and what finds it again once that is replaced. */
