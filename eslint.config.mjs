@@ -16,7 +16,14 @@ export default defineConfig([
   {
     // These would make a link or a call that does not name the page's project.
     files: ['{app,components}/**'],
-    ignores: ['components/ui/{link,navigation}.tsx', 'components/ui/use-href.ts'],
+    ignores: [
+      'components/ui/{link,navigation}.tsx',
+      'components/ui/use-href.ts',
+      'app/_lib/{load-page,session}.ts',
+      // These lead to the sign-in page, or choose a project.
+      'app/[(]entry[)]/**',
+      'app/_actions/sign-in.ts',
+    ],
     rules: {
       'no-restricted-imports': [
         'error',
@@ -24,8 +31,8 @@ export default defineConfig([
         { name: 'next/form', message: 'Use components/ui/navigation.' },
         {
           name: 'next/navigation',
-          importNames: ['useRouter', 'usePathname'],
-          message: 'Use components/ui/navigation.',
+          importNames: ['useRouter', 'usePathname', 'redirect', 'permanentRedirect'],
+          message: 'Use components/ui/navigation, or redirectInProject.',
         },
       ],
       'no-restricted-syntax': [

@@ -1,5 +1,6 @@
 'use server';
 
+// eslint-disable-next-line no-restricted-imports -- `leaveIfShown` must leave its project.
 import { redirect, RedirectType } from 'next/navigation';
 
 import { checkedId, perform, performInSteps } from '@/app/_lib/perform';

@@ -1,10 +1,10 @@
 'use server';
 
 import { AuthError } from 'next-auth';
-import { returnPath } from '@/app/_lib/return-path';
 import { redirect } from 'next/navigation';
 
 import { signIn } from '@/app/_lib/auth';
+import { returnPath } from '@/app/_lib/return-path';
 import { refusalText } from '@/app/_lib/sign-in-refusals';
 
 export interface SignInState {

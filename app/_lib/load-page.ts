@@ -1,5 +1,6 @@
-import { notFound } from 'next/navigation';
+import { notFound, redirect } from 'next/navigation';
 
+import { inProject } from '@/lib/auth/project-url';
 import type { Status, Subject } from '@/lib/enforce/types';
 import { currentRuntime } from '@/lib/runtime';
 import type { Read } from '@/lib/services/context';
@@ -26,6 +27,11 @@ export async function loadPage<T>(work: (read: Read) => Promise<T>): Promise<T> 
     if (isServiceError(error) && (error.status === 404 || error.status === 403)) notFound();
     throw error;
   }
+}
+
+/** Leads on to another page of the same project, such as `/networks`. */
+export async function redirectInProject(href: string): Promise<never> {
+  redirect(inProject((await requireActor()).projectId, href));
 }
 
 export async function idOfPage({ params }: Pick<ObjectPageProps, 'params'>): Promise<string> {

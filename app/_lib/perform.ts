@@ -11,23 +11,21 @@ import type {
 } from '@/components/form/result';
 import type { Actor } from '@/lib/auth/permissions';
 import type { Subject } from '@/lib/enforce/types';
-import { currentRuntime, noteActor, type Runtime } from '@/lib/runtime';
+import { currentRuntime, type Runtime } from '@/lib/runtime';
 import { subjectsOfChanges } from '@/lib/services/changed-subjects';
 import type { Change, Target, Write, WriteOptions } from '@/lib/services/context';
 import { isServiceError, ServiceError } from '@/lib/services/errors';
-import { noRoleInProject, sessionActorIn } from '@/lib/services/identity/session-project';
 import { outageBehind } from '@/lib/services/outage';
 import { previewMaps } from '@/lib/services/impact/preview-maps';
 import { uuid, validate } from '@/lib/services/validate';
 
-import { requireSession } from './session';
+import { AccessLost, asShownUser } from './action-actor';
 
 const SETTLE_MS = 2000;
 /** The toast speaks for all that was saved, so past this many it gives no status. */
 const MOST_WATCHED = 100;
 
 const targetSchema = z.object({ id: uuid, revision: z.int32().nonnegative().optional() });
-const contextSchema = z.object({ projectId: z.string() });
 const reviewSchema = z.object({ token: z.string(), confirmed: z.boolean() }).optional();
 
 const NEEDS_REVIEW: readonly Failure['code'][] = ['ImpactChanged', 'ConfirmationRequired'];
@@ -92,9 +90,10 @@ async function withPreview(
   work: (write: Write) => Promise<unknown>,
 ): Promise<Failure> {
   try {
-    const actor = await actorFor(context);
-    const { impact, scene } = await currentRuntime().preview(actor, work);
-    return { ...outcome, preview: { impact, maps: previewMaps(scene, actor) } };
+    return await asShownUser(context, async (actor) => {
+      const { impact, scene } = await currentRuntime().preview(actor, work);
+      return { ...outcome, preview: { impact, maps: previewMaps(scene, actor) } };
+    });
   } catch (error) {
     return toFailure(error);
   }
@@ -109,9 +108,10 @@ export async function performInSteps<T>(
   const startedAt = performance.now();
   let value: T;
   try {
-    const actor = await actorFor(context);
-    if (context.intent) throw new ServiceError('HTTPBadRequest', 'This cannot be previewed.');
-    value = await work(currentRuntime(), actor);
+    value = await asShownUser(context, (actor) => {
+      if (context.intent) throw new ServiceError('HTTPBadRequest', 'This cannot be previewed.');
+      return work(currentRuntime(), actor);
+    });
   } catch (error) {
     const failure = toFailure(error);
     // The form compares the fresh page with what it started from, to show what changed.
@@ -122,16 +122,6 @@ export async function performInSteps<T>(
   const settled = subject && (await settle(subject, options.reaches?.(value) ?? [], startedAt));
   if (options.refresh ?? true) refresh();
   return { ok: true, value, settled: settled && { ...settled, isFinal: options.deletes } };
-}
-
-/** The request's URL will not do: Next sends a queued action to whichever page is open by then. */
-async function actorFor(context: ActionContext): Promise<Actor> {
-  const session = await requireSession();
-  const runtime = currentRuntime();
-  const named = contextSchema.safeParse(context).data;
-  if (!named) throw new ServiceError('HTTPBadRequest', 'This page named no project. Reload it.');
-  const actor = await sessionActorIn(runtime.db, session, named.projectId);
-  return noteActor(runtime, actor) ?? noRoleInProject();
 }
 
 /** An action's arguments come from the network, whatever their types say. Call inside `perform`. */
@@ -160,6 +150,9 @@ async function watch(subject: Subject): Promise<Watched> {
 
 function toFailure(error: unknown): Failure {
   unstable_rethrow(error);
+  if (error instanceof AccessLost) {
+    return { ok: false, code: error.code, message: error.message, fields: [], blockers: [] };
+  }
   if (isServiceError(error)) {
     const { fields = [], blockers = [] } = error.details;
     return { ok: false, code: error.code, message: error.message, fields, blockers };

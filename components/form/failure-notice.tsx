@@ -6,6 +6,7 @@ import { Notice } from '@/components/ui/notice';
 import type { Blocker } from '@/lib/services/errors';
 
 import type { FieldChange } from './changes';
+import { LostAccessNotice } from './lost-access-notice';
 import type { Failure } from './result';
 
 interface FailureNoticeProps {
@@ -22,6 +23,9 @@ export function FailureNotice({
 }: FailureNoticeProps): ReactNode {
   // A failure with a preview is shown as that preview.
   if (!failure || failure.preview) return null;
+  if (failure.code === 'NoRole' || failure.code === 'SignedOut') {
+    return <LostAccessNotice code={failure.code} />;
+  }
   if (failure.code === 'RevisionNumberConstraintFailed') {
     if (isForeseen) return null;
     return (

@@ -1,3 +1,5 @@
+import type { Role } from '@/lib/auth/permissions';
+import type { ShownProjectId } from '@/lib/auth/project-url';
 import type { Status, Subject } from '@/lib/enforce/types';
 import type { Blocker, ErrorCode, FieldProblem } from '@/lib/services/errors';
 import type { PreviewMap } from '@/lib/services/impact/preview-maps';
@@ -7,10 +9,16 @@ import type { Review } from '@/lib/services/impact/view';
 /** For a change that can alter traffic: only preview it, or save what was seen. */
 export type Intent = 'preview' | Review;
 
-/** The last argument of every action. `useForm`, `ConfirmAction` and `useAction` supply it. */
+/**
+ * What the page showed, as the last argument of every action. `useForm`, `ConfirmAction` and
+ * `useAction` supply it.
+ */
 export interface ActionContext {
-  /** The project that the page showed. The action runs there or not at all. */
-  projectId: string;
+  /** The action runs in this project and as this user, or not at all. */
+  projectId: ShownProjectId;
+  userId: string;
+  /** Only for explaining a refusal. The server reads the real one. */
+  role?: Role;
   intent?: Intent;
 }
 
@@ -33,10 +41,13 @@ export interface Watched {
   status: Status | undefined;
 }
 
+/** The user is no longer who, or where, the page says. */
+export type LostAccess = 'SignedOut' | 'NoRole';
+
 /** Nothing was saved. */
 export interface Failure {
   ok: false;
-  code: ErrorCode | 'Previewed';
+  code: ErrorCode | LostAccess | 'Previewed';
   message: string;
   fields: FieldProblem[];
   blockers: Blocker[];

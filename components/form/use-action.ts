@@ -3,7 +3,7 @@
 import { unstable_rethrow } from 'next/navigation';
 import { startTransition, useState, useTransition } from 'react';
 
-import { useProjectId } from '@/components/shell/actor';
+import { useActionContext } from '@/components/shell/actor';
 import { announceSaved } from '@/components/status/saved-toast';
 import { BODY_TOO_LARGE } from '@/lib/services/limits';
 
@@ -42,14 +42,14 @@ export function answerOf<T>(action: () => Promise<ActionResult<T>>): Promise<Act
 
 /** Calls a server action, and keeps whether it is under way and why it was refused. */
 export function useAction(): ActionRunner {
-  const projectId = useProjectId();
+  const context = useActionContext();
   const [isPending, startAction] = useTransition();
   const [failure, setFailure] = useState<Failure>();
 
   function run<T>(action: BoundAction<T>, outcome: Outcome<T> = {}): void {
     if (isPending) return;
     startAction(async () => {
-      const result = await answerOf(() => action({ projectId }));
+      const result = await answerOf(() => action(context));
       if (result.ok && outcome.success) announceSaved(outcome.success, result.settled);
       // In a transition, so that the outcome appears together with the refreshed page.
       startTransition(() => {

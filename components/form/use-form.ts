@@ -6,6 +6,7 @@ import { type ReviewState, useReview } from '@/components/impact/use-review';
 
 import { changesBetween, type Describe, type FieldChange, isSame, sentence } from './changes';
 import type { ActionContext, ActionResult, Failure } from './result';
+import { useMarkUnsaved } from './unsaved';
 import { type Outcome, useAction } from './use-action';
 
 export type FieldErrors<Values> = Partial<Record<keyof Values, string>>;
@@ -76,6 +77,7 @@ export function useForm<Values extends object, T>(options: FormOptions<Values, T
   const serverErrors = placeErrors(failure, values, options.aliases);
 
   const isDirty = !isSame(values, base.values);
+  useMarkUnsaved(isDirty);
   const isValid = !Object.values(ownErrors).some(Boolean);
   const isWorthPreviewing =
     options.previewed && isValid && (isDirty || base.revision === undefined);

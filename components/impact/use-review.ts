@@ -4,7 +4,7 @@ import { useEffect, useEffectEvent, useState } from 'react';
 
 import type { ActionResult, BoundAction, ChangePreview, Failure } from '@/components/form/result';
 import { answerOf } from '@/components/form/use-action';
-import { useProjectId } from '@/components/shell/actor';
+import { useActionContext } from '@/components/shell/actor';
 
 const TYPING_PAUSE_MS = 250;
 
@@ -37,14 +37,14 @@ interface Reviewer<T> {
  * while there is none worth previewing.
  */
 export function useReview<T>(key: string | undefined, action: BoundAction<T>): Reviewer<T> {
-  const projectId = useProjectId();
+  const context = useActionContext();
   const [answer, setAnswer] = useState<Answer>();
   const [confirmedToken, setConfirmedToken] = useState<string>();
   const [unconfirmedToken, setUnconfirmedToken] = useState<string>();
   const current = answer?.key === key ? answer : undefined;
 
   const ask = async (key: string): Promise<Answer> => {
-    const result = await answerOf(() => action({ projectId, intent: 'preview' }));
+    const result = await answerOf(() => action({ ...context, intent: 'preview' }));
     if (result.ok) throw new TypeError('The action saved a change that was only to be previewed.');
     return result.preview ? { key, preview: result.preview } : { key, refusal: result };
   };
@@ -67,7 +67,7 @@ export function useReview<T>(key: string | undefined, action: BoundAction<T>): R
     const seen = current ?? (await ask(key ?? ''));
     const token = seen.preview?.impact.token ?? '';
     const intent = { token, confirmed: token === confirmedToken };
-    const result = await action({ projectId, intent });
+    const result = await action({ ...context, intent });
     if (result.ok || !result.preview) return result;
     setAnswer({
       key: seen.key,

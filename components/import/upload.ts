@@ -1,4 +1,5 @@
 import { apiUrl } from '@/components/shell/project-api';
+import type { ShownProjectId } from '@/lib/auth/project-url';
 import { followProgress, NDJSON, type Refusal } from '@/lib/formats/progress-lines';
 import type { ImportOptions, ImportProgress, ImportSummary } from '@/lib/services/import/schema';
 
@@ -7,7 +8,7 @@ export class GroupNeeded extends Error {}
 
 /** Goes to the API, since a server action can neither take a file this large nor report progress. */
 export async function upload(
-  projectId: string,
+  projectId: ShownProjectId,
   file: File,
   options: Partial<ImportOptions>,
   onProgress: (progress: ImportProgress) => void,

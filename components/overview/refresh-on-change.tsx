@@ -2,6 +2,7 @@
 
 import { type ReactNode, useEffect, useState, useTransition } from 'react';
 
+import { useHasUnsaved } from '@/components/form/unsaved';
 import { useChangeStream } from '@/components/status/use-change-stream';
 import { useRouter } from '@/components/ui/navigation';
 
@@ -12,15 +13,17 @@ export function RefreshOnChange(): ReactNode {
   const router = useRouter();
   const [isStale, setStale] = useState(false);
   const [isRefreshing, startRefresh] = useTransition();
+  // The fresh page could be a refusal, which would take the form and its input away.
+  const hasUnsaved = useHasUnsaved();
   useChangeStream(() => setStale(true));
 
   useEffect(() => {
-    if (!isStale || isRefreshing) return;
+    if (!isStale || isRefreshing || hasUnsaved) return;
     const timer = setTimeout(() => {
       setStale(false);
       startRefresh(() => router.refresh());
     }, PAUSE_MS);
     return () => clearTimeout(timer);
-  }, [isStale, isRefreshing, router]);
+  }, [isStale, isRefreshing, hasUnsaved, router]);
   return null;
 }

@@ -3,6 +3,7 @@ import { useEffect, useState } from 'react';
 
 import { useProjectId } from '@/components/shell/actor';
 import { apiUrl } from '@/components/shell/project-api';
+import type { ShownProjectId } from '@/lib/auth/project-url';
 import type { SearchHit } from '@/lib/services/views/search';
 
 const TYPING_PAUSE_MS = 100;
@@ -35,7 +36,11 @@ export function useSearch(text: string): Search {
   return { hits, state: isError ? 'failed' : 'done' };
 }
 
-async function fetchHits(projectId: string, q: string, signal: AbortSignal): Promise<SearchHit[]> {
+async function fetchHits(
+  projectId: ShownProjectId,
+  q: string,
+  signal: AbortSignal,
+): Promise<SearchHit[]> {
   const response = await fetch(apiUrl(projectId, '/search', { q }), { signal });
   if (!response.ok) throw new Error(`The search gave ${response.status}.`);
   return ((await response.json()) as { results: SearchHit[] }).results;

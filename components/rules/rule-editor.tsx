@@ -35,7 +35,7 @@ const ALIASES: Record<string, keyof RuleForm> = {
 
 interface RuleEditorProps {
   title: string;
-  group: { id: string; name: string; stateful: boolean };
+  group: { id: string; name: string; projectName: string; stateful: boolean };
   initial: RuleForm;
   /** The rule to change in place. Without one, saving adds rules. */
   edited?: { id: string; revision: number };
@@ -78,7 +78,7 @@ export function RuleEditor(props: RuleEditorProps): ReactNode {
     <FormPanel
       form={form}
       title={title}
-      description={`In ${group.name}. A packet must match every part of the rule.`}
+      description={`In ${group.name}, of project ${group.projectName}. A packet must match every part of the rule.`}
       submitLabel="Save rule"
       disabledReason={disabledReason}
       summary={<RuleSummary {...reading} />}

@@ -37,7 +37,12 @@ export function RulePanel({ panel, group, choices, rule: current }: RulePanelPro
   return (
     <RuleEditor
       title={wasDeleted ? 'Add the deleted rule again' : TITLES[panel]}
-      group={{ id: group.id, name: nameOf(group), stateful: group.stateful }}
+      group={{
+        id: group.id,
+        name: nameOf(group),
+        projectName: group.projectName,
+        stateful: group.stateful,
+      }}
       initial={rule && panel !== 'new-rule' ? rule.form : prefilledForm(prefill)}
       edited={panel === 'edit-rule' ? current : undefined}
       choices={choices}

@@ -2,7 +2,9 @@
 
 import { createContext, type ReactNode, use } from 'react';
 
+import type { ActionContext } from '@/components/form/result';
 import type { Actor } from '@/lib/auth/permissions';
+import type { ShownProjectId } from '@/lib/auth/project-url';
 
 export const ActorContext = createContext<Actor | undefined>(undefined);
 
@@ -24,6 +26,11 @@ export function useActor(): Actor {
 }
 
 /** The project that the page shows. Its links, actions and API calls all name it. */
-export function useProjectId(): string {
-  return useActor().projectId;
+export function useProjectId(): ShownProjectId {
+  return useActor().projectId as ShownProjectId;
+}
+
+export function useActionContext(): ActionContext {
+  const { userId, role } = useActor();
+  return { projectId: useProjectId(), userId, role };
 }

@@ -1,8 +1,8 @@
-import { PROJECT_PARAM } from '@/lib/auth/project-url';
+import { PROJECT_PARAM, type ShownProjectId } from '@/lib/auth/project-url';
 
 /** The address of an API call that the session's cookie makes in the given project. */
 export function apiUrl(
-  projectId: string,
+  projectId: ShownProjectId,
   path: string,
   query: Record<string, string> | string[][] = {},
 ): string {

@@ -8,9 +8,9 @@ import { chooseProjectAction } from '@/app/_actions/session';
 import { answerOf } from '@/components/form/use-action';
 import { Menu, MenuChoices } from '@/components/ui/menu';
 import { usePathname, useRouter } from '@/components/ui/navigation';
-import { inProject } from '@/lib/auth/project-url';
+import { inProject, type ShownProjectId } from '@/lib/auth/project-url';
 
-import { useActor } from './actor';
+import { useActionContext, useActor } from './actor';
 import { destinationOf } from './destinations';
 
 export interface ProjectChoice {
@@ -20,12 +20,19 @@ export interface ProjectChoice {
 
 export function ProjectSwitcher({ projects }: { projects: readonly ProjectChoice[] }): ReactNode {
   const { projectId, projectName } = useActor();
+  const context = useActionContext();
   const router = useRouter();
   const pathname = usePathname();
 
   async function switchTo(id: string): Promise<void> {
-    const result = await answerOf(() => chooseProjectAction(id));
-    if (!result.ok) return void toast.error(result.message);
+    // The one request that names the project about to be shown.
+    const chosen = { ...context, projectId: id as ShownProjectId };
+    const result = await answerOf(() => chooseProjectAction(chosen));
+    if (!result.ok) {
+      const name = projects.find((project) => project.id === id)?.name;
+      const isGone = result.code === 'NoRole';
+      return void toast.error(isGone ? `You no longer have a role in ${name}.` : result.message);
+    }
     // One project's object is seldom visible from the next, so its page gives way to its list.
     router.push(inProject(id, destinationOf(pathname)?.href ?? '/'));
   }

@@ -1,4 +1,5 @@
 import { apiUrl } from '@/components/shell/project-api';
+import type { ShownProjectId } from '@/lib/auth/project-url';
 import type { BackendHealth, Status, Subject } from '@/lib/enforce/types';
 
 const SUBJECTS_PER_REQUEST = 100;
@@ -18,13 +19,19 @@ export function keyOf({ kind, id }: Subject): string {
 }
 
 /** Why the page cannot know any status. */
-export type Loss = 'no answer' | 'no role';
+export type Loss = 'no answer' | 'no role' | 'signed out';
 
-class NoRole extends Error {}
+const LOSS_OF_STATUS: Record<number, Loss> = { 401: 'signed out', 403: 'no role' };
+
+class Refused extends Error {
+  constructor(readonly status: number) {
+    super(`The status request gave ${status}.`);
+  }
+}
 
 /** Gives a failure rather than throwing it, so that no cache keeps the last good answer. */
 export async function fetchStatuses(
-  projectId: string,
+  projectId: ShownProjectId,
   keys: readonly string[],
 ): Promise<Snapshot | Loss> {
   try {
@@ -34,12 +41,12 @@ export async function fetchStatuses(
     }
     return snapshot;
   } catch (error) {
-    return error instanceof NoRole ? 'no role' : 'no answer';
+    return (error instanceof Refused && LOSS_OF_STATUS[error.status]) || 'no answer';
   }
 }
 
 async function fetchBatch(
-  projectId: string,
+  projectId: ShownProjectId,
   keys: readonly string[],
   start: number,
 ): Promise<Reply> {
@@ -49,7 +56,6 @@ async function fetchBatch(
     cache: 'no-store',
     signal: AbortSignal.timeout(TIMEOUT_MS),
   });
-  if (response.status === 403) throw new NoRole();
-  if (!response.ok) throw new Error(`The status request gave ${response.status}.`);
+  if (!response.ok) throw new Refused(response.status);
   return (await response.json()) as Reply;
 }

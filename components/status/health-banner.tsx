@@ -4,6 +4,7 @@ import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 
 import { useActor } from '@/components/shell/actor';
+import { SignInLink } from '@/components/shell/sign-in-link';
 import type { BackendHealth } from '@/lib/enforce/types';
 
 import { useLiveHealth } from './live-status';
@@ -26,11 +27,17 @@ export function HealthBanner({ initial, labProblem }: HealthBannerProps): ReactN
           saved from it. Ask an operator for a role, or choose another project.
         </Banner>
       )}
+      {loss === 'signed out' && (
+        <Banner>
+          Your session has ended. This page is out of date, and nothing can be saved from it until
+          you <SignInLink />.
+        </Banner>
+      )}
       {loss === 'no answer' && (
         <Banner>
           {isDatabaseAway
             ? 'The database cannot be reached. The switches keep the rules they have.'
-            : 'Live status is lost. The server is not answering, or your session has ended.'}{' '}
+            : 'Live status is lost. The server is not answering.'}{' '}
           Statuses are unknown until it is back.
         </Banner>
       )}

@@ -7,6 +7,7 @@ import {
   use,
   useCallback,
   useEffect,
+  useEffectEvent,
   useMemo,
   useRef,
   useState,
@@ -52,7 +53,13 @@ export function LiveStatusProvider({ children }: { children: ReactNode }): React
     networkMode: 'always',
     gcTime: 0,
   });
-  const { isBroken } = useChangeStream(useRefetch());
+  const refetch = useRefetch();
+  const { isBroken } = useChangeStream(refetch);
+  // A stream does not say why it broke. The query's answer does.
+  const askWhy = useEffectEvent(refetch);
+  useEffect(() => {
+    if (isBroken) askWhy();
+  }, [isBroken]);
 
   const live = useMemo((): Live => {
     if (typeof data === 'string') return { snapshot: undefined, loss: data, watch };

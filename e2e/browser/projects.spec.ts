@@ -1,108 +1,29 @@
 import { randomUUID } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 
-import type { Page } from '@playwright/test';
-
-import { type RunningCli, startCli, temporaryFolder } from '../support/cli';
-import { Client, PASSWORD } from '../support/client';
-import { expect, expectAccessible, pageAt, test } from './fixtures';
-import { confirm, openDialog, panelOf, submitPanel, uniqueName } from './locators';
+import { expect, expectAccessible, pageAt } from './fixtures';
+import { confirm, openDialog, panelOf, submitPanel } from './locators';
 import { ruleEditor } from './policy-steps';
+import {
+  addProject,
+  chooseFile,
+  draftRule,
+  expectIn,
+  namesIn,
+  signInAt,
+  switchInOtherTab,
+  switchTo,
+  test,
+} from './two-projects';
 
-const NO_ROLE = 'You have no role in this project';
-
-let folder: Awaited<ReturnType<typeof temporaryFolder>>;
-let server: RunningCli;
-let admin: Client;
-/** One user, who is a member of both projects and at home in the first. */
-let shop: Client;
-let staging: Client;
-
-// Playwright also asks for it before `beforeAll`, when there is no server yet.
-test.use({ baseURL: ({}, provide) => provide(server?.url) });
-
-test.beforeAll(async () => {
-  folder = await temporaryFolder();
-  server = await startCli(['serve', '--data', folder.dir]);
-  admin = await Client.signIn(server.url, 'admin', 'admin');
-});
-
-test.afterAll(async () => {
-  await server?.stop();
-  await folder?.remove();
-});
-
-test.beforeEach(async () => {
-  shop = await admin.addAccount('member', await addProject('shop'));
-  const { projectId, projectName } = await addProject('staging');
-  await admin.ok('PUT', rolePath(projectId, 'member'));
-  staging = await Client.signIn(server.url, shop.account.userName, projectName);
-});
-
-async function addProject(stem: string) {
-  const projectName = uniqueName(stem);
-  const { project } = await admin.ok('POST', '/v3/projects', { project: { name: projectName } });
-  return { projectId: project.id as string, projectName };
-}
-
-function rolePath(projectId: string, role: string) {
-  return `/v3/projects/${projectId}/users/${shop.account.userId}/roles/${role}`;
-}
-
-const switcher = (page: Page) => page.getByRole('button', { name: /^Project / });
-const namesIn = async (project: Client, kind: string) =>
-  (await admin.list(kind, `project_id=${project.projectId}`)).map(({ name }) => name);
-
-async function signInAt(page: Page, address: string, { account } = shop) {
-  await page.goto(address);
-  await page.getByLabel('User name').fill(account.userName);
-  await page.getByLabel('Password').fill(PASSWORD);
-  await page.getByRole('button', { name: 'Sign in', exact: true }).click();
-  await expect(page).not.toHaveURL(/\/sign-in/);
-  await expect(page.getByRole('heading', { level: 1 })).toBeVisible();
-}
-
-function expectIn(page: Page, { account }: Client) {
-  return expect(switcher(page)).toContainText(account.projectName);
-}
-
-async function switchTo(page: Page, project: Client) {
-  const choice = page.getByRole('menuitemradio', { name: project.account.projectName });
-  await expect(async () => {
-    if (!(await choice.isVisible())) await switcher(page).click();
-    await expect(choice).toBeVisible({ timeout: 1000 });
-  }).toPass();
-  await choice.click();
-  await expectIn(page, project);
-}
-
-/** Opens a second tab, and switches it to `staging`. */
-async function switchInOtherTab(page: Page) {
-  const other = await page.context().newPage();
-  await other.goto('/security-groups');
-  await switchTo(other, staging);
-  return other;
-}
-
-function chooseFile(page: Page, group: string) {
-  const buffer = Buffer.from(
-    `group;direction;protocol;ports;remote\n${group};in;tcp;80;10.0.0.0/8`,
-  );
-  const file = { name: 'rules.csv', mimeType: 'text/csv', buffer };
-  return page.locator('input[type=file]').setInputFiles(file);
-}
-
-async function draftRule(page: Page) {
-  const editor = ruleEditor(page);
-  await editor.ports.fill('8443');
-  await editor.source.fill('10.0.0.0/8');
-  await expect(editor.saveButton).toBeEnabled();
-  return editor;
-}
-
-test('two tabs write in their own projects, through reloads and Back', async ({ page }) => {
-  await signInAt(page, '/');
-  const other = await switchInOtherTab(page);
+test('two tabs write in their own projects, through reloads and Back', async ({
+  page,
+  admin,
+  shop,
+  staging,
+}) => {
+  await signInAt(page, '/', shop);
+  const other = await switchInOtherTab(page, staging);
 
   for (const [tab, name] of [
     [page, 'for-shop'],
@@ -120,7 +41,7 @@ test('two tabs write in their own projects, through reloads and Back', async ({ 
     [page, shop, 'for-shop'],
     [other, staging, 'for-staging'],
   ] as const) {
-    expect((await namesIn(project, 'security_group')).sort()).toEqual(['default', name]);
+    expect((await namesIn(admin, project, 'security_group')).sort()).toEqual(['default', name]);
     expect(await project.list('security_group_rule', 'port_range_min=8443')).toHaveLength(1);
     await expectIn(tab, project);
     await expect(tab).toHaveTitle(`${name} · ${project.account.projectName} · Portcullis`);
@@ -136,11 +57,16 @@ test('two tabs write in their own projects, through reloads and Back', async ({ 
   await expect(page).toHaveURL(`/projects/${shop.projectId}/port-groups`);
 });
 
-test('search, statuses, export and import stay in the project of their tab', async ({ page }) => {
+test('search, statuses, export and import stay in the project of their tab', async ({
+  page,
+  admin,
+  shop,
+  staging,
+}) => {
   await shop.create('port_group', { name: 'ports-of-shop' });
   await staging.create('port_group', { name: 'ports-of-staging' });
-  await signInAt(page, '/');
-  await switchInOtherTab(page);
+  await signInAt(page, '/', shop);
+  await switchInOtherTab(page, staging);
 
   const palette = await openDialog(page, 'Search');
   await palette.getByRole('combobox').fill('ports-of');
@@ -158,58 +84,16 @@ test('search, statuses, export and import stay in the project of their tab', asy
   await chooseFile(page, 'imported');
   await page.getByRole('button', { name: /^Import / }).click();
   await expect(page.getByRole('heading', { level: 1, name: 'imported' })).toBeVisible();
-  expect(await namesIn(shop, 'security_group')).toContain('imported');
-  expect(await namesIn(staging, 'security_group')).toEqual(['default']);
+  expect(await namesIn(admin, shop, 'security_group')).toContain('imported');
+  expect(await namesIn(admin, staging, 'security_group')).toEqual(['default']);
 });
 
-test('a lost role refuses the save and keeps the input, until it is given back', async ({
+test('a link without a project opens where its object can be seen', async ({
   page,
+  admin,
+  shop,
+  staging,
 }) => {
-  const group = await shop.create('security_group', { name: 'web' });
-  const rules = () => admin.list('security_group_rule', `security_group_id=${group.id}`);
-  const before = await rules();
-  await signInAt(page, '/');
-  await page.goto(`/security-groups/${group.id}`);
-  await ruleEditor(page).open();
-  const editor = await draftRule(page);
-
-  await admin.ok('DELETE', rolePath(shop.projectId, 'member'));
-  await editor.saveButton.click();
-  await expect(editor.panel).toContainText(NO_ROLE);
-  await expect(
-    page.getByText(`no longer have a role in ${shop.account.projectName}`),
-  ).toBeVisible();
-  await expect(editor.ports).toHaveValue('8443');
-
-  await admin.ok('PUT', rolePath(shop.projectId, 'reader'));
-  await editor.saveButton.click();
-  await expect(editor.panel).toContainText('Only members and operators');
-  expect(await rules()).toEqual(before);
-
-  await admin.ok('PUT', rolePath(shop.projectId, 'member'));
-  await editor.save();
-  expect(await rules()).toHaveLength(before.length + 1);
-});
-
-test('after a lost role, nothing is imported into the project that is left', async ({ page }) => {
-  await signInAt(page, '/');
-  await page.getByRole('link', { name: 'Import and export' }).click();
-  await expect(page.getByText('Drop a file here')).toBeVisible();
-  await admin.ok('DELETE', rolePath(shop.projectId, 'member'));
-  await chooseFile(page, 'imported');
-  await expect(page.getByRole('main')).toContainText(NO_ROLE);
-
-  const unnamed = await page.request.post('/api/v1/import', {
-    headers: { 'x-portcullis-panel': '1' },
-    data: 'group;direction;protocol;ports;remote\nimported;in;tcp;80;10.0.0.0/8',
-  });
-  expect(unnamed.status()).toBe(400);
-  expect(await namesIn(staging, 'security_group')).toEqual(['default']);
-  await switchTo(page, staging);
-  await expect(page.getByRole('main')).not.toContainText('no longer have a role');
-});
-
-test('a link without a project opens where its object can be seen', async ({ page }) => {
   const stranger = await admin.addAccount();
   const own = await staging.create('security_group', { name: 'own' });
   await staging.share('security_group', own.id, shop.projectId);
@@ -220,7 +104,7 @@ test('a link without a project opens where its object can be seen', async ({ pag
   const deleted = await staging.create('address_group');
   await staging.delete('address_group', deleted.id);
 
-  await signInAt(page, `/security-groups/${own.id}?tab=members`);
+  await signInAt(page, `/security-groups/${own.id}?tab=members`, shop);
   await expect(page).toHaveURL(
     `/projects/${staging.projectId}/security-groups/${own.id}?tab=members`,
   );
@@ -245,15 +129,17 @@ test('a link without a project opens where its object can be seen', async ({ pag
 
 test('signing in leads back to the page and its project, and never to another site', async ({
   page,
+  shop,
+  staging,
 }) => {
   const address = `/projects/${staging.projectId}/networks?q=a`;
-  await signInAt(page, address);
+  await signInAt(page, address, shop);
   await expect(page).toHaveURL(address);
 
   await page.context().clearCookies();
   await page.getByRole('link', { name: 'Findings', exact: true }).click();
   await expect(page).toHaveURL(/sign-in/);
-  await signInAt(page, page.url());
+  await signInAt(page, page.url(), shop);
   await expect(page).toHaveURL(`/projects/${staging.projectId}/findings`);
 
   for (const next of ['//elsewhere.test', '/.//elsewhere.test', '/\\elsewhere.test', 'http://[']) {
@@ -263,9 +149,13 @@ test('signing in leads back to the page and its project, and never to another si
   }
 });
 
-test('a project without a role looks like one that does not exist', async ({ page }) => {
+test('a project without a role looks like one that does not exist', async ({
+  page,
+  admin,
+  shop,
+}) => {
   const stranger = await admin.addAccount();
-  await signInAt(page, '/');
+  await signInAt(page, '/', shop);
   const seen = new Set<string>();
   for (const id of [stranger.projectId, randomUUID(), 'shop', '%00']) {
     const reply = await page.goto(`/projects/${id}/security-groups`);
@@ -284,7 +174,11 @@ test('a project without a role looks like one that does not exist', async ({ pag
   await expectIn(page, shop);
 });
 
-test('every link and form on the pages of the sidebar names the project', async ({ page }) => {
+test('every link and form on the pages of the sidebar names the project', async ({
+  page,
+  admin,
+  shop,
+}) => {
   const operator = await admin.addAccount('admin');
   await signInAt(page, `/projects/${shop.projectId}`, operator);
   const targetsIn = (selector: string) =>
@@ -295,7 +189,7 @@ test('every link and form on the pages of the sidebar names the project', async 
       );
   const pages = await targetsIn('nav[aria-label=Main] a');
   expect(pages.length).toBeGreaterThan(15);
-  const named = new RegExp(`^${server.url}/(projects/|api/v1/.*in_project=)${shop.projectId}`);
+  const named = new RegExp(`^${admin.url}/(projects/|api/v1/.*in_project=)${shop.projectId}`);
   for (const address of pages) {
     await page.goto(address);
     const targets = await targetsIn('a[href], form[action]');
@@ -303,9 +197,12 @@ test('every link and form on the pages of the sidebar names the project', async 
   }
 });
 
-test('an operator who deletes the project of their page goes on in another', async ({ page }) => {
+test('an operator who deletes the project of their page goes on in another', async ({
+  page,
+  admin,
+}) => {
   const operator = await admin.addAccount('admin');
-  const { projectId } = await addProject('doomed');
+  const { projectId } = await addProject(admin, 'doomed');
   await signInAt(page, `/projects/${projectId}/admin/projects/${projectId}`, operator);
   await confirm(page, 'Delete', 'Delete project');
   await expect(page).toHaveURL(pageAt('/admin/projects'));

@@ -70,7 +70,7 @@ test('a server without a switch says so, and keeps two tabs’ projects apart', 
     await expect(gone).toBeVisible();
     await admin.ok('DELETE', `/v3/projects/${project.id}`);
     await gone.click();
-    await expect(page.getByText('You have no role in this project')).toBeVisible();
+    await expect(page.getByText('You no longer have a role in gone')).toBeVisible();
 
     await page.goto(`${server.url}/port-groups?panel=new`);
     await panelOf(page).getByLabel('Name').fill('begun-in-admin');

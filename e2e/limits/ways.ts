@@ -43,7 +43,8 @@ export async function waysInto(url: string, folder: string) {
       send(address, { 'x-auth-token': member.token }, content, chunked),
 
     async createPortGroup(body: object, bytes = 0, chunked?: 'chunked'): Promise<Answer> {
-      const args = JSON.stringify([body, { projectId: member.projectId }]).padEnd(bytes);
+      const { projectId, userId } = member.account;
+      const args = JSON.stringify([body, { projectId, userId }]).padEnd(bytes);
       const { id, page } = ACTIONS.find(({ name }) => name === 'createPortGroupAction')!;
       const headers = { 'next-action': id, 'content-type': 'text/plain', origin: url, cookie };
       const { text } = await send(

@@ -108,7 +108,8 @@ export class Caller {
   }
 
   async action(name: string, given: unknown[], context: object = {}): Promise<Answer> {
-    const last = { projectId: this.projectId, ...context };
+    const userId = this.role === 'anonymous' ? randomUUID() : this.account.userId;
+    const last = { projectId: this.projectId, userId, ...context };
     const args = namesProject('action', name) ? [...given, last] : given;
     const response = await this.post(name, args, await this.session());
     const text = await response.text();
@@ -120,6 +121,9 @@ export class Caller {
     const result = new RegExp(`(?:^|\\n)${chunk}:(.*)`).exec(text)?.[1];
     if (!result || /^E|"code":"InternalServerError"/.test(result)) {
       return { ...answer, verdict: 'failed' };
+    }
+    if (result.startsWith('{"ok":false,"code":"SignedOut"')) {
+      return { ...answer, verdict: 'sent to sign in' };
     }
     const isRefusal = /^{"ok":false,"code":"(?!Previewed)/.test(result);
     return { ...answer, verdict: isRefusal ? 'refused' : 'allowed' };

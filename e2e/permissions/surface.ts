@@ -42,7 +42,7 @@ export const SURFACE = {
   page: PAGES.map(withoutProject),
 };
 
-const ACTIONS_OF_THE_SESSION = /^(\w+SignIn|signOut|chooseProject)Action$/;
+const ACTIONS_OF_THE_SESSION = /^(\w+SignIn|signOut)Action$/;
 
 /** Whether the page is under a project, or the action takes one in its last argument. */
 export function namesProject(kind: 'page' | 'action', name: string) {

@@ -149,7 +149,7 @@ export const rows = [
   ),
   action('changePasswordAction', SIGNED_IN, () => [SAME_PASSWORD], { signsOut: true }),
   action('revokeSessionAction', ['member'], memberSession, { signsOut: true }),
-  action('chooseProjectAction', PROJECT, ({ home }) => [home.projectId]),
+  action('chooseProjectAction', SIGNED_IN),
   action('signOutAction', ANYONE, undefined, { signsOut: true, success: 'sent to sign in' }),
   // Every caller got its session from this action. Without a password it only shows the form again.
   action('passwordSignInAction', ANYONE, () => [{}, formOf({ name: 'admin', password: '' })]),

@@ -2,8 +2,8 @@ import type { Actor } from '@/lib/auth/permissions';
 import { PROJECT_PARAM } from '@/lib/auth/project-url';
 import { sessionSecretFrom } from '@/lib/auth/session-cookie';
 import type { Runtime } from '@/lib/runtime';
-import { fieldError } from '@/lib/services/errors';
-import { noRoleInProject, sessionActorIn } from '@/lib/services/identity/session-project';
+import { fieldError, ServiceError } from '@/lib/services/errors';
+import { NO_ROLE_IN_PROJECT, sessionActorIn } from '@/lib/services/identity/session-project';
 import { findSession } from '@/lib/services/identity/sessions';
 import { findToken } from '@/lib/services/identity/tokens';
 
@@ -25,5 +25,7 @@ export async function authenticate(
   }
   // Only an address typed or bookmarked names none, and it opens where a page's would.
   const projectId = named ?? session.startProjectId;
-  return (await sessionActorIn(runtime.db, session, projectId)) ?? noRoleInProject();
+  const actor = await sessionActorIn(runtime.db, session, projectId);
+  if (!actor) throw new ServiceError('PolicyNotAuthorized', NO_ROLE_IN_PROJECT);
+  return actor;
 }

@@ -1,7 +1,6 @@
 import type { Actor } from '@/lib/auth/permissions';
 import type { Db } from '@/lib/db/database';
 import type { Write } from '@/lib/services/context';
-import { ServiceError } from '@/lib/services/errors';
 import { uuid } from '@/lib/services/validate';
 
 import { actorIn } from './accounts';
@@ -21,12 +20,8 @@ export async function sessionActorIn(
 }
 
 /** Reads the same whether the project is another's, is disabled or does not exist. */
-export function noRoleInProject(): never {
-  throw new ServiceError(
-    'PolicyNotAuthorized',
-    'You have no role in this project, so nothing was done. Ask an operator for one, or choose another project.',
-  );
-}
+export const NO_ROLE_IN_PROJECT =
+  'You have no role in this project, so nothing was done. Ask an operator for one, or choose another project.';
 
 /** Makes the actor's project the one in which links that name none open. */
 export async function rememberProject({ db, actor }: Write): Promise<void> {

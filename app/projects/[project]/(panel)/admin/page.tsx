@@ -1,8 +1,5 @@
-import { redirect } from 'next/navigation';
+import { redirectInProject } from '@/app/_lib/load-page';
 
-import { requireActor } from '@/app/_lib/session';
-import { inProject } from '@/lib/auth/project-url';
-
-export default async function AdminPage(): Promise<never> {
-  redirect(inProject((await requireActor()).projectId, '/admin/projects'));
+export default function AdminPage(): Promise<never> {
+  return redirectInProject('/admin/projects');
 }
