@@ -24,7 +24,7 @@ const ADDRESSING = [
 const ADDRESSING_HINTS = {
   automatic: 'One free address of each family that the network has.',
   typed: undefined,
-  none: 'With no address only the MAC is pinned, so the guest can send from any IP address.',
+  none: 'The guest can then use no IP address, or any if its network has no subnet.',
 };
 
 interface InterfaceFieldsProps {

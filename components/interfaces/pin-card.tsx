@@ -63,7 +63,7 @@ function PinEffect({ stored }: { stored: Interface }): ReactNode {
   return (
     <p className="mt-3 text-xs text-warn">
       {stored.port_security_enabled
-        ? 'With no address, only the MAC is pinned: the guest can send from any IP address.'
+        ? 'With no address, the guest can use none. Only on a network without a subnet can it use any.'
         : 'Port security is off, so nothing is pinned: the guest can send from any address.'}
     </p>
   );

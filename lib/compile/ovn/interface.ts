@@ -22,6 +22,8 @@ export interface InterfaceModel {
   /** Off, it may be a DHCP server or a router. */
   isGuarded: boolean;
   addresses: readonly Address[];
+  /** Whether its network has a subnet, and so addresses that a guest could take from others. */
+  isAddressManaged: boolean;
   pairs: readonly { mac: string; prefix: Prefix }[];
   groupIds: readonly string[];
   /** The subnet whose DHCP options it is given. */
@@ -84,12 +86,14 @@ function sourceElements({ addresses, pairs, groupIds }: InterfaceModel): Element
 }
 
 /** One entry for each MAC, followed by the addresses that it may use. */
-function pinOf({ mac, addresses, pairs }: InterfaceModel): string[] {
+function pinOf({ mac, addresses, pairs, isAddressManaged }: InterfaceModel): string[] {
   const byMac = new Map([[mac, new Set(addresses.map(formatAddress))]]);
   for (const pair of pairs) {
     const allowed = byMac.get(pair.mac) ?? new Set();
     // OVN reads a prefix with host bits as that one host, so they are cleared.
     byMac.set(pair.mac, allowed.add(formatHostOrPrefix(networkOf(pair.prefix))));
   }
+  // OVN lets a MAC that has no address use any.
+  if (isAddressManaged && byMac.get(mac)?.size === 0) byMac.set(mac, new Set(['0.0.0.0']));
   return [...byMac].map(([entryMac, allowed]) => [entryMac, ...allowed].join(' '));
 }

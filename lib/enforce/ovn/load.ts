@@ -42,6 +42,7 @@ interface InterfaceRow {
   vlan_transparent: boolean;
   addresses: string[];
   dhcp_subnet_id: string | null;
+  has_subnet: boolean;
   pairs: { mac_address: string; ip_address: string }[] | null;
   group_ids: string[];
   binding: { on_ovn: boolean } | null;
@@ -55,6 +56,7 @@ const INTERFACES = `
       SELECT subnet_id FROM fixed_ips JOIN subnets s ON s.id = subnet_id
       WHERE interface_id = i.id AND ip_version = 4 AND enable_dhcp ORDER BY position LIMIT 1
     ) AS dhcp_subnet_id,
+    EXISTS (SELECT FROM subnets s WHERE s.network_id = n.id) AS has_subnet,
     (SELECT json_agg(p ORDER BY position) FROM address_pairs p WHERE interface_id = i.id) AS pairs,
     ARRAY(SELECT security_group_id FROM memberships WHERE interface_id = i.id) AS group_ids,
     (SELECT json_build_object('on_ovn', on_ovn) FROM bindings WHERE interface_id = i.id) AS binding
@@ -153,6 +155,7 @@ async function interfaces(reached: Reached, installationId: string): Promise<Ent
         portSecurity: row.port_security_enabled,
         isGuarded: row.dhcp_ra_guard,
         addresses: row.addresses.map(storedPrefix),
+        isAddressManaged: row.has_subnet,
         pairs: (row.pairs ?? []).map(({ mac_address, ip_address }) => ({
           mac: storedMac(mac_address),
           prefix: storedPrefix(ip_address),

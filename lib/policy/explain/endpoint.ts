@@ -15,6 +15,8 @@ export interface Endpoint extends Filter {
   /** On OVN: an agent on its chassis drops the router advertisements that no ACL can. */
   readonly hasChassisAgent?: boolean;
   readonly dhcpServers?: DhcpServers;
+  /** Its network has no subnet, so a MAC with no address may use any. */
+  readonly isAddressFree?: boolean;
   /** Its fixed addresses, then its address pairs. */
   readonly pin: readonly { readonly mac: string; readonly prefix: Prefix }[];
 }
@@ -33,8 +35,8 @@ export function localEnd({ pin }: Endpoint, family: Family): LocalEnd | undefine
   return { mac, address: { family, value } };
 }
 
-/** OVN holds a MAC to its addresses only if it has some. With none, the guest may use any. */
 export function mayUseFamily(endpoint: Endpoint, family: Family): boolean {
-  const isPinned = endpoint.portSecurity && endpoint.pin.some(({ mac }) => mac === endpoint.mac);
+  const hasAddress = endpoint.pin.some(({ mac }) => mac === endpoint.mac);
+  const isPinned = endpoint.portSecurity && (hasAddress || !endpoint.isAddressFree);
   return !isPinned || localEnd(endpoint, family) !== undefined;
 }

@@ -127,7 +127,8 @@ test.each([
   [{ enabled: false, portSecurity: false }, 'drop', 'admin_down'],
   [{ portSecurity: false, rules: [] }, 'allow', 'port_security_off'],
   [{ pin: pinned('fd09::1') }, 'drop', 'no_address'],
-  [{ pin: [] }, 'allow', 'rule'],
+  [{ pin: [] }, 'drop', 'no_address'],
+  [{ pin: [], isAddressFree: true }, 'allow', 'rule'],
 ])('with %o the verdict is %s, by %s', (changes, verdict, reason) => {
   const endpoint = endpointOf({ rules: [rule('ssh', {})], ...changes });
   expect(judge(endpoint, tcp(22))).toMatchObject({ verdict, reason });

@@ -67,6 +67,7 @@ export async function loadParty(read: Read, id: string, field?: string): Promise
       hasChassisAgent: (await chassisAgentOf(read.db, row.adoption?.port_name ?? row.id))?.isLive,
       dhcpServers:
         isOnAgent || row.adoption ? SERVERS_ANYWHERE : dhcpServersOf(row.network.subnets),
+      isAddressFree: row.network.subnets.length === 0,
       pin: [...fixed, ...row.address_pairs].map(({ mac_address, ip_address }) => ({
         mac: mac_address,
         prefix: storedPrefix(ip_address),
