@@ -6,6 +6,7 @@ import { removeRackSwitch, setRackSwitch } from '@/lib/services/binding/rack-swi
 import { setWiring } from '@/lib/services/binding/wiring';
 import type { Target } from '@/lib/services/context';
 import { mapNetwork, unmapNetwork } from '@/lib/services/hosts/mappings';
+import { retireChassis } from '@/lib/services/hosts/retire-chassis';
 import type { Enrolment } from '@/lib/services/hosts/schema';
 import { releaseTap } from '@/lib/services/hosts/shut-taps';
 import {
@@ -66,6 +67,13 @@ export async function releaseTapAction(
   return performInSteps(context, (runtime, actor) =>
     releaseTap(runtime, actor, checkedId(id), tap),
   );
+}
+
+export async function retireChassisAction(
+  name: string,
+  context: ActionContext,
+): Promise<ActionResult> {
+  return perform(context, (write) => retireChassis(write, String(name)));
 }
 
 /** `vnicType` is given when it changes, which it may only while the interface has no host. */

@@ -78,6 +78,7 @@ export const rows = [
   ]),
   action('unmapNetworkAction', OPERATORS, async (world) => Object.values(await mappedHost(world))),
   action('releaseTapAction', [], ({ home }) => [home.has.host.id, 'tap0']),
+  action('retireChassisAction', OPERATORS, async (world) => [(await departedChassis(world)).name]),
   action('placeInterfaceAction', OPERATORS, ({ home }) => [
     { id: home.has.port.id },
     'a-chassis',

@@ -7,6 +7,7 @@ import { requireActor } from '@/app/_lib/session';
 import { DriversCard } from '@/components/binding/drivers-card';
 import { RackSwitchPanel, WiringPanel } from '@/components/binding/machine-panels';
 import { AgentBadge } from '@/components/hosts/agent-badge';
+import { DepartedChassisCard } from '@/components/hosts/departed-chassis-card';
 import { NewHostPanel } from '@/components/hosts/token-panels';
 import { warningsOf } from '@/components/hosts/warnings';
 import { RefreshOnChange } from '@/components/overview/refresh-on-change';
@@ -143,6 +144,7 @@ export default async function HostsPage({ searchParams }: ListPageProps): Promis
             </EmptyState>
           )}
         </Card>
+        <DepartedChassisCard chassis={runtime.enforcement.departedChassis()} />
         <DriversCard
           machines={machines}
           order={runtime.settings.driverOrder ?? DEFAULT_DRIVER_ORDER}

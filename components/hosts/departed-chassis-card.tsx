@@ -1,0 +1,50 @@
+import type { ReactNode } from 'react';
+
+import { retireChassisAction } from '@/app/_actions/hosts';
+import { ConfirmAction } from '@/components/form/confirm-action';
+import { Card } from '@/components/ui/card';
+import { type Column, Table } from '@/components/ui/table';
+import type { DepartedChassis } from '@/lib/enforce/types';
+
+const COLUMNS: Column<DepartedChassis & { id: string }>[] = [
+  { header: 'Name', className: 'font-medium wrap-anywhere', cell: ({ name }) => name },
+  {
+    header: 'Ports last seen there',
+    align: 'right',
+    cell: ({ interfaces, mayHoldAny }) => (mayHoldAny ? `${interfaces} or more` : interfaces),
+  },
+  {
+    header: 'Actions',
+    hideHeader: true,
+    align: 'right',
+    cell: ({ name }) => (
+      <ConfirmAction
+        button={{ size: 'sm', 'aria-label': `Retire ${name}` }}
+        title={`Retire ${name}?`}
+        description="Do this only if the machine runs no guest. Rules will read enforced without its word, while a guest that still runs there keeps its old ones."
+        confirmLabel="Retire"
+        action={retireChassisAction.bind(null, name)}
+        success="Chassis retired"
+      >
+        Retire
+      </ConfirmAction>
+    ),
+  },
+];
+
+export function DepartedChassisCard({ chassis }: { chassis: DepartedChassis[] }): ReactNode {
+  if (chassis.length === 0) return null;
+  return (
+    <Card
+      title="Chassis that have left OVN"
+      description="Their guests keep the rules that they had, and statuses wait for them. Start ovn-controller there, or retire the chassis."
+      flush
+    >
+      <Table
+        label="Chassis that have left OVN"
+        columns={COLUMNS}
+        rows={chassis.map((each) => ({ ...each, id: each.name }))}
+      />
+    </Card>
+  );
+}
