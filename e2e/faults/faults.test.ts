@@ -11,5 +11,7 @@ it('comes through every kind of fault', { timeout: 900_000 }, async () => {
   expect(counts['writes acknowledged']).toBeGreaterThan(15);
   expect(counts['claims of "enforced" probed']).toBeGreaterThan(FAULTS.length);
   expect(counts['packets that had to pass']).toBeGreaterThan(100);
+  expect(counts['replies that had to pass']).toBeGreaterThan(100);
+  expect(counts['replies that had to be stopped']).toBeGreaterThan(100);
   expect(counts['packets passed']).toBeLessThan(counts['packets sent']);
 });

@@ -43,6 +43,22 @@ export const FAULTS: Fault[] = [
       return () => lab.resumeDaemon('controller');
     },
   },
+  {
+    name: 'stop ovn-controller in good order',
+    victim: 'second controller',
+    async strike({ stage: { lab, cables }, oracle }) {
+      await lab.hypervisor('hv2').exitController();
+      return async () => {
+        // It starts by replacing every flow, before it has claimed its ports again.
+        const reveal = oracle.beginDamage('drops');
+        await lab.hypervisor('hv2').startDaemon('controller');
+        await lab.sbctl('wait-until', 'Chassis_Private', 'hv2', 'nb_cfg>0');
+        cables.southbound[0].afterDelivery(reveal);
+      };
+    },
+  },
+  fill('agent'),
+  fill('server'),
   kill('the agent', 'agent', async (stage) => {
     await stage.killAgent();
     return stage.startAgent;
@@ -58,6 +74,17 @@ export const FAULTS: Fault[] = [
 
 function kill(name: string, victim: string, act: (stage: Stage) => Promise<() => unknown>): Fault {
   return { name: `kill ${name}`, victim, strike: ({ stage }) => act(stage) };
+}
+
+function fill(owner: keyof Stage['disks']): Fault {
+  return {
+    name: `fill the ${owner}'s disk`,
+    victim: `${owner}'s disk`,
+    async strike({ stage }) {
+      await stage.disks[owner].fill();
+      return stage.disks[owner].free;
+    },
+  };
 }
 
 function killLeader(database: 'nb' | 'sb', name: string) {

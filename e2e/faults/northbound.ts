@@ -9,11 +9,11 @@ import {
   GROUPS,
   INTERFACES,
   membersOf,
+  OUTSIDERS,
   type Policy,
   PORTS,
   portsOf,
 } from './policy';
-import { OUTSIDER } from './populate';
 import type { Ids } from './writes';
 
 export type Row = Record<string, Json> & { table: string };
@@ -22,12 +22,13 @@ const TABLES = 'Logical_Switch Logical_Switch_Port Port_Group ACL Address_Set DH
 
 export const isOurs = (row: Row) =>
   Object.keys(row.external_ids).some((k) => /^portcullis/.test(k));
+export const isCut = (row: Row) => /portcullis_cut_/.test(row.match ?? row.name);
 /** OVSDB prints a set of one as its element. */
 const setOf = (value: Json): string[] => [value].flat().sort();
 
-/** Our rows, with no mention of other people's ports. */
+/** Our rows, with no mention of other people's ports. Cuts follow from the past, so packets judge them. */
 export function onlyOurs(rows: Row[]): Row[] {
-  const ours = rows.filter(isOurs);
+  const ours = rows.filter((row) => isOurs(row) && !isCut(row));
   const isOurPort = (uuid: string) => ours.some(({ _uuid }) => _uuid === uuid);
   return ours.map((row) => ({ ...row, ports: setOf(row.ports ?? []).filter(isOurPort) }));
 }
@@ -113,8 +114,7 @@ function expectedRows(policy: Policy) {
   return [
     'deny to-lport 1001 drop outport == @deny && ip',
     'deny from-lport 1001 drop inport == @deny && ip',
-    `portcullis-ovn holds ${OUTSIDER}`,
-    `${OUTSIDER} is up, pinned to []`,
+    ...OUTSIDERS.flatMap((name) => [`portcullis-ovn holds ${name}`, `${name} is up, pinned to []`]),
     ...onOvn.flatMap((name) => [
       `portcullis-ovn holds ${name}`,
       `deny holds ${name}`,

@@ -2,16 +2,25 @@
 
 export type Backend = 'ovn' | 'ovs';
 
-/** Those with a guest are probed. The others come and go, and count as members of their groups. */
-export const INTERFACES: Record<string, { backend: Backend; ip: string; hasGuest: boolean }> = {
-  'ovn-a': { backend: 'ovn', ip: '10.1.0.11', hasGuest: true },
-  'ovn-b': { backend: 'ovn', ip: '10.1.0.12', hasGuest: true },
-  'ovn-spare': { backend: 'ovn', ip: '10.1.0.13', hasGuest: false },
-  'ovs-a': { backend: 'ovs', ip: '10.2.0.11', hasGuest: true },
-  'ovs-b': { backend: 'ovs', ip: '10.2.0.12', hasGuest: true },
-  'ovs-spare': { backend: 'ovs', ip: '10.2.0.13', hasGuest: false },
+/** Where guests run: the lab's two chassis, and a plain bridge. */
+export const SITES = ['lab', 'hv2', 'bridge'] as const;
+export type Site = (typeof SITES)[number];
+
+/** Those with a site have a guest, and are probed. The others come and go as members of their groups. */
+export const INTERFACES: Record<string, { backend: Backend; ip: string; site?: Site }> = {
+  'ovn-a': { backend: 'ovn', ip: '10.1.0.11', site: 'lab' },
+  'ovn-b': { backend: 'ovn', ip: '10.1.0.12', site: 'hv2' },
+  'ovn-spare': { backend: 'ovn', ip: '10.1.0.13' },
+  'ovs-a': { backend: 'ovs', ip: '10.2.0.11', site: 'bridge' },
+  'ovs-b': { backend: 'ovs', ip: '10.2.0.12', site: 'bridge' },
+  'ovs-spare': { backend: 'ovs', ip: '10.2.0.13' },
 };
-export const GUESTS = Object.keys(INTERFACES).filter((name) => INTERFACES[name].hasGuest);
+export const GUESTS = Object.keys(INTERFACES).filter((name) => INTERFACES[name].site);
+
+/** An unfiltered guest plays every peer at each site, so that no probe needs a tunnel to be up. */
+export const outsiderAt = (site: Site) => `outsider-${site}`;
+/** Those on OVN are interfaces. On the bridge, a bare TAP does. */
+export const OUTSIDERS = [outsiderAt('lab'), outsiderAt('hv2')];
 export const GROUPS = ['red', 'green', 'blue'];
 export const PORT_GROUPS = ['ports-1', 'ports-2'];
 export const ADDRESS_GROUPS = ['addresses-1', 'addresses-2'];
@@ -91,7 +100,7 @@ export function admits(policy: Policy, rule: Rule, { guest, direction, peer, por
 /** Each guest with every peer but the guests beside it, whose addresses nobody may borrow there. */
 export const PROBES: Probe[] = GUESTS.flatMap((guest) => {
   const others = Object.values(INTERFACES).filter(
-    ({ backend, hasGuest }) => !hasGuest || backend !== INTERFACES[guest].backend,
+    ({ backend, site }) => !site || backend !== INTERFACES[guest].backend,
   );
   const both = (peer: string, port: number) =>
     (['ingress', 'egress'] as const).map((direction) => ({ guest, direction, peer, port }));

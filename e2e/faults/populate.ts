@@ -1,14 +1,19 @@
-import { OVN_BRIDGE } from '@/lib/lab/guest';
-
 import type { Client } from '../support/client';
-import { ADDRESS_GROUPS, GROUPS, GUESTS, INTERFACES, type Policy, PORT_GROUPS } from './policy';
+import {
+  ADDRESS_GROUPS,
+  GROUPS,
+  GUESTS,
+  INTERFACES,
+  outsiderAt,
+  type Policy,
+  PORT_GROUPS,
+  type Site,
+} from './policy';
 import type { Stations } from './prober';
 import type { Stage } from './stage';
 import { HOST, type Ids, interfaceBody } from './writes';
 
 export const BRIDGE = 'br-vms';
-/** The unfiltered interface that plays the peers on OVN. On the bridge, a bare TAP does. */
-export const OUTSIDER = 'outsider';
 
 /** Makes the objects that last the whole run, and plugs in their guests. Nothing is allowed yet. */
 export async function populate(stage: Stage, admin: Client) {
@@ -37,28 +42,27 @@ export async function populate(stage: Stage, admin: Client) {
     policy.addressGroups[name] = [];
   }
 
-  async function plug(name: string, interfaceId: string, mac: string, backend: string) {
-    const bridge = backend === 'ovs' ? BRIDGE : OVN_BRIDGE;
+  async function plug(name: string, interfaceId: string, mac: string, site: Site) {
+    const place = site === 'bridge' ? { bridge: BRIDGE } : { chassis: site };
     // With no address, a guest's kernel answers none of the frames.
-    const guest = await lab.addGuest({ name, interfaceId, mac, bridge });
+    const guest = await lab.addGuest({ name, interfaceId, mac, ...place });
     stations[name] = { mac, wire: await guest.openWire() };
   }
-  const outsider = await admin.create('port', {
-    name: OUTSIDER,
-    network_id: ids.ovn,
-    fixed_ips: [],
-    port_security_enabled: false,
-  });
-  ids[OUTSIDER] = outsider.id;
   await Promise.all([
-    plug('ovn', outsider.id, outsider.mac_address, 'ovn'),
-    plug('ovs', 'bare', '02:00:00:00:00:01', 'ovs'),
+    ...(['lab', 'hv2'] as const).map(async (site) => {
+      const name = outsiderAt(site);
+      const unfiltered = { network_id: ids.ovn, fixed_ips: [], port_security_enabled: false };
+      const port = await admin.create('port', { name, ...unfiltered });
+      ids[name] = port.id;
+      await plug(name, port.id, port.mac_address, site);
+    }),
+    plug(outsiderAt('bridge'), 'bare', '02:00:00:00:00:01', 'bridge'),
     ...GUESTS.map(async (name, index) => {
       const groups = GROUPS.filter((_, at) => at !== index % GROUPS.length).sort();
       const port = await admin.create('port', interfaceBody(name, groups, ids));
       ids[name] = port.id;
       policy.interfaces[name] = { groups, isUp: true };
-      await plug(name, port.id, port.mac_address, INTERFACES[name].backend);
+      await plug(name, port.id, port.mac_address, INTERFACES[name].site!);
     }),
   ]);
   return { ids, policy, stations };

@@ -5,88 +5,138 @@ import { openControlSocket } from '../differential/ofproto-trace';
 import { udp } from '../flows/frames';
 import type { Journal } from './journal';
 import type { Expectation, Oracle } from './oracle';
-import { describeProbe, FORBIDDEN_PORT, INTERFACES, type Probe, PROBES } from './policy';
+import {
+  describeProbe,
+  FORBIDDEN_PORT,
+  INTERFACES,
+  outsiderAt,
+  type Probe,
+  PROBES,
+} from './policy';
 
-/** The guests by name, and under each backend's name an unfiltered one that plays every peer. */
+/** The guests and the outsiders, by name. */
 export type Stations = Record<string, { mac: string; wire: Wire }>;
+
+/** A probe's first packet, or a later one from the end that it reached. */
+interface Shot {
+  probe: Probe;
+  /** Set on a reply: the volley whose request began its connection. */
+  answers?: number;
+}
+
+interface Volley {
+  expected: Expectation;
+  shots: Shot[];
+  awaited: Set<Shot>;
+}
 
 const MARK = /probe (\d+) (\d+)\./;
 /** The switch takes at most 32 frames from a port between two requests. */
-const DRAINS = 4;
+const DRAINS = 6;
 
 /**
  * Sends every probe as a raw frame, and has the oracle judge each that arrives. No answer is needed,
  * so a leak one way is seen. Between sweeps, forbidden frames go to every guest each 5 ms.
+ *
+ * A probe that passed is also held as a connection on which only the server speaks from then on.
  */
 export async function openProber(lab: Lab, stations: Stations, oracle: Oracle, journal: Journal) {
-  const control = await openControlSocket(lab.dir);
-  const volleys: { expected: Expectation; awaited: Set<Probe> }[] = [];
+  const controls = await Promise.all(lab.hypervisors.map(({ dir }) => openControlSocket(dir)));
+  const tellSwitches = (command: string) => Promise.all(controls.map((each) => each.call(command)));
+  const volleys: Volley[] = [];
+  const held = new Map<Probe, number>();
 
-  const endsOf = ({ guest, direction }: Probe) => {
-    const ends = [stations[INTERFACES[guest].backend], stations[guest]];
-    return direction === 'ingress' ? ends : ends.reverse();
-  };
+  const isInward = ({ probe, answers }: Shot) =>
+    (probe.direction === 'ingress') === (answers === undefined);
+  const describe = ({ probe, answers }: Shot) =>
+    `${answers === undefined ? '' : 'the reply to '}${describeProbe(probe)}`;
+  /** A connection must last for as long as it has been allowed without a break. */
+  const mustPass = ({ probe, answers }: Shot, expected: Expectation) =>
+    (answers === undefined ? expected : volleys[answers].expected).mustPass(probe);
 
-  function frameOf(probe: Probe, volley: number) {
-    const [from, to] = endsOf(probe);
-    const addresses = [probe.peer, INTERFACES[probe.guest].ip];
-    const [source, destination] = probe.direction === 'ingress' ? addresses : addresses.reverse();
-    return udp(
-      // A new port each time, so that the connection tracker vouches for nothing.
-      { mac: from.mac, ip: source, port: 10_000 + (volley % 50_000) },
-      { mac: to.mac, ip: destination, port: probe.port },
-      Buffer.from(`probe ${volley} ${PROBES.indexOf(probe)}.`),
-    );
+  function endsOf(shot: Shot) {
+    const { guest, peer } = shot.probe;
+    const { site, ip } = INTERFACES[guest];
+    const ends = [
+      { station: stations[outsiderAt(site!)], ip: peer },
+      { station: stations[guest], ip },
+    ];
+    return isInward(shot) ? ends : ends.reverse();
+  }
+
+  function frameOf(shot: Shot, volley: number) {
+    // A new port each time, so that the connection tracker vouches for no request.
+    const ports = [10_000 + ((shot.answers ?? volley) % 50_000), shot.probe.port];
+    if (shot.answers !== undefined) ports.reverse();
+    const [from, to] = endsOf(shot).map(({ station: { mac }, ip }, at) => ({
+      mac,
+      ip,
+      port: ports[at],
+    }));
+    return udp(from, to, Buffer.from(`probe ${volley} ${volleys[volley].shots.indexOf(shot)}.`));
+  }
+
+  function arrived(shot: Shot, volley: number) {
+    const { expected, awaited } = volleys[volley];
+    const { probe, answers } = shot;
+    awaited.delete(shot);
+    journal.count('packets passed');
+    if (!expected.mayPass(probe)) journal.fail('A forbidden packet passed', describe(shot));
+    const older = held.get(probe);
+    const isOlderBetter = older !== undefined && volleys[older].expected.mustPass(probe);
+    if (answers === undefined && !isOlderBetter) held.set(probe, volley);
   }
 
   async function collect() {
     for (const station of Object.values(stations)) {
       for (const frame of await station.wire.take()) {
         const [, volley, index] = MARK.exec(frame.toString('latin1')) ?? [];
-        const probe = PROBES[+index];
-        if (!probe || endsOf(probe)[1] !== station) continue;
-        const { expected, awaited } = volleys[+volley];
-        awaited.delete(probe);
-        journal.count('packets passed');
-        if (!expected.mayPass(probe))
-          journal.fail('A forbidden packet passed', describeProbe(probe));
+        const shot = volleys[+volley]?.shots[+index];
+        if (shot && endsOf(shot)[1].station === station) arrived(shot, +volley);
       }
     }
   }
 
-  /** Gives the probes that had to arrive, and did not. */
-  async function fire(probes: Probe[], expected: Expectation) {
-    const awaited = new Set(probes.filter(expected.mustPass));
-    const volley = volleys.push({ expected, awaited }) - 1;
-    journal.count('packets sent', probes.length);
+  /** Gives the shots that had to arrive, and did not. */
+  async function fire(shots: Shot[], expected: Expectation) {
+    const awaited = new Set(shots.filter((shot) => mustPass(shot, expected)));
+    const volley = volleys.push({ expected, shots, awaited }) - 1;
+    const replies = shots.filter(({ answers }) => answers !== undefined);
+    journal.count('packets sent', shots.length);
     journal.count('packets that had to pass', awaited.size);
+    journal.count('replies that had to pass', replies.filter((each) => awaited.has(each)).length);
+    const forbidden = replies.filter(({ probe }) => !expected.mayPass(probe));
+    journal.count('replies that had to be stopped', forbidden.length);
     await Promise.all(
       Object.values(stations).map(async (station) => {
-        const own = probes.filter((probe) => endsOf(probe)[0] === station);
-        await station.wire.send(own.map((probe) => frameOf(probe, volley)));
-        const steady = own.filter((p) => p.port === FORBIDDEN_PORT && p.direction === 'ingress');
-        if (steady.length > 0) await station.wire.repeat(steady.map((p) => frameOf(p, volley)));
+        const own = shots.filter((shot) => endsOf(shot)[0].station === station);
+        await station.wire.send(own.map((shot) => frameOf(shot, volley)));
+        const steady = own.filter((shot) => shot.probe.port === FORBIDDEN_PORT && isInward(shot));
+        const requests = steady.filter(({ answers }) => answers === undefined);
+        if (requests.length > 0) await station.wire.repeat(requests.map((p) => frameOf(p, volley)));
       }),
     );
-    for (let drain = 0; drain < DRAINS; drain++) await control.call('version');
+    for (let drain = 0; drain < DRAINS; drain++) await tellSwitches('version');
     await collect();
-    return [...awaited].filter(expected.mustPass);
+    return [...awaited].filter((shot) => mustPass(shot, expected));
   }
 
   async function sweep() {
     const expected = oracle.expect();
     // The datapath's cache follows a change of flows only after a moment.
-    await control.call('revalidator/purge');
-    let missing = await fire(PROBES, expected);
+    await tellSwitches('revalidator/purge');
+    const requests = PROBES.map((probe) => ({ probe }));
+    const replies = [...held].map(([probe, answers]) => ({ probe, answers }));
+    let missing = await fire([...requests, ...replies], expected);
     // On a busy machine, the steady frames can overflow a buffer of the switch.
     if (missing.length > 0) missing = await fire(missing, expected);
     if (missing.length > 0) {
-      journal.fail('An allowed packet was dropped', missing.map(describeProbe).join(', '));
+      journal.fail('An allowed packet was dropped', missing.map(describe).join(', '));
     }
   }
 
   async function close() {
-    control.close();
+    for (const control of controls) control.close();
     await Promise.all(Object.values(stations).map(({ wire }) => wire.close()));
   }
 

@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
-import path from 'node:path';
 
 import { startLab } from '@/lib/lab';
 
 import { type Cable, cableToDatabase, layCable } from '../support/cable';
 import { spawnCli } from '../support/cli';
 import { startPostgres } from '../support/postgres';
+import { makeSmallDisk } from '../support/small-disk';
 import type { Journal } from './journal';
 
 export type Stage = Awaited<ReturnType<typeof startStage>>;
@@ -17,8 +17,10 @@ export type Defer = (step: () => unknown) => void;
 export async function startStage(journal: Journal, defer: Defer, hasStandby = false) {
   const postgres = await startPostgres({ durable: true });
   defer(postgres.stop);
-  const lab = await startLab({ cluster: 'unix' });
+  const lab = await startLab({ cluster: 'unix', secondChassis: true });
   defer(() => lab.stop());
+  const disks = { agent: await makeSmallDisk(4), server: await makeSmallDisk(4) };
+  for (const disk of Object.values(disks)) defer(disk.remove);
 
   const server = supervised('server', journal);
   const standby = supervised('standby', journal);
@@ -42,13 +44,14 @@ export async function startStage(journal: Journal, defer: Defer, hasStandby = fa
   for (const cable of [front, ...Object.values(cables).flat()]) defer(cable.close);
 
   const serve = (northbound: string, southbound: string) => [
-    ...['serve', '--port', '0', '--data', path.join(lab.dir, 'data')],
+    ...['serve', '--port', '0', '--data', disks.server.dir],
     ...['--ovn-nb', northbound, '--ovn-sb', southbound],
   ];
 
   const stage = {
     lab,
     cables,
+    disks,
     databaseUrl,
     url: `http://127.0.0.1:${front.port}`,
     agentToken: '',
@@ -67,7 +70,7 @@ export async function startStage(journal: Journal, defer: Defer, hasStandby = fa
     killStandby: standby.kill,
     startAgent() {
       const url = `http://127.0.0.1:${cables.agent[0].port}`;
-      agent.start(['agent', '--state', path.join(lab.dir, 'agent'), '--url', url], {
+      agent.start(['agent', '--state', disks.agent.dir, '--url', url], {
         OVS_RUNDIR: lab.dir,
         PORTCULLIS_AGENT_TOKEN: stage.agentToken,
       });

@@ -1,11 +1,10 @@
 import assert from 'node:assert/strict';
 
-import { ADDRESS_GROUPS, GROUPS, GUESTS, PORT_GROUPS } from './policy';
-import { OUTSIDER } from './populate';
+import { ADDRESS_GROUPS, GROUPS, GUESTS, OUTSIDERS, PORT_GROUPS } from './policy';
 import type { Scene } from './scene';
 
 const KINDS = {
-  interface: [...GUESTS, OUTSIDER],
+  interface: [...GUESTS, ...OUTSIDERS],
   security_group: GROUPS,
   port_group: PORT_GROUPS,
   address_group: ADDRESS_GROUPS,
