@@ -58,7 +58,12 @@ export const FAULTS: Fault[] = [
     },
   },
   fill('agent'),
+  fill('chassis'),
   fill('server'),
+  kill("the chassis's agent", "chassis's agent", async (stage) => {
+    await stage.killChassisAgent();
+    return stage.startChassisAgent;
+  }),
   kill('the agent', 'agent', async (stage) => {
     await stage.killAgent();
     return stage.startAgent;

@@ -26,7 +26,8 @@ export async function populate(stage: Stage, admin: Client) {
   const stations: Stations = {};
 
   await lab.addBridge(BRIDGE);
-  stage.agentToken = (await admin.ok('POST', '/api/v1/hosts', { name: HOST })).token;
+  const enrol = async (name: string) => (await admin.ok('POST', '/api/v1/hosts', { name })).token;
+  stage.agentTokens = { bridge: await enrol(HOST), chassis: await enrol('hv2') };
   await admin.ok('POST', `/api/v1/hosts/${HOST}/mappings`, { network_id: ids.ovs, bridge: BRIDGE });
 
   for (const name of GROUPS) ids[name] = (await admin.create('security_group', { name })).id;

@@ -18,6 +18,7 @@ import { describeRound, drawSchedule, type Plan, type Round } from './schedule';
 import { type Defer, type Stage, startStage } from './stage';
 import { watchStatuses } from './statuses';
 import { createWriter } from './writer';
+import { HOST } from './writes';
 
 const OPENING_WRITES = 15;
 
@@ -72,6 +73,7 @@ async function prepare(stage: Stage, journal: Journal, seed: number, defer: Defe
   const foreign = foreignState(stage.lab, ids);
   await foreign.plantFlows();
   stage.startAgent();
+  stage.startChassisAgent();
 
   const prober = await openProber(stage.lab, stations, oracle, journal);
   defer(prober.close);
@@ -141,7 +143,8 @@ async function checkAtRest({
 async function requireAgentLevel({ databaseUrl }: Stage) {
   const [{ reported, stored }] = await sql(
     databaseUrl,
-    'SELECT a.generation AS reported, i.generation AS stored FROM agent_reports a, installation i',
+    `SELECT a.generation AS reported, i.generation AS stored
+      FROM agent_reports a JOIN hosts h ON h.id = host_id, installation i WHERE h.name = '${HOST}'`,
   );
   assert.equal(reported, stored);
 }

@@ -19,12 +19,17 @@ export async function startStage(journal: Journal, defer: Defer, hasStandby = fa
   defer(postgres.stop);
   const lab = await startLab({ cluster: 'unix', secondChassis: true });
   defer(() => lab.stop());
-  const disks = { agent: await makeSmallDisk(4), server: await makeSmallDisk(4) };
+  const disks = {
+    agent: await makeSmallDisk(4),
+    chassis: await makeSmallDisk(4),
+    server: await makeSmallDisk(4),
+  };
   for (const disk of Object.values(disks)) defer(disk.remove);
 
   const server = supervised('server', journal);
   const standby = supervised('standby', journal);
   const agent = supervised('agent', journal);
+  const chassisAgent = supervised("chassis's agent", journal);
   let isPostgresUp = true;
   const serverPort = () => Number(/listening on \S+:(\d+)\n/.exec(server.log())?.[1]) || undefined;
   const cablesTo = (remotes: string) =>
@@ -48,16 +53,23 @@ export async function startStage(journal: Journal, defer: Defer, hasStandby = fa
     ...['--ovn-nb', northbound, '--ovn-sb', southbound],
   ];
 
+  const startAgent = (process: typeof agent, stateDir: string, rundir: string, token: string) =>
+    process.start(
+      ['agent', '--state', stateDir, '--url', `http://127.0.0.1:${cables.agent[0].port}`],
+      { OVS_RUNDIR: rundir, PORTCULLIS_AGENT_TOKEN: token },
+    );
+
   const stage = {
     lab,
     cables,
     disks,
     databaseUrl,
     url: `http://127.0.0.1:${front.port}`,
-    agentToken: '',
+    agentTokens: { bridge: '', chassis: '' },
     logs: () => ({
       server: server.lastLog(),
       agent: agent.lastLog(),
+      "chassis's agent": chassisAgent.lastLog(),
       ...(hasStandby && { standby: standby.lastLog() }),
     }),
     isServerUp: () => serverPort() !== undefined,
@@ -68,14 +80,17 @@ export async function startStage(journal: Journal, defer: Defer, hasStandby = fa
     },
     killServer: server.kill,
     killStandby: standby.kill,
-    startAgent() {
-      const url = `http://127.0.0.1:${cables.agent[0].port}`;
-      agent.start(['agent', '--state', disks.agent.dir, '--url', url], {
-        OVS_RUNDIR: lab.dir,
-        PORTCULLIS_AGENT_TOKEN: stage.agentToken,
-      });
-    },
+    startAgent: () => startAgent(agent, disks.agent.dir, lab.dir, stage.agentTokens.bridge),
     killAgent: agent.kill,
+    /** The first chassis has none, so its connections are cut through the northbound database. */
+    startChassisAgent: () =>
+      startAgent(
+        chassisAgent,
+        disks.chassis.dir,
+        lab.hypervisor('hv2').dir,
+        stage.agentTokens.chassis,
+      ),
+    killChassisAgent: chassisAgent.kill,
     async crashPostgres() {
       isPostgresUp = false;
       await postgres.crash();
@@ -88,6 +103,7 @@ export async function startStage(journal: Journal, defer: Defer, hasStandby = fa
   defer(stage.killServer);
   defer(stage.killStandby);
   defer(stage.killAgent);
+  defer(stage.killChassisAgent);
   await stage.startServer();
   if (hasStandby) {
     standby.start(serve(lab.northbound, lab.southbound), { DATABASE_URL: databaseUrl });
