@@ -124,6 +124,9 @@ describe.concurrent('IngressClassParams', () => {
       expect(messageOf(reply)).toMatch(/^400 /);
       expect(messageOf(reply)).toContain(message);
     }
+    expect(messageOf(await tryPrune(web(), office({ inboundCIDRs: [] })))).not.toContain(
+      'is neither',
+    );
     expect(await state()).toEqual(before);
   });
 

@@ -89,6 +89,7 @@ export function readManifests(
   const classes = indexClasses([...stored, ...documents.flatMap(clusterScopedIn)]);
   const result: ReadManifests = { manifests: [], ignored: [], notices: [], problems: [], classes };
   const seen = new Set<string>();
+  const undecided: Problem[] = [];
   for (const document of documents) {
     const head = checkDocument(header, document);
     if (!head.ok) {
@@ -97,11 +98,16 @@ export function readManifests(
     }
     const label = labelOf(head.value);
     const verdict = verdictOn(head.value, classes);
-    const refuse = (field: string, message: string, ...path: string[]): void => {
-      result.problems.push({ file: document.file, line: document.lineOf(path), field, message });
-    };
+    const problemAt = (field: string, message: string, ...path: string[]): Problem => ({
+      file: document.file,
+      line: document.lineOf(path),
+      field,
+      message,
+    });
     if (verdict.is === 'unknown') {
-      refuse(`${label}: spec.ingressClassName`, verdict.reason, 'spec', 'ingressClassName');
+      undecided.push(
+        problemAt(`${label}: spec.ingressClassName`, verdict.reason, 'spec', 'ingressClassName'),
+      );
       continue;
     }
     if (verdict.is !== 'ours') {
@@ -119,7 +125,7 @@ export function readManifests(
         ...checked.problems.map((each) => ({ ...each, field: `${label}: ${each.field}` })),
       );
     } else if (seen.size === seen.add(keyOf(checked.value)).size) {
-      refuse(label, 'is given twice', 'metadata', 'name');
+      result.problems.push(problemAt(label, 'is given twice', 'metadata', 'name'));
     } else {
       const { value } = checked;
       const manifest = value.kind === 'Ingress' ? withParams(value, verdict.params) : value;
@@ -127,7 +133,8 @@ export function readManifests(
       result.notices.push(...unenforcedIn(classes, manifest, head.value));
     }
   }
-  return result;
+  // A class with a fault of its own only seems to be missing.
+  return result.problems.length > 0 ? result : { ...result, problems: undecided };
 }
 
 /** A class may stand after its Ingresses, so these are read first. Their faults are told later. */
