@@ -31,5 +31,6 @@ export async function releasePortAction(
   interfaceId: string,
   context: ActionContext,
 ): Promise<ActionResult> {
-  return perform(context, (write) => releasePorts(write, { interface_ids: [interfaceId] }));
+  const ovn = await currentRuntime().enforcement.foreignPorts();
+  return perform(context, (write) => releasePorts(write, ovn, { interface_ids: [interfaceId] }));
 }

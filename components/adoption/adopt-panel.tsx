@@ -50,7 +50,7 @@ export function AdoptPanel({ ports, projects, projectId, groups }: Adopting): Re
     <FormPanel
       form={form}
       title={`Adopt ${what}`}
-      description="Portcullis filters nothing here yet. Afterwards, only what the groups allow will pass."
+      description="Portcullis filters nothing here yet. Afterwards the groups decide, and may open what the owner keeps shut."
       submitLabel={`Adopt ${what}`}
     >
       <SelectField

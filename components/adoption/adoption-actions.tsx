@@ -17,7 +17,7 @@ export function AdoptionActions({ interface_id: id, name, condition }: Adoption)
       )}
       <ConfirmAction
         title={`Release ${name}?`}
-        description="Its interface is deleted. Once its switch has the change, the port is as its owner had it, and Portcullis filters nothing there."
+        description="Its interface is deleted. Once its switch has the change, the port is as its owner had it, and only the owner's rules apply."
         confirmLabel="Release"
         action={releasePortAction.bind(null, id)}
         previewed

@@ -127,8 +127,11 @@ describe('before adoption', () => {
 
   test('a dry run says what closes, and a bad item refuses the whole call', async () => {
     const preview = await admin.ok('POST', `${ADOPTIONS}?dry_run=true`, request([{ name: 'web' }]));
-    expect(new Set(effectsOf(preview))).toEqual(new Set(['closes ingress']));
-    expect(preview.impact.cases[0].notes).toEqual([expect.stringMatching(/connection tracking/)]);
+    expect(new Set(effectsOf(preview))).toEqual(new Set(['closes ingress', 'closes egress']));
+    expect(preview.impact.cases[0].notes).toEqual([
+      expect.stringMatching(/connection tracking/),
+      expect.stringMatching(/DHCP replies/),
+    ]);
 
     for (const [port, refusal] of [
       [{ name: 'nested' }, '400 InvalidInput'],

@@ -6,7 +6,7 @@ import { type Json, outcome, range } from '../support/client';
 import { agentOf, eventually, type OvsWorld, startAgent, startOvsWorld } from '../support/hosts';
 import { portsReached } from '../support/packets';
 import { reaches } from '../support/world';
-import { acceptPath, adoptionOf, ADOPTIONS, RELEASE, unmanaged } from './support';
+import { acceptPath, adoptionOf, ADOPTIONS, effectsOf, RELEASE, unmanaged } from './support';
 
 const BRIDGE = 'br-old';
 const PORTS = [22, 80];
@@ -119,6 +119,32 @@ test('one with no iface-id goes by its name, and a release waits for an absent a
   expect(await reached()).toEqual(PORTS);
 });
 
+test("a TAP that the bridge's own flows may filter is adopted only once that is confirmed", async () => {
+  const { lab, server, member } = world;
+  const { admin } = server;
+  const request = {
+    ...body,
+    ports: [{ host: 'compute-1', name: 'vnet1', ip_addresses: ['10.8.0.1'] }],
+  };
+  await lab.run('ovs-ofctl', 'add-flow', BRIDGE, 'priority=50,tcp,tp_dst=80,actions=drop');
+  expect(await reached()).toEqual([22]);
+  // The agent looks again at once when a port changes.
+  await vsctl('set Interface vnet2 external_ids:note=touched');
+  const impact = await eventually(async () => {
+    const { impact } = await admin.ok('POST', `${ADOPTIONS}?dry_run=true`, request);
+    expect(impact.warnings).toMatchObject([{ kind: 'unknown_effect' }]);
+    return impact;
+  });
+  expect(impact.cases[0].notes).toContain('May open TCP 80 from anywhere (IPv4)');
+  expect(outcome(await admin.call('POST', ADOPTIONS, request))).toBe('409 ConfirmationRequired');
+  const { interfaces } = await admin.ok('POST', ADOPTIONS, { ...request, confirm: impact.token });
+  await reaches('enforced', member, 'interface', interfaces[0].id);
+  expect(await reached()).toEqual([80]);
+  await admin.ok('POST', RELEASE, { interface_ids: [interfaces[0].id] });
+  await lab.run('ovs-ofctl', '--strict', 'del-flows', BRIDGE, 'priority=50,tcp,tp_dst=80');
+  await eventually(async () => expect(await dumpBridge()).toEqual(original));
+});
+
 test("the owner's new guests pass, until an operator maps the bridge in earnest", async () => {
   const { lab, server, host } = world;
   const reachesNeighbour = async (n: number) => {
@@ -146,4 +172,17 @@ test("the owner's new guests pass, until an operator maps the bridge in earnest"
     }),
   );
   expect(await reachesNeighbour(5)).toEqual([]);
+});
+
+test('a TAP that was shut is previewed as opening to its groups', async () => {
+  const { admin } = world.server;
+  const [{ tap: name }] = await eventually(async () => {
+    const { shutTaps } = (await agentOf(admin, world.host.name)).report;
+    expect(shutTaps).toHaveLength(1);
+    return shutTaps;
+  });
+  const given = { mac_address: '52:54:00:00:08:05', ip_addresses: ['10.8.0.5'] };
+  const request = { ...body, ports: [{ host: 'compute-1', name, ...given }] };
+  const preview = await admin.ok('POST', `${ADOPTIONS}?dry_run=true`, request);
+  expect(effectsOf(preview)).toEqual(['opens ingress', 'opens egress']);
 });

@@ -1,6 +1,7 @@
 import { BridgeKeeper, type Survey } from './bridge-keeper';
 import { sortOutClosed, uplinkKeys } from './closed-bridges';
 import { findGaps } from './gaps';
+import { readOwnFlows } from './own-flows';
 import { type Placement, unplaced } from './plan';
 import { sortOutRemoved } from './removed-guards';
 import type { StateFolder } from './state/folder';
@@ -107,6 +108,10 @@ export class Reconciler {
         results.set(bridge.name, bridgeStatus(bridge, error as Error));
       }
     }
+    for (const bridge of allBridges.filter(({ name }) => !results.has(name))) {
+      const ownFlows = await readOwnFlows(bridge, this.toolsFor(bridge.name));
+      results.set(bridge.name, { ...bridgeStatus(bridge, undefined), ownFlows });
+    }
     const placements = active.map((object): Placement => {
       const found = placed.get(object) ?? unplaced(object, notABridge(object.bridge));
       const isDistrusted = isOutdated && object.origin === 'server' && !object.removed;
@@ -114,7 +119,7 @@ export class Reconciler {
     });
     return this.outcome(state, placements, {
       error: null,
-      bridges: allBridges.map((at) => results.get(at.name) ?? bridgeStatus(at, undefined)),
+      bridges: allBridges.flatMap(({ name }) => results.get(name) ?? []),
       gaps: [...(isOutdated ? [OUTDATED] : []), ...findGaps(state, placements, allBridges)],
     });
   }

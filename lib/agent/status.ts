@@ -1,5 +1,6 @@
 import type { Survey } from './bridge-keeper';
 import { NORMAL_FLOW } from './foreign-flows';
+import { ownFlowsOf } from './own-flows';
 import type { Placement } from './plan';
 import type { BridgeView, PortView } from './switch/database';
 import type { BridgeStatus, HostStatus, ObjectStatus, ShutTap } from './types';
@@ -86,6 +87,7 @@ export function bridgeStatus(
       })
       .sort((a, b) => a.name.localeCompare(b.name)),
     warnings,
+    ownFlows: survey && ownFlowsOf(survey),
     error: outcome instanceof Error ? outcome.message : null,
   };
 }

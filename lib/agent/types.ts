@@ -94,6 +94,8 @@ export interface BridgeStatus {
     unguarded?: 'shut' | 'passing';
   }[];
   warnings: string[];
+  /** What others' flows do: only `NORMAL`, something else, or bypass ours. */
+  ownFlows?: 'plain' | 'other' | 'bypass';
   /** Why its flows could not be read or written, if they could not. */
   error: string | null;
 }

@@ -21,6 +21,7 @@ export async function addUnmanagedSwitch(lab: Lab): Promise<Guest[]> {
     ['lsp-add', SWITCH, 'test-bench'],
     ['lsp-set-addresses', 'test-bench', 'unknown'],
     ['acl-add', SWITCH, 'to-lport', '2000', 'outport == "printer" && tcp.dst == 9100', 'drop'],
+    ['acl-add', SWITCH, 'to-lport', '900', 'outport == "intranet" && tcp.dst == 443', 'drop'],
   ];
   await lab.nbctl(...commands.flatMap((command) => ['--', ...command]));
   return Promise.all(

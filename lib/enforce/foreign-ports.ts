@@ -1,3 +1,4 @@
+import type { Surroundings } from '@/lib/compile/ovn/owners';
 import type { ForeignAcl, PortCondition } from '@/lib/services/adoption/schema';
 
 /** A switch port or a TAP that someone else made. Every name in it is that someone's text. */
@@ -15,10 +16,16 @@ export interface ForeignPort {
   readonly subnets: readonly string[];
   /** Why it cannot be adopted. */
   readonly obstacle?: string;
+  /** Its agent lets it pass nothing. */
+  readonly isShut?: boolean;
   /** Others' ACLs that may apply to it. */
   acls(): readonly ForeignAcl[];
   /** What else an operator should know before filtering it. */
   warnings(): readonly string[];
+  /** Undefined where nothing of its owner's judges its traffic. */
+  surroundings(): Surroundings | undefined;
+  /** What filtering it may open or break, beyond what its own first packets show. */
+  hazards(): readonly string[];
 }
 
 /** How an adopted interface's port stands now. */
@@ -36,6 +43,8 @@ export interface ForeignPorts {
   sighting(interfaceId: string): Sighting;
   /** What OVN calls an interface's port, adopted or not. */
   portName(interfaceId: string): string;
+  /** By interface, the adopted ports on which a foreign ACL may outrank ours, as last seen. */
+  outranked(): ReadonlyMap<string, Surroundings>;
 }
 
 export const NO_FOREIGN_PORTS: ForeignPorts = {
@@ -43,4 +52,5 @@ export const NO_FOREIGN_PORTS: ForeignPorts = {
   unmanaged: () => [],
   sighting: () => ({ condition: 'unknown' }),
   portName: (interfaceId) => interfaceId,
+  outranked: () => new Map(),
 };

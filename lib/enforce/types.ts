@@ -57,6 +57,7 @@ export interface Enforcement {
   departedChassis(): DepartedChassis[];
   /** Never older than the last committed write. Call it outside any transaction. */
   foreignPorts(): Promise<ForeignPorts>;
+  outranked: ForeignPorts['outranked'];
   /** In the order of `subjects`, and never older than the last committed write. */
   statuses(subjects: readonly Subject[]): Promise<Status[]>;
   /** Waits until the subject's status will move no further by itself, or the time is up. */

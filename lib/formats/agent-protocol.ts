@@ -111,6 +111,8 @@ export const switchReport = z.object({
       /** Its flows could not be read or written; the first warning says why. */
       hasFailed: z.boolean().optional(),
       warnings: z.array(sentence),
+      /** What others' flows do: only `NORMAL`, something else, or bypass ours. Absent if not known. */
+      ownFlows: z.enum(['plain', 'other', 'bypass']).optional(),
       taps: z.array(
         z.object({
           name: short,

@@ -2,6 +2,7 @@ import { groupBy } from '@/lib/policy/group-by';
 import { parseMac } from '@/lib/policy/mac';
 import { accepted, type Parsed, quoted, refused } from '@/lib/policy/parsed';
 import {
+  type Family,
   formatAddress,
   formatPrefix,
   hasHostBits,
@@ -10,6 +11,7 @@ import {
   parsePrefix,
   type Prefix,
 } from '@/lib/policy/prefix';
+import { wholeFamily } from '@/lib/policy/sets/address-set';
 
 /** What an adopted port may send from. */
 export interface Pin {
@@ -83,6 +85,26 @@ export function withoutRetired(
     .map(wordsOf)
     .filter(([mac = '']) => !retired.has(keyOf(mac)))
     .map((words) => words.filter((word) => !retired.has(keyOf(word))).join(' '));
+}
+
+/** What a `port_security` lets one MAC use, or any MAC. Undefined if an entry cannot be read. */
+export function permittedBy(portSecurity: readonly string[], mac?: string): Prefix[] | undefined {
+  const every = [wholeFamily(4), wholeFamily(6)];
+  const entries = portSecurity.flatMap((text) => readEntry(text) ?? []);
+  if (entries.length < portSecurity.length) return undefined;
+  if (entries.length === 0) return every;
+  return entries
+    .filter((entry) => entry.mac === (mac ?? entry.mac))
+    .flatMap(({ prefixes }) => (prefixes.length > 0 ? prefixes : every))
+    .map((prefix) => (hasHostBits(prefix) ? hostPrefix(prefix) : prefix));
+}
+
+/** Undefined if an entry cannot be read. */
+export function addressesIn(claims: readonly string[], family: Family): string[] | undefined {
+  const entries = claims.filter((claim) => claim !== 'unknown').map(readEntry);
+  if (entries.includes(undefined)) return undefined;
+  const prefixes = entries.flatMap((entry) => entry?.prefixes ?? []);
+  return prefixes.filter((prefix) => prefix.family === family).map(formatAddress);
 }
 
 export function firstMacOf(claims: readonly string[]): string | undefined {

@@ -52,8 +52,8 @@ export async function startRuntime(settings: Settings): Promise<StartedRuntime> 
     );
 
     const enforcement = await startEnforcement(database, settings.ovn, log);
-    const { activeInterfaces, chassis } = enforcement;
-    const shared = { limits, activeInterfaces, binder: { driverOrder, chassis } };
+    const { activeInterfaces, chassis, outranked } = enforcement;
+    const shared = { limits, activeInterfaces, binder: { driverOrder, chassis }, outranked };
     const afterCommit = enforcement.wake;
     const store = queueingWrites(createStore(database, shared, afterCommit));
     const jobs = new JobRunner({ store, shared, databaseUrl: settings.databaseUrl, afterCommit });

@@ -6,7 +6,12 @@ import { checkGuardrails, claimGuardrails } from '@/lib/services/guardrails/guar
 import { computeImpact } from '@/lib/services/impact/compute';
 import { loadScene, type Scene } from '@/lib/services/impact/scene';
 import type { Breach } from '@/lib/services/impact/schema';
-import { breachMessages, impactFor, requireReviewed } from '@/lib/services/impact/view';
+import {
+  breachMessages,
+  impactFor,
+  refuseUnreviewed,
+  requireReviewed,
+} from '@/lib/services/impact/view';
 import { draftActivity, recordActivity } from '@/lib/services/listeners/activity';
 import { type OutboxEntry, queueForCompiling } from '@/lib/services/listeners/outbox';
 import { runListeners } from '@/lib/services/listeners/run';
@@ -40,7 +45,7 @@ class RollBack extends Error {
 /** The one write path: a use case, then the listeners, in one transaction. */
 export function createStore(
   database: Database,
-  shared: Pick<Write, 'limits' | 'activeInterfaces' | 'binder'>,
+  shared: Pick<Write, 'limits' | 'activeInterfaces' | 'binder' | 'outranked'>,
   afterCommit: (entry?: OutboxEntry) => void,
 ): Store {
   async function apply<T>(
@@ -70,6 +75,7 @@ export function createStore(
         ]);
         const impact = { ...(await computeImpact(scene)), breaches };
         if (review) requireReviewed(impactFor(actor, impact), review);
+        else refuseUnreviewed(actor, impact);
 
         const recorded = recordActivity(write, draft, { impact, undoes });
         // Every write waits for the outbox's counter, which must not be held through a long insert.
@@ -104,6 +110,6 @@ async function assess(
   hasGuardrails: boolean,
 ): Promise<Assessed> {
   const guardrails = hasGuardrails ? await claimGuardrails(write, changes) : [];
-  const scene = await loadScene(write.db, changes);
+  const scene = await loadScene(write.db, changes, write.outranked?.());
   return { scene, breaches: await checkGuardrails(write, guardrails, changes, scene) };
 }

@@ -2,6 +2,8 @@ import type { Actor } from '@/lib/auth/permissions';
 import type { Db } from '@/lib/db/database';
 import type { Chassis } from '@/lib/enforce/types';
 
+import type { Handover } from './adoption/handover';
+import type { Outranked } from './impact/adopted-ports';
 import type { Scene } from './impact/scene';
 import type { Impact } from './impact/schema';
 import type { Review } from './impact/view';
@@ -27,6 +29,8 @@ export interface Binder {
 /** A `Read` inside one transaction, which commits only if the whole use case succeeds. */
 export interface Write extends Read {
   readonly binder: Binder;
+  /** Absent where no switch is watched. */
+  readonly outranked?: () => Outranked;
   /** Tells the listeners of a change. They run before the commit, and may refuse it. */
   announce(change: Change): void;
   /** Keeps other transactions from locking or pinning this key until ours ends. */
@@ -74,6 +78,7 @@ export interface Change {
   readonly after?: object;
   /** The cluster that made the change, if one did. */
   readonly manager?: string;
+  readonly handover?: Handover;
 }
 
 export type ChangeListener = (write: Write, changes: readonly Change[]) => Promise<void>;

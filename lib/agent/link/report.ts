@@ -49,11 +49,12 @@ export function reportOf(
     problem: status.error ? sentence(status.error) : undefined,
     diskProblem: status.diskProblem ? sentence(status.diskProblem) : undefined,
     objects: Object.fromEntries(confirmations),
-    bridges: status.bridges.map(({ name, isClosed, ports, warnings, error }) => ({
+    bridges: status.bridges.map(({ name, isClosed, ports, warnings, error, ownFlows }) => ({
       name: brief(name),
       isClosed,
       hasFailed: error !== null,
       warnings: [...(error ? [error] : []), ...warnings].map(sentence),
+      ownFlows,
       taps: ports.map((port) => ({
         name: brief(port.name),
         ifaceId: port.ifaceId && brief(port.ifaceId),

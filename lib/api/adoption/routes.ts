@@ -56,7 +56,14 @@ const routes: Route[] = [
     async handle({ runtime, actor, json }: Call) {
       const input = await json();
       const ovn = await runtime.enforcement.foreignPorts();
-      return { interfaces: await runtime.write(actor, (write) => adoptPorts(write, ovn, input)) };
+      // The service refuses a `confirm` of any other type.
+      const token = z.object({ confirm: z.string() }).safeParse(input).data?.confirm;
+      const review = token === undefined ? undefined : { token, confirmed: true };
+      return {
+        interfaces: await runtime.write(actor, (write) => adoptPorts(write, ovn, input), {
+          review,
+        }),
+      };
     },
   },
   {
@@ -79,12 +86,13 @@ const routes: Route[] = [
     method: 'POST',
     path: `${ADOPTIONS}/release`,
     tag,
-    summary: 'Release adopted ports, which leaves them unfiltered',
+    summary: "Release adopted ports, which leaves them to their owners' rules",
     status: 204,
     body: releaseInput,
     async handle({ runtime, actor, json }: Call) {
       const input = await json();
-      await runtime.write(actor, (write) => releasePorts(write, input));
+      const ovn = await runtime.enforcement.foreignPorts();
+      await runtime.write(actor, (write) => releasePorts(write, ovn, input));
     },
   },
 ];

@@ -1,6 +1,7 @@
 import type { Actor } from '@/lib/auth/permissions';
 import type { Chassis } from '@/lib/enforce/types';
 import type { ServiceError } from '@/lib/services/errors';
+import type { Outranked } from '@/lib/services/impact/adopted-ports';
 import type { ImportProgress } from '@/lib/services/import/schema';
 import type { JobName } from '@/lib/services/jobs';
 import type { Limits } from '@/lib/services/limits';
@@ -15,6 +16,7 @@ export interface Assignment {
   activeInterfaces: Set<string>;
   driverOrder: readonly string[];
   chassis: Chassis[];
+  outranked: Outranked;
 }
 
 /** Any other failure ends the thread with an uncaught error. */

@@ -15,7 +15,7 @@ const THREADS_AT_ONCE = { inProject: 1, inAll: 2 };
 
 interface RunnerParts {
   store: Store;
-  shared: Pick<Write, 'limits' | 'activeInterfaces' | 'binder'>;
+  shared: Pick<Write, 'limits' | 'activeInterfaces' | 'binder' | 'outranked'>;
   /** Without one, every job runs here: the embedded database has no second connection. */
   databaseUrl: string | undefined;
   afterCommit(): void;
@@ -43,6 +43,7 @@ export class JobRunner {
         activeInterfaces: new Set(activeInterfaces),
         driverOrder: binder.driverOrder,
         chassis: binder.chassis(),
+        outranked: shared.outranked?.() ?? new Map(),
       };
       return this.inThread({ name, actor, input, databaseUrl, limits, ...server }, onProgress);
     });

@@ -8,8 +8,17 @@ import { type Job, type JobContext, JOBS } from '@/lib/services/jobs';
 import { createStore } from '../store';
 import type { Assignment, FromJob } from './messages';
 
-const { name, actor, input, databaseUrl, limits, activeInterfaces, driverOrder, chassis } =
-  workerData as Assignment;
+const {
+  name,
+  actor,
+  input,
+  databaseUrl,
+  limits,
+  activeInterfaces,
+  driverOrder,
+  chassis,
+  outranked,
+} = workerData as Assignment;
 const send = (message: FromJob): void => parentPort?.postMessage(message);
 
 // A lost connection that matters fails the job's next query.
@@ -21,7 +30,8 @@ const database = await openDatabase({
 });
 try {
   const binder = { driverOrder, chassis: () => chassis };
-  const store = createStore(database, { limits, activeInterfaces, binder }, () => {});
+  const shared = { limits, activeInterfaces, binder, outranked: () => outranked };
+  const store = createStore(database, shared, () => {});
   const context: JobContext = {
     store,
     actor,

@@ -4,8 +4,9 @@ import type { Change } from '../context';
 import type { ForeignAcl } from './schema';
 
 const ACLS_NAMED = 4;
+const GUARD = "Stops the guest's DHCP replies, unless an operator turns its DHCP and RA guard off";
 
-/** What a preview says beside what closes. The project can read it later, so no match is quoted. */
+/** What a preview says beside what opens and closes. The project can read it later, so no match is quoted. */
 export function notesOn(port: ForeignPort): string[] {
   const acls = port.acls().toSorted((a, b) => Number(b.overrides_ours) - Number(a.overrides_ours));
   const rest = acls.length - ACLS_NAMED;
@@ -13,6 +14,7 @@ export function notesOn(port: ForeignPort): string[] {
     ...(port.host ? [] : port.warnings()),
     ...acls.slice(0, ACLS_NAMED).map(describeAcl),
     ...(rest > 0 ? [`Foreign ACLs that also apply, and are not named here: ${rest}`] : []),
+    GUARD,
   ];
 }
 

@@ -26,6 +26,9 @@ export const adoptInput = z.strictObject({
       )
       .min(1, 'needs at least one port'),
   ),
+  confirm: text
+    .optional()
+    .describe("A dry run's impact.token. Needed where the adoption opens something, or may"),
 });
 
 export const acceptInput = z.strictObject(addresses);

@@ -1,3 +1,4 @@
+import { unseenRules } from '@/lib/compile/ovn/owners';
 import type { ForeignPort, Sighting } from '@/lib/enforce/foreign-ports';
 import type { HostObject, SwitchReport } from '@/lib/formats/agent-protocol';
 
@@ -14,9 +15,10 @@ const FOREIGN_FLOWS =
 
 /** Every port on a host's plain bridges, guarded or not. */
 export function tapsIn(host: string, report: SwitchReport): ForeignPort[] {
+  const shut = new Set(report.shutTaps.map(({ tap }) => tap));
   return report.bridges
     .filter(({ name }) => name !== INTEGRATION_BRIDGE && name !== report.chassis?.bridge)
-    .flatMap(({ name: bridge, taps, warnings }) =>
+    .flatMap(({ name: bridge, taps, warnings, ownFlows }) =>
       taps
         .filter(({ name }) => name !== bridge)
         .map((tap) => ({
@@ -28,8 +30,13 @@ export function tapsIn(host: string, report: SwitchReport): ForeignPort[] {
           portSecurity: [],
           subnets: [],
           obstacle: tap.obstacle,
+          isShut: shut.has(tap.name),
           acls: () => [],
           warnings: () => [...warnings, FOREIGN_FLOWS],
+          // We do not read others' flows, so any but plain forwarding may be a filter.
+          surroundings: () =>
+            ownFlows === 'plain' ? undefined : unseenRules(ownFlows === 'bypass'),
+          hazards: () => [],
         })),
     );
 }

@@ -1,3 +1,4 @@
+import { unseenRules } from '@/lib/compile/ovn/owners';
 import type { ForeignPort, ForeignPorts } from '@/lib/enforce/foreign-ports';
 import { quoted } from '@/lib/policy/parsed';
 
@@ -13,6 +14,7 @@ import { deleteNetwork } from '../networks/write';
 import { checkLimit, validate } from '../validate';
 import { checkAdoptable, choosePin, makeRoomFor } from './addressing';
 import { CONDITION_SENTENCES, isOnSwitchOf } from './condition';
+import { surroundingsOf, switchesInUse } from './handover';
 import { lookAround, portKey, takeInventory } from './inventory';
 import { asName, networkFor } from './networks';
 import { notesOn } from './notes';
@@ -35,6 +37,7 @@ export async function adoptPorts(
   await write.lock(LOCK);
   const inventory = await takeInventory(write, ovn);
   const unmanaged = new Map(inventory.ports.map((port) => [portKey(port.host, port.name), port]));
+  const inUse = await switchesInUse(write);
 
   return eachItem([...ports.entries()], async ([index, given]) => {
     const path = `ports[${index}].`;
@@ -63,7 +66,12 @@ export async function adoptPorts(
     if (port.host) await requireBound(write, created.id, `${path}name`);
     const stored = await write.db.adoption.create({ data: rowOf(created.id, port) });
     const after = { ...recordOf(stored), notes: notesOn(port) };
-    write.announce({ kind: 'adoption', id: created.id, projectId, after });
+    const handover = {
+      surroundings: surroundingsOf(port, inUse),
+      hazards: port.hazards(),
+      wasShut: port.isShut,
+    };
+    write.announce({ kind: 'adoption', id: created.id, projectId, after, handover });
     for (const change of later) write.announce(change);
     return created;
   });
@@ -95,20 +103,29 @@ export async function acceptPort(
     data: rowOf(id, port),
   });
   const states = { before: recordOf(before), after: recordOf(after) };
-  write.announce({ kind: 'adoption', id, projectId: adopted.project_id, ...states });
+  // A TAP keeps its old pin meanwhile.
+  const handover = { wasShut: condition === 'changed' && !port.host };
+  write.announce({ kind: 'adoption', id, projectId: adopted.project_id, ...states, handover });
   return updateInterface(write, { id }, addressing);
 }
 
-/** Deletes the interfaces, and leaves their ports as their owners had them: unfiltered. */
-export async function releasePorts(write: Write, input: unknown): Promise<void> {
+/** Deletes the interfaces, and leaves their ports to their owners' rules. */
+export async function releasePorts(write: Write, ovn: ForeignPorts, input: unknown): Promise<void> {
   authorize(write, 'hosts:manage');
   const { interface_ids: ids } = validate(releaseInput, input);
   checkLimit('interface_ids', ids.length, write.limits.bulkItems, 'items in one call');
+  const sight = await lookAround(write, ovn);
+  const inUse = await switchesInUse(write, ids);
   await eachItem([...new Set(ids)], async (id) => {
     const { adopted, before } = await openAdoption(write, id);
     const { network_id, project_id: projectId } = adopted;
     await write.db.adoption.delete({ where: { interface_id: id } });
-    write.announce({ kind: 'adoption', id, projectId, before: recordOf(before) });
+    const { condition, port } = sight(before);
+    const handover = {
+      surroundings: port ? surroundingsOf(port, inUse) : unseenRules(false),
+      wasShut: condition === 'changed' && !before.host_name,
+    };
+    write.announce({ kind: 'adoption', id, projectId, before: recordOf(before), handover });
     await deleteInterface(write, { id });
     // Left behind, it would become an ordinary network, and get a switch.
     const isStandIn = before.host_name === '';

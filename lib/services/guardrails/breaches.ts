@@ -1,11 +1,18 @@
 import { addedViolation, onlyNarrows, violation } from '@/lib/policy/guardrails/check';
-import { describeStatement, type Guardrail } from '@/lib/policy/guardrails/guardrail';
+import { describeStatement, forbiddenBy, type Guardrail } from '@/lib/policy/guardrails/guardrail';
 import { describeWitness, type Witness, witnessOf } from '@/lib/policy/guardrails/witness';
 import { nameOf } from '@/lib/policy/name-of';
 import { type AddressSet, addressSet, wholeFamily } from '@/lib/policy/sets/address-set';
+import {
+  intersectTraffic,
+  type TrafficSet,
+  trafficSet,
+  unionTraffic,
+} from '@/lib/policy/sets/traffic-set';
 
+import { changeOn } from '../impact/adopted-effects';
 import type { Cohort } from '../impact/cohorts';
-import { comparisonsOf } from '../impact/comparisons';
+import { type Comparison, comparisonsOf } from '../impact/comparisons';
 import { concealedFrom, namesFor, type Scene } from '../impact/scene';
 import type { Breach } from '../impact/schema';
 import type { Watched } from './watched';
@@ -16,7 +23,15 @@ const EVERY_ADDRESS = addressSet([wholeFamily(4), wholeFamily(6)]);
 export function findBreaches({ guardrail, scene, staying, entering }: Watched): Breach[] {
   const refuses = guardrail.action === 'refuse';
   const found = [
-    ...comparisonsOf(scene, staying).map((comparison) => ({
+    ...comparisonsOf(scene, [...staying, ...entering].filter(changesHands)).map((comparison) => ({
+      cohorts: comparison.cohorts,
+      witness: witnessOf(openedAgainst(guardrail, comparison)),
+      refuses,
+    })),
+    ...comparisonsOf(
+      scene,
+      staying.filter((cohort) => !changesHands(cohort)),
+    ).map((comparison) => ({
       cohorts: comparison.cohorts,
       witness: witnessOf(addedViolation(guardrail, comparison, scene.states.atStake.changed)),
       refuses,
@@ -37,6 +52,18 @@ export function findBreaches({ guardrail, scene, staying, entering }: Watched): 
     }
   }
   return [...byProject.values()];
+}
+
+/** A port that is adopted or released is not open to all while we leave it to its owner. */
+function changesHands({ ownersRules, before, after }: Cohort): boolean {
+  return !!ownersRules && (before?.portSecurity === false || after?.portSecurity === false);
+}
+
+function openedAgainst(guardrail: Guardrail, comparison: Comparison): TrafficSet {
+  const [cohort] = comparison.cohorts;
+  if (!cohort?.ownersRules) return [];
+  const { opens, mayOpen } = changeOn(cohort, cohort.ownersRules, comparison, guardrail.direction);
+  return intersectTraffic(unionTraffic([opens, mayOpen]), trafficSet(forbiddenBy(guardrail)));
 }
 
 function wordingOf(

@@ -1,9 +1,11 @@
+import type { PortRules } from '@/lib/compile/ovn/owners';
 import type { Db } from '@/lib/db/database';
 import { groupBy } from '@/lib/policy/group-by';
 
 import type { Change } from '../context';
 import { unshuttableAmong } from '../hosts/placement';
 import { together } from '../together';
+import { type Outranked, withOwnersRules } from './adopted-ports';
 import { netChanges } from './changed';
 import { loadInterfaceNotes } from './notes';
 import type { Touching } from './touched';
@@ -21,10 +23,17 @@ export interface Cohort {
   after: Setup | undefined;
   /** What else changes for them. */
   notes?: string[];
+  /** For adopted ports, what judges their traffic besides our rules. */
+  ownersRules?: PortRules;
   count: number;
   /** The first few. */
   interfaces: { id: string; name: string }[];
 }
+
+export type MovedPort = { id: string; name: string } & Pick<
+  Cohort,
+  'projectId' | 'before' | 'after'
+>;
 
 export const INTERFACES_NAMED = 5;
 
@@ -64,13 +73,15 @@ export async function loadCohorts(
   db: Db,
   changes: readonly Change[],
   touching: Touching,
+  outranked: Outranked,
 ): Promise<Cohort[]> {
   const [groupIds, notes, ports] = await together([
     touching.knownIds ?? touching.groups.then((groups) => groups.map(({ id }) => id)),
     loadInterfaceNotes(db, changes),
     loadMoved(db, changes),
   ]);
-  const moved = ports.map((port) => ({
+  const adopted = await withOwnersRules(db, ports, { changes, groupIds, outranked });
+  const moved = adopted.map((port) => ({
     ...port,
     notes: port.before && port.after && notes.get(port.id),
   }));
@@ -81,7 +92,7 @@ export async function loadCohorts(
   );
   const populated = new Set(combinations.flatMap((row) => row.group_ids));
   const empty = (await touching.groups)
-    .filter(({ id }) => moved.length === 0 && !populated.has(id))
+    .filter(({ id }) => ports.length === 0 && !populated.has(id))
     .map(({ id, project_id }) => ({
       project_id,
       group_ids: [id],
@@ -89,8 +100,8 @@ export async function loadCohorts(
       interfaces: [],
     }));
 
-  const movedCohorts = groupBy(moved, ({ projectId, before, after, notes }) =>
-    JSON.stringify([projectId, before, after, notes]),
+  const movedCohorts = groupBy(moved, ({ projectId, before, after, notes, ownersRules }) =>
+    JSON.stringify([projectId, before, after, notes, ownersRules?.key]),
   );
   return [
     ...[...movedCohorts.values()].map((same) => ({
@@ -98,6 +109,7 @@ export async function loadCohorts(
       before: same[0].before,
       after: same[0].after,
       notes: same[0].notes,
+      ownersRules: same[0].ownersRules,
       count: same.length,
       interfaces: same.slice(0, INTERFACES_NAMED).map(({ id, name }) => ({ id, name })),
     })),
@@ -110,10 +122,7 @@ export async function loadCohorts(
 }
 
 /** The interfaces that changed, and those whose network was shut or opened. */
-export async function loadMoved(
-  db: Db,
-  changes: readonly Change[],
-): Promise<({ id: string; name: string } & Pick<Cohort, 'projectId' | 'before' | 'after'>)[]> {
+export async function loadMoved(db: Db, changes: readonly Change[]): Promise<MovedPort[]> {
   const ports: { id: string; before?: Plugged; after?: Plugged }[] = netChanges(
     changes,
     'interface',

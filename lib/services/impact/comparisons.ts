@@ -32,14 +32,19 @@ export function comparisonsOf({ states }: Scene, cohorts: readonly Cohort[]): Co
     before: narrow('before', cohort.before),
     after: narrow('after', cohort.after),
   }));
-  const alike = groupBy(narrowed, ({ before, after }) =>
-    cohorts.length > 1 ? `${keyOf(before)} ${keyOf(after)}` : '',
+  const alike = groupBy(narrowed, ({ cohort, before, after }) =>
+    cohorts.length > 1 ? `${keyOf(before)} ${keyOf(after)} ${ownersKeyOf(cohort)}` : '',
   );
   return [...alike.values()].map((same) => ({
     before: same[0].before,
     after: same[0].after,
     cohorts: same.map(({ cohort }) => cohort),
   }));
+}
+
+/** A foreign ACL can admit more than no rules do, so being shut is then a case of its own. */
+function ownersKeyOf({ ownersRules, before, after }: Cohort): string {
+  return ownersRules ? `${!before} ${!after} ${ownersRules.key}` : '';
 }
 
 const textOf = remembered(formatRanges);

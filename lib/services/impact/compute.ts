@@ -1,10 +1,11 @@
 import { groupBy } from '@/lib/policy/group-by';
-import { type Effect, effectsBetween } from '@/lib/policy/impact/effects';
+import type { Effect } from '@/lib/policy/impact/effects';
 import { laterEffects } from '@/lib/policy/impact/later';
 import { amountsToInternet, publicAmong, sensitiveAmong } from '@/lib/policy/sensitive';
 import { subtractEdges, uniteEdges } from '@/lib/policy/sets/edges';
 
 import { Pace } from '../pace';
+import { adoptedCase, doubtNotes, weigh } from './adopted-effects';
 import { type Cohort, INTERFACES_NAMED } from './cohorts';
 import { comparisonsOf } from './comparisons';
 import { laterNotes } from './notes';
@@ -24,6 +25,7 @@ export async function computeImpact(scene: Scene): Promise<FullImpact> {
   return {
     cases: cases.sort((a, b) => b.interface_count - a.interface_count),
     emptied: scene.emptied,
+    ...(scene.hazards.length > 0 && { hazards: scene.hazards }),
   };
 }
 
@@ -41,8 +43,13 @@ async function casesOf(
   const outcomes = await pace.map(
     comparisonsOf(scene, cohorts),
     ({ before, after, cohorts: same }) => {
-      const now = effectsBetween(before, after);
-      const later = laterEffects(before, after, scene.states.atStake.changed);
+      const { certain: now, doubtful } = weigh({ before, after, cohorts: same });
+      const later = laterEffects(
+        before,
+        after,
+        scene.states.atStake.changed,
+        (before, after) => weigh({ before, after, cohorts: same }).certain,
+      );
       // A list of the addresses that are left over would show where a concealed group's are.
       const isRevealing = [...before.rules, ...after.rules].some(
         ({ remote }) => 'id' in remote && concealed.has(remote.id),
@@ -50,12 +57,23 @@ async function casesOf(
       const tell = (effects: readonly Effect[]): ImpactEffect[] =>
         presentEffects(effects, names, !isRevealing && !scene.addsInterface);
       const told = tell(now);
-      const toldOfLater = laterNotes(later, now, tell);
-      const sensitive = sensitiveOpened([...now, ...later]);
-      const toldKey = cohorts.length > 1 ? JSON.stringify(told) : '';
+      const [first] = same as [Cohort];
+      // So would it show the addresses in an owner's ACLs, which only operators may read.
+      const unlisted = (effects: readonly Effect[]): ImpactEffect[] =>
+        presentEffects(effects, names, false);
+      const adopted =
+        first.ownersRules && adoptedCase(first, { told, unlisted: unlisted(now), doubtful });
+      const common = [
+        ...doubtNotes(unlisted(doubtful), first.ownersRules),
+        ...laterNotes(later, now, first.ownersRules ? unlisted : tell),
+      ];
+      const sensitive = sensitiveOpened([...now, ...later, ...doubtful]);
+      const toldKey = cohorts.length > 1 ? JSON.stringify([told, adopted]) : '';
       return same.flatMap((cohort) => {
-        const notes = [...toldOfLater, ...(cohort.notes ?? [])];
-        return told.length + notes.length > 0 ? { cohort, told, toldKey, notes, sensitive } : [];
+        const notes = [...common, ...(cohort.notes ?? [])];
+        return told.length + notes.length > 0
+          ? { cohort, told, toldKey, notes, sensitive, adopted }
+          : [];
       });
     },
   );
@@ -74,6 +92,7 @@ async function casesOf(
     effects: same[0].told,
     notes: same[0].notes,
     sensitive: [...new Set(same.flatMap(({ sensitive }) => sensitive))],
+    adopted: same[0].adopted,
   }));
 }
 

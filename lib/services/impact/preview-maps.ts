@@ -2,10 +2,11 @@ import { type Actor, isOperator } from '@/lib/auth/permissions';
 import type { CaptionedCoverage, RuleCaption } from '@/lib/policy/coverage/captions';
 import type { MapChange } from '@/lib/policy/coverage/types';
 import { describeRule, type Names } from '@/lib/policy/describe-rule';
-import { type Effect, effectsBetween } from '@/lib/policy/impact/effects';
+import type { Effect } from '@/lib/policy/impact/effects';
 import { changedCoverage } from '@/lib/policy/impact/on-map';
 import type { Rule } from '@/lib/policy/rule';
 
+import { weigh } from './adopted-effects';
 import type { Cohort } from './cohorts';
 import { comparisonsOf } from './comparisons';
 import { concealedFrom, filterOf, namesFor, type Scene } from './scene';
@@ -21,13 +22,12 @@ export function previewMaps(scene: Scene, actor: Actor): PreviewMap[] {
   const isOwn = ({ projectId }: Cohort): boolean => projectId === actor.projectId;
   const cohorts = scene.cohorts
     .filter((cohort) => isOperator(actor) || isOwn(cohort))
+    // A map shows our rules, and would mislead where an owner's have a say.
+    .filter(({ ownersRules }) => !ownersRules?.hasAcls)
     .sort((a, b) => b.count - a.count);
-  for (const {
-    before,
-    after,
-    cohorts: [largest],
-  } of comparisonsOf(scene, cohorts)) {
-    const effects = effectsBetween(before, after);
+  for (const comparison of comparisonsOf(scene, cohorts)) {
+    const [largest] = comparison.cohorts;
+    const effects = weigh(comparison).certain;
     if (largest && effects.length > 0) return mapsOf(scene, largest, effects);
   }
   return [];

@@ -6,6 +6,7 @@ import { nameOf } from '@/lib/policy/name-of';
 import { EVERYONE } from '../access';
 import type { Change } from '../context';
 import { together } from '../together';
+import type { Outranked } from './adopted-ports';
 import { netChanges } from './changed';
 import { type Cohort, groupsOf, loadCohorts, type Setup } from './cohorts';
 import type { FullImpact } from './schema';
@@ -21,6 +22,9 @@ export interface Scene {
   /** A new interface's address may be a different one when the previewed write is saved. */
   addsInterface: boolean;
   objects: Map<string, NamedObject>;
+  outranked: Outranked;
+  /** Of the adoptions among the changes. */
+  hazards: string[];
 }
 
 interface NamedObject {
@@ -30,11 +34,15 @@ interface NamedObject {
 }
 
 /** Call after the write, inside its transaction. */
-export async function loadScene(db: Db, changes: readonly Change[]): Promise<Scene> {
+export async function loadScene(
+  db: Db,
+  changes: readonly Change[],
+  outranked: Outranked = new Map(),
+): Promise<Scene> {
   const touching = findTouchedGroups(db, changes);
   const [touchedGroups, cohorts] = await together([
     touching.groups,
-    loadCohorts(db, changes, touching),
+    loadCohorts(db, changes, touching, outranked),
   ]);
   const ids = [...groupsOf(cohorts), ...cohorts.map((each) => each.projectId)];
   const [states, names] = await together([
@@ -55,6 +63,8 @@ export async function loadScene(db: Db, changes: readonly Change[]): Promise<Sce
       netChanges(changes, 'interface').some(({ before }) => !before) &&
       !changes.some(({ kind }) => kind === 'adoption'),
     objects: new Map([...names, ...(await loadNames(db, changes, namedByRules))]),
+    outranked,
+    hazards: [...new Set(changes.flatMap(({ handover }) => handover?.hazards ?? []))],
   };
 }
 

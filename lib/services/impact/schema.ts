@@ -50,7 +50,9 @@ const impactCase = z.object({
   effects: z.array(effect),
   notes: z
     .array(z.string())
-    .describe('What else changes: how long traffic stays open, the pin, or the fate of replies'),
+    .describe(
+      'What else changes: how long traffic stays open, the pin, the fate of replies, or what may open on an adopted port',
+    ),
 });
 
 export const impactOutput = z.object({
@@ -64,11 +66,17 @@ export const impactOutput = z.object({
   warnings: z
     .array(
       z.object({
-        kind: z.enum(['sensitive_port', 'empties_port_group', 'guardrail']),
+        kind: z.enum([
+          'sensitive_port',
+          'empties_port_group',
+          'guardrail',
+          'overrules_owner',
+          'unknown_effect',
+        ]),
         message: z.string(),
       }),
     )
-    .describe('The panel asks for a confirmation of each'),
+    .describe('The panel asks for a confirmation of each, and an adoption for the last two kinds'),
   token: z.string().describe('Equal for two previews that say the same'),
 });
 
@@ -86,9 +94,20 @@ export interface Breach {
   messageElsewhere: string;
 }
 
+export interface AdoptedCase {
+  /** The effects without their addresses, which may come from the owner's ACLs. */
+  unlisted: ImpactEffect[];
+  /** An adoption opens what the owner keeps shut. */
+  overrules: boolean;
+  /** What an adoption does cannot all be worked out. */
+  isUnknown: boolean;
+}
+
 /** The whole truth, over every project, as the activity log keeps it. `impactFor` narrows it. */
 export interface FullImpact {
-  cases: (ImpactCase & { sensitive: string[] })[];
+  cases: (ImpactCase & { sensitive: string[]; adopted?: AdoptedCase })[];
   emptied: { id: string; name: string; project_id: string }[];
   breaches?: Breach[];
+  /** What an adoption does beyond its own ports' first packets. */
+  hazards?: string[];
 }

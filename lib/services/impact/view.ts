@@ -6,6 +6,7 @@ import { ServiceError } from '../errors';
 import type { Breach, FullImpact, Impact, Warning } from './schema';
 
 const SERVICES_NAMED = 4;
+const PORTS_NAMED = 4;
 
 /** What the user agreed to when they pressed Save. */
 export interface Review {
@@ -24,7 +25,9 @@ export function impactFor(actor: Pick<Actor, 'role' | 'projectId'>, full: FullIm
 
   const impact = {
     effective: full.cases.some((each) => each.interface_count > 0),
-    cases: seen.map(({ sensitive, ...shown }) => shown),
+    cases: seen.map(({ sensitive, adopted, ...shown }) =>
+      adopted && !isOperator(actor) ? { ...shown, effects: adopted.unlisted } : shown,
+    ),
     elsewhere: {
       projects: new Set(felt.map(({ project }) => project.id)).size,
       interfaces: felt.reduce((count, each) => count + each.interface_count, 0),
@@ -34,6 +37,7 @@ export function impactFor(actor: Pick<Actor, 'role' | 'projectId'>, full: FullIm
         kind: 'guardrail',
         message,
       })),
+      ...(isOperator(actor) ? adoptionWarnings(full) : []),
       ...sensitiveWarning(seen, ''),
       ...sensitiveWarning(hidden, ' in other projects'),
       ...full.emptied.map(({ name, project_id }): Warning => {
@@ -66,6 +70,40 @@ export function requireReviewed(impact: Impact, review: Review): void {
     const warnings = impact.warnings.map(({ message }) => message).join(' ');
     throw new ServiceError('ConfirmationRequired', `${warnings} Confirm that you mean it.`);
   }
+}
+
+/** The API asks about nothing else, since Neutron's clients could not answer. They never adopt. */
+export function refuseUnreviewed(actor: Actor, full: FullImpact): void {
+  const warnings = adoptionWarnings(full).map(({ message }) => message);
+  if (warnings.length === 0) return;
+  const remedy = `Nothing was adopted. See what it does with ?dry_run=true, then send "confirm": "${impactFor(actor, full).token}" in the body.`;
+  throw new ServiceError('ConfirmationRequired', [...warnings, remedy].join(' '));
+}
+
+function adoptionWarnings({ cases, hazards = [] }: FullImpact): Warning[] {
+  const portsWhere = (flag: 'overrules' | 'isUnknown'): string => {
+    const flagged = cases.filter(({ adopted }) => adopted?.[flag]);
+    const names = flagged.flatMap(({ interfaces }) => interfaces.map(({ name }) => name)).sort();
+    const listed = names.slice(0, PORTS_NAMED);
+    const rest = flagged.reduce((count, each) => count + each.interface_count, -listed.length);
+    return new Intl.ListFormat('en').format(rest > 0 ? [...listed, `${rest} more`] : listed);
+  };
+  const [opened, unknown] = [portsWhere('overrules'), portsWhere('isUnknown')];
+  const warn = (kind: Warning['kind'], message: string): Warning => ({ kind, message });
+  return [
+    ...(opened
+      ? [warn('overrules_owner', `This opens traffic that the owner keeps shut on ${opened}.`)]
+      : []),
+    ...(unknown
+      ? [
+          warn(
+            'unknown_effect',
+            `What this opens and closes on ${unknown} cannot be worked out from the owner's rules.`,
+          ),
+        ]
+      : []),
+    ...hazards.map((hazard) => warn('unknown_effect', hazard)),
+  ];
 }
 
 function sensitiveWarning(cases: FullImpact['cases'], where: string): Warning[] {

@@ -1,5 +1,6 @@
 import { type ObjectKey, objectKey } from '@/lib/compile/object-key';
 import { compileAdopted } from '@/lib/compile/ovn/adopted';
+import type { Surroundings } from '@/lib/compile/ovn/owners';
 import { fragment } from '@/lib/compile/ovn/rows';
 import { conditionOf } from '@/lib/services/adoption/condition';
 import type { IdSet } from '@/lib/services/context';
@@ -26,6 +27,7 @@ interface Adopted {
 export class AdoptedPorts implements ForeignPorts {
   private readonly byInterface = new Map<string, Adopted>();
   private cachedTopology: Topology | undefined;
+  private cachedOutranked: Map<string, Surroundings> | undefined;
 
   constructor(
     private readonly live: Pick<NorthboundClient, 'table' | 'ready'>,
@@ -55,7 +57,10 @@ export class AdoptedPorts implements ForeignPorts {
 
   /** Without `changes`, any row may have changed. */
   liveChanged(changes?: readonly NorthboundChange[]): string[] {
-    if (changes?.every(({ table }) => table === 'NB_Global')) return [];
+    // Of NB_Global, which changes at every write, only the options bear on a port.
+    const isIdle = (change: NorthboundChange): boolean =>
+      change.table === 'NB_Global' && change.kind === 'modify' && !('options' in change.previous);
+    if (changes?.every(isIdle)) return [];
     this.cachedTopology = undefined;
     return this.follow();
   }
@@ -69,6 +74,16 @@ export class AdoptedPorts implements ForeignPorts {
   sighting(interfaceId: string): Sighting {
     const sighting = this.live.ready ? this.byInterface.get(interfaceId)?.sighting : undefined;
     return sighting ?? { condition: 'unknown' };
+  }
+
+  outranked(): ReadonlyMap<string, Surroundings> {
+    return (this.cachedOutranked ??= new Map(
+      [...this.byInterface].flatMap(([id, { sighting }]) => {
+        const port = sighting?.port;
+        const around = port?.acls().some((acl) => acl.overrides_ours) && port.surroundings();
+        return around ? [[id, around]] : [];
+      }),
+    ));
   }
 
   adoptedAmong(interfaceIds: readonly string[]): string[] {
@@ -102,6 +117,7 @@ export class AdoptedPorts implements ForeignPorts {
 
   /** Finds each port by its UUID, or else by its name, so that one made anew is filtered again. */
   private follow(): string[] {
+    this.cachedOutranked = undefined;
     if (this.byInterface.size === 0) return [];
     const { byUuid, byName } = this.topology();
     const taken = new Set([...this.byInterface.values()].map(({ adoption }) => adoption.port_id));

@@ -1,5 +1,6 @@
 import { noteUuid } from '@/lib/compile/ovn/adopted';
 import { type PortTerm, portTermOf, precedenceOf } from '@/lib/compile/ovn/foreign-acl';
+import { mayDropReplies, type OwnersSwitch } from '@/lib/compile/ovn/owners';
 import { OWNER_KEY } from '@/lib/compile/ovn/rows';
 import { claimsOf } from '@/lib/formats/port-claims';
 import type { Row } from '@/lib/ovsdb';
@@ -8,6 +9,7 @@ import type { ForeignAcl } from '@/lib/services/adoption/schema';
 import type { ForeignPort } from '../../foreign-ports';
 import type { DesiredState } from '../desired';
 import { isMarked, type LiveRow, type LiveRows, type NorthboundTables } from '../northbound';
+import { isAfterBalancing, OwnersSwitches } from './owners-switch';
 import { ownersPortSecurity } from './pin';
 
 type SwitchRow = Row<NorthboundTables['Logical_Switch']>;
@@ -16,7 +18,14 @@ type PortRow = Row<NorthboundTables['Logical_Switch_Port']>;
 interface SwitchAcls {
   foreign: { acl: ForeignAcl; term: PortTerm | undefined }[];
   isTracking: boolean;
+  /** It has no ACL at all, ours included. */
+  isBare: boolean;
+  owners?: OwnersSwitch;
+  hazards?: string[];
 }
+
+const UNTRACKED =
+  'A foreign allow-stateless ACL keeps packets from connection tracking, so replies to them pass only where a rule admits them.';
 
 /** The ports that others made, and the ACLs around them. Good until the northbound rows change. */
 export class Topology {
@@ -24,6 +33,7 @@ export class Topology {
   readonly byName = new Map<string, ForeignPort>();
   private readonly aclsBySwitch = new Map<SwitchRow, SwitchAcls>();
   private readonly membersByGroup = new Map<string, ReadonlySet<string>>();
+  private switches: OwnersSwitches | undefined;
 
   constructor(
     private readonly live: LiveRows,
@@ -50,22 +60,60 @@ export class Topology {
   private describe(uuid: string, row: PortRow, switchUuid: string, holder: SwitchRow): ForeignPort {
     const note = this.live.table('Address_Set').get(noteUuid(uuid));
     const dhcp = this.live.table('DHCP_Options').get(row.dhcpv4_options ?? '');
-    let acls: ForeignAcl[] | undefined;
+    const portSecurity = ownersPortSecurity(row.port_security, note);
+    let known: ForeignAcl[] | undefined;
+    const acls = (): ForeignAcl[] =>
+      (known ??= this.aclsOn(holder)
+        .foreign.filter(({ term }) => this.mayMatch(term, uuid, row.name))
+        .map(({ acl }) => acl));
     return {
       id: uuid,
       name: row.name,
       host: '',
       switch: { id: switchUuid, name: holder.name },
       claims: claimsOf(row.addresses, row.dynamic_addresses),
-      portSecurity: ownersPortSecurity(row.port_security, note),
+      portSecurity,
       subnets: [holder.other_config.get('subnet') ?? [], dhcp?.cidr ?? []].flat(),
       obstacle: this.obstacleOf(row, note, this.isOurs(switchUuid, holder)),
-      acls: () =>
-        (acls ??= this.aclsOn(holder)
-          .foreign.filter(({ term }) => this.mayMatch(term, uuid, row.name))
-          .map(({ acl }) => acl)),
+      acls,
       warnings: () => (this.aclsOn(holder).isTracking ? [] : [trackingWarning(holder.name)]),
+      surroundings: () => ({
+        switch: this.ownersRulesOn(holder),
+        portName: row.name,
+        portSecurity,
+      }),
+      hazards: () => [
+        ...(this.aclsOn(holder).hazards ??= this.hazardsOn(holder)),
+        ...(acls().some(({ action }) => action === 'allow-stateless') ? [UNTRACKED] : []),
+      ],
     };
+  }
+
+  private ownersRulesOn(holder: SwitchRow): OwnersSwitch {
+    const found = this.aclsOn(holder);
+    this.switches ??= new OwnersSwitches(this.live, (uuid, row) => this.isOurs(uuid, row));
+    return (found.owners ??= this.switches.read(
+      holder,
+      found.foreign.map(({ acl }) => acl.id),
+    ));
+  }
+
+  /** Our first ACLs change how OVN treats every port of the switch. */
+  private hazardsOn(holder: SwitchRow): string[] {
+    const { isTracking, isBare } = this.aclsOn(holder);
+    const owners = this.ownersRulesOn(holder);
+    if (isBare && owners.dropsByDefault && holder.ports.size > 1) {
+      return [
+        `OVN's default_acl_drop is on, and ${holder.name} has no ACL yet. Ours will cut off every port there that is not adopted.`,
+      ];
+    }
+    const names = [...holder.ports].flatMap(
+      (uuid) => this.live.table('Logical_Switch_Port').get(uuid)?.name ?? [],
+    );
+    if (isTracking || !names.some((name) => mayDropReplies(owners, name))) return [];
+    return [
+      `Once a stateful group turns on connection tracking, replies pass on every port of ${holder.name}, also where its owner's ACLs drop them now.`,
+    ];
   }
 
   private obstacleOf(
@@ -99,15 +147,17 @@ export class Topology {
     }
     for (const uuid of holder.acls) places.set(uuid, null);
 
-    const found: SwitchAcls = { foreign: [], isTracking: false };
+    const found: SwitchAcls = { foreign: [], isTracking: false, isBare: places.size === 0 };
     for (const [id, port_group] of places) {
       const row = this.live.table('ACL').get(id);
       if (row?.action === 'allow-related') found.isTracking = true;
       if (!row || this.isOurs(id, row)) continue;
-      const { direction, priority, match, action, options } = row;
-      const isAfterBalancing =
-        direction === 'from-lport' && options.get('apply-after-lb') === 'true';
-      const precedence = precedenceOf({ priority, action, isAfterBalancing });
+      const { direction, priority, match, action } = row;
+      const precedence = precedenceOf({
+        priority,
+        action,
+        isAfterBalancing: isAfterBalancing(row),
+      });
       const acl = { id, direction, priority, match, action, port_group, ...precedence };
       found.foreign.push({ acl, term: portTermOf(direction, match) });
     }

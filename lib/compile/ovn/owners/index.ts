@@ -1,0 +1,9 @@
+export { type PinnedAddress, type PortRules, rulesOfPort } from './port-rules';
+export {
+  mayDropReplies,
+  type OwnersAcl,
+  type OwnersSwitch,
+  type Surroundings,
+  unseenRules,
+} from './surroundings';
+export { type Filtering, type TrafficChange, trafficChange } from './traffic-change';

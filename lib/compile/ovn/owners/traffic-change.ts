@@ -1,0 +1,110 @@
+import type { Direction } from '@/lib/policy/rule';
+import { addressSet, wholeFamily } from '@/lib/policy/sets/address-set';
+import { ALL_SERVICES } from '@/lib/policy/sets/service-set';
+import {
+  intersectTraffic,
+  NO_TRAFFIC,
+  subtractTraffic,
+  type TrafficSet,
+  trafficSet,
+  unionTraffic,
+} from '@/lib/policy/sets/traffic-set';
+
+import { PRIORITY } from '../acl';
+import { type Bounds, EVERYTHING, exactly } from '../match';
+import { type Moment, outcomesOf, type Step } from './outcomes';
+import { type AddressRules, type PortRules, STAGE } from './port-rules';
+
+/** Who filters a port at one moment: its owner alone, or we too, admitting this. */
+export type Filtering = 'owner' | 'shut' | TrafficSet;
+
+/** The last two are what may be so besides, where a rule cannot be read or two are tied. */
+export type TrafficChange = Record<'opens' | 'closes' | 'mayOpen' | 'mayClose', TrafficSet>;
+
+/** Beyond every tier that OVN has. */
+const LAST_TIER = 1000;
+
+/** What changes for the first packets of connections, once OVN has weighed our ACLs with the owner's. */
+export function trafficChange(
+  rules: PortRules,
+  direction: Direction,
+  filtering: Record<Moment, Filtering>,
+): TrafficChange {
+  const ours = [
+    ...ourAcls(filtering),
+    ...MOMENTS.flatMap((moment) => defaultsAt(moment, filtering[moment], rules, direction)),
+  ];
+  const outcomes = rules.addresses.map((address) => {
+    const addresses = addressSet([wholeFamily(address.family)]);
+    return outcomesOf(trafficSet({ addresses, services: ALL_SERVICES }), [
+      ...MOMENTS.map((moment) => pinAt(moment, filtering[moment], address)),
+      ...address.acls[direction],
+      ...ours,
+    ]);
+  });
+  const anywhere = (name: 'opens' | 'closes' | 'staysOpen'): TrafficSet =>
+    unionTraffic(outcomes.map((each) => each[name]));
+
+  // One address is enough for an opening, but nothing is closed until it is at all of them.
+  const opens = unionTraffic(
+    outcomes.map(({ opens, ...others }) =>
+      subtractTraffic(opens, unionTraffic(Object.values(others))),
+    ),
+  );
+  const [mayOpen, mayClose] = [anywhere('opens'), anywhere('closes')];
+  const closes = subtractTraffic(mayClose, unionTraffic([mayOpen, anywhere('staysOpen')]));
+  return {
+    opens,
+    closes,
+    mayOpen: subtractTraffic(mayOpen, opens),
+    mayClose: subtractTraffic(mayClose, closes),
+  };
+}
+
+const MOMENTS = ['before', 'after'] as const;
+
+function pinAt(only: Moment, filtering: Filtering, address: AddressRules): Step {
+  const isShut = filtering === 'shut' || !address.isPinned;
+  const match: Bounds =
+    filtering === 'owner' ? address.blocked : isShut ? EVERYTHING : exactly(NO_TRAFFIC);
+  return { stage: STAGE.portSecurity, tier: 0, priority: 0, verdict: 'drop', match, only };
+}
+
+/** What both moments have is one step, so that a tie with it is not taken for a change. */
+function ourAcls({ before, after }: Record<Moment, Filtering>): Step[] {
+  const place = { stage: STAGE.acls, tier: 0 };
+  const allow = (traffic: TrafficSet, only?: Moment): Step => {
+    return { ...place, priority: PRIORITY.allow, verdict: 'allow', match: exactly(traffic), only };
+  };
+  const deny = (only?: Moment): Step => {
+    return { ...place, priority: PRIORITY.defaultDeny, verdict: 'drop', match: EVERYTHING, only };
+  };
+  if (typeof before === 'string' || typeof after === 'string') {
+    return MOMENTS.flatMap((moment) => {
+      const admitted = { before, after }[moment];
+      return typeof admitted === 'string' ? [] : [allow(admitted, moment), deny(moment)];
+    });
+  }
+  return [
+    allow(intersectTraffic(before, after)),
+    allow(subtractTraffic(before, after), 'before'),
+    allow(subtractTraffic(after, before), 'after'),
+    deny(),
+  ];
+}
+
+/** `default_acl_drop`, and the lowest ACLs by which we undo it for a port that we filter. */
+function defaultsAt(
+  only: Moment,
+  filtering: Filtering,
+  { dropsUnmatched }: PortRules,
+  direction: Direction,
+): Step[] {
+  if (!dropsUnmatched[filtering === 'owner' ? 'owner' : 'us']) return [];
+  const stages = direction === 'ingress' ? [STAGE.acls] : [STAGE.acls, STAGE.afterBalancing];
+  return stages.flatMap((stage): Step[] => {
+    const step = { stage, priority: 0, match: EVERYTHING, only };
+    const drop: Step = { ...step, tier: LAST_TIER, verdict: 'drop' };
+    return filtering === 'owner' ? [drop] : [drop, { ...step, tier: 0, verdict: 'allow' }];
+  });
+}

@@ -1,0 +1,33 @@
+import type { Surroundings } from '@/lib/compile/ovn/owners';
+import type { ForeignPort } from '@/lib/enforce/foreign-ports';
+
+import type { Read } from '../context';
+
+/** What an impact must know of a port that is adopted, accepted or released. It is not logged. */
+export interface Handover {
+  /** Absent where nothing but our own rules judges the port's traffic. */
+  surroundings?: Surroundings;
+  /** It passed nothing until now, whatever its groups admit. */
+  wasShut?: boolean;
+  /** What else an adoption does that cannot be told as packets of this port. A sentence each. */
+  hazards?: readonly string[];
+}
+
+/** The switches in OVN that hold an adopted port besides these, and so ACLs of ours. */
+export async function switchesInUse(
+  { db }: Read,
+  exceptIds: readonly string[] = [],
+): Promise<Set<string>> {
+  const rows = await db.sql<{ switch_id: string }>`
+    SELECT DISTINCT switch_id FROM adoptions
+    WHERE host_name = '' AND interface_id <> ALL(${exceptIds}::text[])`;
+  return new Set(rows.map(({ switch_id }) => switch_id));
+}
+
+export function surroundingsOf(
+  port: ForeignPort,
+  inUse: ReadonlySet<string>,
+): Surroundings | undefined {
+  const around = port.surroundings();
+  return around && { ...around, hasOtherAdopted: inUse.has(port.switch.id) };
+}
