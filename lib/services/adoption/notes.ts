@@ -4,7 +4,8 @@ import type { Change } from '../context';
 import type { ForeignAcl } from './schema';
 
 const ACLS_NAMED = 4;
-const GUARD = "Stops the guest's DHCP replies, unless an operator turns its DHCP and RA guard off";
+const GUARD =
+  "Stops the guest's DHCP replies, unless an operator turns its DHCP and router guard off";
 
 /** What a preview says beside what opens and closes. The project can read it later, so no match is quoted. */
 export function notesOn(port: ForeignPort): string[] {
