@@ -239,5 +239,11 @@ describe('with agents', () => {
     await reaches('enforced', member, 'interface', id);
     const cases = { ...replies(guest, server), ...advertisement(guest) };
     expect(await send(guest, server, cases)).toEqual([]);
+
+    const exempt = { security_groups: [open], ports: [{ name: server.id, dhcp_ra_guard: false }] };
+    const [adopted] = (await admin.ok('POST', ADOPTIONS, { ...request, ...exempt })).interfaces;
+    await member.update('port', id, { security_groups: [] });
+    for (const each of [adopted.id, id]) await reaches('enforced', member, 'interface', each);
+    await expectLeases(guest, server);
   });
 });

@@ -1,7 +1,9 @@
-import { beforeAll } from 'vitest';
+import { beforeAll, expect } from 'vitest';
 
 import type { Guest } from '@/lib/lab';
+import { judge } from '@/lib/policy/explain/judge';
 
+import { agentOf, enrolHost, eventually, startAgent } from '../support/hosts';
 import { plugIn } from '../support/packets';
 import { reaches, startWorld } from '../support/world';
 import { flowOf, openControlSocket } from './ofproto-trace';
@@ -25,10 +27,15 @@ beforeAll(async () => {
     })),
   );
   const places = new Map<Guest, (typeof switches)[number] & { ofport: string }>();
+  // Only one chassis has an agent.
+  const { token } = await enrolHost(server.admin, 'hv2');
+  const agent = await startAgent(lab.hypervisor('hv2'), server.url, token);
+  await eventually(async () => expect((await agentOf(server.admin, 'hv2')).state).toBe('live'));
 
   backend = {
     server,
     member,
+    cannotTrace: (endpoint, packet) => judge(endpoint, packet).reason === 'router_guard',
     plug: (ports) =>
       Promise.all(
         ports.map(async (port, index) => {
@@ -61,6 +68,7 @@ beforeAll(async () => {
   };
   return async () => {
     for (const { control } of switches) control.close();
+    await agent.stop();
     await stop();
   };
 });

@@ -27,6 +27,13 @@ export const BORDER_CASES: Packet[] = (['ingress', 'egress'] as const).flatMap((
       service: { protocol: UDP, port },
     })),
   ),
+  ...[direction === 'ingress' ? 'fe80::1' : 'ff02::1:2', 'fd00::1'].flatMap((address) =>
+    [546, 547].map((port) => ({
+      direction,
+      remote: storedPrefix(address),
+      service: { protocol: UDP, port },
+    })),
+  ),
   ...[direction === 'ingress' ? 'fe80::1' : 'ff02::16', 'fd00::1'].flatMap((address) =>
     [130, 132, 133, 134, 135, 136, 137, 143].map((type) => ({
       direction,

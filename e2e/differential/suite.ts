@@ -52,6 +52,9 @@ export function describeAgreement(getBackend: () => Backend) {
     beforeAll(async () => {
       backend = getBackend();
       const policy = await createPolicy(backend.member, new Random(seed), backend.pinsOneMac);
+      for (const { id } of policy.ports.filter((_, index) => index % 3 === 0)) {
+        await backend.server.admin.update('port', id, { dhcp_ra_guard: false });
+      }
       const guests = await backend.plug([...policy.ports, policy.outside]);
       outside = guests.pop()!;
       hosts = await backend.server.runtime.read(systemActor('test'), (read) =>

@@ -1,10 +1,17 @@
+import { setTimeout as delay } from 'node:timers/promises';
+
 import { ALL_TRAFFIC } from '@/lib/policy/filter';
 
 import type { Conntrack, Mark } from './conntrack';
 import { type AdmittedTraffic, isForbidden, type PortPolicy } from './forbidden';
 
 /** A pass that finds nothing to do is the proof, so the last one only looks. */
-const PASSES = 4;
+const PASSES = 6;
+/**
+ * A packet for an entry that has just expired crashes Open vSwitch 3.1.0's userspace datapath. So one
+ * this close to its end is left to expire or to be refreshed, and looked at again.
+ */
+const FADING_SECONDS = 2;
 
 const EVERYTHING: AdmittedTraffic = { ingress: ALL_TRAFFIC, egress: ALL_TRAFFIC };
 
@@ -38,7 +45,9 @@ export class ConnectionCutter {
       const zones = new Set(marks.flatMap(({ zone, isBlocked }) => (isBlocked ? zone : [])));
       remaining = remaining.filter(({ zone }) => zones.has(zone));
       if (pass === PASSES) break;
-      await conntrack.mark(marks);
+      const lasting = marks.filter(({ connection }) => connection.secondsLeft > FADING_SECONDS);
+      await conntrack.mark(lasting);
+      if (lasting.length < marks.length && remaining.length > 0) await delay(1000);
     }
     const failed = new Set(remaining.map(({ name }) => name));
     ports.forEach(({ name }, index) => {

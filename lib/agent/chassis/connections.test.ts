@@ -35,6 +35,8 @@ test("a dump's lines are read by their first packet, and one that is not underst
   expect(readConnection(ping)).toMatchObject({ protocol: 58, icmp: { id: 7, type: 128, code: 0 } });
   expect(connection('47', '10.0.0.1', '10.0.0.2', 0)).toMatchObject({ protocol: 47 });
   const whole = line('tcp', '10.0.0.1', '10.0.0.2', 22);
+  const counted = whole.replace('dport=22)', 'dport=22,packets=3,bytes=180)');
+  expect(readConnection(counted)).toEqual(readConnection(whole));
   for (const broken of [whole.slice(0, 60), whole.replace('10.0.0.1', 'fd00::1'), `x${whole}`]) {
     expect(() => readConnection(broken)).toThrow('cannot be read');
   }
@@ -75,8 +77,8 @@ test('SCTP that is tracked without its ports stays while any port is admitted', 
 test('a datapath that does not take the mark is reported, and a block by others is never lifted', async () => {
   const marks: Mark[] = [];
   const entries = [
-    connection('udp', '10.0.0.1', '10.0.0.2', 53),
-    connection('udp', '10.0.0.2', '10.0.0.1', 53, ',mark=1,labels=0x1'),
+    connection('udp', '10.0.0.1', '10.0.0.2', 53, ',timeout=30'),
+    connection('udp', '10.0.0.2', '10.0.0.1', 53, ',timeout=30,mark=1,labels=0x1'),
   ];
   const deaf = {
     awaitRevalidation: async () => {},
@@ -88,6 +90,22 @@ test('a datapath that does not take the mark is reported, and a block by others 
   const failed = await new ConnectionCutter(() => policy()).sweep(deaf, [{ name: 'a', zone: 3 }]);
   expect([...failed]).toEqual(['a']);
   expect(new Set(marks.map((mark) => mark.connection))).toEqual(new Set([entries[0]]));
+});
+
+test('an entry that is about to expire is marked only once it has been refreshed', async () => {
+  const states = [',timeout=1', ',timeout=59', ',timeout=59,mark=1,labels=0x1'];
+  const marked: number[] = [];
+  const table = {
+    awaitRevalidation: async () => {},
+    mark: async (marks: readonly Mark[]) =>
+      void marked.push(...marks.map((mark) => mark.connection.secondsLeft)),
+    async *connections() {
+      const entry = connection('udp', '10.0.0.1', '10.0.0.2', 53, states.shift());
+      yield [3, entry] as [number, typeof entry];
+    },
+  };
+  const failed = await new ConnectionCutter(() => policy()).sweep(table, [{ name: 'a', zone: 3 }]);
+  expect([failed.size, marked]).toEqual([0, [59]]);
 });
 
 test('a policy reaches the agent as the very same set', () => {

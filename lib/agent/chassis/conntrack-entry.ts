@@ -14,10 +14,11 @@ export interface Connection {
   icmp?: { id: number; type: number; code: number };
   /** OVN keeps this bit in the mark, or before 22.06 in the label. Both say so here. */
   isBlocked: boolean;
+  secondsLeft: number;
 }
 
 const ENTRY =
-  /^(\w+),orig=\(src=([\da-f.:]+),dst=([\da-f.:]+),(?:sport=(\d{1,5}),dport=(\d{1,5})|id=(\d{1,5}),type=(\d{1,3}),code=(\d{1,3}))\),reply=\([^()]+\)(?:,|$)/;
+  /^(\w+),orig=\(src=([\da-f.:]+),dst=([\da-f.:]+),(?:sport=(\d{1,5}),dport=(\d{1,5})|id=(\d{1,5}),type=(\d{1,3}),code=(\d{1,3}))(?:,packets=\d+,bytes=\d+)?\),reply=\([^()]+\)(?:,|$)/;
 
 /** The zone of a line of `ovs-appctl dpctl/dump-conntrack`, which leaves out zone 0. */
 export function zoneOf(line: string): number {
@@ -39,12 +40,13 @@ export function readConnection(line: string): Connection {
   const isSet = (lastDigit: RegExp): boolean =>
     Number.parseInt(lastDigit.exec(line)?.[1] ?? '0', 16) % 2 === 1;
   return {
-    key: `${zoneOf(line)} ${line.slice(0, line.indexOf(')'))}`,
+    key: [zoneOf(line), name, from, to, sourcePort ?? id, port ?? type].join(),
     protocol,
     source,
     destination,
     ports: [Number(sourcePort ?? 0), Number(port ?? 0)],
     ...(id !== undefined && { icmp: { id: Number(id), type: Number(type), code: Number(code) } }),
+    secondsLeft: Number(/,timeout=(\d+)/.exec(line)?.[1] ?? 0),
     isBlocked: isSet(/,mark=\d*(\d)/) && isSet(/,labels=0x[\da-f]*([\da-f])/),
   };
 }

@@ -39,7 +39,7 @@ export class Conntrack {
   /** A busy host tracks millions, so they are not gathered. */
   async *connections(zones: ReadonlySet<number>): AsyncGenerator<[zone: number, Connection]> {
     const only = zones.size === 1 ? [`zone=${[...zones].join()}`] : [];
-    const command = ['dpctl/dump-conntrack', this.datapath, ...only];
+    const command = ['dpctl/dump-conntrack', '-s', this.datapath, ...only];
     const child = spawn('ovs-appctl', [...(await vswitchdOptions(this.runDir)), ...command]);
     const ended = Promise.all([once(child, 'close'), text(child.stderr)]);
     ended.catch(() => child.stdout.destroy());

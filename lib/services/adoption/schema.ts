@@ -21,6 +21,10 @@ export const adoptInput = z.strictObject({
         z.strictObject({
           name: z.string().max(4096),
           host: text.nullish().describe("The name of a TAP's host. Left out for a port in OVN"),
+          dhcp_ra_guard: z
+            .boolean()
+            .optional()
+            .describe('False for a DHCP server or an IPv6 router'),
           ...addresses,
         }),
       )

@@ -59,6 +59,7 @@ export async function adoptPorts(
       project_id: projectId,
       network_id,
       port_security_enabled: true,
+      dhcp_ra_guard: given.dhcp_ra_guard,
       security_groups,
       ...(await makeRoomFor(deferred, network_id, port, pin)),
       ...(port.host && { [HOST_FIELD]: port.host }),
