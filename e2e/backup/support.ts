@@ -1,6 +1,6 @@
 import pg from 'pg';
 
-import { restoreBackup } from '@/lib/db/backup/restore';
+import { restoreBackup, type RestoreOptions } from '@/lib/db/backup/restore';
 import { saveBackup } from '@/lib/db/backup/save';
 import { type DatabaseLocation, Onlooker } from '@/lib/db/onlooker';
 import { openPool } from '@/lib/db/pool';
@@ -14,8 +14,12 @@ export function backUp({ databaseUrl, dataDir }: DatabaseLocation, file: string)
   return saveBackup(file, database.backup()).finally(() => database.close());
 }
 
-export const restore = (file: string, to: DatabaseLocation, replace = false) =>
-  restoreBackup(file, { ...to, onError }, { replace });
+export const restore = (
+  file: string,
+  to: DatabaseLocation,
+  replace = false,
+  bringBack?: RestoreOptions['bringBack'],
+) => restoreBackup(file, { ...to, onError }, { replace, bringBack });
 
 export async function sql(databaseUrl: string, text: string) {
   const client = new pg.Client(databaseUrl);

@@ -1,9 +1,9 @@
 import path from 'node:path';
 
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 
 import type { BackupSummary } from '@/lib/db/backup/read';
-import { restoreBackup } from '@/lib/db/backup/restore';
+import { restoreBackup, type RestoreOptions } from '@/lib/db/backup/restore';
 import { saveBackup } from '@/lib/db/backup/save';
 import { type DatabaseLocation, Onlooker, ownsEmbedded } from '@/lib/db/onlooker';
 
@@ -13,6 +13,9 @@ import { dataOption } from './server-options';
 const ENVIRONMENT_HELP = `
 Environment:
   DATABASE_URL  a PostgreSQL server to use in place of the embedded database`;
+
+const AS_IN_BACKUP =
+  'Users, passwords, roles, credentials, tokens and shares are as in the backup. Revoke again what was revoked since.';
 
 const say = (text: string): void => console.log(harmless(text));
 
@@ -36,22 +39,29 @@ export function restoreCommand(): Command {
     .summary('load a backup into the database')
     .description('Load a backup into an empty database, all or nothing. Stop the server first.')
     .argument('<file>', 'a file from "portcullis backup"')
-    .option('--replace', 'discard all that the database holds')
+    .option('--replace', 'replace what the database holds; revoked access stays revoked', false)
+    .addOption(
+      new Option(
+        '--bring-back <what>',
+        'though revoked since: the shares that the backup uses, or all access',
+      ).choices(['shares', 'all']),
+    )
     .addOption(dataOption())
     .addHelpText('after', ENVIRONMENT_HELP)
     .action(restore);
 }
 
-async function restore(file: string, options: { data: string; replace?: true }): Promise<void> {
+async function restore(file: string, options: RestoreOptions & { data: string }): Promise<void> {
   const location = locate(options.data);
   if (!location.databaseUrl) await ownsEmbedded(location.dataDir);
   // A failure that matters fails a query as well.
   const target = { ...location, onError: () => {} };
-  const restored = await restoreBackup(file, target, { replace: options.replace ?? false });
+  const restored = await restoreBackup(file, target, options);
   const place = location.databaseUrl ? 'PostgreSQL' : location.dataDir;
   say(`Restored ${describe(restored)}, as of ${restored.taken_at}, into ${place}.`);
   if (restored.migrated.length > 0) say(`Then migrated it: ${restored.migrated.join(', ')}.`);
   for (const table of restored.leftOut) say(`Left out the table ${table}: it is not Portcullis's.`);
+  for (const line of restored.heldBack ?? [AS_IN_BACKUP]) say(line);
   say('Switches that hold newer rules keep them until you decide. "portcullis doctor" names them.');
 }
 

@@ -3,6 +3,7 @@ import type pg from 'pg';
 import { applyMigration, CREATE_HISTORY, type Migration, readMigrations } from '../migrate';
 import { openPool, type PoolOptions } from '../pool';
 import { claimAlone } from '../presence';
+import { keepRevoked, readLatestAccess } from './access';
 import {
   dropEverything,
   listSequences,
@@ -19,13 +20,24 @@ export interface Restored extends BackupSummary {
   /** The migrations that were applied after the rows were in. */
   migrated: string[];
   leftOut: string[];
+  /** The access that stays revoked, a sentence each. Undefined if the backup's was taken as it is. */
+  heldBack?: string[];
 }
 
-/** Makes the database what the backup holds, at the newest schema, or else leaves it as it is. */
+export interface RestoreOptions {
+  replace: boolean;
+  /** What to restore even though it was revoked since: the shares that the backup uses, or all access. */
+  bringBack?: 'shares' | 'all';
+}
+
+/**
+ * Makes the database what the backup holds, at the newest schema and less the access that was revoked
+ * since, or else leaves it as it is.
+ */
 export async function restoreBackup(
   path: string,
   target: PoolOptions,
-  { replace }: { replace: boolean },
+  { replace, bringBack }: RestoreOptions,
 ): Promise<Restored> {
   // Before the target is opened, which for the embedded database may mean created.
   const summary = await readBackup(path);
@@ -36,16 +48,23 @@ export async function restoreBackup(
   try {
     client = await pool.connect();
     await client.query(`BEGIN; ${PORTABLE_SETTINGS}; SET LOCAL synchronous_commit = on`);
-    await clear(client, replace);
+    await claim(client, replace);
+    const latest =
+      bringBack === 'all' ? undefined : await readLatestAccess(client, summary.installation);
+    await (replace
+      ? dropEverything(client)
+      : client.query('DROP TABLE IF EXISTS _prisma_migrations'));
     await client.query(CREATE_HISTORY);
     for (const migration of before) await applyMigration(client, migration);
     const leftOut = await load(client, path, summary);
     for (const migration of after) await applyMigration(client, migration);
+    const bringBackShares = bringBack === 'shares';
+    const heldBack = latest && (await keepRevoked(client, latest, { bringBackShares }));
     // What an agent had confirmed when the backup was taken says nothing of its host today.
     await client.query('UPDATE agent_reports SET session = NULL, is_current = false');
     for (const { name } of await listTables(client)) await client.query(`ANALYZE ${quote(name)}`);
     await client.query('COMMIT');
-    return { ...summary, leftOut, migrated: after.map(({ name }) => name) };
+    return { ...summary, leftOut, heldBack, migrated: after.map(({ name }) => name) };
   } finally {
     client?.release(true);
     await close();
@@ -73,7 +92,7 @@ function splitMigrations(
   };
 }
 
-async function clear(client: pg.ClientBase, replace: boolean): Promise<void> {
+async function claim(client: pg.ClientBase, replace: boolean): Promise<void> {
   if (!(await claimAlone(client))) {
     throw new Error('Portcullis is running on this database. Stop every server, then restore.');
   }
@@ -84,13 +103,8 @@ async function clear(client: pg.ClientBase, replace: boolean): Promise<void> {
     );
   }
   if (names.length > 0 && !replace) {
-    throw new Error(
-      'The database already holds an installation. Pass --replace to discard all of it.',
-    );
+    throw new Error('The database already holds an installation. Pass --replace to replace it.');
   }
-  await (replace
-    ? dropEverything(client)
-    : client.query('DROP TABLE IF EXISTS _prisma_migrations'));
 }
 
 async function load(client: pg.ClientBase, path: string, checked: Header): Promise<string[]> {
