@@ -4,6 +4,7 @@ import { AuthError } from 'next-auth';
 import { redirect } from 'next/navigation';
 
 import { signIn } from '@/app/_lib/auth';
+import { oidcParams } from '@/app/_lib/auth-config';
 import { returnPath } from '@/app/_lib/return-path';
 import { refusalText } from '@/app/_lib/sign-in-refusals';
 
@@ -26,7 +27,7 @@ export async function demoSignInAction(name: string): Promise<void> {
 }
 
 export async function oidcSignInAction(): Promise<void> {
-  await showRefusal(await tryProvider('oidc', {}));
+  await showRefusal(await tryProvider('oidc', {}, await oidcParams()));
 }
 
 async function showRefusal(code: string): Promise<never> {
@@ -34,9 +35,17 @@ async function showRefusal(code: string): Promise<never> {
 }
 
 /** Success leaves by a redirect, so this returns only the code of a refusal. */
-async function tryProvider(provider: string, fields: Record<string, string>): Promise<string> {
+async function tryProvider(
+  provider: string,
+  fields: Record<string, string>,
+  authorizationParams?: Record<string, string>,
+): Promise<string> {
   try {
-    return await signIn(provider, { ...fields, redirectTo: await returnPath() });
+    return await signIn(
+      provider,
+      { ...fields, redirectTo: await returnPath() },
+      authorizationParams,
+    );
   } catch (error) {
     if (!(error instanceof AuthError)) throw error;
     return 'code' in error ? String(error.code) : error.type;

@@ -3,6 +3,7 @@ import type { Provider } from 'next-auth/providers';
 import Credentials from 'next-auth/providers/credentials';
 
 import type { Claims, OidcSettings } from '@/lib/auth/oidc-claims';
+import { offlineAccessParams } from '@/lib/auth/oidc-client';
 import { type CookieJar, cookieJar } from '@/lib/auth/session-cookie';
 import { currentRuntime } from '@/lib/runtime';
 import { type ErrorCode, isServiceError } from '@/lib/services/errors';
@@ -57,7 +58,8 @@ export async function authConfig(): Promise<NextAuthConfig> {
         if (!settings.oidc || !profile) return false;
         try {
           const claims = { ...profile, ...claimsOf(account?.id_token) };
-          oidcSecret = await signInWithOidc(runtime, settings.oidc, claims, browser);
+          const answer = { claims, refreshToken: account?.refresh_token };
+          oidcSecret = await signInWithOidc(runtime, settings.oidc, answer, browser);
           return true;
         } catch (error) {
           if (isServiceError(error)) return `/sign-in?code=${error.code}`;
@@ -84,6 +86,12 @@ export async function authConfig(): Promise<NextAuthConfig> {
       warn: (code) => log.warn({ code }, 'next-auth gave a warning'),
     },
   };
+}
+
+/** For the request that sends a browser to the provider. */
+export async function oidcParams(): Promise<Record<string, string>> {
+  const { oidc } = currentRuntime().settings;
+  return oidc ? offlineAccessParams(oidc) : {};
 }
 
 /** next-auth hands the user on to the `jwt` callback, so its id carries the session's secret. */

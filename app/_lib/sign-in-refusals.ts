@@ -7,6 +7,7 @@ const REFUSALS = new Map<string, string>([
   ['HTTPBadRequest', WRONG],
   ['TooManyRequests', 'Too many failed sign-ins. Try again in a minute.'],
   ['PolicyNotAuthorized', 'This account has no access to any project. Ask an operator for a role.'],
+  ['Conflict', 'The provider did not say which groups you are in. Ask an operator.'],
 ] satisfies [ErrorCode, string][]);
 
 /** The code may come from the address bar, so it only ever selects a sentence. */

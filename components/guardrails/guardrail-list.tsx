@@ -7,7 +7,8 @@ import { Badge } from '@/components/ui/badge';
 import { PanelButton } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
-import type { ShownGuardrail } from '@/lib/services/guardrails/schema';
+import { nameOf } from '@/lib/policy/name-of';
+import type { ScopedGuardrail } from '@/lib/services/guardrails/schema';
 import type { GuardrailsView } from '@/lib/services/views/guardrails';
 
 interface Access {
@@ -44,10 +45,13 @@ export function GuardrailList({
 }
 
 function Item({
-  guardrail: { id, name, description, action, text, revision_number: revision },
+  guardrail,
   scope,
   denial,
-}: Access & { guardrail: ShownGuardrail; scope: string }): ReactNode {
+}: Access & { guardrail: ScopedGuardrail; scope: string }): ReactNode {
+  const { id, name, description, action, text, revision_number: revision } = guardrail;
+  const { security_group, bound_groups } = guardrail;
+  const renamed = bound_groups?.filter((group) => group.name !== security_group) ?? [];
   return (
     <li className="flex flex-wrap items-start justify-between gap-x-4 gap-y-2 px-4 py-2.5">
       <div className="min-w-0 grow basis-72 space-y-1 wrap-anywhere">
@@ -61,6 +65,14 @@ function Item({
           <span className="text-xs text-faint">{scope}</span>
         </p>
         <p>{text}.</p>
+        {renamed.length > 0 && (
+          <p className="text-xs">Still binds, after a rename: {renamed.map(nameOf).join(', ')}.</p>
+        )}
+        {bound_groups?.length === 0 && (
+          <p className="text-xs text-warn">
+            Binds nothing here: there is no security group named {security_group}.
+          </p>
+        )}
         {description && <p className="text-xs text-faint">{description}</p>}
       </div>
       <div className="flex gap-2">

@@ -20,6 +20,12 @@ export function UserDetails({ user }: { user: User }): ReactNode {
         </Property>
         {user.email && <Property label="Email">{user.email}</Property>}
         <Property label="Signs in with">{signInMethod(user)}</Property>
+        {user.refused_by_provider && (
+          <Property label="Suspended">
+            The provider no longer vouches for this user. Their credentials are refused until they
+            sign in again.
+          </Property>
+        )}
         <Property label="Last sign-in">
           <TimeOrNever date={user.last_sign_in_at} />
         </Property>

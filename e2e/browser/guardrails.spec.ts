@@ -16,6 +16,9 @@ test('an operator sets a guardrail, and the rule editor heeds it', async ({ page
   await panel.getByRole('button', { name: 'Save guardrail' }).click();
   await expect(panel).toContainText('needs a protocol, as in tcp/443');
   await panel.getByLabel('Services').fill('tcp/443');
+  await panel.getByLabel('Security group').fill(`${group}x`);
+  await panel.getByRole('button', { name: 'Save guardrail' }).click();
+  await expect(panel).toContainText('so the guardrail would bind nothing');
   await panel.getByLabel('Security group').fill(group);
   await panel.getByRole('radio', { name: 'Refuse' }).click();
   await expect(panel).toContainText(
@@ -33,8 +36,14 @@ test('an operator sets a guardrail, and the rule editor heeds it', async ({ page
   await expect(editor.panel).toContainText(`This breaks guardrail ${name}`);
   await expect(editor.panel).toContainText('TCP 8080 from 203.0.113.10');
 
+  await page.goto(`${groupUrl.split('?')[0]}?panel=edit`);
+  await panel.getByLabel('Name').fill(`${group}-renamed`);
+  await panel.getByRole('button', { name: 'Save' }).click();
+  await expect(panel).toBeHidden();
+
   await page.goto('/guardrails');
   const item = page.getByRole('listitem').filter({ hasText: name });
+  await expect(item).toContainText(`Still binds, after a rename: ${group}-renamed.`);
   await item.getByRole('button', { name: 'Delete' }).click();
   await page.getByRole('button', { name: 'Delete guardrail' }).click();
   await expect(item).toBeHidden();

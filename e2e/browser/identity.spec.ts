@@ -1,30 +1,35 @@
 import type { Page } from '@playwright/test';
 
+import { sql } from '../backup/support';
 import { type RunningCli, startCli } from '../support/cli';
 import { Client, PASSWORD } from '../support/client';
 import { type Postgres, startPostgres } from '../support/postgres';
 import { expect, expectAccessible, pageAt, test } from './fixtures';
-import { startOidcProvider } from './oidc-provider';
+import { startOidcProvider } from '../support/oidc-provider';
 
 // These need `portcullis serve` with OIDC, not the demo that the other tests share.
 let postgres: Postgres;
 let provider: Awaited<ReturnType<typeof startOidcProvider>>;
 let server: RunningCli;
 let admin: Client;
+let databaseUrl: string;
 
 // Playwright also asks for it before `beforeAll`, when there is no server yet.
 test.use({ baseURL: ({}, provide) => provide(server?.url) });
 
+const environment = () => ({
+  DATABASE_URL: databaseUrl,
+  PORTCULLIS_OIDC_ISSUER: provider.issuer,
+  PORTCULLIS_OIDC_CLIENT_ID: provider.client.client_id,
+  PORTCULLIS_OIDC_CLIENT_SECRET: provider.client.client_secret,
+  PORTCULLIS_OIDC_MAP: 'web=shop:member;audit=shop:reader',
+  PORTCULLIS_OIDC_ADMIN_GROUP: 'ops',
+});
+
 test.beforeAll(async () => {
   [postgres, provider] = await Promise.all([startPostgres(), startOidcProvider()]);
-  server = await startCli(['serve'], {
-    DATABASE_URL: await postgres.createDatabase(),
-    PORTCULLIS_OIDC_ISSUER: provider.issuer,
-    PORTCULLIS_OIDC_CLIENT_ID: provider.client.client_id,
-    PORTCULLIS_OIDC_CLIENT_SECRET: provider.client.client_secret,
-    PORTCULLIS_OIDC_MAP: 'web=shop:member;audit=shop:reader',
-    PORTCULLIS_OIDC_ADMIN_GROUP: 'ops',
-  });
+  databaseUrl = await postgres.createDatabase();
+  server = await startCli(['serve'], environment());
   provider.register(`${server.url}/api/auth/callback/oidc`);
   admin = await Client.signIn(server.url, 'admin', 'admin');
 });
@@ -47,6 +52,16 @@ async function submitPassword(page: Page, name: string, password = PASSWORD) {
 async function signIn(page: Page, name: string) {
   await submitPassword(page, name);
   await page.waitForURL(pageAt('/'));
+}
+
+async function signInAtProvider(page: Page, subject: string, name: string, groups?: string[]) {
+  provider.people.set(subject, { preferred_username: name, groups });
+  await page.context().clearCookies();
+  await page.goto(`${server.url}/sign-in`);
+  await button(page, 'Continue with single sign-on').click();
+  await page.getByLabel('Subject').fill(subject);
+  await button(page, 'Log in').click();
+  await page.waitForURL(`${server.url}/**`);
 }
 
 async function expectStanding(page: Page, standing: string | RegExp) {
@@ -178,15 +193,7 @@ test('OIDC maps groups to roles at each sign-in, and never takes over a local na
   context,
 }) => {
   await admin.ok('POST', '/v3/projects', { project: { name: 'shop' } });
-  async function signInWith(groups: string[]) {
-    provider.people.set('subject-1', { preferred_username: 'admin', groups });
-    await context.clearCookies();
-    await page.goto(`${server.url}/sign-in`);
-    await button(page, 'Continue with single sign-on').click();
-    await page.getByLabel('Subject').fill('subject-1');
-    await button(page, 'Log in').click();
-    await page.waitForURL(`${server.url}/**`);
-  }
+  const signInWith = (groups?: string[]) => signInAtProvider(page, 'subject-1', 'admin', groups);
 
   await signInWith(['web', 'admin']);
   await expectStanding(page, /admin-\w{8}, a member in shop/);
@@ -196,8 +203,35 @@ test('OIDC maps groups to roles at each sign-in, and never takes over a local na
   await expectStanding(page, 'a reader in shop');
 
   const earlier = await context.cookies();
+  await signInWith(undefined);
+  await expect(refusal(page)).toContainText('did not say which groups');
+  await context.addCookies(earlier);
+  await expectStanding(page, 'a reader in shop');
+
   await signInWith([]);
   await expect(refusal(page)).toContainText('no access to any project');
   await context.addCookies(earlier);
   await expectSignedOut(page);
+});
+
+test("a browser's sign-in leaves a refresh token, by which any server learns of a leaver", async ({
+  page,
+}) => {
+  await signInAtProvider(page, 'subject-2', 'leaver', ['ops']);
+  await expectStanding(page, 'leaver, an operator');
+  provider.people.delete('subject-2');
+  await sql(
+    databaseUrl,
+    `UPDATE oidc_identities SET next_check_at = next_check_at - interval '1 hour'`,
+  );
+  // A server looks once a minute, and when it starts.
+  const second = await startCli(['serve'], environment());
+  await expect(() => expectSignedOut(page))
+    .toPass()
+    .finally(() => second.stop());
+
+  const [{ id }] = (await admin.ok('GET', '/v3/users?name=leaver')).users;
+  await signIn(page, 'admin');
+  await page.goto(`${server.url}/admin/users/${id}`);
+  await expect(page.getByText('The provider no longer vouches for this user')).toBeVisible();
 });

@@ -11,7 +11,7 @@ import { Client, PASSWORD } from '../support/client';
 import { type Postgres, startPostgres } from '../support/postgres';
 import { expect, pageAt, signInWithPassword, test } from './fixtures';
 import { panelOf, submitPanel } from './locators';
-import { startOidcProvider } from './oidc-provider';
+import { startOidcProvider } from '../support/oidc-provider';
 import { PROXY_ADDRESS, startTlsProxy } from './tls-proxy';
 
 let postgres: Postgres;

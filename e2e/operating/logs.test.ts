@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import pg from 'pg';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 
-import { startOidcProvider } from '../browser/oidc-provider';
+import { startOidcProvider } from '../support/oidc-provider';
 import { connectAgent } from '../hosts/scripted-agent';
 import { Caller, formOf } from '../permissions/caller';
 import { type RunningCli, startCli } from '../support/cli';

@@ -13,8 +13,10 @@ test.each([
   ['https://example.org/groups', { 'https://example.org/groups': ['web'] }, member],
   ['groups', { groups: 'webmasters' }, []],
   ['groups', { groups: ['Web'] }, []],
-  ['groups', { roles: ['web'] }, []],
-  ['realm.roles', { realm: null }, []],
+  ['groups', { roles: ['web'] }, undefined],
+  ['groups', { groups: null }, undefined],
+  ['groups', { groups: [] }, []],
+  ['realm.roles', { realm: null }, undefined],
 ])('the claim %s in %j', (groupsClaim, claims, expected) => {
   expect(claimedRoles({ groupsClaim, mappings }, claims)).toEqual(expected);
 });
@@ -27,7 +29,7 @@ test('only the admin group makes an operator', () => {
   const groups = fc.oneof(fc.jsonValue(), fc.subarray(['admin', 'ops', 'web', '', undefined]));
   fc.assert(
     fc.property(groups, fc.constantFrom(undefined, ''), (groups, adminGroup) => {
-      const roles = claimedRoles({ ...settings, adminGroup }, { groups });
+      const roles = claimedRoles({ ...settings, adminGroup }, { groups }) ?? [];
       expect(roles.map(({ role }) => role)).not.toContain('admin');
     }),
   );

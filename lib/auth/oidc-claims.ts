@@ -7,6 +7,8 @@ export interface RoleMapping {
   role: Exclude<Role, 'admin'>;
 }
 
+export const OFFLINE_ACCESS_MODES = ['consent', 'silent', 'off'] as const;
+
 export interface OidcSettings {
   issuer: string;
   clientId: string;
@@ -14,6 +16,8 @@ export interface OidcSettings {
   /** The provider's name on the sign-in button. */
   label: string;
   scopes: string;
+  /** How to ask for `offline_access`, where the provider offers it. */
+  offlineAccess: (typeof OFFLINE_ACCESS_MODES)[number];
   /** A claim's name, or a dotted path such as `realm_access.roles`. */
   groupsClaim: string;
   mappings: readonly RoleMapping[];
@@ -31,6 +35,7 @@ export interface ClaimedRole {
 /** The first start creates a user and a project of this name. */
 export const ADMIN_NAME = 'admin';
 
+/** Undefined when the claims do not tell the groups, which is not the same as telling of none. */
 export function claimedRoles(
   {
     groupsClaim,
@@ -38,8 +43,10 @@ export function claimedRoles(
     adminGroup,
   }: Pick<OidcSettings, 'groupsClaim' | 'mappings' | 'adminGroup'>,
   claims: Claims,
-): ClaimedRole[] {
-  const groups = [claimAt(claims, groupsClaim)].flat();
+): ClaimedRole[] | undefined {
+  const claim = claimAt(claims, groupsClaim);
+  if (claim === undefined || claim === null) return undefined;
+  const groups = [claim].flat();
   const roles: ClaimedRole[] = mappings
     .filter(({ group }) => groups.includes(group))
     .map(({ projectName, role }) => ({ projectName, role }));

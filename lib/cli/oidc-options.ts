@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 
-import type { OidcSettings, RoleMapping } from '@/lib/auth/oidc-claims';
+import { OFFLINE_ACCESS_MODES, type OidcSettings, type RoleMapping } from '@/lib/auth/oidc-claims';
 
 export type { OidcSettings };
 
@@ -10,6 +10,7 @@ export interface OidcOptions {
   oidcClientSecret?: string;
   oidcLabel?: string;
   oidcScopes?: string;
+  oidcOfflineAccess?: OidcSettings['offlineAccess'];
   oidcGroupsClaim?: string;
   oidcMap?: string[];
   oidcAdminGroup?: string;
@@ -30,6 +31,11 @@ export function addOidcOptions(command: Command): Command {
     option('client-secret', 'secret', 'its secret; prefer the variable, which ps does not show'),
     option('label', 'text', `the provider's name on the button (default: "${DEFAULTS.label}")`),
     option('scopes', 'scopes', `the scopes to ask for (default: "${DEFAULTS.scopes}")`),
+    option(
+      'offline-access',
+      'mode',
+      'how to ask for a lasting refresh token (default: "consent")',
+    ).choices(OFFLINE_ACCESS_MODES),
     option(
       'groups-claim',
       'claim',
@@ -67,7 +73,18 @@ export function readOidcSettings(options: OidcOptions): OidcSettings | undefined
   }
   const label = options.oidcLabel || DEFAULTS.label;
   const groupsClaim = options.oidcGroupsClaim || DEFAULTS.groupsClaim;
-  return { issuer, clientId, clientSecret, label, scopes, groupsClaim, mappings, adminGroup };
+  const offlineAccess = options.oidcOfflineAccess ?? 'consent';
+  return {
+    issuer,
+    clientId,
+    clientSecret,
+    label,
+    scopes,
+    offlineAccess,
+    groupsClaim,
+    mappings,
+    adminGroup,
+  };
 }
 
 /** Only TLS vouches for the ID token that the provider sends back. */

@@ -9,6 +9,7 @@ import type { Runtime } from '@/lib/runtime';
 import { ExpiryTimer, removeDueRules } from './expiry-timer';
 import { JobRunner } from './jobs/runner';
 import { createMetrics } from './metrics';
+import { OidcChecker } from './oidc-checker';
 import { OutageLog } from './outage-log';
 import { Pruner } from './pruner';
 import { ReadinessCheck } from './readiness';
@@ -66,6 +67,8 @@ export async function startRuntime(settings: Settings): Promise<StartedRuntime> 
       activityDays: settings.activityDays ?? 0,
       stampToken: () => enforcement.readings().ovn.stampToken,
     });
+    const oidcChecker = new OidcChecker({ ...store, db: database.client, log }, settings.oidc);
+    void oidcChecker.run();
     return {
       ...store,
       runJob: jobs.run,
@@ -78,6 +81,7 @@ export async function startRuntime(settings: Settings): Promise<StartedRuntime> 
       db: database.client,
       async close() {
         await jobs.close();
+        await oidcChecker.close();
         await pruner.close();
         await expiry.close();
         await enforcement.close();

@@ -47,7 +47,7 @@ const userReply = named.extend({
 const reply = z.object({ user: userReply });
 
 function showUser(call: PublicCall, user: User): z.output<typeof userReply> {
-  const { signs_in_with, last_sign_in_at, ...fields } = user;
+  const { signs_in_with, last_sign_in_at, refused_by_provider, ...fields } = user;
   const links = linksTo(call, `users/${user.id}`);
   return { ...fields, domain_id: DEFAULT_DOMAIN.id, password_expires_at: null, links };
 }

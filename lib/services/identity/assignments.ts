@@ -3,6 +3,7 @@ import type { Read, Write } from '@/lib/services/context';
 import { ServiceError } from '@/lib/services/errors';
 import { validate } from '@/lib/services/validate';
 
+import { endSignInsWithoutRole } from './end-sign-ins';
 import { beginOperatorChange, requireAnOperatorLeft, requireSelfOrOperator } from './guards';
 import { getProject } from './projects';
 import { assignmentInput } from './schemas';
@@ -56,6 +57,7 @@ export async function revokeRole(write: Write, input: unknown): Promise<void> {
   const { count } = await write.db.roleAssignment.deleteMany({ where: key });
   if (count === 0) throw assignmentNotFound();
   await requireAnOperatorLeft(write);
+  await endSignInsWithoutRole(write, [key.user_id]);
   announceAssignment(write, key, { before: key });
 }
 

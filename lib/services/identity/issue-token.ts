@@ -122,6 +122,11 @@ async function proveByCredential(
   if (!passed || !row) {
     throw new ServiceError('Unauthorized', 'The application credential is wrong or has expired.');
   }
+  if (await db.oidcIdentity.count({ where: { user_id: row.user_id, refused: true } })) {
+    const message =
+      "The OIDC provider no longer vouches for this credential's owner. It works again once they sign in to the panel.";
+    throw new ServiceError('Unauthorized', message);
+  }
   await db.applicationCredential.updateMany({
     where: { id: row.id },
     data: { last_used_at: new Date() },

@@ -2,17 +2,17 @@ import { ADMIN_NAME, type Claims, claimedRoles, type OidcSettings } from '@/lib/
 import { digest } from '@/lib/auth/secrets';
 import type { Runtime } from '@/lib/runtime';
 import type { Write } from '@/lib/services/context';
+import { ServiceError } from '@/lib/services/errors';
 import { text, validate } from '@/lib/services/validate';
 
 import { findAccount } from './accounts';
-import { announceAssignment, type AssignmentKey } from './assignments';
 import { sweepExpired } from './failed-sign-ins';
 import { lockIdentity, systemActor } from './guards';
+import { findGrants, replaceMappedRoles } from './mapped-roles';
+import { refreshColumns } from './oidc-checks';
 import { accountName } from './schemas';
 import { type Browser, noProjectToEnter, openSession } from './sessions';
-import { createUser } from './users';
-
-type Grant = Omit<AssignmentKey, 'user_id'>;
+import { createUser, getUser } from './users';
 
 /**
  * Takes claims that next-auth has verified. A person is their issuer and subject alone: names and
@@ -21,34 +21,47 @@ type Grant = Omit<AssignmentKey, 'user_id'>;
 export async function signInWithOidc(
   runtime: Runtime,
   oidc: OidcSettings,
-  claims: Claims,
+  { claims, refreshToken }: { claims: Claims; refreshToken?: string },
   browser: Browser,
 ): Promise<string> {
+  const { db, log } = runtime;
   const identity = { issuer: oidc.issuer, subject: validate(text.min(1), claims.sub) };
   const claimed = claimedRoles(oidc, claims);
+  if (!claimed) log.warn({ claim: oidc.groupsClaim }, 'An OIDC sign-in came with no groups claim');
 
   // Commits even if the sign-in is then refused: roles lost at the provider must go.
   const userId = await runtime.write(systemActor('OIDC sign-in'), async (write) => {
     await lockIdentity(write);
-    const grants: Grant[] = [];
-    for (const { projectName: name, role } of claimed) {
-      const project = await write.db.project.findUnique({ where: { name } });
-      if (project) grants.push({ project_id: project.id, role });
-      else
-        runtime.log.warn({ project: name }, 'An OIDC mapping names a project that does not exist');
-    }
+    const grants = await findGrants(write, claimed ?? [], log);
     const known = await write.db.oidcIdentity.findUnique({ where: { issuer_subject: identity } });
     if (!known && grants.length === 0) return undefined;
 
     const id = known?.user_id ?? (await enrol(write, identity, claims));
-    await replaceMappedRoles(write, id, grants);
+    if (known?.refused) await liftRefusal(write, id);
+    // Some providers give a refresh token only the first time, so an earlier one stays.
+    const data = {
+      ...(refreshToken && refreshColumns(oidc, id, refreshToken)),
+      groups_seen_at: claimed && new Date(),
+    };
+    await write.db.oidcIdentity.update({ where: { user_id: id }, data });
+    if (claimed) await replaceMappedRoles(write, id, grants);
     return id;
   });
 
-  const account = await findAccount(runtime.db, { id: userId });
+  const account = await findAccount(db, { id: userId });
   if (!account) throw noProjectToEnter();
-  await sweepExpired(runtime.db);
-  return openSession(runtime.db, account, 'oidc', browser);
+  // Some providers leave the claim out for a person in no group. The roles stay, but open no session.
+  if (!claimed && account.assignments.some(({ from_oidc }) => from_oidc)) {
+    throw new ServiceError('Conflict', 'The provider did not say which groups this person is in.');
+  }
+  await sweepExpired(db);
+  return openSession(db, account, 'oidc', browser);
+}
+
+async function liftRefusal(write: Write, id: string): Promise<void> {
+  const before = await getUser(write, id);
+  await write.db.oidcIdentity.update({ where: { user_id: id }, data: { refused: false } });
+  write.announce({ kind: 'user', id, projectId: null, before, after: await getUser(write, id) });
 }
 
 async function enrol(
@@ -67,22 +80,4 @@ async function enrol(
   });
   await write.db.oidcIdentity.create({ data: { ...identity, user_id: id } });
   return id;
-}
-
-/** Roles that an operator granted by hand are left alone. */
-async function replaceMappedRoles(write: Write, user_id: string, grants: Grant[]): Promise<void> {
-  const { db } = write;
-  for (const before of await db.roleAssignment.findMany({ where: { user_id, from_oidc: true } })) {
-    const stillClaimed = grants.some(
-      ({ project_id, role }) => project_id === before.project_id && role === before.role,
-    );
-    if (stillClaimed) continue;
-    await db.roleAssignment.deleteMany({ where: before });
-    announceAssignment(write, before, { before });
-  }
-  const added = await db.roleAssignment.createManyAndReturn({
-    data: grants.map((grant) => ({ ...grant, user_id, from_oidc: true })),
-    skipDuplicates: true,
-  });
-  for (const after of added) announceAssignment(write, after, { after });
 }

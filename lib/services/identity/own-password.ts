@@ -5,9 +5,10 @@ import { fieldError, isServiceError, type ServiceError } from '@/lib/services/er
 import { validate } from '@/lib/services/validate';
 
 import { checkPassword } from './accounts';
+import { endSignIns } from './end-sign-ins';
 import { lockIdentity, requirePerson } from './guards';
 import { passwordChange } from './schemas';
-import { endSignIns, getUser } from './users';
+import { getUser } from './users';
 
 /** A wrong current password counts as a failed sign-in, or a stolen session could guess freely. */
 export async function changeOwnPassword(
@@ -35,7 +36,7 @@ export async function changeOwnPassword(
       data: { password_hash },
     });
     if (count === 0) throw wrongPassword();
-    await endSignIns(write, id);
+    await endSignIns(write, id, actor.sessionId);
     const after = { ...before, password_changed: true };
     write.announce({ kind: 'user', id, projectId: null, before, after });
   });

@@ -9,6 +9,7 @@ import { fieldError, ServiceError } from '@/lib/services/errors';
 import { ensureDefaultGroup } from '@/lib/services/security-groups/default-group';
 import { validate } from '@/lib/services/validate';
 
+import { endSignInsWithoutRole } from './end-sign-ins';
 import {
   beginOperatorChange,
   requireAnOperatorLeft,
@@ -112,6 +113,7 @@ export async function updateProject(write: Write, id: string, input: unknown): P
   if (!after.enabled) {
     await requireAnOperatorLeft(write);
     await write.db.token.deleteMany({ where: { project_id: id } });
+    await endSignInsWithoutRole(write, await listRoleHolders(write, id));
   }
   write.announce({ kind: 'project', id, projectId: id, before, after });
   return after;
@@ -122,11 +124,18 @@ export async function deleteProject(write: Write, id: string): Promise<void> {
   await write.lock(id);
   const before = await getProject(write, id);
 
+  const holders = await listRoleHolders(write, id);
   await write.db.roleAssignment.deleteMany({ where: { project_id: id } });
   await requireAnOperatorLeft(write);
+  await endSignInsWithoutRole(write, holders);
   await emptyProject(write, id);
   await write.db.project.delete({ where: { id } });
   write.announce({ kind: 'project', id, projectId: id, before });
+}
+
+async function listRoleHolders({ db }: Read, project_id: string): Promise<string[]> {
+  const assignments = await db.roleAssignment.findMany({ where: { project_id } });
+  return assignments.map(({ user_id }) => user_id);
 }
 
 async function requireFreeName({ db }: Read, name: string): Promise<void> {

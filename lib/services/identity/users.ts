@@ -7,6 +7,7 @@ import type { Read, Write } from '@/lib/services/context';
 import { fieldError, ServiceError } from '@/lib/services/errors';
 import { validate } from '@/lib/services/validate';
 
+import { endSignIns } from './end-sign-ins';
 import {
   beginOperatorChange,
   requireAnOperatorLeft,
@@ -25,6 +26,8 @@ export interface User {
   default_project_id: string | null;
   signs_in_with: 'password' | 'oidc' | null;
   last_sign_in_at: string | null;
+  /** Their OIDC provider has refused them. Nothing of theirs works until they sign in again. */
+  refused_by_provider: boolean;
 }
 
 /** Validated, with the password already hashed: hashing is too slow for a transaction. */
@@ -53,6 +56,7 @@ function toUser(row: Prisma.UserGetPayload<{ include: typeof include }>): User {
     default_project_id,
     signs_in_with: row.oidc_identity ? 'oidc' : localMethod,
     last_sign_in_at: row.last_sign_in_at?.toISOString() ?? null,
+    refused_by_provider: row.oidc_identity?.refused ?? false,
   };
 }
 
@@ -112,7 +116,7 @@ export async function updateUser(write: Write, id: string, changes: UserChanges)
 
   const after = toUser(await write.db.user.update({ where: { id }, data: changes, include }));
   if (!after.enabled) await requireAnOperatorLeft(write);
-  if (!after.enabled || password_changed) await endSignIns(write, id);
+  if (!after.enabled || password_changed) await endSignIns(write, id, write.actor.sessionId);
   write.announce({
     kind: 'user',
     id,
@@ -129,23 +133,6 @@ export async function deleteUser(write: Write, id: string): Promise<void> {
   await write.db.user.delete({ where: { id } });
   await requireAnOperatorLeft(write);
   write.announce({ kind: 'user', id, projectId: null, before });
-}
-
-/** Ends every token and session of the user, but for the session that is making the change. */
-export async function endSignIns({ db, actor }: Write, userId: string): Promise<void> {
-  const { sign_in_epoch } = await db.user.update({
-    where: { id: userId },
-    data: { sign_in_epoch: { increment: 1 } },
-  });
-  if (actor.sessionId) {
-    await db.browserSession.updateMany({
-      where: { id: actor.sessionId, user_id: userId, user: { enabled: true } },
-      data: { sign_in_epoch },
-    });
-  }
-  const ended = { user_id: userId, sign_in_epoch: { lt: sign_in_epoch } };
-  await db.browserSession.deleteMany({ where: ended });
-  await db.token.deleteMany({ where: ended });
 }
 
 async function checkReferences({ db }: Read, changes: UserChanges, ownId?: string): Promise<void> {

@@ -1,12 +1,18 @@
 import { NextRequest } from 'next/server';
 
 import { handlers } from '@/app/_lib/auth';
+import { oidcParams } from '@/app/_lib/auth-config';
 import { currentOrigin } from '@/app/_lib/client';
 
 /** Next gives the address that it listens on; the OIDC redirect needs the one the browser used. */
 async function asAddressed(request: NextRequest): Promise<NextRequest> {
   const { pathname, search } = request.nextUrl;
-  return new NextRequest((await currentOrigin()) + pathname + search, request);
+  const url = new URL((await currentOrigin()) + pathname + search);
+  if (request.method === 'POST' && pathname === '/api/auth/signin/oidc') {
+    for (const [name, value] of Object.entries(await oidcParams()))
+      url.searchParams.set(name, value);
+  }
+  return new NextRequest(url, request);
 }
 
 export async function GET(request: NextRequest): Promise<Response> {
