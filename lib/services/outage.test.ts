@@ -7,6 +7,10 @@ const refused = failure('connect ECONNREFUSED', { code: 'ECONNREFUSED', syscall:
 
 it.each([
   ['a refused connection', refused],
+  [
+    'a broken pipe, of which Prisma keeps only the code',
+    failure('write EPIPE', { name: 'PrismaClientKnownRequestError', code: 'EPIPE' }),
+  ],
   ['a server that is starting', failure('the database system is starting up', { code: '57P03' })],
 ])('takes %s for an outage', (_, error) => {
   expect(outageBehind(error)?.status).toBe(503);

@@ -54,7 +54,7 @@ function isConnectionFailure(error: unknown): boolean {
   if (LOST.test(originalCode) || LOST_KINDS.test(kind) || DRIVER_MESSAGES.test(message))
     return true;
   // A client that hangs up in the middle of its request gives ECONNRESET too, with no system call.
-  if (NETWORK.test(code) && (syscall ?? errors)) return true;
+  if (NETWORK.test(code) && (syscall ?? errors ?? name?.startsWith('PrismaClient'))) return true;
   // No other cause is followed: that of a failed `fetch` is not the database's.
   return isConnectionFailure(name === 'DriverAdapterError' ? cause : meta?.driverAdapterError);
 }
