@@ -9,6 +9,8 @@ import { startLab } from '@/lib/lab';
 import { keystone } from '../identity/keystone';
 import { spawnCli } from '../support/cli';
 import { Client } from '../support/client';
+import { eventually } from '../support/hosts';
+import { portsReached } from '../support/packets';
 import { type Postgres, startPostgres } from '../support/postgres';
 import { expectChangesEnforced, untilTakenOver } from './checks';
 import { pathsOf, readReplies } from './replies';
@@ -94,7 +96,32 @@ test.each([
   },
 );
 
-async function restoreSwitches({ lab, stateDir }: Installation) {
+test('the watch tells of a packet that passes, and of one that is lost', async () => {
+  const lab = await startLab();
+  onTestFinished(() => lab.stop());
+  const guests = await restoreSwitches({ lab, stateDir: join(lab.dir, 'agent') });
+  const watch = await watchPaths(guests, lab.dir);
+  const add = (match: string, action: string) => [
+    '--',
+    'acl-add',
+    'office',
+    'to-lport',
+    '3000',
+    match,
+    action,
+  ];
+  await lab.nbctl('--wait=hv', ...add('udp.dst == 22', 'allow'), ...add('udp.dst == 443', 'drop'));
+  // The switch has the change once a probe of ours meets it.
+  await eventually(async () =>
+    expect(await portsReached(guests.desk, '10.7.0.11', [443], { protocol: 'udp' })).toEqual([]),
+  );
+  expect((await watch.stop()).faults.sort()).toEqual([
+    'lost: desk to wiki (10.7.0.11) on udp 443',
+    'passed: desk to wiki (10.7.0.11) on udp 22',
+  ]);
+});
+
+async function restoreSwitches({ lab, stateDir }: Pick<Installation, 'lab' | 'stateDir'>) {
   await cp(recorded('agent'), stateDir, { recursive: true });
   await Promise.all([addBridges(lab), writeNorthbound(lab, await readJson('northbound.json'))]);
   const guests = await plugGuests(lab, facts.ids);
