@@ -45,7 +45,6 @@ export class PolicyChange {
       this.changedGroups.add(group);
       if (narrows) narrowedGroups.add(group);
     };
-    const gone = this.addressesOfDeletedPorts();
     for (const [uuid, { table, sets }] of differing) {
       const wanted = desired.rows.get(uuid);
       if (table === 'Logical_Switch_Port') this.changedPorts.add(uuid);
@@ -54,7 +53,7 @@ export class PolicyChange {
         this.notePorts(uuid, sets.ports);
         if (sets.acls) note(uuid, sets.acls.delete.length > 0);
       } else if (table === 'Address_Set' && sets.addresses) {
-        const removed = sets.addresses.delete.filter((address) => !gone.has(address));
+        const removed = sets.addresses.delete;
         const name = live.table('Address_Set').get(uuid)?.name;
         if (name) this.removedAddresses.set(name, removed);
         for (const group of this.groupsReading(uuid)) note(group, removed.length > 0);
@@ -146,14 +145,6 @@ export class PolicyChange {
       : addressGroup && objectKey('address_group', addressGroup);
     const rules = source ? [...this.desired.readersOf(source)] : [];
     return rules.flatMap(({ object }) => object.within.map((key) => splitKey(key).id));
-  }
-
-  /** A deleted port has no connection left, and whoever gets its address starts with none. */
-  private addressesOfDeletedPorts(): Set<string> {
-    const deleted = [...this.differing.keys()].flatMap((uuid) =>
-      this.desired.rows.has(uuid) ? [] : (this.live.table('Logical_Switch_Port').get(uuid) ?? []),
-    );
-    return new Set(deleted.flatMap(({ addresses }) => [...addresses].join(' ').split(' ')));
   }
 
   /** Whether the live rows still drop what no rule admits. */
