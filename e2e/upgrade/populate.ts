@@ -4,7 +4,7 @@ import { stringify } from 'yaml';
 import type { Lab } from '@/lib/lab';
 import playwright from '@/playwright.config';
 
-import type { startOidcProvider } from '../browser/oidc-provider';
+import type { startOidcProvider } from '../support/oidc-provider';
 import { Client, type Json, PASSWORD, range } from '../support/client';
 import { enrolHost } from '../support/hosts';
 import { app, filesOf } from '../support/kubernetes';

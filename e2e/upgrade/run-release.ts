@@ -6,7 +6,7 @@ import { expect } from 'vitest';
 import type { Lab } from '@/lib/lab';
 
 import { ADOPTIONS, unmanaged } from '../adoption/support';
-import { startOidcProvider } from '../browser/oidc-provider';
+import { startOidcProvider } from '../support/oidc-provider';
 import { spawnCli, startCli } from '../support/cli';
 import { Client } from '../support/client';
 import { eventually } from '../support/hosts';
