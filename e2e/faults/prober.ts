@@ -33,6 +33,8 @@ interface Volley {
 const MARK = /probe (\d+) (\d+)\./;
 /** The switch takes at most 32 frames from a port between two requests. */
 const DRAINS = 6;
+/** Conntrack forgets a silent connection soon after, and OVS 3.1 aborts on one that has just expired. */
+const MOST_SILENCE_MS = 20_000;
 
 /**
  * Sends every probe as a raw frame, and has the oracle judge each that arrives. No answer is needed,
@@ -45,6 +47,7 @@ export async function openProber(lab: Lab, stations: Stations, oracle: Oracle, j
   const tellSwitches = (command: string) => Promise.all(controls.map((each) => each.call(command)));
   const volleys: Volley[] = [];
   const held = new Map<Probe, number>();
+  const lastHeard = new Map<Probe, number>();
 
   const isInward = ({ probe, answers }: Shot) =>
     (probe.direction === 'ingress') === (answers === undefined);
@@ -85,6 +88,7 @@ export async function openProber(lab: Lab, stations: Stations, oracle: Oracle, j
     const older = held.get(probe);
     const isOlderBetter = older !== undefined && volleys[older].expected.mustPass(probe);
     if (answers === undefined && !isOlderBetter) held.set(probe, volley);
+    if (held.get(probe) === (answers ?? volley)) lastHeard.set(probe, performance.now());
   }
 
   async function collect() {
@@ -125,6 +129,9 @@ export async function openProber(lab: Lab, stations: Stations, oracle: Oracle, j
     const expected = oracle.expect();
     // The datapath's cache follows a change of flows only after a moment.
     await tellSwitches('revalidator/purge');
+    for (const [probe, at] of lastHeard) {
+      if (performance.now() > at + MOST_SILENCE_MS) held.delete(probe);
+    }
     const requests = PROBES.map((probe) => ({ probe }));
     const replies = [...held].map(([probe, answers]) => ({ probe, answers }));
     let missing = await fire([...requests, ...replies], expected);
