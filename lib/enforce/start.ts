@@ -118,6 +118,7 @@ export async function startEnforcement(
     health: ovn.health,
     chassis: ovn.chassis,
     departedChassis: ovn.departedChassis,
+    unstoredWithdrawals: ovn.unstoredWithdrawals,
     outranked: () => ovn.foreignPorts.outranked(),
     async foreignPorts() {
       await follower.catchUp();

@@ -88,6 +88,8 @@ export interface RunningEnforcement extends Enforcement {
   /** The interfaces that a chassis or an agent holds, with their flows installed. */
   readonly activeInterfaces: IdSet;
   readings(): Readings;
+  /** The adopted interfaces whose ports have gone, changed or returned since the database was told. */
+  unstoredWithdrawals(): [id: string, isWithdrawn: boolean][];
   /** Looks at the status of every object. It reads only memory. */
   summary(): Promise<StatusSummary>;
   /** Calls back for each write that comes to be enforced, with the time that this took. */
@@ -122,7 +124,13 @@ export interface BackendParts {
 
 export interface OvnBackend extends Pick<
   RunningEnforcement,
-  'activeInterfaces' | 'health' | 'chassis' | 'departedChassis' | 'wake' | 'close'
+  | 'activeInterfaces'
+  | 'health'
+  | 'chassis'
+  | 'departedChassis'
+  | 'unstoredWithdrawals'
+  | 'wake'
+  | 'close'
 > {
   readonly foreignPorts: ForeignPorts;
   readonly ports: OvnPorts;

@@ -20,6 +20,7 @@ export function withoutOvn({ notify }: BackendParts, hasHosts: () => boolean): O
       affectedBy: () => () => false,
     },
     chassis: () => [],
+    unstoredWithdrawals: () => [],
     departedChassis: () => [],
     findings(subjects) {
       const reason = hasHosts() ? NOT_PLACED : NO_SWITCH;

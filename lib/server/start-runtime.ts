@@ -16,6 +16,7 @@ import { ReadinessCheck } from './readiness';
 import type { Settings } from './settings';
 import { createStore } from './store';
 import { queueingWrites } from './turns';
+import { followWithdrawals } from './withdrawals';
 
 export interface StartedRuntime extends Runtime {
   close(): Promise<void>;
@@ -61,6 +62,7 @@ export async function startRuntime(settings: Settings): Promise<StartedRuntime> 
     const expiry = new ExpiryTimer(store, log);
     enforcement.onWrite(() => expiry.wake());
     expiry.wake();
+    const stopWithdrawals = followWithdrawals(store, enforcement, log);
     const pruner = new Pruner({
       db: database.client,
       log,
@@ -84,6 +86,7 @@ export async function startRuntime(settings: Settings): Promise<StartedRuntime> 
         await oidcChecker.close();
         await pruner.close();
         await expiry.close();
+        await stopWithdrawals();
         await enforcement.close();
         outages.close();
         await database.close();

@@ -48,6 +48,7 @@ export type ObjectKind =
   | 'balancer'
   | 'binding'
   | 'chassis'
+  | 'withdrawal'
   | 'cluster'
   | 'guardrail'
   | 'host'

@@ -194,6 +194,8 @@ export function enforceOnOvn(
     ports: new ChassisPorts({ desired, adopted, southbound, examine }),
     activeInterfaces: adopted.interfacesOf(southbound?.activeInterfaces ?? new Set()),
     foreignPorts: adopted,
+    // Two servers may see OVN at different moments, and would undo each other.
+    unstoredWithdrawals: () => (reconciler.isLeader ? adopted.unstoredWithdrawals() : []),
     health() {
       const now = situation();
       return { northbound: now.northbound, southbound: now.southbound, problem: problemOf(now) };

@@ -76,6 +76,11 @@ function headline(change: Logged, action: Action, names: Names): string {
       : `switch ${object.switch}`;
     return `${verb} port ${object.name} of ${place}`;
   }
+  if (change.kind === 'withdrawal') {
+    return object.is_withdrawn
+      ? `Took the addresses of adopted port ${object.name} out of its groups`
+      : `Put the addresses of adopted port ${object.name} back in its groups`;
+  }
   if (change.kind === 'chassis') return `Retired ${titleOf(change, names)}`;
   if (change.kind === 'guardrail') {
     return `${VERBS[action]} ${titleOf(change, names)}: ${object.text}`;

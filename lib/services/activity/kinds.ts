@@ -28,6 +28,7 @@ const KINDS = {
   chassis: { operatorsOnly: true },
   binding: { noun: 'binding of interface', operatorsOnly: true },
   adoption: { noun: 'adopted port', operatorsOnly: true },
+  withdrawal: { noun: "adopted port's addresses", operatorsOnly: true },
   rack_switch: { operatorsOnly: true },
   wiring: { noun: 'wiring of host', operatorsOnly: true },
   port_security: { noun: 'PortSecurity', operatorsOnly: true },

@@ -1,5 +1,6 @@
 import { type ObjectKey, objectKey } from '@/lib/compile/object-key';
 
+import type { Withdrawal } from '../adoption/withdrawal';
 import type { Change, Write } from '../context';
 import type { Interface } from '../interfaces/schema';
 import type { SecurityGroupRule } from '../rules/schema';
@@ -52,6 +53,10 @@ export function keysOf({ kind, id, before, after }: Change): ObjectKey[] {
       return [objectKey('interface', id)];
     case 'interface':
       return [objectKey(kind, id), ...memberSetsOf(before as Interface, after as Interface)];
+    case 'withdrawal': {
+      const groups = (after as Withdrawal).security_groups;
+      return [objectKey('interface', id), ...groups.map((each) => objectKey('member_set', each))];
+    }
     case 'rule': {
       const { security_group_id } = (after ?? before) as SecurityGroupRule;
       return [objectKey(kind, id), objectKey('rule_set', security_group_id)];

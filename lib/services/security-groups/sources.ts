@@ -34,6 +34,7 @@ export async function loadGroupSources(
     ) a USING (interface_id)
     WHERE m.security_group_id = ANY(${groupIds}::text[])
       AND m.interface_id <> ALL(${exceptInterfaceIds}::text[])
+      AND m.interface_id NOT IN (SELECT interface_id FROM adoptions WHERE is_withdrawn)
     GROUP BY 1, 2`;
   const byGroup = groupBy(rows, (row) => row.group_id);
   return new Map(

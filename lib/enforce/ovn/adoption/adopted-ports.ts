@@ -86,6 +86,15 @@ export class AdoptedPorts implements ForeignPorts {
     ));
   }
 
+  /** By interface: whether its addresses must be withdrawn, where the database says otherwise. */
+  unstoredWithdrawals(): [id: string, isWithdrawn: boolean][] {
+    if (!this.live.ready) return [];
+    return [...this.byInterface].flatMap(([id, { adoption, sighting }]) => {
+      const isWithdrawn = sighting?.condition === 'missing' || sighting?.condition === 'changed';
+      return isWithdrawn === adoption.is_withdrawn ? [] : [[id, isWithdrawn]];
+    });
+  }
+
   adoptedAmong(interfaceIds: readonly string[]): string[] {
     return this.byInterface.size > 0 ? interfaceIds.filter((id) => this.byInterface.has(id)) : [];
   }

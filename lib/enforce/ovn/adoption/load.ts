@@ -5,7 +5,10 @@ import { inBatches } from '@/lib/services/batches';
 
 import { reachedBy } from '../reached';
 
-export type LoadedAdoption = StoredAdoption & { interface: { network_id: string } };
+export type LoadedAdoption = StoredAdoption & {
+  is_withdrawn: boolean;
+  interface: { network_id: string };
+};
 
 /** The adoptions in OVN among the interfaces that `compileObjects` compiles for these changes. */
 export async function loadAdoptions(

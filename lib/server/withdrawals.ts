@@ -1,0 +1,39 @@
+import type { Logger } from 'pino';
+
+import { coalesce } from '@/lib/enforce/coalesce';
+import type { RunningEnforcement } from '@/lib/enforce/types';
+import { setWithdrawn } from '@/lib/services/adoption/withdrawal';
+import type { Store } from '@/lib/services/context';
+import { systemActor } from '@/lib/services/identity/guards';
+
+const RETRY_MS = 2000;
+
+/** Stores which adopted ports are gone or changed, as OVN shows them. Gives the way to stop. */
+export function followWithdrawals(
+  store: Store,
+  enforcement: RunningEnforcement,
+  log: Logger,
+): () => Promise<void> {
+  let retry: NodeJS.Timeout | undefined;
+  let isClosed = false;
+  const run = coalesce(async () => {
+    if (isClosed || retry) return;
+    try {
+      for (const [id, isWithdrawn] of enforcement.unstoredWithdrawals()) {
+        await store.write(systemActor('Portcullis'), (w) => setWithdrawn(w, id, isWithdrawn));
+      }
+    } catch (err) {
+      log.warn({ err }, "Could not store an adopted port's change; trying again");
+      retry = setTimeout(() => {
+        retry = undefined;
+        void run();
+      }, RETRY_MS).unref();
+    }
+  });
+  const unsubscribe = enforcement.subscribe(() => void run());
+  return async () => {
+    isClosed = true;
+    unsubscribe();
+    await run();
+  };
+}
