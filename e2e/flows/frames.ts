@@ -100,7 +100,8 @@ export function echo(from: End, to: End, kind: 'request' | 'reply', id: number, 
 
 export const TCP_FLAGS = { syn: 0x02, ack: 0x10 };
 
-export function tcpSegment(from: End, to: End, [flags, seq, ack]: number[], payload: Buffer) {
+export function tcpSegment(from: End, to: End, numbers: number[], payload: Buffer) {
+  const [flags = 0, seq = 0, ack = 0] = numbers;
   const ports = words(from.port ?? 40_000, to.port ?? 9);
   const header = join(ports, words(0, seq, 0, ack, 0x5000 + flags, 1024, 0, 0));
   return ip(from, to, 6, withChecksum(from, to, 6, join(header, payload), 16));
