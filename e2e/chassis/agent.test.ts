@@ -20,7 +20,7 @@ const cutsOn = (name: string) => stage.server.runtime.enforcement.agents.cutsCon
 
 async function guards() {
   const flows = await hv2().run('ovs-ofctl', '--no-stats', 'dump-flows', 'br-int', 'table=0,icmp6');
-  return flows.match(/in_port=\d+,icmp_type=\d+/g)?.sort() ?? [];
+  return flows.match(/in_port=\d+,icmp_type=13[47]/g)?.sort() ?? [];
 }
 
 async function advertises(from: Peer) {

@@ -10,7 +10,9 @@ beforeAll(async () => void (world = await startWorld()));
 afterAll(() => world?.stop());
 
 async function setOption(name: string, value: string) {
-  await world.lab.nbctl('--wait=hv', 'set', 'NB_Global', '.', `options:${name}=${value}`);
+  // A chassis that is told not to confirm would be waited for in vain.
+  const wait = name === 'default_acl_drop' ? '--wait=hv' : '--wait=sb';
+  await world.lab.nbctl(wait, 'set', 'NB_Global', '.', `options:${name}=${value}`);
   const unset = () => world.lab.nbctl('--wait=hv', 'remove', 'NB_Global', '.', 'options', name);
   onTestFinished(async () => void (await unset()));
   return unset;
@@ -24,9 +26,8 @@ test('under default_acl_drop, rules mean what they mean without it', async () =>
   const target = await world.addHost({ security_groups: [group.id] });
   const sender = await world.addHost();
   await lab.nbctl('ls-add', 'theirs', '--', 'lsp-add', 'theirs', 'their-port');
-  const countAcls = async () =>
-    (await lab.nbctl('--bare', '--columns=_uuid', 'list', 'ACL')).length;
-  const before = await countAcls();
+  const lowestAcls = () => lab.nbctl('--bare', '--columns=_uuid', 'find', 'ACL', 'priority=0');
+  expect(await lowestAcls()).toBe('');
 
   const unset = await setOption('default_acl_drop', 'true');
   await reaches('enforced', member, 'interface', target.id);
@@ -44,7 +45,7 @@ test('under default_acl_drop, rules mean what they mean without it', async () =>
   expect(await lab.nbctl('acl-list', 'theirs')).toBe('');
 
   await unset();
-  await expect.poll(countAcls).toBe(before);
+  await expect.poll(lowestAcls).toBe('');
   await reaches('enforced', member, 'interface', target.id);
   expect(await portsReached(sender.guest, target.v4, [22, 80])).toEqual([80]);
 });
