@@ -4,11 +4,14 @@ import { project } from 'next/root-params';
 import { cache } from 'react';
 
 import type { Actor } from '@/lib/auth/permissions';
+import { inProject, withoutProject } from '@/lib/auth/project-url';
 import { sessionSecretFrom } from '@/lib/auth/session-cookie';
 import { currentRuntime, noteActor } from '@/lib/runtime';
 import { sessionActorIn } from '@/lib/services/identity/session-project';
 import { findSession, type LiveSession } from '@/lib/services/identity/sessions';
+import { projectForLink } from '@/lib/services/views/link-project';
 
+import { currentUrl } from './client';
 import { signInHref } from './return-path';
 
 /** Read from the database once a request, so a change of role shows on the next one. */
@@ -32,5 +35,16 @@ export const currentActor = cache(async (): Promise<Actor | undefined> => {
 
 /** A project that the user cannot enter reads as not existing. */
 export async function requireActor(): Promise<Actor> {
-  return (await currentActor()) ?? notFound();
+  return (await currentActor()) ?? redirect((await samePageInOwnProject()) ?? notFound());
 }
+
+/**
+ * A link to an object may come from someone in another project, who shared it or is an operator.
+ * Only the path counts, so that a list, and a form that creates something, never change project.
+ */
+const samePageInOwnProject = cache(async (): Promise<string | undefined> => {
+  const { pathname, search } = await currentUrl();
+  const path = withoutProject(pathname);
+  const projectId = await projectForLink(currentRuntime().db, await requireSession(), path);
+  return projectId && inProject(projectId, path + search);
+});

@@ -122,6 +122,16 @@ test('a link without a project opens where its object can be seen', async ({
     await expect(page).toHaveURL(`/projects/${project.projectId}${link}`);
   }
 
+  // A link from someone in another project leads on only to an object that can be seen.
+  const theirs = `/projects/${stranger.projectId}/port-groups`;
+  await page.goto(`${theirs}/${lent.id}?q=80`);
+  await expect(page).toHaveURL(`/projects/${staging.projectId}/port-groups/${lent.id}?q=80`);
+  for (const link of [`${theirs}/${hidden.id}`, `${theirs}?panel=new&item=${lent.id}`]) {
+    expect((await page.goto(link))?.status(), link).toBe(404);
+    await expect(page).toHaveURL(link);
+  }
+
+  await page.goto('/');
   await switchTo(page, staging);
   await page.goto('/');
   await expect(page).toHaveURL(`/projects/${staging.projectId}`);

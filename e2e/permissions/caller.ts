@@ -12,6 +12,8 @@ export type Role = 'anonymous' | 'reader' | 'member' | 'outsider' | 'admin';
 
 export interface Answer {
   verdict: 'allowed' | 'refused' | 'sent to sign in' | 'failed';
+  /** Where a page sent the caller. */
+  target?: string;
   /** The whole request, since a reply may repeat what it was asked. */
   asked: string;
   text: string;
@@ -102,7 +104,7 @@ export class Caller {
     // Once a page has begun to stream, its status is 200 whatever happens next.
     const digest = /\\"digest\\":\\"([^$\\][^\\]*)/.exec(text)?.[1] ?? '';
     const target = response.headers.get('location') ?? /^NEXT_REDIRECT;\w+;(.*)/.exec(digest)?.[1];
-    if (target) return { verdict: verdictOfRedirect(target), asked, text };
+    if (target) return { verdict: verdictOfRedirect(target), asked, text, target };
     const status = digest ? Number(/;(4\d\d)$/.exec(digest)?.[1] ?? 500) : response.status;
     return { verdict: verdictOf(status), asked, text };
   }

@@ -12,19 +12,22 @@ interface Table {
 
 const select = { project_id: true } as const;
 
+const FIRST_ID = /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/;
+
 /**
- * The project in which to open a link that names none: its object's own, or else one that is shown
- * the object. What the user cannot see leads to the same place as what does not exist.
+ * A project of the user's that can see the first object in `href`, by preference its own. There is
+ * none for what they cannot see, as for what does not exist.
  */
 export async function projectForLink(
   db: Db,
   session: LiveSession,
-  objectId: string | undefined,
-): Promise<string> {
+  href: string,
+): Promise<string | undefined> {
+  const objectId = FIRST_ID.exec(href.toLowerCase())?.[0];
   for (const projectId of objectId ? await projectsShown(db, session, objectId) : []) {
     if (await sessionActorIn(db, session, projectId)) return projectId;
   }
-  return session.startProjectId;
+  return undefined;
 }
 
 /** The owner comes first. */
