@@ -34,7 +34,8 @@ test('ports that a script made are adopted, shown and released', async ({ page, 
   await page.getByRole('link', { name: 'printer' }).click();
   await expect(cardOf(page, 'Adopted port')).toContainText('Could overrule ours');
   await expectAccessible(page);
-  const printer = page.url();
+  // The operator's link names the operator's project.
+  const printer = page.url().replace(/\/projects\/[^/]+/, '');
 
   await signInAs('Storefront member');
   await page.goto(printer);
@@ -53,4 +54,35 @@ test('ports that a script made are adopted, shown and released', async ({ page, 
   await expect(page.getByText('Nothing is adopted')).toBeVisible();
   await page.getByRole('link', { name: 'Unmanaged' }).click();
   await expect(row('wiki')).toBeVisible();
+});
+
+test("an adoption that opens what the owner's ACL keeps shut must be confirmed", async ({
+  page,
+  signInAs,
+}) => {
+  const panel = panelOf(page);
+  await signInAs('Operator');
+  await page.getByRole('link', { name: 'Adoption' }).click();
+  await page.getByRole('checkbox', { name: 'intranet' }).click();
+  await page.getByRole('link', { name: 'Adopt 1 selected' }).click();
+  await panel.getByLabel('Project').selectOption('storefront');
+  await panel
+    .getByRole('checkbox', { name: /^web\b/ })
+    .first()
+    .check();
+  await expect(panel.getByRole('region', { name: 'Impact' })).toContainText(
+    'Opens TCP 443 from anywhere (IPv4)',
+  );
+  await expect(panel).toContainText('This opens traffic that the owner keeps shut on intranet.');
+  await panel.getByRole('button', { name: 'Adopt 1 port' }).click();
+  await expect(panel).toContainText('Confirm this before you go on.');
+  await expectAccessible(page);
+  await acceptWarnings(page);
+  await submitPanel(page, 'Adopt 1 port');
+
+  const dialog = await openDialog(page, 'Release intranet');
+  await expect(dialog).toContainText('Closes TCP 443 from anywhere (IPv4)');
+  await acceptWarnings(page);
+  await dialog.getByRole('button', { name: 'Release', exact: true }).click();
+  await expect(page.getByText('Nothing is adopted')).toBeVisible();
 });
