@@ -1,6 +1,6 @@
 import type { Page } from '@playwright/test';
+import pg from 'pg';
 
-import { sql } from '../backup/support';
 import { type RunningCli, startCli } from '../support/cli';
 import { Client, PASSWORD } from '../support/client';
 import { type Postgres, startPostgres } from '../support/postgres';
@@ -220,10 +220,11 @@ test("a browser's sign-in leaves a refresh token, by which any server learns of 
   await signInAtProvider(page, 'subject-2', 'leaver', ['ops']);
   await expectStanding(page, 'leaver, an operator');
   provider.people.delete('subject-2');
-  await sql(
-    databaseUrl,
-    `UPDATE oidc_identities SET next_check_at = next_check_at - interval '1 hour'`,
-  );
+  const database = new pg.Client(databaseUrl);
+  await database.connect();
+  await database
+    .query(`UPDATE oidc_identities SET next_check_at = next_check_at - interval '1 hour'`)
+    .finally(() => database.end());
   // A server looks once a minute, and when it starts.
   const second = await startCli(['serve'], environment());
   await expect(() => expectSignedOut(page))
