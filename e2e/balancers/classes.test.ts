@@ -167,7 +167,7 @@ describe.concurrent('IngressClassParams', () => {
       ingressClass('open'),
     );
     expect(messageOf(await tryApply(team('lab')))).toMatch(
-      /^400 .*Ingress shop\/api has no sources but/,
+      /^400 Ingress shop\/api.*no sources but those of Ingress shop\/web/,
     );
     expect((await state()).rules[EDGE]).toEqual(NARROW);
   });

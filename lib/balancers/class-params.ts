@@ -9,7 +9,7 @@ import type { Context } from './types';
 
 type Spec = ClassParams['spec'];
 
-type Known = Pick<Context, 'params'>;
+export type Known = Pick<Context, 'params'>;
 
 export function paramOf<Field extends keyof Spec>(
   known: Known,
@@ -43,12 +43,6 @@ export function clientsOf(known: Known, ingress: Ingress): Clients {
     cidrs: cidrs ? asCidrs(cidrs) : cidrsOf(ingress, ALB.sources),
     prefixLists: lists && { ...lists, value: [...new Set(lists.value)].sort() },
   };
-}
-
-/** Whether it says who may connect. The silent members of its ingress group rely on that. */
-export function restrictsClients(known: Known, ingress: Ingress): boolean {
-  const { cidrs, prefixLists } = clientsOf(known, ingress);
-  return !!(cidrs ?? prefixLists ?? listOf(ingress, ALB.groups));
 }
 
 /** The class wins even where it is the wider, which the Ingress's author may not expect. */

@@ -84,6 +84,25 @@ export function classify(
   return underClass(known, fallback, namespace);
 }
 
+/**
+ * A missing class `alb` counts as one without parameters, which cannot be trusted beside parameters
+ * that no class names.
+ */
+export function doubtMissingClass(
+  { classes, params }: Classes,
+  { annotation, className }: ClassChoice,
+): Verdict | undefined {
+  if (annotation === ALB_CLASS || className !== ALB_CLASS || classes.has(ALB_CLASS))
+    return undefined;
+  const named = new Set([...classes.values()].map(({ spec }) => spec.parameters?.name));
+  const stray = [...params.keys()].find((name) => !named.has(name));
+  if (stray === undefined) return undefined;
+  return {
+    is: 'unknown',
+    reason: `IngressClass ${ALB_CLASS} ${NOWHERE}, and it may name IngressClassParams ${quoted(stray)}; add the class`,
+  };
+}
+
 export function withParams(ingress: Ingress, params: ClassParams | undefined): Ingress {
   const reference = params && { name: params.metadata.name, group: params.spec.group?.name };
   return { ...ingress, params: reference };

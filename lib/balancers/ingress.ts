@@ -6,7 +6,14 @@ import { isPort } from '@/lib/policy/port-set';
 
 import { ALB_ANNOTATIONS as ALB } from './annotation-names';
 import { agreed, choiceOf, jsonOf, refuseMisspelt, type Stated, textOf } from './annotations';
-import { clientsOf, groupNameOf, hasCertificate, noteOverruled, paramOf } from './class-params';
+import {
+  clientsOf,
+  groupNameOf,
+  hasCertificate,
+  type Known,
+  noteOverruled,
+  paramOf,
+} from './class-params';
 import { ADDRESS_TYPES, SCHEMES } from './cluster-kinds';
 import { dangling, refuse } from './fault';
 import {
@@ -114,13 +121,13 @@ function mergeListeners(context: Context, members: Members): (Listener & Clients
     });
 }
 
-function listenersOf(
-  context: Context,
+export function listenersOf(
+  known: Known,
   ingress: Ingress,
 ): { port: number; scheme: Stated<string> }[] {
   const text = textOf(ingress, ALB.listeners);
   if (!text) {
-    const [value, port] = hasCertificate(context, ingress) ? ['HTTPS', 443] : ['HTTP', 80];
+    const [value, port] = hasCertificate(known, ingress) ? ['HTTPS', 443] : ['HTTP', 80];
     return [{ port, scheme: { ...placeIn(ingress, 'metadata', 'annotations'), value } }];
   }
   const entries = listenPorts.safeParse(jsonOf(text)).data?.flatMap(Object.entries);

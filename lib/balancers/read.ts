@@ -7,6 +7,7 @@ import {
   ALB_GROUP,
   type Classes,
   classify,
+  doubtMissingClass,
   indexClasses,
   type Verdict,
   withParams,
@@ -161,11 +162,13 @@ function verdictOn(head: Header, classes: Classes): Verdict {
   const reason = reasonToIgnore(head);
   if (reason) return { is: 'foreign', reason };
   if (kind !== 'Ingress') return { is: 'ours' };
-  return classify(classes, {
+  const choice = {
     namespace: metadata.namespace ?? 'default',
     annotation: metadata.annotations[ALB_ANNOTATIONS.class],
     className: spec.ingressClassName,
-  });
+  };
+  const verdict = classify(classes, choice);
+  return (verdict.is === 'ours' && doubtMissingClass(classes, choice)) || verdict;
 }
 
 function reasonToIgnore(head: Header): string | undefined {

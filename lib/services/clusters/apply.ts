@@ -14,7 +14,7 @@ import type { Target, Write } from '../context';
 import { ServiceError } from '../errors';
 import { readManifestFile } from '../manifests/read-file';
 import { validate } from '../validate';
-import { CLASS_KINDS, noteBarred, reclassify, refuseLiftedClass } from './classes';
+import { CLASS_KINDS, reclassify, refuseLiftedClass, refuseOpenedGroups } from './classes';
 import { type Job, notify, startJob } from './job';
 import { allStacks, loadManifests, storeManifests } from './manifests';
 import { getCluster } from './read';
@@ -45,12 +45,18 @@ export async function applyToCluster(
     : { put: [], ignored: [] };
   const ignored = [...read.ignored, ...others.ignored];
   job.report.ignored = ignored.map(({ manifest, reason }) => ({ manifest, reason }));
+  for (const { manifest, reason, isBarred } of ignored) {
+    if (isBarred)
+      notify(job, { manifest, path: [], message: `gets no load balancer, since ${reason}` });
+  }
 
-  const checkGroups = await noteBarred(job, before, read.classes, ignored);
+  const put = [...read.manifests, ...others.put];
   const disowned = ignored.filter(isDisowned).map(({ manifest }) => manifest);
+  const edited = [...put.map(({ manifest }) => keyOf(manifest)), ...disowned];
+  const earlier = await loadManifests(job, ['Ingress'], prune ? undefined : edited);
   const remove = { form: null, ...(!prune && { key: { in: disowned } }) };
-  const touched = await storeManifests(job, { put: [...read.manifests, ...others.put], remove });
-  await checkGroups();
+  const touched = await storeManifests(job, { put, remove });
+  await refuseOpenedGroups(job, { before, after: read.classes }, earlier);
   // Any balancer may select nodes by their labels.
   const changesNodes = job.report.manifests.some(
     ({ name, result }) => name.startsWith('Node ') && result !== 'unchanged',

@@ -1,14 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
 
 import { ALB_ANNOTATIONS } from '@/lib/balancers/annotation-names';
-import { restrictsClients } from '@/lib/balancers/class-params';
 import { ALB_CLASS, type Classes, classify, withParams } from '@/lib/balancers/classes';
-import { type Notice, refuse } from '@/lib/balancers/fault';
+import { refuse } from '@/lib/balancers/fault';
+import { groupOf } from '@/lib/balancers/ingress';
+import { refuseLostSources } from '@/lib/balancers/inherited';
 import { type Ingress, keyOf, type Manifest, placeIn } from '@/lib/balancers/kinds';
 import { stackOf } from '@/lib/balancers/plan';
 import type { Ignored } from '@/lib/balancers/read';
 
-import { eachOrRefuse, type Job, notify } from './job';
+import { eachOrRefuse, type Job } from './job';
 import { loadManifests, loadStacks } from './manifests';
 
 /** The kinds that decide an Ingress's class. */
@@ -74,37 +75,19 @@ export async function refuseLiftedClass(
   });
 }
 
-/**
- * Warns of the Ingresses that their class does not admit. Gives the check to run once they are gone:
- * the silent members of an ingress group must not fall open for the loss of their sources.
- */
-export async function noteBarred(
+/** Call after the change is stored. `earlier` are the Ingresses that it may have changed or removed. */
+export async function refuseOpenedGroups(
   job: Job,
-  before: Classes,
-  after: Classes,
-  ignored: readonly Ignored[],
-): Promise<() => Promise<void>> {
-  const barred = new Map<string, Notice>();
-  for (const { manifest, reason, isBarred } of ignored) {
-    if (!isBarred) continue;
-    const notice = { manifest, path: [], message: `gets no load balancer, since ${reason}` };
-    barred.set(manifest, notice);
-    notify(job, notice);
-  }
-  const stored = barred.size > 0 ? await loadManifests(job, ['Ingress']) : [];
-  const leaving = stored.filter(
-    (each) => barred.has(keyOf(each)) && restrictsClients(before, each),
-  );
-  return async () => {
-    await eachOrRefuse(job, leaving, async (ingress) => {
-      const stack = stackOf(ingress) ?? '';
-      const others = (await loadStacks(job, [stack])).members.get(stack) ?? [];
-      const silent = others.find(
-        (each) => each.kind === 'Ingress' && !restrictsClients(after, each),
-      );
-      if (!silent) return;
-      const loss = `${keyOf(silent)} has no sources but this one's; give it its own`;
-      refuse(placeIn(ingress), `${barred.get(keyOf(ingress))?.message}, and ${loss}`);
-    });
-  };
+  classes: { before: Classes; after: Classes },
+  earlier: readonly Ingress[],
+): Promise<void> {
+  const grouped = earlier.filter(groupOf);
+  if (grouped.length === 0) return;
+  const { members } = await loadStacks(job, [
+    ...new Set(grouped.flatMap((each) => stackOf(each) ?? [])),
+  ]);
+  await eachOrRefuse(job, grouped, (former) => {
+    const present = members.get(stackOf(former) ?? '')?.filter((each) => each.kind === 'Ingress');
+    refuseLostSources(classes, former, present ?? []);
+  });
 }

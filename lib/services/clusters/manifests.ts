@@ -62,13 +62,16 @@ export async function allStacks({ write, cluster }: Job): Promise<string[]> {
   return [...new Set(rows.flatMap(({ stack }) => stack ?? []))];
 }
 
+/** All of those kinds, or with `keys` only these. */
 export async function loadManifests<Kind extends Manifest['kind']>(
   { write, cluster }: Job,
   kinds: readonly Kind[],
+  keys?: string[],
 ): Promise<Extract<Manifest, { kind: Kind }>[]> {
   const rows = await write.db.clusterManifest.findMany({
     where: {
       cluster_id: cluster.id,
+      key: keys && { in: keys },
       OR: kinds.map((kind) => ({ key: { startsWith: `${kind} ` } })),
     },
     orderBy: { key: 'asc' },
