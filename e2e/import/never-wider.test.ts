@@ -60,6 +60,20 @@ test('our own ICMP rules come back from their list exactly, but only for who see
   expect(await icmpOf(other)).toEqual(['8/0']);
 });
 
+test('our own rule keeps its address group, in a list that lacks the column', async () => {
+  const member = await server.admin.addAccount();
+  const offices = await member.create('address_group', { addresses: ['192.0.2.0/24'] });
+  const group = await member.create('security_group', { name: 'web' });
+  const ssh = { port_range_min: 22, port_range_max: 22, remote_address_group_id: offices.id };
+  const rule = await member.addRule(group.id, ssh);
+  const list = [
+    'ID,IP Protocol,Ethertype,IP Range,Port Range,Direction,Remote Security Group,Security Group',
+    `${rule.id},tcp,IPv4,0.0.0.0/0,22:22,ingress,,${group.id}`,
+  ];
+  await importFile(member, list.join('\n'), 'replace=true');
+  expect(await member.list('security_group_rule', `security_group_id=${group.id}`)).toEqual([rule]);
+});
+
 test("a group whose name starts with #, and a port like a date, outlast the export's CSV", async () => {
   const [member, other] = [await server.admin.addAccount(), await server.admin.addAccount()];
   const group = await member.create('security_group', { name: '#1' });

@@ -33,6 +33,7 @@ export function skip(message: string): never {
 
 /** Collects what a reader finds. An entry is taken whole or not at all. */
 export class PlanBuilder {
+  hidesAddressGroups = false;
   private readonly groups = new Map<string, PlannedGroup>();
   private readonly rules: PlannedRule[] = [];
   private readonly notes: Note[] = [];
@@ -126,8 +127,16 @@ export class PlanBuilder {
   }
 
   finish(format: ImportFormat): ImportPlan {
-    const { rules, notes, listedIds, doubts } = this;
-    return { format, groups: [...this.groups.values()], rules, notes, listedIds, doubts };
+    const { rules, notes, listedIds, doubts, hidesAddressGroups } = this;
+    return {
+      format,
+      groups: [...this.groups.values()],
+      rules,
+      notes,
+      listedIds,
+      doubts,
+      hidesAddressGroups,
+    };
   }
 
   private labels({ description = '', tags = [] }: Labels): Required<Labels> {

@@ -66,7 +66,8 @@ function checkColumns(plan: PlanBuilder, keys: readonly string[]): void {
     const remedy = 'List the rules again with --long, and without -c.';
     throw new ImportError(`This rule list has no column ${missing.join(' or ')}. ${remedy}`);
   }
-  if (!keys.includes('remoteaddressgroup')) {
+  plan.hidesAddressGroups = !keys.includes('remoteaddressgroup');
+  if (plan.hidesAddressGroups) {
     plan.warn(
       'It has no column Remote Address Group. If the cloud has address groups, their rules show here as open to anywhere: list them with a newer client.',
     );

@@ -63,6 +63,8 @@ export interface ImportPlan {
   listedIds: ReadonlyMap<number, string>;
   /** Why a rule may mean more than it was read as, likewise. Unless that is settled, it is left out. */
   doubts: ReadonlyMap<number, string>;
+  /** The file shows a rule with an address group as open to anywhere. */
+  hidesAddressGroups: boolean;
 }
 
 export const WHOLE_FILE: Place = { order: 0, label: 'The file' };

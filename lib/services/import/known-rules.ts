@@ -1,5 +1,6 @@
-// `openstack security group rule list` prints no expiry, and no ICMP type or code 0. A row that is
-// one of our own rules gets them back. Of any other, what is in doubt is left out.
+// `openstack security group rule list` prints no expiry, and no ICMP type or code 0; an old client
+// prints no address group. A row that is one of our own rules gets them back. Of any other, what is
+// in doubt is left out.
 import type { ImportPlan, Note, PlannedRule } from '@/lib/formats/import/plan';
 import { isIcmp } from '@/lib/formats/rule-words';
 
@@ -14,6 +15,7 @@ export async function withKnownRules(read: Read, plan: ImportPlan): Promise<Impo
   if (plan.listedIds.size + plan.doubts.size === 0) return plan;
   const idOf = ({ place }: PlannedRule): string => plan.listedIds.get(place.order) ?? '';
   const expiries = await loadExpiries(read);
+  const addressGroups = plan.hidesAddressGroups ? await loadAddressGroups(read) : undefined;
   const icmp = await loadIcmp(read, plan.rules.filter(hasUnprintedCode).map(idOf));
 
   const leftOut: Note[] = [];
@@ -27,7 +29,12 @@ export async function withKnownRules(read: Read, plan: ImportPlan): Promise<Impo
       return [];
     }
     const expires_at = expiries.get(stemOf(idOf(rule))) ?? rule.expires_at;
-    return { ...rule, ...(isSame && known), expires_at };
+    const remote_address_group_id = addressGroups?.get(stemOf(idOf(rule)));
+    const isAnywhere =
+      rule.remote_group_id === null && (rule.remote_ip_prefix ?? '/0').endsWith('/0');
+    const remote = remote_address_group_id &&
+      isAnywhere && { remote_address_group_id, remote_ip_prefix: null };
+    return { ...rule, ...(isSame && known), ...remote, expires_at };
   });
   return { ...plan, rules, notes: [...plan.notes, ...leftOut] };
 }
@@ -43,6 +50,15 @@ async function loadExpiries({ db, actor }: Read): Promise<Map<string, Date | nul
     select: { id: true, expires_at: true },
   });
   return new Map(expiring.map(({ id, expires_at }) => [stemOf(id), expires_at]));
+}
+
+/** Likewise. */
+async function loadAddressGroups({ db, actor }: Read): Promise<Map<string, string | null>> {
+  const rows = await db.rule.findMany({
+    where: { remote_address_group_id: { not: null }, security_group: visibleTo(actor) },
+    select: { id: true, remote_address_group_id: true },
+  });
+  return new Map(rows.map((row) => [stemOf(row.id), row.remote_address_group_id]));
 }
 
 async function loadIcmp({ db, actor }: Read, ids: string[]): Promise<Map<string, Icmp>> {
