@@ -36,12 +36,14 @@ const UNFILTERED_ROW: CoverageRow = {
 
 /**
  * `concealed` are ids of groups whose addresses the viewer may not learn. They are related to no
- * source but "anywhere", since a prefix that holds them would tell where they are.
+ * source but "anywhere", since a prefix that holds them would tell where they are. A source for
+ * which `isApart` holds gets a row for each family, even if they look the same.
  */
 export function coverageOf(
   filter: Filter,
   direction: Direction,
   concealed: ReadonlySet<string> = new Set(),
+  isApart: (remote: Remote) => boolean = () => false,
 ): Coverage {
   if (!filter.portSecurity)
     return { direction, unfiltered: true, rows: [UNFILTERED_ROW], idle: [] };
@@ -52,7 +54,7 @@ export function coverageOf(
     filter,
   );
   const wider = widerSides(sides, concealed);
-  const rowSides = pairFamilies(sides, wider);
+  const rowSides = pairFamilies(sides, wider, isApart);
   const rowKeys = new Map(rowSides.flatMap((row) => row.map((side) => [side, keyOf(row)])));
 
   const rows = rowSides.map((row): CoverageRow => {
@@ -115,7 +117,11 @@ function widerSides(sides: readonly Side[], concealed: ReadonlySet<string>): Map
 }
 
 /** Orders the sides, and joins a source's two families where their rows would look the same. */
-function pairFamilies(sides: readonly Side[], wider: ReadonlyMap<Side, Side[]>): Sides[] {
+function pairFamilies(
+  sides: readonly Side[],
+  wider: ReadonlyMap<Side, Side[]>,
+  isApart: (remote: Remote) => boolean,
+): Sides[] {
   const shapes = new Map<Side, string>();
   const shape = (side: Side): string => {
     const known = shapes.get(side) ?? shapeOf(side.admitted);
@@ -134,7 +140,8 @@ function pairFamilies(sides: readonly Side[], wider: ReadonlyMap<Side, Side[]>):
     .flatMap((both): Sides[] => {
       const [first, second] = both.sort((a, b) => a.family - b.family);
       if (!second) return [[first]];
-      return looksOf(first) === looksOf(second) ? [[first, second]] : [[first], [second]];
+      const isJoined = !isApart(first.remote) && looksOf(first) === looksOf(second);
+      return isJoined ? [[first, second]] : [[first], [second]];
     })
     .map((row) => ({ row, width: widthOf(row) }))
     .sort(

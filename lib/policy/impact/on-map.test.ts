@@ -8,7 +8,8 @@ import {
   rulesAdmitting,
 } from '@/e2e/support/random-policy';
 
-import { storedPrefix } from '../prefix';
+import { type Family, storedPrefix } from '../prefix';
+import type { Rule } from '../rule';
 import { effectsBetween } from './effects';
 import { changedCoverage } from './on-map';
 
@@ -62,4 +63,26 @@ test('a TCP port is marked exactly when some packet to it gains or loses its way
       }
     }),
   );
+});
+
+test('a change in one family is not drawn on the other', () => {
+  const ruleOf = (family: Family): Rule => ({
+    id: `all-${family}`,
+    groupId: 'web',
+    direction: 'egress',
+    family,
+    protocol: null,
+    selector: { kind: 'all' },
+    remote: { kind: 'anywhere' },
+  });
+  const before = { portSecurity: true, rules: [ruleOf(4), ruleOf(6)], addresses: new Map() };
+  const marked = (rules: Rule[]) => {
+    const after = { ...before, rules };
+    const effects = effectsBetween(before, after);
+    return changedCoverage({ before, after, effects }, 'egress', new Set()).changes.map(
+      ({ rowKey }) => rowKey,
+    );
+  };
+  expect(marked(before.rules.slice(0, 1))).toEqual(['anywhere/6']);
+  expect(marked([])).toEqual(['anywhere/4+6']);
 });

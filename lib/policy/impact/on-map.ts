@@ -4,7 +4,7 @@ import type { Chip, Coverage, CoverageRow, MapChange } from '../coverage/types';
 import type { Filter } from '../filter';
 import { groupBy } from '../group-by';
 import { intersect, portSet } from '../port-set';
-import { formatPrefix } from '../prefix';
+import { type Family, formatPrefix } from '../prefix';
 import { protocolNumber } from '../protocol';
 import type { Direction, Remote } from '../rule';
 import { combineEdges, DIFFERENCE, INTERSECTION, uniteEdges } from '../sets/edges';
@@ -23,10 +23,12 @@ export function changedCoverage(
   direction: Direction,
   concealed: ReadonlySet<string>,
 ): ChangedCoverage {
-  const whole = coverageOf(together(before, after), direction, concealed);
   const byRemote = groupBy(
     effects.filter((each) => each.direction === direction),
     ({ remote }) => sourceKey(remote),
+  );
+  const whole = coverageOf(together(before, after), direction, concealed, (remote) =>
+    differsByFamily(byRemote.get(sourceKey(remote)) ?? []),
   );
   const changes = whole.rows.flatMap((row) => {
     const felt = (byRemote.get(sourceKey(row.source)) ?? []).filter(({ family }) =>
@@ -43,6 +45,17 @@ export function changedCoverage(
   );
   const rows = whole.rows.filter(({ key }) => changed.has(key) || wider.has(key));
   return { coverage: { ...whole, rows, idle: [] }, changes };
+}
+
+/** One row for both families would then mark what only one of them gains or loses. */
+function differsByFamily(effects: readonly Effect[]): boolean {
+  return [...groupBy(effects, ({ effect }) => effect).values()].some((same) => {
+    const servicesIn = (family: Family): string =>
+      uniteEdges(
+        same.filter((each) => each.family === family).map(({ services }) => services),
+      ).join();
+    return servicesIn(4) !== servicesIn(6);
+  });
 }
 
 function together(before: Filter, after: Filter): Filter {
