@@ -44,7 +44,9 @@ export function GuardCard({
     <Card title="DHCP and router guard" actions={change}>
       <p className="flex items-start gap-2 text-muted">
         <Badge tone={isOn ? 'ok' : 'warn'}>{isOn ? 'On' : 'Exempt'}</Badge>
-        {isOn ? 'It may be no DHCP server or router.' : 'It may be a DHCP server and a router.'}
+        {isOn
+          ? 'It may not be a DHCP server or a router.'
+          : 'It may be a DHCP server and a router.'}
       </p>
     </Card>
   );

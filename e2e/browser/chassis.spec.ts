@@ -28,7 +28,7 @@ test('only an operator exempts an interface from the guard', async ({ page, sign
   await expect(guard).toContainText('It may be a DHCP server and a router.');
   await expect(page.getByRole('alertdialog')).toBeHidden();
   await confirm(page, 'Guard', 'Guard interface');
-  await expect(guard).toContainText('It may be no DHCP server or router.');
+  await expect(guard).toContainText('It may not be a DHCP server or a router.');
 });
 
 test('an interface says what it lacks without an agent', async ({ page, signInAs }) => {
