@@ -1,12 +1,13 @@
 'use client';
 
-import { createContext, type ReactNode, use } from 'react';
+import { createContext, type ReactNode, use, useMemo } from 'react';
 
 import type { ActionContext } from '@/components/form/result';
+import { type LinkScope, LinkScopeContext } from '@/components/ui/link-scope';
 import type { Actor } from '@/lib/auth/permissions';
-import type { ShownProjectId } from '@/lib/auth/project-url';
+import { inProject, type ShownProjectId, withoutProject } from '@/lib/auth/project-url';
 
-export const ActorContext = createContext<Actor | undefined>(undefined);
+const ActorContext = createContext<Actor | undefined>(undefined);
 
 export function ActorProvider({
   actor,
@@ -15,7 +16,16 @@ export function ActorProvider({
   actor: Actor;
   children: ReactNode;
 }): ReactNode {
-  return <ActorContext value={actor}>{children}</ActorContext>;
+  const { projectId } = actor;
+  const scope = useMemo(
+    (): LinkScope => ({ enter: (href) => inProject(projectId, href), leave: withoutProject }),
+    [projectId],
+  );
+  return (
+    <ActorContext value={actor}>
+      <LinkScopeContext value={scope}>{children}</LinkScopeContext>
+    </ActorContext>
+  );
 }
 
 /** The user and project that the sidebar shows. For display only: the services decide. */

@@ -34,7 +34,7 @@ export async function readManifestFiles(
   options: FolderOptions = {},
 ): Promise<ManifestFile[]> {
   const byPath = await readEach(paths, options);
-  const empty = paths.find((_, index) => !byPath[index].some(holdsAnything));
+  const empty = paths.find((_, index) => !byPath[index]?.some(holdsAnything));
   if (empty === undefined) return byPath.flat();
   throw new Error(`There is no manifest in ${empty === '-' ? 'standard input' : empty}.`);
 }

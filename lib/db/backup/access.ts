@@ -110,7 +110,7 @@ export async function readLatestAccess(
           { cause },
         );
       });
-    latest.set(table, rows[0].json);
+    latest.set(table, rows[0]?.json ?? '[]');
   }
   const ids: { id: string }[] = JSON.parse(latest.get('installation') ?? '[]');
   return ids.some(({ id }) => id === installation) ? latest : undefined;
