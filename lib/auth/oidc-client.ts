@@ -7,8 +7,10 @@ const TIMEOUT_MS = 10_000;
 /** Any other error, such as `invalid_client`, is about us or the provider, and not the person. */
 const REFUSALS = ['invalid_grant', 'access_denied'];
 
+type RequestOptions = Omit<oauth.DiscoveryRequestOptions, typeof oauth.customFetch | 'algorithm'>;
+
 // The settings admit plain HTTP only for an issuer on loopback.
-const requestOptions = ({ issuer }: OidcSettings): oauth.DiscoveryRequestOptions => ({
+const requestOptions = ({ issuer }: OidcSettings): RequestOptions => ({
   signal: AbortSignal.timeout(TIMEOUT_MS),
   [oauth.allowInsecureRequests]: new URL(issuer).protocol === 'http:',
 });
