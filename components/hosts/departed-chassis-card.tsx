@@ -21,7 +21,7 @@ const COLUMNS: Column<DepartedChassis & { id: string }>[] = [
       <ConfirmAction
         button={{ size: 'sm', 'aria-label': `Retire ${name}` }}
         title={`Retire ${name}?`}
-        description="Do this only if the machine runs no guest. Rules will read enforced without its word, while a guest that still runs there keeps its old ones."
+        description="Do this only if it runs no guest: one that still runs there keeps its old rules, while the new ones read enforced."
         confirmLabel="Retire"
         action={retireChassisAction.bind(null, name)}
         success="Chassis retired"

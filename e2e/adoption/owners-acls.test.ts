@@ -14,6 +14,7 @@ import {
   told,
   VM,
 } from './office';
+import { anyCase } from './random-acls';
 import { acceptPath, adoptionOf, ADOPTIONS, RELEASE } from './support';
 
 // Each preview is held against real connections, made before the change and after it.
@@ -331,30 +332,6 @@ test("a release says only what may open while the owner's ACLs cannot be seen", 
 });
 
 test('random ACLs and groups are foreseen through an adoption, a new rule and a release', async () => {
-  const anyRule = fc
-    .record({
-      direction: fc.constantFrom('ingress', 'egress'),
-      ports: fc.constantFrom(range(22), range([22, 80]), range([80, 5432])),
-      remote_ip_prefix: fc.constantFrom(null, null, '10.7.0.0/25'),
-    })
-    .map(({ ports, ...rule }) => ({ ...rule, ...ports }));
-  const anyAcl = fc.record({
-    isInward: fc.boolean(),
-    isAfterBalancing: fc.boolean(),
-    // Without ties, which OVN leaves undefined.
-    band: fc.constantFrom(100, 900, 900, 2000),
-    action: fc.constantFrom('drop', 'drop', 'reject', 'allow', 'allow-related'),
-    service: fc.constantFrom('ip4', 'tcp.dst == 22', 'tcp.dst != 22', '80 <= tcp.dst <= 6000'),
-    remote: fc.constantFrom('0.0.0.0/0', '$far', '$peers_ip4'),
-  });
-  const anyCase = fc.tuple(
-    fc.array(anyAcl, { minLength: 4, maxLength: 7 }),
-    fc.uniqueArray(anyRule, {
-      minLength: 4,
-      maxLength: 4,
-      selector: (rule) => JSON.stringify(rule),
-    }),
-  );
   let opened = 0;
   for (const [drawn, [later, ...rules]] of fc.sample(fc.noBias(anyCase), 5)) {
     const acls = drawn.map(

@@ -17,8 +17,12 @@ export interface Connection {
   secondsLeft: number;
 }
 
-const ENTRY =
-  /^(\w+),orig=\(src=([\da-f.:]+),dst=([\da-f.:]+),(?:sport=(\d{1,5}),dport=(\d{1,5})|id=(\d{1,5}),type=(\d{1,3}),code=(\d{1,3}))(?:,packets=\d+,bytes=\d+)?\),reply=\([^()]+\)(?:,|$)/;
+const ADDRESSES = String.raw`src=([\da-f.:]+),dst=([\da-f.:]+)`;
+const PORTS = String.raw`sport=(\d{1,5}),dport=(\d{1,5})`;
+const ICMP_FIELDS = String.raw`id=(\d{1,5}),type=(\d{1,3}),code=(\d{1,3})`;
+const ENTRY = new RegExp(
+  String.raw`^(\w+),orig=\(${ADDRESSES},(?:${PORTS}|${ICMP_FIELDS})(?:,packets=\d+,bytes=\d+)?\),reply=\([^()]+\)(?:,|$)`,
+);
 
 /** The zone of a line of `ovs-appctl dpctl/dump-conntrack`, which leaves out zone 0. */
 export function zoneOf(line: string): number {

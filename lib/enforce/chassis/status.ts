@@ -7,7 +7,8 @@ const REASONS: Record<Delay, (names: string) => string> = {
   failed: (names) =>
     `In OVN, but the agent on ${names} cannot guard its ports or cut forbidden connections. Operators see why on the host's page.`,
   silent: (names) =>
-    `In OVN, but the agent on ${names} is not reporting, so it cannot confirm that forbidden connections are cut. An operator must start it, or revoke its token.`,
+    `In OVN, but the agent on ${names} is not reporting, so it cannot confirm that forbidden connections are cut. ` +
+    `An operator must start it, or revoke its token.`,
   cutting: (names) => `In OVN, and waiting for the agent on ${names} to cut forbidden connections.`,
 };
 

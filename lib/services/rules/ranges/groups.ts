@@ -14,7 +14,8 @@ export async function withRanges<Group extends { security_group_rules: SecurityG
   if (count > MOST_RANGES) {
     throw new ServiceError(
       'LimitExceeded',
-      `This client is shown a rule for each range of a port group. The limit is ${MOST_RANGES} in one reply; this needs ${count}. Ask for fewer groups, leave out security_group_rules with fields=, or list /v2.0/security-group-rules, which pages.`,
+      `This client is shown a rule for each range of a port group. The limit is ${MOST_RANGES} in one reply; this needs ${count}. ` +
+        `Ask for fewer groups, leave out security_group_rules with fields=, or list /v2.0/security-group-rules, which pages.`,
     );
   }
   return groups.map((group) => ({

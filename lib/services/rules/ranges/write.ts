@@ -76,7 +76,8 @@ async function refuseOneOfSeveral(
   const group = name ? `${quoted(name)} (${port_group_id})` : port_group_id;
   throw new ServiceError(
     'Conflict',
-    `This is one of ${count} ranges that rule ${id} takes from port group ${group}, and it cannot be changed or deleted alone. Remove the range from the port group, or change the whole rule in the panel.`,
+    `This is one of ${count} ranges that rule ${id} takes from port group ${group}, and it cannot be changed or deleted alone. ` +
+      `Remove the range from the port group, or change the whole rule in the panel.`,
   );
 }
 
