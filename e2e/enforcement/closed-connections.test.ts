@@ -9,6 +9,7 @@ import { openStreams } from '../support/streams';
 import { type Host, reaches, startWorld, type World } from '../support/world';
 
 const DAY = 86_400_000;
+const STEP = 300_000;
 const EPHEMERAL = { sourcePort: 0 };
 
 let postgres: Postgres;
@@ -199,6 +200,31 @@ test('a rule that is deleted while the northbound database is lost is cut too', 
   await lab.wipeNorthbound();
   await reaches('applied', member, 'security_group', servers.id);
   await lab.startDaemon('northd');
+  expect(await carrying()).toEqual(['kept']);
+});
+
+test('members that come and go share their cuts, whenever each joined', async () => {
+  const { member, servers, clients, server, far, ask, carrying } = await startSite();
+  const security_groups = [servers.id];
+  await member.addRule(servers.id, udp(5000, { remote_group_id: servers.id }));
+  await member.update('port', far.id, { security_groups });
+  await ask('left', far, 5000);
+  // Cuts that end apart are not shared, so this starts just after one of their steps.
+  const now = Math.ceil(Date.now() / STEP) * STEP + 1;
+  vi.useFakeTimers({ toFake: ['Date'], shouldAdvanceTime: true, now });
+  const others = await cutRows();
+  await member.update('port', far.id, { security_groups: [clients.id] });
+
+  const passing = [];
+  for (let round = 0; round < 9; round++) {
+    passing.push(await member.create('port', { network_id: world.network.id, security_groups }));
+  }
+  for (const { id } of passing) {
+    await world.addHost({ security_groups });
+    await member.delete('port', id);
+    await reaches('enforced', member, 'interface', server.id);
+  }
+  expect((await cutRows()).filter((name) => !others.includes(name)).length).toBeLessThan(6);
   expect(await carrying()).toEqual(['kept']);
 });
 

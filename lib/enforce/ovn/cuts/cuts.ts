@@ -1,7 +1,8 @@
 import { objectKey, splitKey } from '@/lib/compile/object-key';
+import type { Cut } from '@/lib/compile/ovn/cut';
 import { groupBy } from '@/lib/policy/group-by';
 import type { Direction } from '@/lib/policy/rule';
-import { NO_TRAFFIC, type TrafficSet } from '@/lib/policy/sets/traffic-set';
+import { isNoTraffic, NO_TRAFFIC, type TrafficSet } from '@/lib/policy/sets/traffic-set';
 
 import type { DesiredState } from '../desired';
 import type { Differences } from '../differences';
@@ -11,7 +12,7 @@ import type { Southbound } from '../southbound';
 import { DesiredTraffic } from './acl-traffic';
 import { CutRows, type HeldCut } from './cut-rows';
 import { common, PolicyChange } from './policy-change';
-import { addressesOf, LIFETIME_MS, lifetimeOf, reviseCuts } from './revise';
+import { addressesOf, LIFETIME_MS, lifetimeOf, reviseCuts, sharedCuts } from './revise';
 
 interface CutsParts {
   live: LiveRows;
@@ -22,6 +23,9 @@ interface CutsParts {
   hasAgent(hostname: string): boolean;
   isLeader(): boolean;
 }
+
+/** Up to so many kinds of port that lose the same traffic, each keeps exactly its own cuts. */
+const UNSHARED_CASES = 4;
 
 /**
  * Stops the replies of connections that a change forbids, on chassis with no agent to do it. The leader
@@ -127,8 +131,15 @@ export class Cuts {
       const [[first, standing]] = same;
       const loses = losing.has(first) && standing.isFiltered;
       const lost = eachWay((way) => (loses ? change.lostBy(standing, way) : NO_TRAFFIC));
-      return { standing, lost, cuts: cutsOf(first), ports: same.map(([port]) => port) };
+      const cuts: readonly Cut[] = cutsOf(first);
+      return { standing, lost, cuts, ports: same.map(([port]) => port) };
     });
+    const losers = cases.filter(({ lost }) => !Object.values(lost).every(isNoTraffic));
+    for (const same of groupBy(losers, ({ lost }) => keyOf(lost)).values()) {
+      if (same.length <= UNSHARED_CASES) continue;
+      const shared = sharedCuts(new Set(same.flatMap(({ cuts }) => cuts)));
+      for (const each of same) each.cuts = [...each.cuts, ...shared];
+    }
     const atStake = cases.flatMap(({ lost, cuts }) => [
       ...Object.values(lost),
       ...cuts.map(({ closing }) => closing?.closed ?? NO_TRAFFIC),
@@ -186,4 +197,8 @@ export class Cuts {
 
 function eachWay(get: (direction: Direction) => TrafficSet): Record<Direction, TrafficSet> {
   return { ingress: get('ingress'), egress: get('egress') };
+}
+
+function keyOf(lost: Record<Direction, TrafficSet>): string {
+  return JSON.stringify(lost, (_, value) => (typeof value === 'bigint' ? String(value) : value));
 }

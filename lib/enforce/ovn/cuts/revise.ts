@@ -10,6 +10,7 @@ import {
   blocksOf,
   intersectTraffic,
   isNoTraffic,
+  NO_TRAFFIC,
   subtractTraffic,
   type TrafficSet,
   trafficSet,
@@ -23,6 +24,8 @@ const DAY = 24 * 60 * MINUTE;
 export const LIFETIME_MS = { long: 5 * DAY, short: 10 * MINUTE };
 /** Cuts end on these steps, so that a port has few of them however often its rules change. */
 const STEP_MS = { long: DAY, short: 5 * MINUTE };
+
+const SHARED_ADDRESSES = 65_536n;
 
 const LONG_LIVED = trafficSet({
   addresses: addressesOf([ALL_TRAFFIC]),
@@ -68,6 +71,27 @@ export function reviseCuts({ cuts, lost, admitted, now }: Revision): Cut[] {
     else if (matches.length > 0) revised.push({ until, closing });
   }
   return uncutUntil > 0 ? [...revised, { until: uncutUntil, closing: undefined }] : revised;
+}
+
+/**
+ * What ports that keep losing the same peers can all hold. Each joined at another time, and so would
+ * have cuts of its own, all to be written again whenever a peer leaves. A wide cut is not handed on,
+ * since it may catch a guest's own connections.
+ */
+export function sharedCuts(cuts: Iterable<Cut>): Cut[] {
+  const narrow = [...cuts].flatMap(({ until, closing }) =>
+    closing && countAddresses(closing.closed) <= SHARED_ADDRESSES ? { ...closing, until } : [],
+  );
+  const alike = groupBy(narrow, ({ direction, until }) => `${direction} ${until}`);
+  return [...alike.values()].map((same) => {
+    const [{ direction, until }] = same;
+    const closed = unionTraffic(same.map((each) => each.closed));
+    return { until, closing: { direction, closed, opposite: NO_TRAFFIC } };
+  });
+}
+
+function countAddresses(set: TrafficSet): bigint {
+  return addressesOf([set]).reduce((sum, edge, at) => (at % 2 ? sum + edge : sum - edge), 0n);
 }
 
 export function lifetimeOf({ closing }: Cut): number {
