@@ -198,6 +198,37 @@ describe('the status on a chassis with an agent', () => {
     expect([await stream.fromServer(), await late.fromServer()]).toEqual([[], []]);
   });
 
+  test('OVN cuts what an agent was left to cut, if that agent goes first', async () => {
+    const { rule, stream } = await openStream();
+    const hv2 = stage.lab.hypervisor('hv2');
+    await hv2.pauseDaemon('controller');
+    await stage.member.delete('security_group_rule', rule.id);
+    await reaches('applied', stage.member, 'security_group', group);
+    await stage.retireAgent('hv2');
+    await hv2.resumeDaemon('controller');
+    await enforced('security_group', group);
+    const passed = await stream.fromServer();
+    await stage.startAgent('hv2');
+    expect(passed).toEqual([]);
+  });
+
+  test('an agent does not stand for another chassis with the same hostname', async () => {
+    const rename = async (hostname: string) => {
+      const hv2 = stage.lab.hypervisor('hv2');
+      await hv2.vsctl('set', 'Open_vSwitch', '.', `external_ids:hostname=${hostname}`);
+      await stage.lab.sbctl('wait-until', 'Chassis', 'hv2', `hostname=${hostname}`);
+    };
+    await stage.retireAgent('hv2');
+    await rename('lab');
+    const { rule, stream } = await openStream();
+    await stage.member.delete('security_group_rule', rule.id);
+    await enforced('security_group', group);
+    const passed = await stream.fromServer();
+    await rename('hv2');
+    await stage.startAgent('hv2');
+    expect(passed).toEqual([]);
+  });
+
   test('a change to stateless groups ends the replies that no rule admits', async () => {
     const { stream } = await openStream();
     const stateless = await addGroup(stage.member, { hasEgress: false });

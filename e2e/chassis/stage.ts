@@ -50,6 +50,13 @@ export async function startStage() {
       agents.set(name, await startAgent(lab.hypervisor(name), server.url, token, options));
       await eventually(async () => expect((await agentOf(admin, name)).state).toBe('live'));
     },
+    /** Stops it and deletes its host, as an operator does to do without it. */
+    async retireAgent(name: string) {
+      await agents.get(name)!.stop();
+      await admin.ok('DELETE', `/api/v1/hosts/${name}`);
+      agents.delete(name);
+      tokens.delete(name);
+    },
     async addPeer(place: Place, attributes: object = {}) {
       const placed =
         place === 'bridge'

@@ -43,9 +43,12 @@ export async function startEnforcement(
 
   const director = new Director(parts);
   const ovn = settings
-    ? enforceOnOvn(parts, settings, director)
+    ? enforceOnOvn(parts, settings, {
+        hasAgent: (chassis) => director.cutsConnectionsOn(chassis),
+        cutByAgent: (chassis) => chassisDirector.cutOn(chassis),
+      })
     : withoutOvn(parts, () => director.hasHosts);
-  const chassisDirector = new ChassisDirector(parts, director, ovn.ports);
+  const chassisDirector: ChassisDirector = new ChassisDirector(parts, director, ovn.ports);
   listeners.add(() => chassisDirector.wake());
   const unfiltered = new UnfilteredInterfaces(parts);
   const writes = new Listeners();

@@ -63,6 +63,16 @@ export class ChassisDirector {
     });
   }
 
+  /** The names of the ports on which the chassis's agent has cut all that is forbidden by now. */
+  cutOn(name: string): Set<string> {
+    const chassis = this.locate().find(({ report }) => report.name === name);
+    if (!chassis?.isLive || chassis.report.problem) return new Set();
+    const unsettled = new Map(this.unsettledOn(chassis));
+    return new Set(
+      chassis.ports.flatMap((port) => (port.isBound && !unsettled.has(port.id) ? port.name : [])),
+    );
+  }
+
   async close(): Promise<void> {
     this.isClosed = true;
     clearInterval(this.pulse);

@@ -92,10 +92,10 @@ export class Director implements Agents, ChassisAgents {
     return this.desired.removals.on(hostId);
   }
 
-  cutsConnectionsOn(hostname: string): boolean {
+  cutsConnectionsOn(chassis: string): boolean {
     return this.enrolledChassis().some(
       ({ isLive, report }) =>
-        isLive && report.hasCaughtUp && !report.problem && isNamedAfter(hostname, report),
+        isLive && report.hasCaughtUp && !report.problem && report.name === chassis,
     );
   }
 

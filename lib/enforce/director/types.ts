@@ -57,8 +57,8 @@ export interface Agents {
   removalsOn(hostId: string): Removal[];
   /** What these interfaces and manifests are sent as. Those on no host are left out. */
   sent(ids: readonly string[]): Promise<Map<string, Sent>>;
-  /** Whether a live agent cuts forbidden connections on the chassis with this hostname or name. */
-  cutsConnectionsOn(hostname: string): boolean;
+  /** Whether a live agent cuts forbidden connections on the chassis with this name. Hostnames may repeat. */
+  cutsConnectionsOn(chassis: string): boolean;
   /** Gives the answer, or throws a `ServiceError` that says why there is none. */
   ask(hostId: string, question: Question): Promise<Answer>;
 }

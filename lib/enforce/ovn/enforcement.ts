@@ -3,18 +3,18 @@ import { readFileSync } from 'node:fs';
 import type { Logger } from 'pino';
 
 import { splitKey } from '@/lib/compile/object-key';
+import { noteUuid } from '@/lib/compile/ovn/adopted';
 import { OvsdbClient, type OvsdbError, type TlsOptions } from '@/lib/ovsdb';
 import type { OvnSettings } from '@/lib/server/settings';
 import { together } from '@/lib/services/together';
 
-import type { Agents } from '../director/types';
 import type { BackendParts, OvnBackend, Subject } from '../types';
 import { AdoptedPorts } from './adoption/adopted-ports';
 import { loadAdoptions } from './adoption/load';
 import { findingWithAdopted } from './adoption/qualify';
 import { ChassisPorts, type Examined } from './chassis-ports';
 import { ChassisStore } from './chassis-store';
-import { Cuts } from './cuts/cuts';
+import { Cuts, type CutsParts } from './cuts/cuts';
 import { DefaultAllow } from './default-allow';
 import { DesiredState } from './desired';
 import { Differences } from './differences';
@@ -41,7 +41,7 @@ const SWEEP_MS = 5000;
 export function enforceOnOvn(
   parts: BackendParts,
   settings: OvnSettings,
-  agents: Pick<Agents, 'cutsConnectionsOn'>,
+  agents: Pick<CutsParts, 'hasAgent' | 'cutByAgent'>,
 ): OvnBackend {
   const { database, follower, installationId, log, notify } = parts;
   const connection = { ...TIMING, tls: readTls(settings) };
@@ -108,7 +108,7 @@ export function enforceOnOvn(
     desired,
     differences,
     southbound,
-    hasAgent: (hostname) => agents.cutsConnectionsOn(hostname),
+    ...agents,
     isLeader: () => client.ready && reconciler.isLeader,
   });
   const sweeping = setInterval(() => cuts.sweep(Date.now()) && reconciler.wake(), SWEEP_MS).unref();
@@ -175,7 +175,8 @@ export function enforceOnOvn(
     placementAt: (binding) => southbound?.placementAt(binding),
   });
   const examine = (subjects: readonly Subject[]): Examined[] => {
-    const mayChange = [writer.inFlight, unstamped.now()];
+    const due = new Set(cuts.due().flatMap((port) => [port, noteUuid(port)]));
+    const mayChange = [writer.inFlight, unstamped.now(), due];
     const surveyor = new Surveyor(desired, differences, rosters, mayChange, uncutInterfaces());
     const now = situation();
     return subjects.map((subject) => {

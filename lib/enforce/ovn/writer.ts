@@ -18,7 +18,7 @@ interface WriterParts {
   desired: DesiredState;
   differences: Differences;
   numbering: Numbering;
-  cuts: Pick<Cuts, 'plan' | 'written'>;
+  cuts: Pick<Cuts, 'due' | 'plan' | 'written'>;
 }
 
 const NONE: ReadonlySet<string> = new Set();
@@ -42,11 +42,12 @@ export class NorthboundWriter {
   }
 
   hasWork(generation: number): boolean {
-    const { differences, numbering } = this.parts;
+    const { differences, numbering, cuts } = this.parts;
     return (
       differences.outstanding().size > 0 ||
       differences.needsNewSequence() ||
       numbering.needsWrite ||
+      cuts.due().length > 0 ||
       // Even with no row to change, a new stamp fences out a deposed server's late transaction.
       this.stamp()?.generation !== generation
     );

@@ -11,21 +11,26 @@ import { isNetwork } from '../rosters';
 import type { Southbound } from '../southbound';
 import { DesiredTraffic } from './acl-traffic';
 import { CutRows, type HeldCut } from './cut-rows';
+import { LeftToAgents, type Lost, uniteLost } from './left-to-agents';
 import { common, PolicyChange } from './policy-change';
 import { addressesOf, LIFETIME_MS, lifetimeOf, reviseCuts, sharedCuts } from './revise';
 
-interface CutsParts {
+export interface CutsParts {
   live: LiveRows;
   desired: DesiredState;
   differences: Pick<Differences, 'current' | 'desiredChanged' | 'sequenceOf'>;
   southbound: Southbound | undefined;
-  /** Whether a live agent cuts connections on the chassis with this hostname. */
-  hasAgent(hostname: string): boolean;
+  /** Whether a live agent cuts connections on the chassis with this name. */
+  hasAgent(chassis: string): boolean;
+  /** The names of the ports there on which it has cut all that is forbidden by now. */
+  cutByAgent(chassis: string): ReadonlySet<string>;
   isLeader(): boolean;
 }
 
 /** Up to so many kinds of port that lose the same traffic, each keeps exactly its own cuts. */
 const UNSHARED_CASES = 4;
+
+const NOTHING: Lost = { ingress: NO_TRAFFIC, egress: NO_TRAFFIC };
 
 /**
  * Stops the replies of connections that a change forbids, on chassis with no agent to do it. The leader
@@ -33,6 +38,7 @@ const UNSHARED_CASES = 4;
  */
 export class Cuts {
   private readonly rows: CutRows;
+  private readonly left: LeftToAgents;
   /** Our cuts may be ahead of the live ones. */
   private hasPlanned = false;
   /** Some were read from OVN or never got there, and may cover what has been admitted since. */
@@ -44,6 +50,7 @@ export class Cuts {
 
   constructor(private readonly parts: CutsParts) {
     this.rows = new CutRows(parts.live, parts.desired);
+    this.left = new LeftToAgents(parts.hasAgent);
   }
 
   /** Call when the live rows change; without `changes`, any may have. Gives the rows it touches. */
@@ -75,9 +82,16 @@ export class Cuts {
       (port) =>
         live.table('Logical_Switch_Port').has(port) || (mayHaveChanged && this.isBound(port)),
     );
-    const losing = new Set(this.withoutAgent(known));
+    const losing = this.left.takeAbandoned();
+    const unserved = new Set(this.withoutAgent(known));
+    const placed = known.filter((port) => unserved.has(port) || this.chassisOf(port));
+    for (const [port, lost] of change.lossesOf(placed)) {
+      const [chassis, earlier] = [this.chassisOf(port), losing.get(port)];
+      if (unserved.has(port)) losing.set(port, earlier ? uniteLost(earlier, lost) : lost);
+      else if (chassis) this.left.add(chassis, port, lost);
+    }
     const withCuts = this.mustRevise ? ofPorts.keys() : change.changedAmong(ofPorts);
-    const ports = new Set([...losing, ...withCuts]);
+    const ports = new Set([...losing.keys(), ...withCuts]);
     if (ports.size > 0) this.revise(change, ports, losing, now);
     this.hasPlanned = this.mustRevise = true;
     differences.desiredChanged(this.rows.flush());
@@ -94,6 +108,10 @@ export class Cuts {
     if (!isLeader() || southbound?.client.ready === false) this.watchingSince = undefined;
     else this.watchingSince ??= now;
     if (this.watchingSince === undefined) return false;
+    this.left.keepOnly((chassis) => {
+      const cut = this.parts.cutByAgent(chassis);
+      return (port) => !cut.has(this.nameOf(port)) && this.chassisOf(port) === chassis;
+    });
 
     // A chassis that came level just before we began to watch has had its cuts for no longer.
     const hasWatched = now >= this.watchingSince + LIFETIME_MS.short;
@@ -111,7 +129,12 @@ export class Cuts {
     const touched = this.rows.flush();
     differences.desiredChanged(touched);
     this.hasPlanned ||= touched.length > 0;
-    return touched.length > 0;
+    return touched.length > 0 || this.due().length > 0;
+  }
+
+  /** The ports that the next write must cut, because their agent went before it had. */
+  due(): string[] {
+    return this.parts.isLeader() ? this.left.abandoned() : [];
   }
 
   /** By port name: until when replies may pass, because its cut was too large to write. */
@@ -122,17 +145,22 @@ export class Cuts {
     );
   }
 
-  private revise(change: PolicyChange, ports: Set<string>, losing: Set<string>, now: number): void {
+  private revise(
+    change: PolicyChange,
+    ports: Set<string>,
+    losing: Map<string, Lost>,
+    now: number,
+  ): void {
     const cutsOf = (port: string): readonly HeldCut[] => this.rows.ofPorts.get(port) ?? [];
+    const lostBy = (port: string): Lost => losing.get(port) ?? NOTHING;
+    const numbers = new Map([...new Set(losing.values())].map((lost, at) => [lost, at]));
     const alike = groupBy(change.standingsOf(ports), ([port, standing]) =>
-      JSON.stringify([standing, losing.has(port), cutsOf(port).map(({ uuid }) => uuid)]),
+      JSON.stringify([standing, numbers.get(lostBy(port)), cutsOf(port).map(({ uuid }) => uuid)]),
     );
     const cases = [...alike.values()].map((same) => {
       const [[first, standing]] = same;
-      const loses = losing.has(first) && standing.isFiltered;
-      const lost = eachWay((way) => (loses ? change.lostBy(standing, way) : NO_TRAFFIC));
       const cuts: readonly Cut[] = cutsOf(first);
-      return { standing, lost, cuts, ports: same.map(([port]) => port) };
+      return { standing, lost: lostBy(first), cuts, ports: same.map(([port]) => port) };
     });
     const losers = cases.filter(({ lost }) => !Object.values(lost).every(isNoTraffic));
     for (const same of groupBy(losers, ({ lost }) => keyOf(lost)).values()) {
@@ -161,11 +189,7 @@ export class Cuts {
     const { southbound, hasAgent } = this.parts;
     if (ports.length === 0 || !southbound?.client.ready || southbound.mustRecall) return ports;
     const mayBeAnywhere = southbound.absent().some(({ mayHoldAny }) => mayHoldAny);
-    const served = new Set(
-      [...southbound.memory.chassis].flatMap(([name, known]) =>
-        hasAgent(known.hostname) ? name : [],
-      ),
-    );
+    const served = new Set([...southbound.memory.chassis.keys()].filter(hasAgent));
     return ports.filter((port) => {
       const binding = southbound.bindingOf(this.nameOf(port));
       return binding ? !served.has(binding.chassis) : mayBeAnywhere;
@@ -190,6 +214,10 @@ export class Cuts {
     return switchOf;
   }
 
+  private chassisOf(port: string): string | undefined {
+    return this.parts.southbound?.bindingOf(this.nameOf(port))?.chassis;
+  }
+
   private nameOf(port: string): string {
     return this.parts.live.table('Logical_Switch_Port').get(port)?.name ?? port;
   }
@@ -199,6 +227,6 @@ function eachWay(get: (direction: Direction) => TrafficSet): Record<Direction, T
   return { ingress: get('ingress'), egress: get('egress') };
 }
 
-function keyOf(lost: Record<Direction, TrafficSet>): string {
+function keyOf(lost: Lost): string {
   return JSON.stringify(lost, (_, value) => (typeof value === 'bigint' ? String(value) : value));
 }

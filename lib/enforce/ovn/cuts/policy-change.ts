@@ -1,6 +1,7 @@
 import { objectKey, splitKey } from '@/lib/compile/object-key';
 import { PRIORITY } from '@/lib/compile/ovn/acl';
 import { ALL_TRAFFIC } from '@/lib/policy/filter';
+import { groupBy } from '@/lib/policy/group-by';
 import type { Direction } from '@/lib/policy/rule';
 import { type TrafficSet, unionTraffic } from '@/lib/policy/sets/traffic-set';
 
@@ -8,6 +9,7 @@ import type { Difference } from '../compare-row';
 import type { DesiredState } from '../desired';
 import type { LiveRow, LiveRows } from '../northbound';
 import { aclTraffic, DIRECTIONS, type RuleAcl } from './acl-traffic';
+import type { Lost } from './left-to-agents';
 
 const GROUP_KEY = 'portcullis:security_group_id';
 const ADDRESS_GROUP_KEY = 'portcullis:address_group_id';
@@ -95,8 +97,24 @@ export class PolicyChange {
     return standings;
   }
 
-  /** The connections that the port loses, unless another of its rules still admits them. */
-  lostBy(standing: Standing, direction: Direction): TrafficSet {
+  /** The connections that each filtered port loses, unless another of its rules still admits them. */
+  lossesOf(ports: readonly string[]): Map<string, Lost> {
+    const losses = new Map<string, Lost>();
+    if (ports.length === 0) return losses;
+    const alike = groupBy(this.standingsOf(new Set(ports)), ([, at]) => JSON.stringify(at));
+    for (const same of alike.values()) {
+      const [[, standing]] = same;
+      if (!standing.isFiltered) continue;
+      const lost = {
+        ingress: this.lostBy(standing, 'ingress'),
+        egress: this.lostBy(standing, 'egress'),
+      };
+      for (const [port] of same) losses.set(port, lost);
+    }
+    return losses;
+  }
+
+  private lostBy(standing: Standing, direction: Direction): TrafficSet {
     if (!standing.wasFiltered) return ALL_TRAFFIC;
     return unionTraffic(
       standing.groupsBefore.map((group) => {
