@@ -123,6 +123,25 @@ test('an interface that is seen elsewhere, or unplugged from a working chassis, 
   expect((await site.status()).state).toBe('enforced');
 });
 
+test.each(['is deleted', 'leaves it'])(
+  'a group waits for the stopped chassis of a member that %s',
+  async (how) => {
+    const site = await startSite('embedded');
+    await site.hv2.exitController();
+    if (how === 'is deleted') await site.admin().delete('port', site.far.id);
+    else await site.admin().update('port', site.far.id, { security_groups: [] });
+    await site.closeSsh();
+    await expect.poll(site.status).toMatchObject(WAITING);
+    expect(await site.reachedAtFar()).toEqual([22]);
+
+    await site.hv2.startDaemon('controller');
+    await site.becomes('enforced');
+    await site.hv2.exitController();
+    await site.admin().addRule(site.group.id, range(80));
+    await site.becomes('enforced');
+  },
+);
+
 test('a chassis that left while no server ran may hold any interface that is not bound', async () => {
   const site = await startSite();
   await site.far.guest.remove();

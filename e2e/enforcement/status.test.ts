@@ -84,8 +84,11 @@ test('a dead chassis is named, and holds back only what it holds', async () => {
   await reaches('enforced', member, 'interface', target.id);
 
   await member.delete('port', stranded.id);
-  await becomes('enforced');
+  await expect.poll(status).toMatchObject({ state: 'applied', lagging: ['dead'] });
   await dead.remove();
+  const retire = () => world.server.admin.call('DELETE', '/api/v1/chassis/dead');
+  await expect.poll(retire).toMatchObject({ status: 204 });
+  await becomes('enforced');
 });
 
 test('with OVN down, writes are saved as pending and go out when it returns', async () => {

@@ -18,6 +18,7 @@ import { Cuts, type CutsParts } from './cuts/cuts';
 import { DefaultAllow } from './default-allow';
 import { DesiredState } from './desired';
 import { Differences } from './differences';
+import { FormerMembers } from './former-members';
 import { areReportsOff } from './global-options';
 import { compileObjects } from './load';
 import { OvnMeter } from './meter';
@@ -54,6 +55,8 @@ export function enforceOnOvn(
   const chassisChanged = (): void => {
     if (client.ready && reconciler.isLeader && numbering.needsWrite) reconciler.wake();
     chassisStore?.wake();
+    if (!formerMembers.isEmpty && isAllWritten())
+      formerMembers.forgetConfirmed(globalRow(client)?.nb_cfg ?? 0);
     notify();
   };
   const southbound = settings.southbound
@@ -67,6 +70,13 @@ export function enforceOnOvn(
   const adopted = new AdoptedPorts(client, desired);
   const defaultAllow = new DefaultAllow(client, desired);
   const rosters = new Rosters({ live: client, desired, differences, southbound });
+  const formerMembers = new FormerMembers({
+    desired,
+    portName: (id) => adopted.portName(id),
+    placementOf: (port) => southbound?.placementOf(port),
+  });
+  const isAllWritten = (): boolean =>
+    client.ready && !differences.backlog() && differences.outstanding().size === 0;
   const stamped = (): number =>
     readStamp(installationId, globalRow(client)?.external_ids)?.generation ?? -1;
   const unstamped = new UnstampedRows(stamped);
@@ -86,7 +96,9 @@ export function enforceOnOvn(
       if (step.isRollback) reconciler.startOver();
       const isKnown = client.ready && !differences.backlog();
       unstamped.note(step, compiled.keys(), isKnown ? differences.outstanding() : undefined);
-      const touched = adopted.apply(compiled, adoptions);
+      const touched = formerMembers.watch(compiled.keys(), () =>
+        adopted.apply(compiled, adoptions),
+      );
       const derived = defaultAllow.follow(touched);
       // Otherwise every row is compared once the replica has loaded.
       if (client.ready) differences.desiredChanged([...touched, ...derived]);
@@ -177,7 +189,14 @@ export function enforceOnOvn(
   const examine = (subjects: readonly Subject[]): Examined[] => {
     const due = new Set(cuts.due().flatMap((port) => [port, noteUuid(port)]));
     const mayChange = [writer.inFlight, unstamped.now(), due];
-    const surveyor = new Surveyor(desired, differences, rosters, mayChange, uncutInterfaces());
+    const surveyor = new Surveyor(
+      desired,
+      differences,
+      rosters,
+      mayChange,
+      uncutInterfaces(),
+      formerMembers,
+    );
     const now = situation();
     return subjects.map((subject) => {
       const survey = surveyor.survey(subject);

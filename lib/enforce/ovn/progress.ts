@@ -5,6 +5,7 @@ import type { Subject } from '../types';
 import { DEFAULT_ALLOW } from './default-allow';
 import type { DesiredState, Placed } from './desired';
 import type { Differences } from './differences';
+import type { FormerMembers } from './former-members';
 import type { Compiled } from './load';
 import { isNetwork, type Roster, type Rosters } from './rosters';
 
@@ -23,6 +24,8 @@ export interface Survey extends Progress {
   counted: Pick<Roster, 'count' | 'bindings'>;
   /** Until then, some of them may pass the replies of closed connections. */
   uncutUntil?: number;
+  /** The ports that it has lost, by name, whose chassis may not have heard so. */
+  formerPorts?: string[];
 }
 
 export const NOT_COMPILED = 'Something stored for it cannot be compiled. The server log names it.';
@@ -45,6 +48,7 @@ export class Surveyor {
     mayChange: readonly IdSet[],
     /** By interface: until when its closed connections could not be cut. */
     private readonly uncut: ReadonlyMap<string, number> = new Map(),
+    private readonly formerMembers?: Pick<FormerMembers, 'of'>,
   ) {
     this.unsettled = [differences.outstanding(), ...mayChange];
   }
@@ -64,7 +68,13 @@ export class Surveyor {
 
     if (kind !== 'interface') {
       const holders = kind === 'network' ? [key] : groups;
-      return { ...this.withMembers(progress, holders), uncutUntil: this.uncutWithin(holders) };
+      const formerPorts =
+        this.formerMembers && holders.flatMap((at) => [...(this.formerMembers?.of(at) ?? [])]);
+      return {
+        ...this.withMembers(progress, holders),
+        uncutUntil: this.uncutWithin(holders),
+        formerPorts,
+      };
     }
     const own = object?.isElsewhere ? [] : [{ id, object }];
     this.addPorts(progress, own);

@@ -53,7 +53,12 @@ export function findingOf(survey: Survey, situation: Situation): Finding {
     status.lagging.length === 0;
   return {
     status,
-    share: affectedBy(survey) === 0 ? 'none' : isUnplugged ? 'unplugged' : 'held',
+    share:
+      affectedBy(survey) + status.lagging.length === 0
+        ? 'none'
+        : isUnplugged
+          ? 'unplugged'
+          : 'held',
     isStuck: situation.northbound !== 'connected',
   };
 }
@@ -104,6 +109,10 @@ function placementsOf(survey: Survey, situation: Situation): Held[] {
   for (const id of survey.interfaces) add(situation.placementOf(id), 1);
   for (const [binding, count] of survey.counted.bindings)
     add(situation.placementAt(binding), count);
+  for (const port of survey.formerPorts ?? []) {
+    const placement = situation.placementOf(port);
+    add(placement && { ...placement, state: 'released' }, 0);
+  }
   if (countBound(held) === affectedBy(survey)) return held;
   for (const { name, mayHoldAny } of situation.departed) {
     if (mayHoldAny) add({ chassis: name, state: 'released', sequence: -1 }, 0);
