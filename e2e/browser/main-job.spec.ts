@@ -98,5 +98,7 @@ test('leaving a group is not called enforced while a chassis that trusted it lag
   await expect(toast).toContainText('waiting for chassis silent');
 
   await silent.remove();
+  await expect(toast).toContainText('ovn-controller has stopped on silent');
+  await admin.ok('DELETE', '/api/v1/chassis/silent');
   await expect(toast).toContainText('Enforced');
 });
