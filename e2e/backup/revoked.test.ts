@@ -87,6 +87,15 @@ const CASES: Record<string, Case> = {
   'a role in a deleted project': ofAccount((admin, { projectId }) =>
     admin.ok('DELETE', `/v3/projects/${projectId}`),
   ),
+  'the chassis that a port has since moved from': async ({ runtime: { db } }) => {
+    const where = { port: crypto.randomUUID() };
+    await db.lastBinding.create({ data: { ...where, chassis: 'first' } });
+    return {
+      revoke: () => db.lastBinding.update({ where, data: { chassis: 'second' } }),
+      works: async ({ runtime }) =>
+        (await runtime.db.lastBinding.findUnique({ where }))?.chassis === 'first',
+    };
+  },
   'a revoked token': async ({ url }) => {
     const client = await Client.signIn(url, 'admin', 'admin');
     return {

@@ -83,12 +83,14 @@ test('a deleted rule stops every server that answers through it, and nothing els
   await ask('near', near, 5000);
   await ask('far', far, 5000);
   await ask('behind NAT', far, 5000, { sourcePort: 2222 });
+  await ask('from the same port', far, 5000, { sourcePort: 5000 });
+  await ask('from a reserved port', near, 5000, { sourcePort: 900 });
   await ask('IPv6', far, 5000, EPHEMERAL, server.v6);
   await ask('idle TCP', far, 22, { protocol: 'tcp' });
   await ask('favoured', favoured, 5000);
   await ask('other TCP', near, 80, { protocol: 'tcp' });
   await streams.open('its own', [server, far], [far.v4, 53]);
-  expect(await carrying()).toHaveLength(9);
+  expect(await carrying()).toHaveLength(11);
 
   for (const { id } of rules) await member.delete('security_group_rule', id);
   expect(await carrying()).toEqual(['kept', 'favoured', 'other TCP', 'its own']);

@@ -1,5 +1,6 @@
 import { groupBy } from './group-by';
 import {
+  ALL_PORTS,
   complement,
   countPorts,
   intersect,
@@ -134,14 +135,24 @@ function shapesOf(
   ];
 }
 
+/** The ports that count as a client's, for the closed ports below the ephemeral ones and for those among them. */
+function clientPorts(protocol: number, closed: PortSet): [ofLow: PortSet, ofHigh: PortSet] {
+  // A UDP server streams without end, to a client that often has its own port. Its cut is soon over.
+  if (protocol === UDP && countPorts(closed) <= LISTED_PORTS) {
+    return [ALL_PORTS, EPHEMERAL];
+  }
+  const ofNat = countPorts(closed) <= FEW_PORTS ? subtract(REGISTERED, closed) : NO_PORTS;
+  // When most ephemeral ports were closed, a guest's own connections come from them as well.
+  const areMost = countPorts(intersect(closed, EPHEMERAL)) > LISTED_PORTS;
+  return [union(ofNat, EPHEMERAL), areMost ? NO_PORTS : subtract(EPHEMERAL, closed)];
+}
+
 function portShapes(protocol: number, closed: PortSet, opposite: PortSet): ReplyShape[] {
   const [low, high] = [subtract(closed, EPHEMERAL), intersect(closed, EPHEMERAL)];
-  const ofLow = countPorts(closed) <= FEW_PORTS ? subtract(REGISTERED, closed) : NO_PORTS;
-  // When most ephemeral ports were closed, a guest's own connections come from them as well.
-  const ofHigh = countPorts(high) <= LISTED_PORTS ? subtract(EPHEMERAL, closed) : NO_PORTS;
+  const [ofLow, ofHigh] = clientPorts(protocol, closed);
   const targets = (clients: PortSet): PortSet =>
     union(complement(opposite), countPorts(opposite) > LISTED_PORTS ? clients : NO_PORTS);
-  const [toLow, toHigh] = [targets(union(ofLow, EPHEMERAL)), targets(ofHigh)];
+  const [toLow, toHigh] = [targets(ofLow), targets(ofHigh)];
   const pairs: [from: PortSet, to: PortSet][] =
     countPorts(toLow) === countPorts(toHigh)
       ? [[closed, toLow]]

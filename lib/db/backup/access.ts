@@ -14,6 +14,8 @@ const TABLES = [
   'browser_sessions',
   'oidc_identities',
   'hosts',
+  'known_chassis',
+  'last_bindings',
   ...SHARE_TABLES,
 ];
 
@@ -81,6 +83,13 @@ const STEPS: Step[] = [
    WHERE token_digest IS DISTINCT FROM (SELECT token_digest FROM latest_hosts l WHERE l.id = h.id)
    RETURNING format(CASE WHEN token_digest IS NULL THEN 'Host %s stays without a token.'
      ELSE 'Host %s keeps the newer token.' END, name) AS note`,
+
+  // Guests stay where they last ran, and a chassis that has stopped since must still be waited for.
+  `INSERT INTO known_chassis SELECT * FROM latest_known_chassis
+   ON CONFLICT (name) DO UPDATE SET left_in_sight = excluded.left_in_sight`,
+
+  `INSERT INTO last_bindings SELECT * FROM latest_last_bindings
+   ON CONFLICT (port) DO UPDATE SET chassis = excluded.chassis`,
 
   `SELECT 'No enabled operator is left. Run "portcullis reset-admin-password".' AS note
    WHERE NOT EXISTS (
