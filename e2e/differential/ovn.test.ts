@@ -1,4 +1,4 @@
-import { beforeAll, expect } from 'vitest';
+import { expect } from 'vitest';
 
 import type { Guest } from '@/lib/lab';
 import { judge } from '@/lib/policy/explain/judge';
@@ -9,9 +9,8 @@ import { reaches, startWorld } from '../support/world';
 import { flowOf, openControlSocket } from './ofproto-trace';
 import { type Backend, describeAgreement } from './suite';
 
-let backend: Backend;
-
-beforeAll(async () => {
+/** A lab for each policy: OVS 3.1.0's userspace conntrack can abort on what an earlier one's guests left. */
+async function startBackend(): Promise<Backend> {
   const { lab, server, member, stop } = await startWorld({}, { secondChassis: true });
   const switches = await Promise.all(
     [lab.hypervisor(), lab.hypervisor('hv2')].map(async (hypervisor) => ({
@@ -32,7 +31,7 @@ beforeAll(async () => {
   const agent = await startAgent(lab.hypervisor('hv2'), server.url, token);
   await eventually(async () => expect((await agentOf(server.admin, 'hv2')).state).toBe('live'));
 
-  backend = {
+  return {
     server,
     member,
     cannotTrace: (endpoint, packet) => judge(endpoint, packet).reason === 'router_guard',
@@ -65,13 +64,13 @@ beforeAll(async () => {
       }
       return outputsTo(to.ofport, text) ? 'allow' : 'drop';
     },
+    async stop() {
+      for (const { control } of switches) control.close();
+      await agent.stop();
+      await stop();
+    },
   };
-  return async () => {
-    for (const { control } of switches) control.close();
-    await agent.stop();
-    await stop();
-  };
-});
+}
 
 const outputsTo = (ofport: string, trace: string) =>
   new RegExp(`^ +output:${ofport}$`, 'm').test(trace);
@@ -86,4 +85,4 @@ function tunnelHeaderOf(trace: string) {
   return `tun_id=${network},tun_metadata0=${(inport << 16) | outport}`;
 }
 
-describeAgreement(() => backend);
+describeAgreement(startBackend);

@@ -30,6 +30,8 @@ export interface Backend {
   plug(ports: Json[]): Promise<Guest[]>;
   /** Whether the switch carries the probe between a guest and the unfiltered `outside` one. */
   trace(probe: SwitchProbe, guest: Guest, outside: Guest): Promise<Verdict>;
+  /** For a backend that serves one policy only. */
+  stop?(): Promise<void>;
 }
 
 interface Host extends Party {
@@ -42,7 +44,7 @@ const AIMED_PROBES = 2600;
 const API_PROBES = 30;
 const PACKETS_PER_SENDER = 20;
 
-export function describeAgreement(getBackend: () => Backend) {
+export function describeAgreement(getBackend: () => Backend | Promise<Backend>) {
   const seeds = Array.from({ length: POLICIES }, (_, index) => SEED + index);
   describe.each(seeds)('the policy of seed %i', (seed) => {
     let backend: Backend;
@@ -50,7 +52,7 @@ export function describeAgreement(getBackend: () => Backend) {
     let outside: Guest;
 
     beforeAll(async () => {
-      backend = getBackend();
+      backend = await getBackend();
       const policy = await createPolicy(backend.member, new Random(seed), backend.pinsOneMac);
       for (const { id } of policy.ports.filter((_, index) => index % 3 === 0)) {
         await backend.server.admin.update('port', id, { dhcp_ra_guard: false });
@@ -67,6 +69,7 @@ export function describeAgreement(getBackend: () => Backend) {
       );
       return async () => {
         for (const guest of [...guests, outside]) await guest.remove();
+        await backend.stop?.();
       };
     });
 

@@ -19,6 +19,10 @@ export async function startStage(journal: Journal, defer: Defer, hasStandby = fa
   defer(postgres.stop);
   const lab = await startLab({ cluster: 'unix', secondChassis: true });
   defer(() => lab.stop());
+  // As docs/ovn.md asks. Otherwise a controller that starts forwards before it has its ACLs.
+  for (const hypervisor of lab.hypervisors) {
+    await hypervisor.vsctl('set', 'Open_vSwitch', '.', 'external_ids:ovn-monitor-all=true');
+  }
   const disks = {
     agent: await makeSmallDisk(4),
     chassis: await makeSmallDisk(4),
@@ -76,7 +80,7 @@ export async function startStage(journal: Journal, defer: Defer, hasStandby = fa
     async startServer() {
       const args = serve(remotesOf(cables.northbound), remotesOf(cables.southbound));
       server.start(args, { DATABASE_URL: database.url });
-      await journal.until('The server did not start', () => assert.ok(serverPort()));
+      await journal.until('The server did not start', () => assert.ok(serverPort(), server.log()));
     },
     killServer: server.kill,
     killStandby: standby.kill,
