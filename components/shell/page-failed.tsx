@@ -18,13 +18,16 @@ export function PageFailed({ retry }: { retry: () => void }): ReactNode {
   }, [isAway, retry]);
 
   if (isAway === undefined) return null;
+  const title = isAway ? 'The database cannot be reached' : 'This page could not be shown';
   return (
     <EmptyState
       isPage
       icon={isAway ? <DatabaseZap /> : <TriangleAlert />}
-      title={isAway ? 'The database cannot be reached' : 'This page could not be shown'}
+      title={title}
       action={<Button onClick={retry}>Try again</Button>}
     >
+      {/* A page's own title needs the database too. */}
+      <title>{title}</title>
       The switches keep the rules they have.{' '}
       {isAway
         ? 'Nothing can be shown or changed until the database is back. This page will then load by itself.'

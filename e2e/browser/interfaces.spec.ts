@@ -44,7 +44,7 @@ test('an interface is made, filtered, opened wide and deleted', async ({ page, s
   await panel.getByRole('radio', { name: 'None' }).click();
   await panel.getByLabel('Allowed address pairs').clear();
   await panel.getByRole('button', { name: 'Save' }).click();
-  await expect(page.getByRole('region', { name: 'Pin' })).toContainText('only the MAC is pinned');
+  await expect(page.getByRole('region', { name: 'Pin' })).toContainText('the guest can use none');
 
   await page.getByRole('link', { name: 'Edit', exact: true }).click();
   await panel.getByRole('switch', { name: 'Port security' }).click();
