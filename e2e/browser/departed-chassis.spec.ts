@@ -1,5 +1,5 @@
 import { expect, expectAccessible, signInWithPassword } from './fixtures';
-import { addGuest, test } from './installation';
+import { test } from './installation';
 import { cardOf, confirm } from './locators';
 
 test('a chassis that has left is shown, and an operator retires it', async ({
@@ -7,16 +7,18 @@ test('a chassis that has left is shown, and an operator retires it', async ({
   installation: { url, lab, admin },
 }) => {
   const network = await admin.createNetwork('10.0.0.0/24');
-  await addGuest(lab, admin, { network_id: network.id });
-  await signInWithPassword(page, url, 'admin', 'admin');
+  const { id } = await admin.create('port', { network_id: network.id });
+  await expect.poll(() => admin.status('interface', id)).toMatchObject({ state: 'applied' });
+  const chassis = await lab.addSilentChassis('leaver');
+  await chassis.bind(id);
+  await signInWithPassword(page, url, 'admin');
   await page.goto('/hosts');
-  await expect(cardOf(page, 'OVN chassis')).toContainText('lab');
+  await expect(cardOf(page, 'OVN chassis')).toContainText('leaver');
 
-  await lab.hypervisor().exitController();
+  await chassis.remove();
   const departed = cardOf(page, 'Chassis that have left OVN');
-  await expect(departed.getByRole('row', { name: 'lab' })).toContainText('1');
+  await expect(departed.getByRole('row', { name: 'leaver' })).toContainText('1');
   await expectAccessible(page);
-  await confirm(page, 'Retire lab', 'Retire');
+  await confirm(page, 'Retire leaver', 'Retire');
   await expect(departed).toBeHidden();
-  await lab.hypervisor().startDaemon('controller');
 });
