@@ -27,9 +27,11 @@ type Held = Placement & { count: number };
 const UNREACHABLE =
   "OVN's northbound database cannot be reached. Changes are saved, and go out when it returns.";
 const DIVERGED =
-  'OVN was last written from a newer database than this one, so nothing is sent to it. An operator must restore that database, or restart with --ovn-overwrite to impose this one.';
+  'OVN was last written from a newer database than this one, so nothing is sent to it. ' +
+  'An operator must restore that database, or restart with --ovn-overwrite to impose this one.';
 export const HELD_BACK =
-  'OVN holds the rows of another installation of Portcullis and none of this one, so nothing is sent to it, and its filtering stands as it was. An operator must restore or connect the database that wrote them, or restart once with --ovn-share to run beside it.';
+  'OVN holds the rows of another installation of Portcullis and none of this one, so nothing is sent to it, and its filtering stands as it was. ' +
+  'An operator must restore or connect the database that wrote them, or restart once with --ovn-share to run beside it.';
 const UNCONFIRMABLE = "OVN's southbound database cannot be reached, so no chassis can confirm.";
 
 export function problemOf(situation: Situation): string | null {
@@ -94,7 +96,11 @@ export function statusOf(survey: Survey, situation: Situation): Status {
 
 function uncutReason(until: number): string {
   const day = new Date(until).toISOString().slice(0, 10);
-  return `Every chassis has confirmed these rules, and new connections follow them. So much was closed at once that OVN alone cannot stop the replies of connections that were open. That takes the agent on each chassis, or until ${day}.`;
+  return (
+    `Every chassis has confirmed these rules, and new connections follow them. ` +
+    `So much was closed at once that OVN alone cannot stop the replies of connections that were open. ` +
+    `That takes the agent on each chassis, or until ${day}.`
+  );
 }
 
 function affectedBy({ interfaces, counted }: Survey): number {
@@ -155,7 +161,10 @@ function waitingFor(lagging: readonly string[], situation: Situation): string {
   const waiting = `In OVN, and waiting for chassis ${lagging.join(', ')} to confirm.`;
   const departed = lagging.filter((name) => situation.departed.some((each) => each.name === name));
   if (departed.length > 0) {
-    return `${waiting} ovn-controller has stopped on ${departed.join(', ')}, where guests keep the rules that they had. An operator must start it, or retire the chassis.`;
+    return (
+      `${waiting} ovn-controller has stopped on ${departed.join(', ')}, where guests keep the rules that they had. ` +
+      `An operator must start it, or retire the chassis.`
+    );
   }
   return situation.areReportsOff ? `${waiting} ${REPORTS_OFF} ${TURN_REPORTS_ON}` : waiting;
 }
