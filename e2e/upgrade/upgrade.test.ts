@@ -88,7 +88,7 @@ test.each([
     const { faults, fewestRounds } = await watch.stop();
 
     expect(faults).toEqual([]);
-    expect(fewestRounds).toBeGreaterThan(1);
+    expect(fewestRounds).toBeGreaterThan(2);
     expect(shown, 'later versions may add fields').toMatchObject(replies);
     const issued = await keystone(server.url).issue('application_credential', facts.credential);
     expect(issued.status).toBe(201);

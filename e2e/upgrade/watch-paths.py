@@ -1,7 +1,7 @@
 """Probes from one guest without a pause, and listens for what must not reach it.
 
-Takes a JSON plan. Creates the file `ready` after the first round, ends when the file `stop`
-appears, and prints what went wrong. No datagram is sent twice, so a short outage shows.
+Takes a JSON plan. Creates the file `ready` after the first round, makes one whole round after the
+file `stop` appears, and prints what went wrong. No datagram is sent twice, so a short outage shows.
 """
 
 import errno
@@ -55,7 +55,9 @@ for address, port in plan["traps"]:
 paths = sorted(plan["paths"], key=lambda path: path["isOpen"])
 rounds = 0
 deadline = time.monotonic() + LONGEST_RUN
-while not os.path.exists(plan["stop"]) and time.monotonic() < deadline:
+is_last_round = False
+while not is_last_round and time.monotonic() < deadline:
+    is_last_round = os.path.exists(plan["stop"])
     # The forbidden go first, so an answer to one has come by the time that the allowed are answered.
     probes = [(path, send(path, FIRST_PORT + rounds)) for path in paths]
     for path, probe in probes:
@@ -72,6 +74,6 @@ while not os.path.exists(plan["stop"]) and time.monotonic() < deadline:
     if rounds == 1:
         open(plan["ready"], "w").close()
 
-if not os.path.exists(plan["stop"]):
+if not is_last_round:
     faults.add("the watch ran out of time")
 print(json.dumps({"rounds": rounds, "faults": sorted(faults)}))
