@@ -1,5 +1,5 @@
 const PURE = '^lib/(policy|compile|binding|balancers|formats)/';
-const COMPILED_BY_NEXT = '^(app|components|lib/services)/';
+const COMPILED_BY_NEXT = '^(app|components|lib/(model|services))/';
 const DATABASE_PACKAGES = 'node_modules/(pg|@types/pg|prisma|@prisma|@electric-sql)/';
 const UI_PACKAGES = 'node_modules/(@types/)?(react|react-dom|next|next-auth)/';
 const TESTS = '\\.test\\.tsx?$';
@@ -39,7 +39,11 @@ module.exports = {
       'next-gets-only-types',
       'Next must not bundle pg or Prisma. Reach them through the runtime.',
       COMPILED_BY_NEXT,
-      { path: ['^lib/(db|enforce|server)/', DATABASE_PACKAGES], dependencyTypesNot: ['type-only'] },
+      {
+        path: ['^lib/(db|enforce|server)/', DATABASE_PACKAGES],
+        pathNot: '^lib/db/(query|sql-state)[.]ts$',
+        dependencyTypesNot: ['type-only'],
+      },
     ),
     forbid('lib-below-pages', 'Pages use lib, never the reverse.', '^lib/', {
       path: '^(app|components)/',

@@ -48,6 +48,19 @@ export default defineConfig([
       ],
     },
   },
+  {
+    files: ['lib/**'],
+    ignores: ['lib/db/**', '**/*.test.ts'],
+    rules: {
+      'no-restricted-properties': [
+        'error',
+        ...['$queryRaw', '$queryRawUnsafe', '$executeRaw', '$executeRawUnsafe'].map((property) => ({
+          property,
+          message: 'Use Prisma or Kysely, which the compiler checks against the schema.',
+        })),
+      ],
+    },
+  },
   typescript.configs.recommended,
   {
     rules: {

@@ -1,30 +1,8 @@
 import { expect, onTestFinished, test } from 'vitest';
 
-import type { Db } from '@/lib/db/database';
-import { listRules } from '@/lib/services/rules/read';
-
-import { range } from '../support/client';
 import { startTestServer } from '../support/server';
 
 // Clients take a short page for the last one.
-test('a page of rules stays full when one is deleted while it is read', async () => {
-  const { admin, runtime, stop } = await startTestServer();
-  onTestFinished(stop);
-  const group = await admin.create('security_group');
-  for (const port of [22, 80]) await admin.addRule(group.id, range(port));
-  const [first, ...rest] = await admin.list('security_group_rule', 'limit=3');
-
-  const page = await runtime.read({ ...admin.account, role: 'admin' }, (read) => {
-    const built: Db['sql']['built'] = async (...statement) => {
-      await admin.delete('security_group_rule', first.id);
-      return read.db.sql.built(...statement);
-    };
-    const db = { rule: read.db.rule, sql: { built } } as Db;
-    return listRules({ ...read, db }, { page: { limit: 2 } });
-  });
-  expect(page).toEqual(rest);
-});
-
 test('an operator reads every page of a sorted list that has no filter', async () => {
   const { admin, stop } = await startTestServer();
   onTestFinished(stop);
@@ -46,7 +24,7 @@ test('rules are listed when more groups are shared than a statement takes values
   await admin.share('security_group', shared.id, member.projectId);
   const before = await member.list('security_group_rule');
 
-  await runtime.db.sql`
+  await runtime.db.$executeRaw`
     WITH made AS (
       INSERT INTO securitygroups (id, project_id)
       SELECT n, ${admin.projectId} FROM generate_series(1, 33000) n RETURNING id, project_id

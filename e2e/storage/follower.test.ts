@@ -8,7 +8,7 @@ import { queueForCompiling } from '@/lib/services/listeners/outbox';
 
 import { type Postgres, startPostgres } from '../support/postgres';
 
-describe("the outbox's follower, told of its own server's write", () => {
+describe("the outbox's follower", () => {
   let postgres: Postgres;
   let database: Database;
   let follower: OutboxFollower;
@@ -36,31 +36,22 @@ describe("the outbox's follower, told of its own server's write", () => {
 
   const changeNetwork = async (id: string) => {
     const change = { kind: 'network', id, projectId: null, after: {} } as Change;
-    return (await inTransaction(database, (write) => queueForCompiling(write as Write, [change])))!;
+    return inTransaction(database, (write) => queueForCompiling(write as Write, [change]));
   };
 
-  test('compiles it once', async () => {
-    const own = await changeNetwork('own');
-    follower.expectWrite(own);
+  test('compiles a write once', async () => {
+    const generation = await changeNetwork('one');
+    await Promise.all([follower.catchUp(), follower.catchUp()]);
     await follower.catchUp();
-    expect(applied).toEqual([
-      { generation: own.generation, changed: own.subjects, isSingle: true },
-    ]);
+    expect(applied).toEqual([{ generation, changed: ['network:one'], isSingle: true }]);
     expect(compiled).toEqual(applied);
   });
 
-  test("does not miss another server's write that came after it", async () => {
-    const [own, other] = [await changeNetwork('own'), await changeNetwork('other')];
-    follower.expectWrite(own);
+  test('takes several writes in one step', async () => {
+    await changeNetwork('one');
+    const generation = await changeNetwork('two');
     await follower.catchUp();
-    const changed = [...own.subjects, ...other.subjects];
-    expect(applied).toEqual([{ generation: other.generation, changed, isSingle: false }]);
-  });
-
-  test('believes the outbox where that says something else', async () => {
-    const stored = await changeNetwork('stored');
-    follower.expectWrite({ generation: stored.generation, subjects: ['network:lost'] });
-    await follower.catchUp();
-    expect(applied.map((step) => step.changed)).toEqual([stored.subjects]);
+    const changed = ['network:one', 'network:two'];
+    expect(applied).toEqual([{ generation, changed, isSingle: false }]);
   });
 });

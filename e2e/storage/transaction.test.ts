@@ -1,8 +1,9 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 
 import { type Database, type Db, openDatabase } from '@/lib/db/database';
+import { kysely } from '@/lib/db/query';
+import { sqlStateOf } from '@/lib/db/sql-state';
 import { inSnapshot, inTransaction } from '@/lib/db/transaction';
-import { together } from '@/lib/services/together';
 
 import { temporaryFolder } from '../support/cli';
 import { type Postgres, startPostgres } from '../support/postgres';
@@ -26,38 +27,21 @@ describe.each(DATABASES)('a transaction (%s)', (kind) => {
   });
 
   const add = (db: Db, name: string) =>
-    db.sql`INSERT INTO users (id, name) VALUES (${name}, ${name})`;
+    kysely(db).insertInto('users').values({ id: name, name }).execute();
   const stored = async () => (await database.client.user.findMany()).map(({ name }) => name).sort();
 
-  test('is isolated as asked, and plans by their values only the large statements', async () => {
-    const settings = async ({ sql }: Db, ids: string[] = []) => {
-      const [row] = await sql`
-        SELECT current_setting('transaction_isolation') || ', ' || current_setting('plan_cache_mode') AS text
-        WHERE 'x' <> ALL(${ids}::text[])`;
-      return row.text;
-    };
-    const write = () => inTransaction(database, ({ db }) => settings(db));
-    expect(await inSnapshot(database, settings)).toBe('repeatable read, force_generic_plan');
-    const after = (count: number) =>
-      inTransaction(database, async ({ db }) => [
-        await settings(db, Array(count).fill('id')),
-        await settings(db),
-      ]);
-    expect(await after(100)).toEqual([
-      'read committed, auto',
-      'read committed, force_generic_plan',
-    ]);
-    expect(await after(1000)).toEqual(['read committed, auto', 'read committed, auto']);
-    expect(await write()).toBe('read committed, force_generic_plan');
-    expect(await settings(database.client)).toBe('read committed, auto');
+  test('that is a snapshot writes nothing', async () => {
+    const work = inSnapshot(database, (db) => add(db, 'one'));
+    expect(await work.catch(sqlStateOf)).toBe('25006');
+    expect(await stored()).toEqual([]);
   });
 
-  test("holds Prisma's statements and our own, and undoes both", async () => {
+  test("holds Prisma's statements and Kysely's, and undoes both", async () => {
     const work = inTransaction(database, async ({ db }) => {
       await add(db, "o'ne");
       await db.user.create({ data: { id: 'two', name: 'two' } });
       expect(await db.user.count()).toBe(2);
-      expect(await db.sql`SELECT FROM users`).toHaveLength(2);
+      expect(await kysely(db).selectFrom('users').select('id').execute()).toHaveLength(2);
       throw new Error('refused');
     });
     await expect(work).rejects.toThrow('refused');
@@ -83,43 +67,41 @@ describe.each(DATABASES)('a transaction (%s)', (kind) => {
       await add(db, 'one');
       await add(db, 'one').catch(() => {});
     });
-    await expect(work).rejects.toMatchObject({ code: '23505' });
+    expect(await work.catch(sqlStateOf)).toBe('25P02');
     expect(await stored()).toEqual([]);
   });
 
-  test('fails if a statement that nobody waited for does', async () => {
-    const work = inTransaction(database, async ({ db }) => {
-      await add(db, 'one');
-      void add(db, 'one').catch(() => {});
+  test.each([
+    ['Kysely', (db: Db) => add(db, 'deadlock')],
+    ['Prisma', (db: Db) => db.user.create({ data: { id: 'deadlock', name: 'deadlock' } })],
+  ])("runs again after a deadlock's code from %s, whatever the words", async (_, strike) => {
+    await database.pool.query(`
+      CREATE OR REPLACE FUNCTION strike() RETURNS trigger LANGUAGE plpgsql
+        AS $$ BEGIN RAISE 'Verklemmung entdeckt' USING ERRCODE = '40P01'; END $$;
+      CREATE OR REPLACE TRIGGER strike BEFORE INSERT ON users
+        FOR EACH ROW WHEN (NEW.id = 'deadlock') EXECUTE FUNCTION strike()`);
+    let attempts = 0;
+    await inTransaction(database, async ({ db }) => {
+      await add(db, `attempt ${++attempts}`);
+      if (attempts < 3) await strike(db);
     });
-    await expect(work).rejects.toMatchObject({ code: '23505' });
-    expect(await stored()).toEqual([]);
+    expect(await stored()).toEqual(['attempt 3']);
   });
 
-  test('reports the cause, and not the statements that were sent behind it', async () => {
-    const work = inTransaction(database, ({ db }) => {
-      const steps = [add(db, 'one'), add(db, 'one'), db.sql`SELECT 'first used after a failure'`];
-      return together(steps.reverse());
+  test("does not run again for a user's text that speaks of a deadlock", async () => {
+    let attempts = 0;
+    const work = inTransaction(database, async () => {
+      attempts++;
+      throw new Error('There is no group "deadlock detected".');
     });
-    await expect(work).rejects.toMatchObject({ code: '23505' });
-    await inTransaction(database, ({ db }) => db.sql`SELECT 'first used after a failure'`);
-  });
-
-  test('writes nothing if it could not begin', async () => {
-    const client = await database.pool.connect();
-    const query = (config) =>
-      client.query(config.text.startsWith('BEGIN') ? 'SELECT 1 / 0' : config);
-    const faulty = { query, connection: client.connection, release: () => client.release() };
-    const pool = { connect: async () => faulty };
-    const work = inTransaction({ ...database, pool }, ({ db }) => add(db, 'one'));
-    await expect(work).rejects.toMatchObject({ code: '22012' });
-    expect(await stored()).toEqual([]);
+    await expect(work).rejects.toThrow('no group');
+    expect(attempts).toBe(1);
   });
 
   test('takes no statement once it has ended', async () => {
     const { db: leaked } = await inTransaction(database, async (transaction) => transaction);
-    await expect(add(leaked, 'a')).rejects.toThrow('ended');
-    await expect(leaked.user.create({ data: { id: 'b', name: 'b' } })).rejects.toThrow('ended');
+    await expect(add(leaked, 'a')).rejects.toThrow('committed');
+    await expect(leaked.user.create({ data: { id: 'b', name: 'b' } })).rejects.toThrow('committed');
     expect(await stored()).toEqual([]);
   });
 });

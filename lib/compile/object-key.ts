@@ -1,17 +1,20 @@
 /** What a switch has to know about. A `member_set` is a group's addresses, a `rule_set` its rules. */
-export type CompiledKind =
-  | 'address_group'
-  | 'chassis'
-  | 'host'
-  | 'interface'
-  | 'member_set'
-  | 'network'
-  | 'port_group'
-  | 'port_security'
-  | 'rule'
-  | 'rule_set'
-  | 'security_group'
-  | 'wiring';
+export const COMPILED_KINDS = [
+  'address_group',
+  'chassis',
+  'host',
+  'interface',
+  'member_set',
+  'network',
+  'port_group',
+  'port_security',
+  'rule',
+  'rule_set',
+  'security_group',
+  'wiring',
+] as const;
+
+export type CompiledKind = (typeof COMPILED_KINDS)[number];
 
 export type ObjectKey = `${CompiledKind}:${string}`;
 

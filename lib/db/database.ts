@@ -1,19 +1,18 @@
 import { PrismaPg } from '@prisma/adapter-pg';
 import type pg from 'pg';
 
-import { lending } from './borrow-prisma';
 import { type Prisma, PrismaClient } from './generated/client';
 import { migrate } from './migrate';
 import { type OpenPool, openPool } from './pool';
-import { type Sql, sqlOn, statementName } from './sql';
+import { statementName } from './statement-names';
 
 export type { Prisma };
 
 /** The client inside a transaction, or the plain one. */
-export type Db = Prisma.TransactionClient & { readonly sql: Sql };
+export type Db = Prisma.TransactionClient;
 
 export interface Database {
-  readonly client: PrismaClient & Db;
+  readonly client: PrismaClient;
   readonly pool: pg.Pool;
   /** The embedded database has one session, which no other server shares. */
   readonly embedded: boolean;
@@ -30,11 +29,8 @@ export async function openDatabase(options: Parameters<typeof openPool>[0]): Pro
     await close();
     throw error;
   }
-  const adapter = new PrismaPg(lending(pool), {
-    statementNameGenerator: ({ sql, args }) => statementName(sql, args) ?? '',
-  });
-  const sql = sqlOn((query) => pool.query(query));
-  const client = Object.assign(new PrismaClient({ adapter }), { sql });
+  const adapter = new PrismaPg(pool, { statementNameGenerator: statementName });
+  const client = new PrismaClient({ adapter });
   return {
     client,
     pool,

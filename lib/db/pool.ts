@@ -41,7 +41,6 @@ export async function openPool(options: PoolOptions): Promise<OpenPool> {
     ? await openServerPool(databaseUrl, options)
     : await openEmbeddedPool({ dataDir, onError });
 
-  // Closing does not wait for a snapshot's last COMMIT, and nothing is lost if that is cut off.
   pool.on('error', (error) => {
     if (!pool.ending) onError(error);
   });

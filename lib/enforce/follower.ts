@@ -1,20 +1,19 @@
-import { isDeepStrictEqual } from 'node:util';
+import { jsonArrayFrom } from 'kysely/helpers/postgres';
 
 import type { ObjectKey } from '@/lib/compile/object-key';
 import type { Database, Db } from '@/lib/db/database';
+import { kysely } from '@/lib/db/query';
 import { inSnapshot } from '@/lib/db/transaction';
-import type { OutboxEntry } from '@/lib/services/listeners/outbox';
-import { together } from '@/lib/services/together';
 
 import { coalesce } from './coalesce';
 import { wasRolledBack } from './history';
 
 interface Head {
-  generation: string;
+  generation: bigint;
   /** Of the newest term. */
   token: string | null;
   /** The outbox entries after ours. */
-  entries: ObjectKey[][] | null;
+  entries: { subjects: string[] }[];
 }
 
 /** One move of the follower, over one or more writes. */
@@ -28,7 +27,7 @@ export interface Step {
   isRollback?: boolean;
 }
 
-/** Compiles what a step changed, and gives the way to put that into effect, which may go unused. */
+/** Compiles what a step changed, and gives the way to put that into effect. */
 export type Compiler = (db: Db, step: Step) => Promise<() => void>;
 
 /** Keeps every backend's desired state level with the database, by following the outbox. */
@@ -42,8 +41,6 @@ export class OutboxFollower {
   readonly catchUp = coalesce(() => this.read());
 
   private readonly compilers: Compiler[] = [];
-  private expectsWrite = false;
-  private expectedEntry: OutboxEntry | undefined;
 
   constructor(private readonly database: Database) {}
 
@@ -52,23 +49,15 @@ export class OutboxFollower {
     this.compilers.push(compiler);
   }
 
-  /** Spares the next `catchUp` the question whether anything has changed. */
-  expectWrite(entry?: OutboxEntry): void {
-    this.expectsWrite = true;
-    this.expectedEntry = entry;
-  }
-
   private async read(): Promise<void> {
-    let effects: (() => void)[] = [];
+    const effects: (() => void)[] = [];
     // Most calls find nothing new, and one statement tells them so.
-    let head = this.expectsWrite ? undefined : await this.readHead(this.database.client);
-    if (!head || this.stepTo(head) || head.token !== this.newestToken) {
-      this.expectsWrite = false;
+    let head = await this.readHead(this.database.client);
+    if (this.stepTo(head) || head.token !== this.newestToken) {
       head = await inSnapshot(this.database, async (db) => {
-        const guess = this.guessStep();
-        const [head, guessed] = await together([this.readHead(db), this.compile(db, guess)]);
+        const head = await this.readHead(db);
         const step = (await this.rollbackTo(db, head)) ?? this.stepTo(head);
-        effects = isDeepStrictEqual(step, guess) ? guessed : await this.compile(db, step);
+        if (step) for (const compile of this.compilers) effects.push(await compile(db, step));
         return head;
       });
     }
@@ -77,25 +66,20 @@ export class OutboxFollower {
     for (const effect of effects) effect();
   }
 
-  /** After a write of our own, compiling need not wait to hear what the outbox holds. */
-  private guessStep(): Step | undefined {
-    const entry = this.expectedEntry;
-    this.expectedEntry = undefined;
-    if (entry?.generation !== this.generation + 1) return undefined;
-    return { generation: entry.generation, changed: entry.subjects, isSingle: true };
-  }
-
-  private async compile(db: Db, step: Step | undefined): Promise<(() => void)[]> {
-    return step ? together(this.compilers.map((compile) => compile(db, step))) : [];
-  }
-
-  private async readHead({ sql }: Db): Promise<Head> {
-    const [head] = await sql<Head>`
-      SELECT generation,
-        (SELECT token FROM epochs ORDER BY number DESC LIMIT 1) AS token,
-        (SELECT json_agg(subjects) FROM outbox WHERE generation > ${this.generation}) AS entries
-      FROM installation`;
-    return head as Head;
+  private readHead(db: Db): Promise<Head> {
+    return kysely(db)
+      .selectFrom('installation')
+      .select((eb) => [
+        'generation',
+        eb.selectFrom('epochs').select('token').orderBy('number', 'desc').limit(1).as('token'),
+        jsonArrayFrom(
+          eb
+            .selectFrom('outbox')
+            .select('subjects')
+            .where('outbox.generation', '>', BigInt(this.generation)),
+        ).as('entries'),
+      ])
+      .executeTakeFirstOrThrow();
   }
 
   private async rollbackTo(db: Db, { token, ...head }: Head): Promise<Step | undefined> {
@@ -107,7 +91,7 @@ export class OutboxFollower {
 
   private stepTo(head: Head): Step | undefined {
     const generation = Number(head.generation);
-    const entries = head.entries ?? [];
+    const entries = head.entries.map(({ subjects }) => subjects as ObjectKey[]);
     if (generation === this.generation) return undefined;
     if (this.generation + entries.length === generation) {
       return { generation, changed: [...new Set(entries.flat())], isSingle: entries.length === 1 };

@@ -1,8 +1,12 @@
 import { randomUUID } from 'node:crypto';
 
-import type { Db } from '@/lib/db/database';
+import { type Expression, sql, type SqlBool } from 'kysely';
 
-import { RECONCILER_LOCK } from './leadership';
+import type { Db } from '@/lib/db/database';
+import { kysely } from '@/lib/db/query';
+import { advisoryKey } from '@/lib/db/transaction';
+
+export const RECONCILER_LOCK = advisoryKey('reconciler');
 
 /** A state of the database, as OVN or an agent remembers it: a term's token, and a generation. */
 export interface Moment {
@@ -22,11 +26,15 @@ export function isInHistory(ends: TermEnds, { token, generation }: Moment): bool
 }
 
 export async function isInOurHistory(db: Db, moment: Moment): Promise<boolean> {
-  const terms = await db.$queryRaw<{ last: number }[]>`
-    SELECT coalesce(next.first_generation, generation)::float8 AS last
-    FROM installation, epochs AS term LEFT JOIN epochs AS next ON next.number = term.number + 1
-    WHERE term.token = ${moment.token}`;
-  return terms.some(({ last }) => isInHistory({ [moment.token]: last }, moment));
+  const terms = await kysely(db)
+    .selectFrom(['installation', 'epochs as term'])
+    .leftJoin('epochs as next', (join) =>
+      join.on('next.number', '=', (eb) => eb('term.number', '+', 1)),
+    )
+    .select(({ fn }) => fn.coalesce('next.first_generation', 'generation').as('last'))
+    .where('term.token', '=', moment.token)
+    .execute();
+  return terms.some(({ last }) => isInHistory({ [moment.token]: Number(last) }, moment));
 }
 
 /** A state as a server read it. There is no token before the first term. */
@@ -48,11 +56,13 @@ export async function wasRolledBack(db: Db, seen: Reading, now: Reading): Promis
  * restore that it can notice; this is for one that it cannot, such as a machine's saved memory.
  */
 export async function closeTerm(db: Db, token: string | null): Promise<void> {
-  await db.$executeRaw`
-    INSERT INTO epochs (number, token, first_generation)
-    SELECT number + 1, ${randomUUID()}, generation
-    FROM installation, epochs WHERE token = ${token} FOR UPDATE OF installation
-    ON CONFLICT DO NOTHING`;
+  if (token === null) return;
+  const isNewest = kysely(db)
+    .selectFrom('epochs')
+    .select('token')
+    .orderBy('number', 'desc')
+    .limit(1);
+  await beginTerm(db, sql`${isNewest} = ${token}`);
 }
 
 /**
@@ -60,9 +70,38 @@ export async function closeTerm(db: Db, token: string | null): Promise<void> {
  * without OVN: the writes to a restored database would otherwise pass for those that it has lost.
  */
 export async function closeLastTerm(db: Db): Promise<void> {
-  await db.$executeRaw`
-    INSERT INTO epochs (number, token, first_generation)
-    SELECT (SELECT coalesce(max(number), 0) + 1 FROM epochs), ${randomUUID()}, generation
-    FROM installation WHERE pg_try_advisory_xact_lock(${RECONCILER_LOCK}) FOR UPDATE
-    ON CONFLICT DO NOTHING`;
+  await beginTerm(db, sql`pg_try_advisory_xact_lock(${RECONCILER_LOCK})`);
+}
+
+export interface Term {
+  readonly epoch: number;
+  readonly token: string;
+}
+
+/**
+ * Gives nothing if the condition fails, or another term began at the same moment. Locking the
+ * counter makes `first_generation` bound all that the term before can have seen.
+ */
+export function beginTerm(
+  db: Db,
+  condition: Expression<SqlBool> = sql`true`,
+): Promise<Term | undefined> {
+  const query = kysely(db);
+  const last = query.selectFrom('epochs').select(({ fn }) => fn.max('number').as('number'));
+  const next = query
+    .selectFrom('installation')
+    .select([
+      sql<number>`coalesce(${last}, 0) + 1`.as('number'),
+      sql.val(randomUUID()).as('token'),
+      'generation',
+    ])
+    .where(condition)
+    .forUpdate();
+  return query
+    .insertInto('epochs')
+    .columns(['number', 'token', 'first_generation'])
+    .expression(next)
+    .onConflict((conflict) => conflict.doNothing())
+    .returning(['number as epoch', 'token'])
+    .executeTakeFirst();
 }

@@ -1,15 +1,8 @@
-import { randomUUID } from 'node:crypto';
-
 import type pg from 'pg';
 
 import type { Database } from '@/lib/db/database';
-import { advisoryKey } from '@/lib/db/transaction';
 
-/** One server's time as the reconciler. */
-export interface Term {
-  readonly epoch: number;
-  readonly token: string;
-}
+import { beginTerm, RECONCILER_LOCK, type Term } from './history';
 
 interface LeadershipEvents {
   onElected(): void;
@@ -17,7 +10,6 @@ interface LeadershipEvents {
 }
 
 const CAMPAIGN_INTERVAL_MS = 500;
-export const RECONCILER_LOCK = advisoryKey('reconciler');
 
 /** Picks the one server that writes to OVN, by an advisory lock. */
 export class Leadership {
@@ -64,7 +56,8 @@ export class Leadership {
       // Only a query shows that the session, and so the lock, is still ours.
       await this.session?.query('SELECT 1');
     } else if (this.database.embedded || (await this.takeLock())) {
-      this.term = await this.beginTerm();
+      this.term = await beginTerm(this.database.client);
+      if (!this.term) throw new Error('Another term began at the same moment.');
       this.events.onElected();
     }
   }
@@ -76,16 +69,5 @@ export class Leadership {
       [RECONCILER_LOCK],
     );
     return rows[0]?.taken === true;
-  }
-
-  /** Locking the counter makes `first_generation` bound all that the term before can have seen. */
-  private async beginTerm(): Promise<Term> {
-    const token = randomUUID();
-    const [row] = await this.database.client.$queryRaw<[{ number: number }]>`
-      INSERT INTO epochs (number, token, first_generation)
-      SELECT (SELECT coalesce(max(number), 0) + 1 FROM epochs), ${token}, generation
-      FROM installation FOR UPDATE
-      RETURNING number`;
-    return { epoch: row.number, token };
   }
 }

@@ -8,7 +8,7 @@ import {
   type StatusSummary,
 } from '@/lib/db/status-question';
 import type { OvnSettings } from '@/lib/server/settings';
-import { OUTBOX_CHANNEL, type OutboxEntry } from '@/lib/services/listeners/outbox';
+import { OUTBOX_CHANNEL } from '@/lib/services/listeners/outbox';
 
 import { ChassisDirector } from './chassis/chassis-director';
 import { combineFindings } from './combine';
@@ -53,12 +53,11 @@ export async function startEnforcement(
   const unfiltered = new UnfilteredInterfaces(parts);
   const writes = new Listeners();
   let heardOnce: number | undefined;
-  const wake = (generation?: number, entry?: OutboxEntry): void => {
+  const wake = (generation?: number): void => {
     // Of a write of our own we hear twice: from its commit, and from PostgreSQL.
     const isEcho = generation !== undefined && generation === heardOnce;
     heardOnce = isEcho ? undefined : generation;
     if (isEcho) return;
-    follower.expectWrite(entry);
     ovn.wake();
     director.wake();
     writes.notify();
@@ -143,7 +142,7 @@ export async function startEnforcement(
     summary,
     onEnforced: (listener) => stopwatch.onEnforced(listener),
     onWrite: (listener) => writes.add(listener),
-    wake: (entry) => wake(entry?.generation, entry),
+    wake,
     async close() {
       await news.close();
       await chassisDirector.close();

@@ -4,7 +4,6 @@ import type { ObjectKey } from '@/lib/compile/object-key';
 import type { Database } from '@/lib/db/database';
 import type { StatusSummary } from '@/lib/db/status-question';
 import type { IdSet } from '@/lib/services/context';
-import type { OutboxEntry } from '@/lib/services/listeners/outbox';
 import type { Enforced as Subject } from '@/lib/services/subject';
 
 import type { OvnPorts } from './chassis/types';
@@ -97,7 +96,7 @@ export interface RunningEnforcement extends Enforcement {
   /** Calls back after any server's commit, and whenever one may have been missed. */
   onWrite(listener: () => void): void;
   /** Call after each commit, with its outbox entry if it has one. */
-  wake(entry?: OutboxEntry): void;
+  wake(generation?: number): void;
   close(): Promise<void>;
 }
 

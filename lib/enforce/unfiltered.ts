@@ -1,5 +1,9 @@
-import { type ObjectKey, objectKey, splitKey } from '@/lib/compile/object-key';
+import type { SqlBool } from 'kysely';
+
+import { type ObjectKey, objectKey } from '@/lib/compile/object-key';
 import type { Db } from '@/lib/db/database';
+import { kysely } from '@/lib/db/query';
+import { type ChangedIds, idsByKind, selectAffected } from '@/lib/model/affected-by';
 import { BINDING_FAILED } from '@/lib/services/binding/schema';
 import { passingRackSwitch } from '@/lib/services/hosts/placement';
 
@@ -8,7 +12,7 @@ import type { BackendParts, Finding, Status, Subject } from './types';
 
 interface Row {
   id: string;
-  is_up: boolean;
+  is_up: SqlBool;
   port_security_enabled: boolean;
   /** Null without a binding. */
   vif_type: string | null;
@@ -16,14 +20,6 @@ interface Row {
 }
 
 type Word = Pick<Status, 'state' | 'reason'>;
-
-const UNUSUAL = `
-  SELECT i.id, i.admin_state_up AND n.admin_state_up AS is_up, i.port_security_enabled,
-    vif_type, agent_id
-  FROM interfaces i JOIN networks n ON n.id = network_id LEFT JOIN bindings ON interface_id = i.id
-  WHERE (vif_type IS NULL AND vnic_type <> 'normal' OR vif_type = $1 OR NOT on_ovn AND depends_on_rules)`;
-
-const REACHED = `(i.id = ANY($2::text[]) OR network_id = ANY($3::text[]) OR i.host_name = ANY($4::text[]))`;
 
 /** Answers for the interfaces that no backend filters, so that no backend's word is taken for them. */
 export class UnfilteredInterfaces {
@@ -45,19 +41,13 @@ export class UnfilteredInterfaces {
   }
 
   private async load(db: Db, { changed }: Step): Promise<() => void> {
-    const keys = (changed ?? []).map(splitKey);
-    const idsOf = (kind: string): string[] => keys.flatMap((k) => (k.kind === kind ? k.id : []));
-    const [ids, networks] = [idsOf('interface'), idsOf('network')];
-    const hosts = idsOf('wiring');
-    if (changed && ids.length + networks.length + hosts.length === 0) return () => {};
-
-    const rows = await (changed
-      ? db.sql.built<Row>(`${UNUSUAL} AND ${REACHED}`, BINDING_FAILED, ids, networks, hosts)
-      : db.sql.built<Row>(UNUSUAL, BINDING_FAILED));
+    const ids = changed && idsByKind(changed);
+    const rows = await loadUnusual(db, ids);
     const leakingIds = await findPassingRackSwitch(db, rows);
     return () => {
       if (!changed) this.words.clear();
-      for (const id of [...ids, ...rows.map((row) => row.id)]) this.words.delete(id);
+      for (const id of [...(ids?.interface ?? []), ...rows.map((row) => row.id)])
+        this.words.delete(id);
       for (const row of rows) {
         const word = wordOn(row, leakingIds.has(row.id));
         if (word) this.words.set(row.id, word);
@@ -94,4 +84,25 @@ function wordOn(port: Row, passesSwitch: boolean): Word | undefined {
   return port.is_up
     ? { state: 'applied', reason: 'Its driver enforces it by means that cannot be confirmed here.' }
     : { state: 'failed', reason: 'Its admin state is down, but no switch on its way can shut it.' };
+}
+
+function loadUnusual(db: Db, changed: ChangedIds | undefined): Promise<Row[]> {
+  const query = kysely(db)
+    .selectFrom('interfaces as i')
+    .innerJoin('networks as n', 'n.id', 'network_id')
+    .leftJoin('bindings', 'interface_id', 'i.id')
+    .select(['i.id', 'i.port_security_enabled', 'vif_type', 'agent_id'])
+    .select((eb) => eb.and([eb.ref('i.admin_state_up'), eb.ref('n.admin_state_up')]).as('is_up'))
+    .where((eb) =>
+      eb.or([
+        eb('vif_type', 'is', null).and('vnic_type', '<>', 'normal'),
+        eb('vif_type', '=', BINDING_FAILED),
+        eb.and({ on_ovn: false, depends_on_rules: true }),
+      ]),
+    );
+  return selectAffected(query, changed, {
+    interface: 'i.id',
+    network: 'network_id',
+    wiring: 'i.host_name',
+  });
 }

@@ -1,3 +1,5 @@
+import type { SqlBool } from 'kysely';
+
 import type { Actor } from '@/lib/auth/permissions';
 import type { Database } from '@/lib/db/database';
 import { inTransaction, type Transaction } from '@/lib/db/transaction';
@@ -12,12 +14,11 @@ import {
   refuseUnreviewed,
   requireReviewed,
 } from '@/lib/services/impact/view';
-import { draftActivity, recordActivity } from '@/lib/services/listeners/activity';
-import { type OutboxEntry, queueForCompiling } from '@/lib/services/listeners/outbox';
+import { recordActivity } from '@/lib/services/listeners/activity';
+import { queueForCompiling } from '@/lib/services/listeners/outbox';
 import { runListeners } from '@/lib/services/listeners/run';
 import { diskFull } from '@/lib/services/outage';
 import { EXPIRY } from '@/lib/services/rules/expiry';
-import { together } from '@/lib/services/together';
 
 interface Applied<T> {
   write: Write;
@@ -29,8 +30,6 @@ interface Assessed {
   scene: Scene;
   breaches: Breach[];
 }
-
-const FEW_CHANGES = 20;
 
 /** Carries a preview's findings out of the transaction that it rolls back. */
 class RollBack extends Error {
@@ -46,7 +45,7 @@ class RollBack extends Error {
 export function createStore(
   database: Database,
   shared: Pick<Write, 'limits' | 'activeInterfaces' | 'binder' | 'outranked'>,
-  afterCommit: (entry?: OutboxEntry) => void,
+  afterCommit: (generation?: number) => void,
 ): Store {
   async function apply<T>(
     transaction: Transaction,
@@ -69,21 +68,15 @@ export function createStore(
         const { write, outcome, changes } = await apply(transaction, actor, work);
         if (changes.length === 0) return { outcome, breaches: [] };
         const { guardrails } = await runListeners(write, changes);
-        const [{ scene, breaches }, draft] = await together([
-          assess(write, changes, guardrails),
-          draftActivity(write, changes),
-        ]);
+        const { scene, breaches } = await assess(write, changes, guardrails);
         const impact = { ...(await computeImpact(scene)), breaches };
         if (review) requireReviewed(impactFor(actor, impact), review);
         else refuseUnreviewed(actor, impact);
 
-        const recorded = recordActivity(write, draft, { impact, undoes });
-        // Every write waits for the outbox's counter, which must not be held through a long insert.
-        if (changes.length > FEW_CHANGES) await recorded;
-        const [, entry] = await together([recorded, queueForCompiling(write, changes)]);
-        return { outcome, breaches, entry };
+        await recordActivity(write, changes, { impact, undoes });
+        return { outcome, breaches, generation: await queueForCompiling(write, changes) };
       });
-      afterCommit(result.entry);
+      afterCommit(result.generation);
       onBreaches?.(breachMessages(actor, result.breaches));
       return result.outcome;
     },
@@ -107,7 +100,7 @@ export function createStore(
 async function assess(
   write: Write,
   changes: readonly Change[],
-  hasGuardrails: boolean,
+  hasGuardrails: SqlBool,
 ): Promise<Assessed> {
   const guardrails = hasGuardrails ? await claimGuardrails(write, changes) : [];
   const scene = await loadScene(write.db, changes, write.outranked?.());

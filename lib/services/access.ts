@@ -3,7 +3,6 @@ import { quoted } from '@/lib/policy/parsed';
 
 import type { Read, Target, Write } from './context';
 import { type ErrorCode, fieldError, ServiceError } from './errors';
-import { together } from './together';
 import { isStorable } from './validate';
 
 /** The target of a share that reaches every project. */
@@ -108,7 +107,8 @@ export async function openForChange<T extends Owned>(
   authorize(write, 'policy:write');
   const { actor } = write;
   const projectId = isOperator(actor) ? (await get(write, target.id)).project_id : actor.projectId;
-  const [, object] = await together([write.lock(projectId), get(write, target.id)]);
+  await write.lock(projectId);
+  const object = await get(write, target.id);
   if (object.project_id !== projectId) {
     throw new ServiceError(
       'PolicyNotAuthorized',

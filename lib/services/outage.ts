@@ -1,3 +1,5 @@
+import { sqlStateOf } from '@/lib/db/sql-state';
+
 import { ServiceError } from './errors';
 
 const DATABASE_AWAY =
@@ -35,16 +37,9 @@ export function diskFull(): ServiceError {
 
 /** The refusal to give in place of an error that means that the database is out of reach, or of room. */
 export function outageBehind(error: unknown): ServiceError | undefined {
-  if (isDiskFull(error)) return diskFull();
+  if (sqlStateOf(error) === DISK_FULL) return diskFull();
   if (!isConnectionFailure(error)) return undefined;
   return new ServiceError('ServiceUnavailable', `${DATABASE_AWAY} ${IN_DOUBT}`);
-}
-
-function isDiskFull(error: unknown): boolean {
-  if (typeof error !== 'object' || error === null) return false;
-  const { code, originalCode = code, name, cause, meta } = error as Wrapped;
-  if (originalCode === DISK_FULL) return true;
-  return isDiskFull(name === 'DriverAdapterError' ? cause : meta?.driverAdapterError);
 }
 
 function isConnectionFailure(error: unknown): boolean {

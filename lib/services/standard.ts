@@ -48,11 +48,8 @@ interface StandardRow {
   updated_at: Date;
 }
 
-/** A text is an ISO time in UTC. */
-export type Times = Record<'created_at' | 'updated_at', Date | string>;
-
 export function presentStandard(
-  row: Omit<StandardRow, keyof Times> & Times & { managed_by?: string | null },
+  row: StandardRow & { managed_by?: string | null },
 ): z.infer<typeof standardOutput> {
   return {
     id: row.id,
@@ -92,6 +89,6 @@ export function isDistinct(values: readonly unknown[]): boolean {
   return new Set(values).size === values.length;
 }
 
-export function toSeconds(time: Date | string): string {
-  return `${(typeof time === 'string' ? time : time.toISOString()).slice(0, 19)}Z`;
+export function toSeconds(time: Date): string {
+  return `${time.toISOString().slice(0, 19)}Z`;
 }

@@ -1,10 +1,11 @@
 import { type ObjectKey, objectKey } from '@/lib/compile/object-key';
 import type { Db } from '@/lib/db/database';
+import { anyOf, arrayOf, kysely } from '@/lib/db/query';
 import { type Admitted, type ChassisPort, writeTraffic } from '@/lib/formats/chassis-protocol';
+import { heldAddresses } from '@/lib/model/load-remotes';
 import { admittedTraffic } from '@/lib/policy/filter';
 import { linkLocalOf } from '@/lib/policy/mac';
 import { formatAddress } from '@/lib/policy/prefix';
-import { inBatches } from '@/lib/services/batches';
 import { Pace } from '@/lib/services/pace';
 
 import { type GroupAcls, loadGroupAcls } from '../director/load-groups';
@@ -17,16 +18,6 @@ export interface CompiledPort {
   reads: ObjectKey[];
 }
 
-interface Row {
-  id: string;
-  network_id: string;
-  mac_address: string;
-  port_security_enabled: boolean;
-  dhcp_ra_guard: boolean;
-  addresses: string[];
-  group_ids: string[];
-}
-
 interface Policy {
   digest: string;
   admitted: Admitted;
@@ -34,22 +25,32 @@ interface Policy {
 
 /** What a chassis's agent is told of these interfaces. Those that are gone are left out. */
 export async function compilePorts(db: Db, ids: string[]): Promise<Map<string, CompiledPort>> {
-  const rows: Row[] = [];
-  await inBatches(ids, async (batch) => {
-    const found = await db.sql<Row>`
-      SELECT id, network_id, mac_address, port_security_enabled, dhcp_ra_guard,
-        ARRAY(
-          SELECT ip_address FROM fixed_ips WHERE interface_id = i.id
-          UNION SELECT ip_address FROM address_pairs WHERE interface_id = i.id ORDER BY 1
-        ) AS addresses,
-        ARRAY(SELECT security_group_id FROM memberships WHERE interface_id = i.id ORDER BY 1) AS group_ids
-      FROM interfaces i WHERE id = ANY(${batch}::text[])`;
-    for (const row of found) rows.push(row);
-  });
+  const rows = await kysely(db)
+    .selectFrom('interfaces')
+    .select(['id', 'network_id', 'mac_address', 'port_security_enabled', 'dhcp_ra_guard'])
+    .select((eb) => [
+      arrayOf(
+        eb
+          .selectFrom(heldAddresses(db).as('held'))
+          .select('ip_address')
+          .distinct()
+          .whereRef('interface_id', '=', 'id')
+          .orderBy('ip_address'),
+      ).as('addresses'),
+      arrayOf(
+        eb
+          .selectFrom('memberships')
+          .select('security_group_id')
+          .whereRef('interface_id', '=', 'id')
+          .orderBy('security_group_id'),
+      ).as('group_ids'),
+    ])
+    .where('id', '=', anyOf(ids))
+    .execute();
   const groups = await loadGroupAcls(db, [...new Set(rows.flatMap((row) => row.group_ids))]);
   const policies = new Map<string, Policy | undefined>();
 
-  const compile = (row: Row): [string, CompiledPort] => {
+  const compile = (row: (typeof rows)[number]): [string, CompiledPort] => {
     const combination = row.group_ids.join();
     if (!policies.has(combination)) policies.set(combination, policyOf(groups, row.group_ids));
     const policy = row.port_security_enabled ? policies.get(combination) : undefined;

@@ -2,10 +2,10 @@ import { compileAcl, type GroupPolicy } from '@/lib/compile/director/acl';
 import { type ObjectKey, objectKey } from '@/lib/compile/object-key';
 import type { Db } from '@/lib/db/database';
 import type { PortPolicy } from '@/lib/formats/port-security';
+import { sourcesOf } from '@/lib/model/affected-by';
+import { requireReadable } from '@/lib/model/load-rules';
+import { loadPolicySnapshot } from '@/lib/model/policy-snapshot';
 import { groupBy } from '@/lib/policy/group-by';
-import { systemActor } from '@/lib/services/identity/guards';
-import { DEFAULT_LIMITS } from '@/lib/services/limits';
-import { loadPolicy } from '@/lib/services/views/policy';
 
 export interface GroupAcls {
   /** Throws if they cannot be compiled. Interfaces in the same groups share one answer. */
@@ -17,23 +17,18 @@ export interface GroupAcls {
 }
 
 export async function loadGroupAcls(db: Db, groupIds: string[]): Promise<GroupAcls> {
-  const references =
-    groupIds.length === 0
-      ? []
-      : await db.rule.findMany({
-          where: { security_group_id: { in: groupIds } },
-          select: {
-            security_group_id: true,
-            port_group_id: true,
-            remote_group_id: true,
-            remote_address_group_id: true,
-          },
-        });
-  const referencesOf = groupBy(references, (rule) => rule.security_group_id);
-  const policies = await loadPolicies(db, groupIds);
+  const snapshot = await loadPolicySnapshot(db, { security_group: groupIds });
+  const rulesOf = groupBy(snapshot.rules, (rule) => rule.groupId);
   const compiled = new Map<string, PortPolicy['acl']>();
-  const policyOf = (ids: readonly string[]): GroupPolicy =>
-    together(ids.map((id) => policies.get(id)));
+  const policyOf = (ids: readonly string[]): GroupPolicy => {
+    // A group that cannot be read must not keep the others from their hosts.
+    const unreadable = snapshot.unreadable.filter(({ groupId }) => ids.includes(groupId));
+    return requireReadable({
+      ...snapshot,
+      unreadable,
+      rules: ids.flatMap((id) => rulesOf.get(id) ?? []),
+    });
+  };
 
   return {
     policyOf,
@@ -45,44 +40,7 @@ export async function loadGroupAcls(db: Db, groupIds: string[]): Promise<GroupAc
     readsOf: (id) => [
       objectKey('security_group', id),
       objectKey('rule_set', id),
-      ...(referencesOf.get(id) ?? []).flatMap((rule) => {
-        const sources = [
-          ['port_group', rule.port_group_id],
-          ['member_set', rule.remote_group_id],
-          ['address_group', rule.remote_address_group_id],
-        ] as const;
-        return sources.flatMap(([kind, source]) => (source ? objectKey(kind, source) : []));
-      }),
+      ...(rulesOf.get(id) ?? []).flatMap(sourcesOf),
     ],
-  };
-}
-
-/** Leaves out a group that cannot be read, which must not keep the others from their hosts. */
-async function loadPolicies(db: Db, ids: string[]): Promise<Map<string, GroupPolicy>> {
-  if (ids.length === 0) return new Map();
-  const actor = systemActor('director');
-  const read = { db, actor, limits: DEFAULT_LIMITS, activeInterfaces: new Set<string>() };
-  try {
-    const policy = await loadPolicy(read, { security_group_id: { in: ids } });
-    const rulesOf = groupBy(policy.rules, (rule) => rule.groupId);
-    return new Map(ids.map((id) => [id, { ...policy, rules: rulesOf.get(id) ?? [] }]));
-  } catch (error) {
-    if (!(error instanceof RangeError)) throw error;
-    const policies = new Map<string, GroupPolicy>();
-    for (const id of ids.length > 1 ? ids : []) {
-      const policy = (await loadPolicies(db, [id])).get(id);
-      if (policy) policies.set(id, policy);
-    }
-    return policies;
-  }
-}
-
-function together(policies: readonly (GroupPolicy | undefined)[]): GroupPolicy {
-  const loaded = policies.filter((policy) => policy !== undefined);
-  if (loaded.length < policies.length) throw new RangeError('a group holds an unreadable rule');
-  return {
-    rules: loaded.flatMap(({ rules }) => rules),
-    addresses: new Map(loaded.flatMap(({ addresses }) => [...addresses])),
-    statelessGroups: new Set(loaded.flatMap(({ statelessGroups }) => [...statelessGroups])),
   };
 }

@@ -1,8 +1,9 @@
 import type { Logger } from 'pino';
 
-import { type CompiledKind, type ObjectKey, objectKey, splitKey } from '@/lib/compile/object-key';
+import { type ObjectKey, objectKey } from '@/lib/compile/object-key';
 import type { Db } from '@/lib/db/database';
 import type { PortSecurity } from '@/lib/formats/port-security';
+import { idsByKind } from '@/lib/model/affected-by';
 import { placedOn } from '@/lib/services/hosts/placement';
 
 import type { Compiled, Directed, DirectedState } from './desired';
@@ -16,14 +17,13 @@ export async function compileForAgents(
   changed: readonly ObjectKey[] | undefined,
   log: Logger,
 ): Promise<Compiled> {
-  const idsOf = (kind: CompiledKind): string[] =>
-    (changed ?? []).map(splitKey).flatMap((key) => (key.kind === kind ? key.id : []));
+  const changedIds = idsByKind(changed ?? []);
   // A network that is deleted takes its mappings with it.
-  const networks = new Set(idsOf('network'));
+  const networks = new Set(changedIds.network);
   const mapping = (networks.size > 0 ? [...state.hosts] : []).flatMap(([id, { mappings }]) =>
     mappings.some(({ network_id }) => networks.has(network_id)) ? id : [],
   );
-  const hostIds = changed ? [...idsOf('host'), ...mapping] : [...state.hosts.keys()];
+  const hostIds = changed ? [...changedIds.host, ...mapping] : [...state.hosts.keys()];
   const stale = changed
     ? changed.flatMap((key) => state.readersOf(key).map(({ id }) => id))
     : [...state.objects.keys()];
@@ -49,8 +49,8 @@ export async function compileForAgents(
   if (everyHost.length === 0) return compiled;
 
   const objects = [
-    ...(await reached(idsOf('port_security'), (where) => loadManifests(db, where))),
-    ...(await reached([...idsOf('interface'), ...stale], (where) =>
+    ...(await reached(changedIds.port_security, (where) => loadManifests(db, where))),
+    ...(await reached([...changedIds.interface, ...stale], (where) =>
       loadInterfaces(db, { ...where, ...placedOn(...everyHost) }, log),
     )),
   ];

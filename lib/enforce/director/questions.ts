@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 
 import type { Db } from '@/lib/db/database';
+import { ago, jsonb, kysely, notify } from '@/lib/db/query';
 import type { Answer, AnswerBody, Question } from '@/lib/formats/agent-protocol';
 import { ServiceError } from '@/lib/services/errors';
 
@@ -9,6 +10,7 @@ import { coalesce } from '../coalesce';
 export const QUESTIONS_CHANNEL = 'portcullis_questions';
 
 const PATIENCE_MS = 10_000;
+const ABANDONED_MS = 60_000;
 
 type Reply = AnswerBody['answer'];
 
@@ -32,9 +34,11 @@ export class AgentQuestions {
       setTimeout(() => resolve(undefined), PATIENCE_MS).unref();
     });
     try {
-      await this.db.$executeRaw`
-        INSERT INTO agent_questions (id, host_id, question)
-        SELECT ${id}, ${hostId}, ${JSON.stringify(question)}::jsonb FROM pg_notify(${QUESTIONS_CHANNEL}, '')`;
+      await kysely(this.db)
+        .insertInto('agent_questions')
+        .values({ id, host_id: hostId, question: jsonb(question) })
+        .execute();
+      await notify(this.db, QUESTIONS_CHANNEL);
       await this.relay();
       const answer = await answered;
       if (!answer) throw new ServiceError('ServiceUnavailable', "The host's agent did not answer.");
@@ -42,22 +46,31 @@ export class AgentQuestions {
       return answer;
     } finally {
       this.waiting.delete(id);
-      await this.db.$executeRaw`
-        DELETE FROM agent_questions WHERE id = ${id} OR asked_at < now() - interval '1 minute'`;
+      await kysely(this.db)
+        .deleteFrom('agent_questions')
+        .where((eb) => eb('id', '=', id).or('asked_at', '<', ago(ABANDONED_MS)))
+        .execute();
     }
   }
 
   async answer(hostId: string, { id, answer }: AnswerBody): Promise<void> {
-    await this.db.$executeRaw`
-      UPDATE agent_questions SET answer = ${JSON.stringify(answer)}::jsonb
-      FROM pg_notify(${QUESTIONS_CHANNEL}, '') WHERE id = ${id} AND host_id = ${hostId}`;
+    await kysely(this.db)
+      .updateTable('agent_questions')
+      .set({ answer: jsonb(answer) })
+      .where('id', '=', id)
+      .where('host_id', '=', hostId)
+      .execute();
+    await notify(this.db, QUESTIONS_CHANNEL);
     await this.relay();
   }
 
   private async read(): Promise<void> {
-    const rows = await this.db.$queryRaw<
-      { id: string; host_id: string; question: Question; answer: Reply | null }[]
-    >`SELECT * FROM agent_questions WHERE asked_at > now() - ${PATIENCE_MS} * interval '1 ms'`;
+    const rows = await kysely(this.db)
+      .selectFrom('agent_questions')
+      .selectAll()
+      .where('asked_at', '>', ago(PATIENCE_MS))
+      .$narrowType<{ question: Question; answer: Reply | null }>()
+      .execute();
     for (const { id, host_id, question, answer } of rows) {
       if (answer) this.waiting.get(id)?.(answer);
       else if (!this.relayed.has(id)) this.send(host_id, id, question);

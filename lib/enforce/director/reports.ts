@@ -1,6 +1,9 @@
 import { randomUUID } from 'node:crypto';
 
+import { sql } from 'kysely';
+
 import type { Db } from '@/lib/db/database';
+import { ago, allOf, jsonb, kysely, notify } from '@/lib/db/query';
 import { type ReportBody, SILENCE_MS, type SwitchReport } from '@/lib/formats/agent-protocol';
 
 import { coalesce } from '../coalesce';
@@ -8,6 +11,9 @@ import type { AgentState } from './types';
 import { digestOf } from './version';
 
 export const REPORTS_CHANNEL = 'portcullis_reports';
+
+/** Changes whenever PostgreSQL starts, and so with every restore of its files. */
+const INCARNATION = sql<string | null>`current_incarnation()`;
 
 interface Row extends AgentState {
   hostId: string;
@@ -35,28 +41,31 @@ export class AgentReports {
   /** Takes over from any stream that the host has open, on any server. */
   async beginSession(hostId: string): Promise<string> {
     const session = randomUUID();
-    await this.db.$executeRaw`
-      INSERT INTO agent_reports (host_id, session)
-      SELECT ${hostId}, ${session} FROM pg_notify(${REPORTS_CHANNEL}, '')
-      ON CONFLICT (host_id) DO UPDATE SET session = ${session}, is_current = false, refusal = NULL`;
-    await this.refresh();
+    await this.db.agentReport.upsert({
+      where: { host_id: hostId },
+      create: { host_id: hostId, session },
+      update: { session, is_current: false, refusal: null },
+    });
+    await this.publish();
     return session;
   }
 
   async endSession(hostId: string, session: string): Promise<void> {
-    await this.db.$executeRaw`
-      UPDATE agent_reports SET session = NULL, is_current = false
-      FROM pg_notify(${REPORTS_CHANNEL}, '') WHERE host_id = ${hostId} AND session = ${session}`;
-    await this.refresh();
+    await this.db.agentReport.updateMany({
+      where: { host_id: hostId, session },
+      data: { session: null, is_current: false },
+    });
+    await this.publish();
   }
 
   async noteRefusal(hostId: string, refusal: string): Promise<void> {
     if (this.rows.get(hostId)?.refusal === refusal) return;
-    await this.db.$executeRaw`
-      INSERT INTO agent_reports (host_id, refusal)
-      SELECT ${hostId}, ${refusal} FROM pg_notify(${REPORTS_CHANNEL}, '')
-      ON CONFLICT (host_id) DO UPDATE SET refusal = ${refusal}`;
-    await this.refresh();
+    await this.db.agentReport.upsert({
+      where: { host_id: hostId },
+      create: { host_id: hostId, refusal },
+      update: { refusal },
+    });
+    await this.publish();
   }
 
   /** False if the report belongs to a stream that has ended, or was overtaken on its way. */
@@ -65,34 +74,82 @@ export class AgentReports {
     { session, generation, report, packets }: ReportBody,
   ): Promise<boolean> {
     const digest = digestOf(report);
-    const [stored] = await this.db.$queryRaw<{ isNews: boolean }[]>`
-      UPDATE agent_reports AS next SET
-        is_current = true, seen_at = now(), generation = ${generation}, digest = ${digest},
-        report = CASE WHEN next.digest = ${digest} THEN next.report ELSE ${JSON.stringify(report)}::jsonb END,
-        packets = ${JSON.stringify(packets)}::jsonb, incarnation = current_incarnation()
-      FROM agent_reports AS last
-      WHERE next.host_id = ${hostId} AND last.host_id = ${hostId} AND next.session = ${session}
-        AND (next.generation <= ${generation} OR NOT next.is_current)
-      RETURNING NOT (
-        last.is_current AND last.digest = ${digest} AND last.generation = ${generation}
-        AND last.seen_at > now() - ${SILENCE_MS} * interval '1 ms'
-        AND last.incarnation IS NOT DISTINCT FROM next.incarnation
-      ) AS "isNews"`;
-    if (stored?.isNews) {
-      await this.db.$executeRaw`SELECT pg_notify(${REPORTS_CHANNEL}, '')`;
-      await this.refresh();
-    }
+    const reached = BigInt(generation);
+    const stored = await kysely(this.db)
+      .updateTable('agent_reports as next')
+      .from('agent_reports as last')
+      .set((eb) => ({
+        is_current: true,
+        seen_at: ago(0),
+        generation: reached,
+        digest,
+        report: eb
+          .case()
+          .when('next.digest', '=', digest)
+          .then(eb.ref('next.report'))
+          .else(jsonb(report))
+          .end(),
+        packets: packets === undefined ? null : jsonb(packets),
+        incarnation: INCARNATION,
+      }))
+      .where('next.host_id', '=', hostId)
+      .where('last.host_id', '=', hostId)
+      .where('next.session', '=', session)
+      .where((eb) => eb('next.generation', '<=', reached).or('next.is_current', '=', false))
+      .returning((eb) =>
+        eb
+          .and([
+            eb.and({ 'last.is_current': true, 'last.digest': digest, 'last.generation': reached }),
+            eb('last.seen_at', '>', ago(SILENCE_MS)),
+            eb('last.incarnation', 'is not distinct from', INCARNATION),
+          ])
+          .as('isRepeat'),
+      )
+      .executeTakeFirst();
+    if (stored && !stored.isRepeat) await this.publish();
     return stored !== undefined;
+  }
+
+  private async publish(): Promise<void> {
+    await notify(this.db, REPORTS_CHANNEL);
+    await this.refresh();
   }
 
   private async read(): Promise<void> {
     const known = [...this.rows.values()].map(({ hostId, digest }) => hostId + digest);
-    const rows = await this.db.$queryRaw<Row[]>`
-      SELECT host_id AS "hostId", session, seen_at AS "seenAt", generation::float8, refusal, digest,
-        is_current AND seen_at > now() - ${SILENCE_MS} * interval '1 ms'
-          AND incarnation IS NOT DISTINCT FROM current_incarnation() AS "isLive",
-        CASE WHEN host_id || digest <> ALL(${known}::text[]) THEN report END AS report
-      FROM agent_reports ORDER BY host_id`;
+    const found = await kysely(this.db)
+      .selectFrom('agent_reports')
+      .select([
+        'host_id as hostId',
+        'session',
+        'seen_at as seenAt',
+        'generation',
+        'refusal',
+        'digest',
+      ])
+      .select((eb) => [
+        eb
+          .and([
+            eb.ref('is_current'),
+            eb('seen_at', '>', ago(SILENCE_MS)),
+            eb('incarnation', 'is not distinct from', INCARNATION),
+          ])
+          .as('isLive'),
+        eb
+          .case()
+          .when(eb('host_id', '||', eb.ref('digest')), '<>', allOf(known))
+          .then(eb.ref('report'))
+          .end()
+          .$castTo<SwitchReport | null>()
+          .as('report'),
+      ])
+      .orderBy('host_id')
+      .execute();
+    const rows = found.map((row): Row => ({
+      ...row,
+      generation: Number(row.generation),
+      isLive: Boolean(row.isLive),
+    }));
     const before = summarize(this.rows.values());
     const kept = (row: Row): SwitchReport | null => this.rows.get(row.hostId)?.report ?? null;
     this.rows = new Map(

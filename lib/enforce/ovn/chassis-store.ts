@@ -1,6 +1,7 @@
 import type { Logger } from 'pino';
 
 import type { Db } from '@/lib/db/database';
+import { anyOf, inBatches, kysely } from '@/lib/db/query';
 
 import { coalesce } from '../coalesce';
 import type { Recollection } from './chassis-memory';
@@ -68,16 +69,23 @@ async function load(db: Db): Promise<Recollection> {
 async function save(db: Db, { chassis, ports }: Recollection<undefined>): Promise<void> {
   // In one order on every server, so that two of them cannot deadlock.
   const names = [...ports.keys()].sort();
-  const bound = names.filter((port) => ports.get(port) !== undefined);
-  if (bound.length > 0) {
-    await db.sql`
-      INSERT INTO last_bindings (port, chassis)
-      SELECT * FROM unnest(${bound}::text[], ${bound.map((port) => ports.get(port))}::text[])
-      ON CONFLICT (port) DO UPDATE SET chassis = excluded.chassis`;
-  }
+  const query = kysely(db);
+  const bound = names.flatMap((port) => {
+    const chassis = ports.get(port);
+    return chassis === undefined ? [] : { port, chassis };
+  });
+  await inBatches(bound, async (batch) => {
+    await query
+      .insertInto('last_bindings')
+      .values(batch)
+      .onConflict((conflict) =>
+        conflict.column('port').doUpdateSet((eb) => ({ chassis: eb.ref('excluded.chassis') })),
+      )
+      .execute();
+  });
   if (bound.length < names.length) {
     const forgotten = names.filter((port) => ports.get(port) === undefined);
-    await db.sql`DELETE FROM last_bindings WHERE port = ANY(${forgotten}::text[])`;
+    await query.deleteFrom('last_bindings').where('port', '=', anyOf(forgotten)).execute();
   }
   for (const [name, known] of chassis) {
     const update = known && { hostname: known.hostname, left_in_sight: known.leftInSight };

@@ -6,7 +6,6 @@ import { splitKey } from '@/lib/compile/object-key';
 import { noteUuid } from '@/lib/compile/ovn/adopted';
 import { OvsdbClient, type OvsdbError, type TlsOptions } from '@/lib/ovsdb';
 import type { OvnSettings } from '@/lib/server/settings';
-import { together } from '@/lib/services/together';
 
 import type { BackendParts, OvnBackend, Subject } from '../types';
 import { AdoptedPorts } from './adoption/adopted-ports';
@@ -82,10 +81,8 @@ export function enforceOnOvn(
   const unstamped = new UnstampedRows(stamped);
   follower.feed(async (snapshot, step) => {
     const { changed } = step;
-    const [compiled, adoptions] = await together([
-      compileObjects(snapshot, installationId, changed),
-      loadAdoptions(snapshot, changed),
-    ]);
+    const compiled = await compileObjects(snapshot, installationId, changed);
+    const adoptions = await loadAdoptions(snapshot, changed);
     for (const key of changed ? [] : desired.keys()) {
       if (!compiled.has(key)) compiled.set(key, undefined);
     }

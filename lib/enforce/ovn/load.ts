@@ -1,3 +1,5 @@
+import { jsonArrayFrom, jsonObjectFrom } from 'kysely/helpers/postgres';
+
 import { type CompiledKind, type ObjectKey, objectKey } from '@/lib/compile/object-key';
 import {
   compileAddressGroup,
@@ -8,19 +10,17 @@ import { compileInterface, compileInterfaceElsewhere } from '@/lib/compile/ovn/i
 import { compileNetwork, type DhcpSubnet } from '@/lib/compile/ovn/network';
 import { type Fragment, fragment } from '@/lib/compile/ovn/rows';
 import type { Db } from '@/lib/db/database';
+import { arrayOf, kysely } from '@/lib/db/query';
+import { type ChangedIds, idsByKind, selectAffected } from '@/lib/model/affected-by';
+import { loadRules } from '@/lib/model/load-rules';
 import { dhcpServersOf } from '@/lib/policy/dhcp';
 import { storedMac } from '@/lib/policy/mac';
 import { storedPrefix } from '@/lib/policy/prefix';
-import { type StoredRule, toRule } from '@/lib/policy/rule';
 import { isOnOvn } from '@/lib/services/hosts/placement';
 import { segmentOf } from '@/lib/services/networks/segments';
 import { Pace } from '@/lib/services/pace';
-import { loadRanges, RULE_COLUMNS } from '@/lib/services/rules/stored';
 import { presentSubnet } from '@/lib/services/subnets/read';
 import type { Subnet } from '@/lib/services/subnets/schema';
-import { together } from '@/lib/services/together';
-
-import { type Reached, reachedBy } from './reached';
 
 export interface Compiled extends Fragment {
   /** Why it could not be compiled. It then has no rows, which admits nothing. */
@@ -30,38 +30,6 @@ export interface Compiled extends Fragment {
 /** An object that no longer exists maps to undefined. */
 export type CompiledObjects = Map<ObjectKey, Compiled | undefined>;
 
-interface InterfaceRow {
-  id: string;
-  network_id: string;
-  mac_address: string;
-  enabled: boolean;
-  port_security_enabled: boolean;
-  dhcp_ra_guard: boolean;
-  host_name: string;
-  vnic_type: string;
-  vlan_transparent: boolean;
-  addresses: string[];
-  dhcp_subnet_id: string | null;
-  has_subnet: boolean;
-  pairs: { mac_address: string; ip_address: string }[] | null;
-  group_ids: string[];
-  binding: { on_ovn: boolean } | null;
-}
-
-const INTERFACES = `
-  SELECT i.id, network_id, mac_address, i.admin_state_up AND n.admin_state_up AS enabled,
-    i.port_security_enabled, dhcp_ra_guard, host_name, vnic_type, vlan_transparent,
-    ARRAY(SELECT ip_address FROM fixed_ips WHERE interface_id = i.id ORDER BY position) AS addresses,
-    (
-      SELECT subnet_id FROM fixed_ips JOIN subnets s ON s.id = subnet_id
-      WHERE interface_id = i.id AND ip_version = 4 AND enable_dhcp ORDER BY position LIMIT 1
-    ) AS dhcp_subnet_id,
-    EXISTS (SELECT FROM subnets s WHERE s.network_id = n.id) AS has_subnet,
-    (SELECT json_agg(p ORDER BY position) FROM address_pairs p WHERE interface_id = i.id) AS pairs,
-    ARRAY(SELECT security_group_id FROM memberships WHERE interface_id = i.id) AS group_ids,
-    (SELECT json_build_object('on_ovn', on_ovn) FROM bindings WHERE interface_id = i.id) AS binding
-  FROM interfaces i JOIN networks n ON n.id = network_id`;
-
 type Entry = [ObjectKey, Compiled];
 
 /** Compiles the changed objects and those that take a value from them; or, by default, all. */
@@ -70,26 +38,30 @@ export async function compileObjects(
   installationId: string,
   changed?: readonly ObjectKey[],
 ): Promise<CompiledObjects> {
-  const reached = reachedBy(db, changed);
-  const entries = await together([
-    groups(reached),
-    rules(db, reached),
-    networks(db, reached),
-    interfaces(reached, installationId),
-  ]);
+  const ids = changed && idsByKind(changed);
+  const entries = [
+    await groups(db, ids),
+    await rules(db, ids),
+    await networks(db, ids),
+    await interfaces(db, ids, installationId),
+  ];
   const compiled: CompiledObjects = new Map(changed?.map((key) => [key, undefined]));
   for (const ofKind of entries) for (const [key, object] of ofKind) compiled.set(key, object);
   return compiled;
 }
 
-async function groups(reached: Reached): Promise<Entry[]> {
-  const [securityGroups, addressGroups] = await together([
-    reached<{ id: string }>({ security_group: 'id' }, 'SELECT id FROM securitygroups'),
-    reached<{ id: string; addresses: string[] }>(
-      { address_group: 'id' },
-      'SELECT id, addresses FROM address_groups',
-    ),
-  ]);
+async function groups(db: Db, changed: ChangedIds | undefined): Promise<Entry[]> {
+  const query = kysely(db);
+  const securityGroups = await selectAffected(
+    query.selectFrom('securitygroups').select('id'),
+    changed,
+    { security_group: 'id' },
+  );
+  const addressGroups = await selectAffected(
+    query.selectFrom('address_groups').select(['id', 'addresses']),
+    changed,
+    { address_group: 'id' },
+  );
   return [
     ...securityGroups.map(({ id }) => entry('security_group', id, () => compileSecurityGroup(id))),
     ...addressGroups.map(({ id, addresses }) =>
@@ -98,29 +70,28 @@ async function groups(reached: Reached): Promise<Entry[]> {
   ];
 }
 
-async function rules(db: Db, reached: Reached): Promise<Entry[]> {
-  const rows = await reached<StoredRule & { stateful: boolean }>(
-    { rule: 'id', security_group: 'security_group_id', port_group: 'port_group_id' },
-    `SELECT ${RULE_COLUMNS},
-      (SELECT stateful FROM securitygroups WHERE id = security_group_id) AS stateful
-    FROM securitygrouprules`,
+async function rules(db: Db, changed: ChangedIds | undefined): Promise<Entry[]> {
+  const { rules, unreadable } = await loadRules(db, changed ?? 'all');
+  const compiled = await new Pace().map(rules, (rule) =>
+    entry(
+      'rule',
+      rule.id,
+      () => compileGroupRule(rule, rule.isStateful),
+      objectKey('security_group', rule.groupId),
+    ),
   );
-  const rangesOf = await loadRanges(db, [
-    ...new Set(rows.flatMap((row) => row.port_group_id ?? [])),
-  ]);
-
-  return new Pace().map(rows, (row) => {
-    const compile = (): Fragment =>
-      compileGroupRule(toRule(row, rangesOf.get(row.port_group_id ?? '')), row.stateful);
-    return entry('rule', row.id, compile, objectKey('security_group', row.security_group_id));
-  });
+  return compiled.concat(
+    unreadable.map(({ id, groupId, error }): Entry => [
+      objectKey('rule', id),
+      { ...fragment({ within: [objectKey('security_group', groupId)] }), error },
+    ]),
+  );
 }
 
-async function networks(db: Db, reached: Reached): Promise<Entry[]> {
-  const found = await reached<{ id: string }>({ network: 'id' }, 'SELECT id FROM networks');
-  if (found.length === 0) return [];
+async function networks(db: Db, changed: ChangedIds | undefined): Promise<Entry[]> {
+  if (changed?.network.length === 0) return [];
   const rows = await db.network.findMany({
-    where: { id: { in: found.map(({ id }) => id) } },
+    where: changed && { id: { in: changed.network } },
     include: { subnets: { where: { ip_version: 4 } } },
   });
   return rows.map(({ id, mtu, subnets, ...row }) =>
@@ -140,23 +111,71 @@ async function networks(db: Db, reached: Reached): Promise<Entry[]> {
   );
 }
 
-async function interfaces(reached: Reached, installationId: string): Promise<Entry[]> {
-  const rows = await reached<InterfaceRow>(
-    { interface: 'i.id', network: 'network_id' },
-    INTERFACES,
-  );
+async function interfaces(
+  db: Db,
+  changed: ChangedIds | undefined,
+  installationId: string,
+): Promise<Entry[]> {
+  const query = kysely(db)
+    .selectFrom('interfaces as i')
+    .innerJoin('networks as n', 'n.id', 'i.network_id')
+    .select([
+      'i.id',
+      'i.network_id',
+      'i.mac_address',
+      'i.admin_state_up',
+      'i.port_security_enabled',
+      'dhcp_ra_guard',
+      'host_name',
+      'vnic_type',
+    ])
+    .select(['n.admin_state_up as is_network_up', 'vlan_transparent'])
+    .select((eb) => {
+      const fixedIps = eb
+        .selectFrom('fixed_ips')
+        .whereRef('interface_id', '=', 'i.id')
+        .orderBy('position');
+      const pairs = eb
+        .selectFrom('address_pairs')
+        .whereRef('interface_id', '=', 'i.id')
+        .orderBy('position');
+      return [
+        arrayOf(fixedIps.select('ip_address')).as('addresses'),
+        fixedIps
+          .innerJoin('subnets', 'subnets.id', 'subnet_id')
+          .where('ip_version', '=', 4)
+          .where('enable_dhcp', '=', true)
+          .select('subnet_id')
+          .limit(1)
+          .as('dhcp_subnet_id'),
+        eb
+          .exists(eb.selectFrom('subnets').selectAll().whereRef('subnets.network_id', '=', 'n.id'))
+          .as('has_subnet'),
+        jsonArrayFrom(pairs.select(['address_pairs.mac_address', 'ip_address'])).as('pairs'),
+        arrayOf(
+          eb
+            .selectFrom('memberships')
+            .select('security_group_id')
+            .whereRef('interface_id', '=', 'i.id'),
+        ).as('group_ids'),
+        jsonObjectFrom(
+          eb.selectFrom('bindings').select('on_ovn').whereRef('interface_id', '=', 'i.id'),
+        ).as('binding'),
+      ];
+    });
+  const rows = await selectAffected(query, changed, { interface: 'i.id', network: 'i.network_id' });
   return rows.map((row) =>
     entry('interface', row.id, () => {
       const model = {
         id: row.id,
         networkId: row.network_id,
         mac: storedMac(row.mac_address),
-        enabled: row.enabled,
+        enabled: row.admin_state_up && row.is_network_up,
         portSecurity: row.port_security_enabled,
         isGuarded: row.dhcp_ra_guard,
         addresses: row.addresses.map(storedPrefix),
-        isAddressManaged: row.has_subnet,
-        pairs: (row.pairs ?? []).map(({ mac_address, ip_address }) => ({
+        isAddressManaged: Boolean(row.has_subnet),
+        pairs: row.pairs.map(({ mac_address, ip_address }) => ({
           mac: storedMac(mac_address),
           prefix: storedPrefix(ip_address),
         })),

@@ -1,4 +1,4 @@
-import type { Term } from '../leadership';
+import type { Term } from '../history';
 
 /** Who last wrote our rows, and from which state of the database. Kept in NB_Global. */
 export interface Stamp extends Term {

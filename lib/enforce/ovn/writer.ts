@@ -3,8 +3,7 @@ import { randomUUID } from 'node:crypto';
 import type { Db } from '@/lib/db/database';
 import type { Operation } from '@/lib/ovsdb';
 
-import { isInOurHistory } from '../history';
-import type { Term } from '../leadership';
+import { isInOurHistory, type Term } from '../history';
 import type { Cuts } from './cuts/cuts';
 import type { DesiredState } from './desired';
 import type { Differences } from './differences';

@@ -1,4 +1,7 @@
+import { sql } from 'kysely';
+
 import type { Db } from '@/lib/db/database';
+import { anyOf, kysely } from '@/lib/db/query';
 
 import type { Snapshot } from './kinds';
 
@@ -16,6 +19,16 @@ const REFERENCES = new Set([
   'target_tenant',
   'user_id',
 ]);
+
+const NAMED_TABLES = {
+  address_group: 'address_groups',
+  interface: 'interfaces',
+  network: 'networks',
+  port_group: 'security_groups_port_groups',
+  project: 'projects',
+  security_group: 'securitygroups',
+  user: 'users',
+} as const;
 
 export interface Named {
   kind: string;
@@ -45,16 +58,16 @@ export function referencesOf(object: Snapshot | undefined, ids: string[] = []): 
 /** Those of the objects that exist now, whoever owns them. */
 export async function findExisting(db: Db, ids: readonly string[]): Promise<Map<string, Named>> {
   if (ids.length === 0) return new Map();
-  const rows = await db.sql<{ id: string } & Named>`
-    SELECT id, name, kind FROM (
-      SELECT id, name, 'security_group' AS kind FROM securitygroups
-      UNION ALL SELECT id, name, 'port_group' FROM security_groups_port_groups
-      UNION ALL SELECT id, name, 'address_group' FROM address_groups
-      UNION ALL SELECT id, name, 'interface' FROM interfaces
-      UNION ALL SELECT id, name, 'network' FROM networks
-      UNION ALL SELECT id, name, 'project' FROM projects
-      UNION ALL SELECT id, name, 'user' FROM users
-    ) objects
-    WHERE id = ANY(${[...new Set(ids)]}::text[])`;
+  const query = kysely(db);
+  const wanted = anyOf([...new Set(ids)]);
+  const rows = await Object.entries(NAMED_TABLES)
+    .map(([kind, table]) =>
+      query
+        .selectFrom(table)
+        .select(['id', 'name', sql.lit(kind).as('kind')])
+        .where('id', '=', wanted),
+    )
+    .reduce((all, ofKind) => all.unionAll(ofKind))
+    .execute();
   return new Map(rows.map(({ id, ...named }) => [id, named]));
 }

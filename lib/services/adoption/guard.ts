@@ -1,4 +1,5 @@
 import { denialReason } from '@/lib/auth/permissions';
+import { anyOf, kysely } from '@/lib/db/query';
 
 import { changedFields } from '../activity/differences';
 import type { ChangeListener, Write } from '../context';
@@ -22,12 +23,22 @@ const PIN_FIELDS = ['mac_address', 'fixed_ips', 'allowed_address_pairs'];
 export const guardAdopted: ChangeListener = async (write, changes) => {
   const changed = new Map(netChanges(changes, 'interface').map((change) => [change.id, change]));
   if (changed.size === 0) return;
-  const rows = await write.db.sql<{ id: string; hasMoved: boolean }>`
-    SELECT interface_id AS id, a.host_name <> i.host_name AS "hasMoved"
-    FROM adoptions a LEFT JOIN interfaces i ON i.id = interface_id
-    WHERE interface_id = ANY(${[...changed.keys()]}::text[])`;
-  for (const { id, hasMoved } of rows) {
-    checkChange(write, changed.get(id) as NetChange<Interface>, hasMoved);
+  const rows = await kysely(write.db)
+    .selectFrom('adoptions')
+    .leftJoin('interfaces', 'id', 'interface_id')
+    .select([
+      'interface_id as id',
+      'adoptions.host_name as adoptedOn',
+      'interfaces.host_name as host',
+    ])
+    .where('interface_id', '=', anyOf([...changed.keys()]))
+    .execute();
+  for (const { id, adoptedOn, host } of rows) {
+    checkChange(
+      write,
+      changed.get(id) as NetChange<Interface>,
+      host !== null && host !== adoptedOn,
+    );
     changed.delete(id);
   }
   const created = [...changed.values()].flatMap(({ before, after }) => (!before && after) || []);
@@ -76,10 +87,8 @@ function checkChange(
 
 async function refuseOnStandIns({ db }: Write, networkIds: string[]): Promise<void> {
   if (networkIds.length === 0) return;
-  const adopted = await db.sql`
-    SELECT FROM adoptions a JOIN interfaces i ON i.id = interface_id
-    WHERE a.host_name = '' AND network_id = ANY(${networkIds}::text[]) LIMIT 1`;
-  if (adopted.length === 0) return;
+  const where = { host_name: '', interface: { network_id: { in: networkIds } } };
+  if (!(await db.adoption.findFirst({ where }))) return;
   const message =
     'This network stands for a switch that Portcullis did not make, and adds no port to. Have its owner add one, and an operator adopt it.';
   throw fieldError('Conflict', 'network_id', message);

@@ -1,4 +1,5 @@
 import type { Surroundings } from '@/lib/compile/ovn/owners';
+import { allOf, kysely } from '@/lib/db/query';
 import type { ForeignPort } from '@/lib/enforce/foreign-ports';
 
 import type { Read } from '../context';
@@ -18,9 +19,13 @@ export async function switchesInUse(
   { db }: Read,
   exceptIds: readonly string[] = [],
 ): Promise<Set<string>> {
-  const rows = await db.sql<{ switch_id: string }>`
-    SELECT DISTINCT switch_id FROM adoptions
-    WHERE host_name = '' AND interface_id <> ALL(${exceptIds}::text[])`;
+  const rows = await kysely(db)
+    .selectFrom('adoptions')
+    .select('switch_id')
+    .distinct()
+    .where('host_name', '=', '')
+    .where('interface_id', '<>', allOf(exceptIds))
+    .execute();
   return new Set(rows.map(({ switch_id }) => switch_id));
 }
 

@@ -1,3 +1,4 @@
+import { ago, kysely } from '@/lib/db/query';
 import type { ForeignPort, ForeignPorts, Sighting } from '@/lib/enforce/foreign-ports';
 import { SILENCE_MS, type SwitchReport } from '@/lib/formats/agent-protocol';
 
@@ -45,10 +46,18 @@ export function portKey(host: string | null | undefined, nameOrId: string): stri
 }
 
 async function currentReports({ db }: Read): Promise<Map<string, SwitchReport | undefined>> {
-  const rows = await db.$queryRaw<{ name: string; report: SwitchReport | null }[]>`
-    SELECT name, report FROM hosts LEFT JOIN agent_reports
-      ON host_id = id AND is_current AND seen_at > now() - ${SILENCE_MS} * interval '1 ms'
-    ORDER BY name`;
+  const rows = await kysely(db)
+    .selectFrom('hosts')
+    .leftJoin('agent_reports', (join) =>
+      join
+        .onRef('host_id', '=', 'id')
+        .on('is_current', '=', true)
+        .on('seen_at', '>', ago(SILENCE_MS)),
+    )
+    .select(['name', 'report'])
+    .orderBy('name')
+    .$narrowType<{ report: SwitchReport | null }>()
+    .execute();
   return new Map(
     rows.map(({ name, report }) => [name, report && !report.problem ? report : undefined]),
   );

@@ -1,5 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 
+import { anyOf, kysely } from '@/lib/db/query';
+
 import type { Change, ChangeListener, Write } from '../context';
 import { netChanges } from '../impact/changed';
 import type { Interface } from '../interfaces/schema';
@@ -56,13 +58,18 @@ async function refuseUse(write: Write, changes: readonly Change[]): Promise<void
   const ids = [...new Set([...named, ...joined, ...shared])];
   if (ids.length === 0) return;
 
-  const [used] = await write.db.sql<Required<Marked>>`
-    SELECT name, managed_by FROM (
-      SELECT id, name, managed_by FROM securitygroups
-      UNION ALL SELECT id, name, managed_by FROM security_groups_port_groups
-    ) o
-    WHERE id = ANY(${ids}::text[]) AND managed_by IS NOT NULL LIMIT 1`;
-  if (used) await refuseForCluster(write, used.managed_by, (name) => readOnly(used.name, name));
+  const managedIn = (table: 'securitygroups' | 'security_groups_port_groups') =>
+    kysely(write.db)
+      .selectFrom(table)
+      .select(['name', 'managed_by'])
+      .where('id', '=', anyOf(ids))
+      .where('managed_by', 'is not', null);
+  const used = await managedIn('securitygroups')
+    .unionAll(managedIn('security_groups_port_groups'))
+    .limit(1)
+    .executeTakeFirst();
+  if (used?.managed_by)
+    await refuseForCluster(write, used.managed_by, (name) => readOnly(used.name, name));
 }
 
 /** A cluster may depend on a user's group while no rule or member shows it. */

@@ -3,6 +3,7 @@ import type { BalancerForm } from '@/lib/balancers/form';
 import { keyOf, type Manifest, placeIn } from '@/lib/balancers/kinds';
 import { servicesOf, stackOf } from '@/lib/balancers/plan';
 import type { Prisma } from '@/lib/db/database';
+import { kysely, textArray } from '@/lib/db/query';
 import { groupBy } from '@/lib/policy/group-by';
 
 import { checkLimit } from '../validate';
@@ -102,9 +103,13 @@ async function stacksTouchedBy(job: Job, rows: readonly Row[]): Promise<string[]
 async function concerning({ write, cluster }: Job, rows: readonly Row[]): Promise<Row[]> {
   const services = [...new Set(rows.flatMap((row) => row.services))];
   if (services.length === 0) return [];
-  return write.db.$queryRaw`
-    SELECT * FROM cluster_manifests
-    WHERE services && ${services}::text[] AND cluster_id = ${cluster.id} ORDER BY key`;
+  return kysely(write.db)
+    .selectFrom('cluster_manifests')
+    .selectAll()
+    .where('services', '&&', textArray(services))
+    .where('cluster_id', '=', cluster.id)
+    .orderBy('key')
+    .execute();
 }
 
 function describesBackends({ key }: Row): boolean {

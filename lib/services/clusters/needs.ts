@@ -1,6 +1,9 @@
+import { sql } from 'kysely';
+
 import type { Demand } from '@/lib/balancers/backend-rules';
 import type { Need, Source } from '@/lib/balancers/types';
 import type { Db, Prisma } from '@/lib/db/database';
+import { anyOf, kysely } from '@/lib/db/query';
 import { FIRST_PORT, LAST_PORT } from '@/lib/policy/port-set';
 
 import { resolveReference } from '../references';
@@ -68,19 +71,36 @@ export async function loadDemands(
   cluster: { id: string; node_group_ids: readonly string[] },
   sources?: readonly string[],
 ): Promise<Demand[]> {
-  const rows = await db.$queryRaw<(Omit<Demand, 'ports'> & { ports: (number | null)[] })[]>`
-    SELECT g.id AS target, n.source, n.protocol, n.family, n."isHandWritten", n.ports
-    FROM (
-      SELECT target, source, protocol, family, purpose = 'binding' AS "isHandWritten",
-        array_agg(DISTINCT port) AS ports
-      FROM backend_needs
-      WHERE cluster_id = ${cluster.id} AND (${!sources} OR source = ANY(${sources ?? []}::text[]))
-      GROUP BY 1, 2, 3, 4, 5
-    ) n
-    JOIN securitygroups g ON g.id = ANY(
-      CASE n.target WHEN ${NODES} THEN ${cluster.node_group_ids}::text[] ELSE ARRAY[n.target] END
+  const query = kysely(db);
+  const needs = query
+    .selectFrom('backend_needs')
+    .select((eb) => [
+      'target',
+      'source',
+      'protocol',
+      'family',
+      eb('purpose', '=', sql.lit('binding')).as('isHandWritten'),
+      eb.fn.jsonAgg(eb.ref('port')).distinct().as('ports'),
+    ])
+    .where('cluster_id', '=', cluster.id)
+    .$if(sources !== undefined, (some) => some.where('source', '=', anyOf(sources ?? [])))
+    .groupBy(['target', 'source', 'protocol', 'family', 'isHandWritten']);
+  const rows = await query
+    .selectFrom(needs.as('need'))
+    .innerJoin('securitygroups', (join) =>
+      join.on((eb) =>
+        eb('id', '=', eb.ref('target')).or(
+          eb('target', '=', NODES).and('id', '=', anyOf(cluster.node_group_ids)),
+        ),
+      ),
     )
-    ORDER BY 1, 2, 3, 4`;
+    .select(['id as target', 'source', 'protocol', 'family', 'isHandWritten', 'ports'])
+    .orderBy('id')
+    .orderBy('source')
+    .orderBy('protocol')
+    .orderBy('family')
+    .$narrowType<Pick<Demand, 'protocol' | 'family' | 'isHandWritten'>>()
+    .execute();
   return rows.map((row) => ({
     ...row,
     ports: row.ports.map((port) => ({ min: port ?? FIRST_PORT, max: port ?? LAST_PORT })),

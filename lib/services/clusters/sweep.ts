@@ -1,3 +1,5 @@
+import { kysely } from '@/lib/db/query';
+
 import { deletePortGroup } from '../port-groups/write';
 import { deleteRule } from '../rules/change';
 import { deleteSecurityGroup } from '../security-groups/write';
@@ -9,13 +11,22 @@ import type { Job } from './job';
  */
 export async function sweep({ write, cluster }: Job): Promise<void> {
   const { db } = write;
-  const empty = await db.$queryRaw<{ id: string; isNamed: boolean }[]>`
-    SELECT id,
-      EXISTS (SELECT FROM securitygrouprules WHERE remote_group_id = g.id)
-        OR EXISTS (SELECT FROM backend_needs WHERE source = g.id) AS "isNamed"
-    FROM securitygroups g
-    WHERE managed_by = ${cluster.id}
-      AND NOT EXISTS (SELECT FROM memberships WHERE security_group_id = g.id)`;
+  const empty = await kysely(db)
+    .selectFrom('securitygroups as g')
+    .select(({ or, exists, selectFrom }) => [
+      'id',
+      or([
+        exists(
+          selectFrom('securitygrouprules').selectAll().whereRef('remote_group_id', '=', 'g.id'),
+        ),
+        exists(selectFrom('backend_needs').selectAll().whereRef('source', '=', 'g.id')),
+      ]).as('isNamed'),
+    ])
+    .where('managed_by', '=', cluster.id)
+    .where(({ not, exists, selectFrom }) =>
+      not(exists(selectFrom('memberships').selectAll().whereRef('security_group_id', '=', 'g.id'))),
+    )
+    .execute();
   for (const { id, isNamed } of empty) {
     if (!isNamed) {
       await deleteSecurityGroup(write, { id });

@@ -1,4 +1,5 @@
 import type { Db, Prisma } from '@/lib/db/database';
+import { anyOf, kysely } from '@/lib/db/query';
 import type { Guardrail } from '@/lib/policy/guardrails/guardrail';
 import { quoted } from '@/lib/policy/parsed';
 
@@ -74,27 +75,48 @@ export async function bindNamedGroups(db: Db, guardrail: Scope & { id: string })
   if (name === null) return;
   const where = { name, ...withinReach(guardrail) };
   const groups = await db.securityGroup.findMany({ where, select: { id: true } });
-  // The lock passes over a group that is being deleted.
-  await db.sql`
-    INSERT INTO guarded_groups
-    SELECT ${id}, id FROM securitygroups WHERE id = ANY(${groups.map((group) => group.id)}::text[])
-    FOR KEY SHARE ON CONFLICT DO NOTHING`;
+  await guardGroups(
+    db,
+    [id],
+    groups.map((group) => group.id),
+  );
 }
 
 /** Keeps each group that the write renamed under the guardrails that bound it by its former name. */
 export async function followRenames(db: Db, changes: readonly Change[]): Promise<void> {
   for (const { id, before, after } of netChanges(changes, 'security_group')) {
     if (!before || !after || before.name === after.name) continue;
-    // The lock passes over a guardrail that is being deleted.
-    await db.sql`
-      INSERT INTO guarded_groups
-      SELECT id, ${id} FROM guardrails g
-      WHERE security_group = ${before.name} AND (
-        project_id IS NULL OR project_id = ${before.project_id} OR EXISTS (
-          SELECT FROM security_group_rbacs
-          WHERE object_id = ${id} AND target_project IN (g.project_id, ${EVERYONE})))
-      FOR KEY SHARE ON CONFLICT DO NOTHING`;
+    const shares = await db.securityGroupShare.findMany({ where: { object_id: id } });
+    const users = [before.project_id, ...shares.map((share) => share.target_project)];
+    const reach = users.includes(EVERYONE)
+      ? {}
+      : { OR: [{ project_id: null }, { project_id: { in: users } }] };
+    const guardrails = await db.guardrail.findMany({
+      where: { security_group: before.name, ...reach },
+    });
+    await guardGroups(
+      db,
+      guardrails.map((guardrail) => guardrail.id),
+      [id],
+    );
   }
+}
+
+async function guardGroups(db: Db, guardrailIds: string[], groupIds: string[]): Promise<void> {
+  const query = kysely(db);
+  const pairs = query
+    .selectFrom(['guardrails', 'securitygroups'])
+    .select(['guardrails.id as guardrail_id', 'securitygroups.id as security_group_id'])
+    .where('guardrails.id', '=', anyOf(guardrailIds))
+    .where('securitygroups.id', '=', anyOf(groupIds))
+    // The lock passes over one that is being deleted.
+    .forKeyShare();
+  await query
+    .insertInto('guarded_groups')
+    .columns(['guardrail_id', 'security_group_id'])
+    .expression(pairs)
+    .onConflict((conflict) => conflict.doNothing())
+    .execute();
 }
 
 /** Selects the groups that the interfaces of the guardrail's project can be in. */

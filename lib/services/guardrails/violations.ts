@@ -1,3 +1,6 @@
+import { jsonObjectFrom } from 'kysely/helpers/postgres';
+
+import { anyOf, kysely } from '@/lib/db/query';
 import type { Filter } from '@/lib/policy/filter';
 import type { Violation } from '@/lib/policy/findings/types';
 import { groupBy } from '@/lib/policy/group-by';
@@ -91,17 +94,44 @@ async function boundSettings(
 }
 
 /** One for each combination of groups in use, and one for each running interface without a filter. */
-function loadInterfaceSettings({ db }: Read, projectIds: string[]): Promise<Setting[]> {
-  return db.$queryRaw<Setting[]>`
-    SELECT c.project_id AS "projectId", c.group_ids AS "groupIds", true AS "portSecurity",
-      (
-        SELECT json_build_object('id', id, 'name', name) FROM interfaces
-        WHERE combination = c.id ORDER BY name, id LIMIT 1
-      ) AS port
-    FROM combinations c WHERE c.project_id = ANY(${projectIds}::text[])
-    UNION ALL
-    SELECT i.project_id, '{}'::text[], false, json_build_object('id', i.id, 'name', i.name)
-    FROM interfaces i JOIN networks n ON n.id = i.network_id
-    WHERE i.project_id = ANY(${projectIds}::text[])
-      AND NOT i.port_security_enabled AND i.admin_state_up AND n.admin_state_up`;
+async function loadInterfaceSettings({ db }: Read, projectIds: string[]): Promise<Setting[]> {
+  const combinations = await kysely(db)
+    .selectFrom('combinations')
+    .select(['project_id', 'group_ids'])
+    .select((eb) =>
+      jsonObjectFrom(
+        eb
+          .selectFrom('interfaces')
+          .select(['interfaces.id', 'name'])
+          .whereRef('combination', '=', 'combinations.id')
+          .orderBy('name')
+          .orderBy('interfaces.id')
+          .limit(1),
+      ).as('port'),
+    )
+    .where('project_id', '=', anyOf(projectIds))
+    .execute();
+  const unfiltered = await db.interface.findMany({
+    where: {
+      project_id: { in: projectIds },
+      port_security_enabled: false,
+      admin_state_up: true,
+      network: { admin_state_up: true },
+    },
+    select: { id: true, name: true, project_id: true },
+  });
+  return [
+    ...combinations.map((row) => ({
+      projectId: row.project_id,
+      groupIds: row.group_ids,
+      portSecurity: true,
+      port: row.port ?? undefined,
+    })),
+    ...unfiltered.map(({ project_id, ...port }) => ({
+      projectId: project_id,
+      groupIds: [],
+      portSecurity: false,
+      port,
+    })),
+  ];
 }

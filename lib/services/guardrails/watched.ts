@@ -34,8 +34,8 @@ export async function loadWatched(
   });
   let scene = given;
   if (renamed.length > 0) {
-    const groups = Promise.resolve([...scene.touchedGroups, ...renamed]);
-    const cohorts = await loadCohorts(db, changes, { groups }, scene.outranked);
+    const groups = [...scene.touchedGroups, ...renamed];
+    const cohorts = await loadCohorts(db, changes, groups, scene.outranked);
     const ids = [...groupsOf(cohorts), ...cohorts.map(({ projectId }) => projectId)];
     const objects = new Map([...scene.objects, ...(await loadNames(db, changes, ids))]);
     scene = { ...scene, cohorts, objects };

@@ -1,7 +1,7 @@
 import type { Prisma } from '@/lib/db/database';
+import { inBatches } from '@/lib/db/query';
 import { quoted } from '@/lib/policy/parsed';
 
-import { inBatches } from '../batches';
 import type { Write } from '../context';
 import type { Applied } from '../manifests/schema';
 

@@ -1,9 +1,9 @@
+import { inBatches, insertRows } from '@/lib/db/query';
 import { fingerprintOf } from '@/lib/policy/normalize-rule';
 import type { PortRange } from '@/lib/policy/port-set';
 import type { RuleFields } from '@/lib/policy/rule';
 
 import { announceCreate, announceDelete } from '../announce';
-import { inBatches, insertRows } from '../batches';
 import type { Write } from '../context';
 import { toEntry } from '../port-groups/entries';
 import type { PortGroup } from '../port-groups/schema';

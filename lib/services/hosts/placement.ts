@@ -1,4 +1,5 @@
 import type { Db, Prisma } from '@/lib/db/database';
+import { anyOf, kysely } from '@/lib/db/query';
 
 import { BINDING_FAILED } from '../binding/schema';
 
@@ -21,15 +22,35 @@ export async function agentPlacements(
 ): Promise<Map<string, AgentPlacement>> {
   const ids = interfaces.filter(({ host_name }) => host_name).map(({ id }) => id);
   if (ids.length === 0) return new Map();
-  const rows = await db.$queryRaw<({ id: string } & AgentPlacement)[]>`
-    SELECT i.id, h.id AS "hostId", h.name AS "hostName", m.bridge,
-      h.name <> i.host_name AS "isRackSwitch", b.vif_type = ${BINDING_FAILED} AS "hasFailed"
-    FROM interfaces i
-    JOIN bindings b ON b.interface_id = i.id
-    JOIN hosts h ON h.id = b.agent_id
-    LEFT JOIN bridge_mappings m ON m.host_id = h.id AND m.network_id = i.network_id
-    WHERE i.id = ANY(${ids}::text[])`;
-  return new Map(rows.map(({ id, ...row }) => [id, { ...row, bridge: row.bridge ?? undefined }]));
+  const rows = await kysely(db)
+    .selectFrom('interfaces as i')
+    .innerJoin('bindings', 'interface_id', 'i.id')
+    .innerJoin('hosts', 'hosts.id', 'agent_id')
+    .leftJoin('bridge_mappings as mapping', (join) =>
+      join.onRef('host_id', '=', 'hosts.id').onRef('mapping.network_id', '=', 'i.network_id'),
+    )
+    .select([
+      'i.id',
+      'host_name',
+      'hosts.id as hostId',
+      'hosts.name as hostName',
+      'bridge',
+      'vif_type',
+    ])
+    .where('i.id', '=', anyOf(ids))
+    .execute();
+  return new Map(
+    rows.map(({ id, host_name, hostId, hostName, bridge, vif_type }) => [
+      id,
+      {
+        hostId,
+        hostName,
+        bridge: bridge ?? undefined,
+        isRackSwitch: hostName !== host_name,
+        hasFailed: vif_type === BINDING_FAILED,
+      },
+    ]),
+  );
 }
 
 /** The same from the other side: selects the interfaces that these hosts' agents are given. */

@@ -1,4 +1,7 @@
+import { type Expression, sql } from 'kysely';
+
 import { digest } from '@/lib/auth/secrets';
+import { ago, kysely } from '@/lib/db/query';
 import type { Runtime } from '@/lib/runtime';
 import { ServiceError } from '@/lib/services/errors';
 
@@ -6,6 +9,13 @@ export interface Attempt {
   account: string;
   address: string;
 }
+
+const MINUTE_MS = 60_000;
+const EXPIRING = [
+  ['tokens', 'hash'],
+  ['browser_sessions', 'id'],
+  ['failed_sign_ins', 'key'],
+] as const;
 
 /**
  * Runs a check of a secret, and keeps its verdict back once the account has failed too often
@@ -27,22 +37,28 @@ export async function limitFailures(
     throw new ServiceError('TooManyRequests', message);
   };
 
-  const [earlier] = await db.$queryRaw<{ failures: number }[]>`
-    SELECT count(*)::int AS failures FROM failed_sign_ins, unnest(times) AS at
-    WHERE key = ${key} AND at > now() - interval '1 minute'`;
+  const query = kysely(db);
+  const earlier = await query
+    .selectFrom('failed_sign_ins')
+    .select((eb) => eb.fn<number>('cardinality', [recent(eb.ref('times'))]).as('failures'))
+    .where('key', '=', key)
+    .executeTakeFirst();
   refuseAt(earlier?.failures);
 
   const passed = await check();
   const added = passed ? 0 : 1;
-  const [latest] = await db.$queryRaw<{ failures: number }[]>`
-    INSERT INTO failed_sign_ins AS stored (key, times, expires_at)
-    VALUES (${key}, array_fill(now(), ARRAY[${added}::int]), now() + interval '1 minute')
-    ON CONFLICT (key) DO UPDATE SET
-      times = excluded.times || ARRAY(
-        SELECT at FROM unnest(stored.times) AS at WHERE at > now() - interval '1 minute'),
-      expires_at = excluded.expires_at
-    RETURNING cardinality(times) - ${added}::int AS failures`;
-  refuseAt(latest?.failures);
+  const latest = await query
+    .insertInto('failed_sign_ins')
+    .values({ key, times: passed ? sql`'{}'` : sql`ARRAY[now()]`, expires_at: ago(-MINUTE_MS) })
+    .onConflict((conflict) =>
+      conflict.column('key').doUpdateSet(({ ref }) => ({
+        times: sql`${ref('excluded.times')} || ${recent(ref('failed_sign_ins.times'))}`,
+        expires_at: ref('excluded.expires_at'),
+      })),
+    )
+    .returning(({ fn }) => fn<number>('cardinality', ['times']).as('failures'))
+    .executeTakeFirstOrThrow();
+  refuseAt(latest.failures - added);
 
   if (!passed) log.warn({ address: attempt.address }, 'A sign-in failed');
   await sweepExpired(db);
@@ -51,14 +67,18 @@ export async function limitFailures(
 
 /** Skips locked rows, so that tidying up never waits for a change, or deadlocks with one. */
 export async function sweepExpired(db: Runtime['db']): Promise<void> {
-  await db.$executeRaw`
-    WITH old_tokens AS (
-      DELETE FROM tokens WHERE hash IN (
-        SELECT hash FROM tokens WHERE expires_at < now() FOR UPDATE SKIP LOCKED)
-    ), old_sessions AS (
-      DELETE FROM browser_sessions WHERE id IN (
-        SELECT id FROM browser_sessions WHERE expires_at < now() FOR UPDATE SKIP LOCKED)
-    )
-    DELETE FROM failed_sign_ins WHERE key IN (
-      SELECT key FROM failed_sign_ins WHERE expires_at < now() FOR UPDATE SKIP LOCKED)`;
+  const query = kysely(db);
+  for (const [table, key] of EXPIRING) {
+    const expired = query
+      .selectFrom(table)
+      .select(key)
+      .where('expires_at', '<', ago(0))
+      .forUpdate()
+      .skipLocked();
+    await query.deleteFrom(table).where(key, 'in', expired).execute();
+  }
+}
+
+function recent(times: Expression<unknown>): Expression<unknown> {
+  return sql`ARRAY(SELECT at FROM unnest(${times}) AS at WHERE at > ${ago(MINUTE_MS)})`;
 }

@@ -2,6 +2,7 @@ import { claimedRoles, type OidcSettings } from '@/lib/auth/oidc-claims';
 import type { OidcClient } from '@/lib/auth/oidc-client';
 import { openToken, sealToken } from '@/lib/auth/sealed-token';
 import type { Db } from '@/lib/db/database';
+import { kysely } from '@/lib/db/query';
 import type { Runtime } from '@/lib/runtime';
 import type { Write } from '@/lib/services/context';
 
@@ -51,13 +52,23 @@ export async function claimCheck(
   issuer: string,
   dueBy: Date,
 ): Promise<DueCheck | undefined> {
-  const [due] = await db.sql<DueCheck>`
-    UPDATE oidc_identities SET next_check_at = ${fromNow(RETRY_MS)}
-    WHERE user_id = (
-      SELECT user_id FROM oidc_identities WHERE issuer = ${issuer} AND next_check_at <= ${dueBy}
-      ORDER BY next_check_at LIMIT 1 FOR UPDATE SKIP LOCKED)
-    RETURNING user_id, subject, refresh_token, groups_seen_at`;
-  return due;
+  const query = kysely(db);
+  const due = query
+    .selectFrom('oidc_identities')
+    .select('user_id')
+    .where('issuer', '=', issuer)
+    .where('next_check_at', '<=', dueBy)
+    .orderBy('next_check_at')
+    .limit(1)
+    .forUpdate()
+    .skipLocked();
+  return query
+    .updateTable('oidc_identities')
+    .set({ next_check_at: fromNow(RETRY_MS) })
+    .where('user_id', '=', due)
+    .returning(['user_id', 'subject', 'refresh_token', 'groups_seen_at'])
+    .$narrowType<{ refresh_token: string }>()
+    .executeTakeFirst();
 }
 
 /** Asks the provider about one person, and follows its answer. Rejects if there is none. */

@@ -1,10 +1,10 @@
-import { type Actor, isOperator, type Role } from '@/lib/auth/permissions';
+import { type Actor, isOperator } from '@/lib/auth/permissions';
 import { weakerRole } from '@/lib/auth/roles';
 import { digest } from '@/lib/auth/secrets';
 import type { Db } from '@/lib/db/database';
 import { ServiceError } from '@/lib/services/errors';
 
-import { actorIn, type Holder, isLive, type ProjectRow } from './accounts';
+import { actorIn, type Holder, isLive } from './accounts';
 import type { Project } from './projects';
 
 export interface Token {
@@ -18,35 +18,25 @@ export interface Token {
   expiresAt: Date;
 }
 
-interface TokenRow {
-  hash: string;
-  methods: string[];
-  sign_in_epoch: number;
-  issued_at: Date;
-  expires_at: Date;
-  user: Holder;
-  project: Pick<ProjectRow, 'id' | 'name' | 'enabled'> | null;
-  credential: { id: string; name: string; role: Role } | null;
-}
+const WITH_HOLDER = {
+  user: {
+    select: {
+      id: true,
+      name: true,
+      enabled: true,
+      sign_in_epoch: true,
+      default_project_id: true,
+      assignments: { select: { role: true, project: { select: { id: true, enabled: true } } } },
+    },
+  },
+  project: { select: { id: true, name: true, enabled: true } },
+  credential: { select: { id: true, name: true, role: true } },
+} as const;
 
 /** One query and no cache: whatever changed a moment ago decides this request. */
 export async function findToken(db: Db, secret: string | null): Promise<Token | undefined> {
   if (!secret) return undefined;
-  const [row] = await db.sql<TokenRow>`
-    SELECT hash, methods, t.sign_in_epoch, issued_at, expires_at,
-      json_build_object(
-        'id', u.id, 'name', u.name, 'enabled', u.enabled, 'sign_in_epoch', u.sign_in_epoch,
-        'default_project_id', u.default_project_id,
-        'assignments', ARRAY(
-          SELECT json_build_object('role', role, 'project', json_build_object('id', id, 'enabled', enabled))
-          FROM role_assignments JOIN projects ON id = project_id WHERE user_id = u.id
-        )
-      ) AS user,
-      (SELECT json_build_object('id', id, 'name', name, 'enabled', enabled)
-        FROM projects WHERE id = t.project_id) AS project,
-      (SELECT json_build_object('id', id, 'name', name, 'role', role)
-        FROM application_credentials WHERE id = t.credential_id) AS credential
-    FROM tokens t JOIN users u ON u.id = t.user_id WHERE hash = ${digest(secret)}`;
+  const row = await db.token.findFirst({ where: { hash: digest(secret) }, include: WITH_HOLDER });
   if (!row || !isLive(row)) return undefined;
 
   const { hash, user: account, credential, methods } = row;

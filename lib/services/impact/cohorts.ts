@@ -1,14 +1,15 @@
+import { jsonArrayFrom } from 'kysely/helpers/postgres';
+
 import type { PortRules } from '@/lib/compile/ovn/owners';
 import type { Db } from '@/lib/db/database';
+import { allOf, anyOf, COUNT, kysely, textArray } from '@/lib/db/query';
 import { groupBy } from '@/lib/policy/group-by';
 
 import type { Change } from '../context';
 import { unshuttableAmong } from '../hosts/placement';
-import { together } from '../together';
 import { type Outranked, withOwnersRules } from './adopted-ports';
 import { netChanges } from './changed';
 import { loadInterfaceNotes } from './notes';
-import type { Touching } from './touched';
 
 /** What decides an interface's traffic. Absent when it does not exist, or is shut. */
 export interface Setup {
@@ -48,6 +49,12 @@ export function groupsOf(cohorts: readonly Cohort[]): string[] {
   return [...new Set(setups.flatMap((setup) => setup?.groupIds ?? []))];
 }
 
+/** A group whose rules may mean something else now. */
+export interface TouchedGroup {
+  id: string;
+  project_id: string;
+}
+
 interface Plugged {
   id: string;
   name: string;
@@ -62,7 +69,7 @@ interface CombinationRow {
   project_id: string;
   group_ids: string[];
   interface_count: number;
-  interfaces: Cohort['interfaces'] | null;
+  interfaces: Cohort['interfaces'];
 }
 
 /**
@@ -72,14 +79,12 @@ interface CombinationRow {
 export async function loadCohorts(
   db: Db,
   changes: readonly Change[],
-  touching: Touching,
+  touched: readonly TouchedGroup[],
   outranked: Outranked,
 ): Promise<Cohort[]> {
-  const [groupIds, notes, ports] = await together([
-    touching.knownIds ?? touching.groups.then((groups) => groups.map(({ id }) => id)),
-    loadInterfaceNotes(db, changes),
-    loadMoved(db, changes),
-  ]);
+  const groupIds = touched.map(({ id }) => id);
+  const notes = await loadInterfaceNotes(db, changes);
+  const ports = await loadMoved(db, changes);
   const adopted = await withOwnersRules(db, ports, { changes, groupIds, outranked });
   const moved = adopted.map((port) => ({
     ...port,
@@ -91,7 +96,7 @@ export async function loadCohorts(
     moved.map(({ id }) => id),
   );
   const populated = new Set(combinations.flatMap((row) => row.group_ids));
-  const empty = (await touching.groups)
+  const empty = touched
     .filter(({ id }) => ports.length === 0 && !populated.has(id))
     .map(({ id, project_id }) => ({
       project_id,
@@ -116,7 +121,7 @@ export async function loadCohorts(
     ...[...combinations.filter((row) => row.interface_count > 0), ...empty].map((row) => {
       const setup = { groupIds: row.group_ids, portSecurity: true };
       const { project_id: projectId, interface_count: count } = row;
-      return { projectId, before: setup, after: setup, count, interfaces: row.interfaces ?? [] };
+      return { projectId, before: setup, after: setup, count, interfaces: row.interfaces };
     }),
   ];
 }
@@ -152,8 +157,10 @@ export async function loadMoved(db: Db, changes: readonly Change[]): Promise<Mov
   const networkIds = [
     ...new Set(ports.flatMap(({ before, after }) => (after ?? before)?.network_id ?? [])),
   ];
-  const down = await db.sql<{ id: string }>`
-    SELECT id FROM networks WHERE id = ANY(${networkIds}::text[]) AND NOT admin_state_up`;
+  const down = await db.network.findMany({
+    where: { id: { in: networkIds }, admin_state_up: false },
+    select: { id: true },
+  });
   const downAfter = new Set(down.map(({ id }) => id));
   const downBefore = new Set(downAfter);
   for (const { id, before } of switched) {
@@ -195,18 +202,33 @@ async function loadCombinations(
   exceptIds: string[],
 ): Promise<CombinationRow[]> {
   if (groupIds.length === 0) return [];
-  return db.sql<CombinationRow>`
-    SELECT c.project_id, c.group_ids, c.interface_count - coalesce(moved.count, 0) AS interface_count,
-      (
-        SELECT json_agg(first) FROM (
-          SELECT id, name FROM interfaces
-          WHERE combination = c.id AND id <> ALL(${exceptIds}::text[])
-          ORDER BY name, id LIMIT ${INTERFACES_NAMED}
-        ) first
-      ) AS interfaces
-    FROM combinations c LEFT JOIN (
-      SELECT combination, count(*)::int FROM interfaces WHERE id = ANY(${exceptIds}::text[]) GROUP BY 1
-    ) moved ON moved.combination = c.id
-    WHERE c.group_ids && ${groupIds}::text[]
-    ORDER BY c.id`;
+  const query = kysely(db);
+  const moved = query
+    .selectFrom('interfaces')
+    .select(['combination', COUNT.as('count')])
+    .where('id', '=', anyOf(exceptIds))
+    .groupBy('combination');
+  const rows = await query
+    .selectFrom('combinations')
+    .leftJoin(moved.as('moved'), 'moved.combination', 'combinations.id')
+    .select(['project_id', 'group_ids', 'interface_count', 'moved.count as moved_count'])
+    .select((eb) =>
+      jsonArrayFrom(
+        eb
+          .selectFrom('interfaces')
+          .select(['interfaces.id', 'name'])
+          .whereRef('interfaces.combination', '=', 'combinations.id')
+          .where('interfaces.id', '<>', allOf(exceptIds))
+          .orderBy('name')
+          .orderBy('interfaces.id')
+          .limit(INTERFACES_NAMED),
+      ).as('interfaces'),
+    )
+    .where('group_ids', '&&', textArray(groupIds))
+    .orderBy('combinations.id')
+    .execute();
+  return rows.map((row) => ({
+    ...row,
+    interface_count: row.interface_count - (row.moved_count ?? 0),
+  }));
 }

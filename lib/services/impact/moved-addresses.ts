@@ -1,6 +1,3 @@
-import { type Prefix, storedPrefix } from '@/lib/policy/prefix';
-import { addressSet, prefixesOf } from '@/lib/policy/sets/address-set';
-
 import type { Change } from '../context';
 import type { Interface } from '../interfaces/schema';
 import { type NetChange, netChanges, statesOf } from './changed';
@@ -18,16 +15,6 @@ export function changedRemotes(changes: readonly Change[]): Set<string> {
     ...netChanges(changes, 'address_group').map(({ id }) => id),
     ...netChanges(changes, 'interface').flatMap(groupsWithOtherAddresses),
   ]);
-}
-
-/** Holds every address that one of those gained or lost. */
-export function movedAddresses(changes: readonly Change[]): Prefix[] {
-  const ofMembers = netChanges(changes, 'interface').flatMap(statesOf).flatMap(addressesOf);
-  const ofLists = netChanges(changes, 'address_group').flatMap(({ before, after }) => {
-    const [was, is] = [new Set(before?.addresses), new Set(after?.addresses)];
-    return [...was, ...is].filter((address) => was.has(address) !== is.has(address));
-  });
-  return prefixesOf(addressSet([...ofMembers, ...ofLists].map(storedPrefix)));
 }
 
 export function addressesOf(port: Interface): string[] {

@@ -1,17 +1,17 @@
 import type { Db } from '@/lib/db/database';
+import { anyOf, kysely } from '@/lib/db/query';
+import { affectedBy } from '@/lib/model/affected-by';
+import { loadNamedObjects, type NamedObject, namesKnownTo } from '@/lib/model/named-objects';
 import type { Names } from '@/lib/policy/describe-rule';
 import type { Filter } from '@/lib/policy/filter';
-import { nameOf } from '@/lib/policy/name-of';
 
-import { EVERYONE } from '../access';
 import type { Change } from '../context';
-import { together } from '../together';
+import { keysOf } from '../listeners/outbox';
 import type { Outranked } from './adopted-ports';
 import { netChanges } from './changed';
-import { type Cohort, groupsOf, loadCohorts, type Setup } from './cohorts';
+import { type Cohort, groupsOf, loadCohorts, type Setup, type TouchedGroup } from './cohorts';
 import type { FullImpact } from './schema';
 import { loadStates, type PolicyState, type States } from './states';
-import { findTouchedGroups, type TouchedGroup } from './touched';
 
 /** All that a write's impact is computed from. It spans projects: keep it on the server. */
 export interface Scene {
@@ -27,32 +27,20 @@ export interface Scene {
   hazards: string[];
 }
 
-interface NamedObject {
-  name: string;
-  /** The projects that may know its name. */
-  audience: string[];
-}
-
 /** Call after the write, inside its transaction. */
 export async function loadScene(
   db: Db,
   changes: readonly Change[],
   outranked: Outranked = new Map(),
 ): Promise<Scene> {
-  const touching = findTouchedGroups(db, changes);
-  const [touchedGroups, cohorts] = await together([
-    touching.groups,
-    loadCohorts(db, changes, touching, outranked),
-  ]);
+  const touchedGroups = await loadTouchedGroups(db, changes);
+  const cohorts = await loadCohorts(db, changes, touchedGroups, outranked);
   const ids = [...groupsOf(cohorts), ...cohorts.map((each) => each.projectId)];
-  const [states, names] = await together([
-    cohorts.length > 0 ? loadStates(db, changes, cohorts) : NO_STATES,
-    loadNames(db, changes, ids),
-  ]);
+  const states = cohorts.length > 0 ? await loadStates(db, changes, cohorts) : NO_STATES;
   const namedByRules = [
     ...states.before.addresses.keys(),
     ...[states.before, states.after].flatMap(portGroupsIn),
-  ].filter((id) => !names.has(id));
+  ];
   return {
     cohorts,
     states,
@@ -62,7 +50,7 @@ export async function loadScene(
     addsInterface:
       netChanges(changes, 'interface').some(({ before }) => !before) &&
       !changes.some(({ kind }) => kind === 'adoption'),
-    objects: new Map([...names, ...(await loadNames(db, changes, namedByRules))]),
+    objects: await loadNames(db, changes, [...ids, ...namedByRules]),
     outranked,
     hazards: [...new Set(changes.flatMap(({ handover }) => handover?.hazards ?? []))],
   };
@@ -78,10 +66,7 @@ export function filterOf(state: PolicyState, setup: Setup | undefined): Filter {
 
 /** The names of the scene's groups and projects that one project may know. */
 export function namesFor({ objects }: Scene, projectId: string): Names {
-  const known = [...objects].filter(
-    ([, { audience }]) => audience.includes(projectId) || audience.includes(EVERYONE),
-  );
-  return new Map(known.map(([id, { name }]) => [id, nameOf({ id, name })]));
+  return namesKnownTo(objects, projectId);
 }
 
 /** The remotes that hold addresses which the project may not learn. */
@@ -125,20 +110,22 @@ export async function loadNames(
   ids: string[],
 ): Promise<Scene['objects']> {
   if (ids.length === 0) return new Map();
-  const rows = await db.sql<{ id: string } & NamedObject>`
-    SELECT o.id, o.name,
-      o.project_id || ARRAY(SELECT target_project FROM rbac_policies WHERE object_id = o.id) AS audience
-    FROM (
-      SELECT id, name, project_id FROM securitygroups
-      UNION ALL SELECT id, name, project_id FROM address_groups
-      UNION ALL SELECT id, name, project_id FROM security_groups_port_groups
-      UNION ALL SELECT id, name, id FROM projects
-    ) o
-    WHERE o.id = ANY(${[...new Set(ids)]}::text[])`;
-  const deleted = (['security_group', 'address_group'] as const)
-    .flatMap((kind) => netChanges(changes, kind))
-    .flatMap(({ before, after }) =>
-      before && !after ? { ...before, audience: [before.project_id] } : [],
-    );
-  return new Map([...deleted, ...rows].map(({ id, name, audience }) => [id, { name, audience }]));
+  const objects = await loadNamedObjects(db, ids);
+  for (const kind of ['security_group', 'address_group'] as const) {
+    for (const { id, before, after } of netChanges(changes, kind)) {
+      if (before && !after) objects.set(id, { name: before.name, audience: [before.project_id] });
+    }
+  }
+  return objects;
+}
+
+async function loadTouchedGroups(db: Db, changes: readonly Change[]): Promise<TouchedGroup[]> {
+  const { groupIds } = await affectedBy(db, changes.flatMap(keysOf));
+  if (groupIds.length === 0) return [];
+  return kysely(db)
+    .selectFrom('securitygroups')
+    .select(['id', 'project_id'])
+    .where('id', '=', anyOf(groupIds))
+    .orderBy('name')
+    .execute();
 }

@@ -1,11 +1,11 @@
 // `openstack security group rule list` prints no expiry, and no ICMP type or code 0; an old client
 // prints no address group. A row that is one of our own rules gets them back. Of any other, what is
 // in doubt is left out.
+import { inBatches } from '@/lib/db/query';
 import type { ImportPlan, Note, PlannedRule } from '@/lib/formats/import/plan';
 import { isIcmp } from '@/lib/formats/rule-words';
 
 import { visibleTo } from '../access';
-import { inBatches } from '../batches';
 import type { Read } from '../context';
 import { stemOf } from '../rules/ranges/ids';
 

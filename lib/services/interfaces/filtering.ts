@@ -1,8 +1,8 @@
 import { denialReason } from '@/lib/auth/permissions';
+import { insertRows } from '@/lib/db/query';
 import { groupBy } from '@/lib/policy/group-by';
 
 import { claimForUse } from '../access';
-import { insertRows } from '../batches';
 import type { Write } from '../context';
 import { fieldError } from '../errors';
 import { firstRepeat } from '../validate';
@@ -56,15 +56,11 @@ export async function addToGroups(
   await insertRows(write.db, 'memberships', data);
 }
 
-/** The project's own groups are held by its lock, and need no more than a look. */
-async function claimGroups(
+function claimGroups(
   write: Write,
   projectId: string,
   ids: readonly string[],
 ): Promise<{ stateful: boolean }[]> {
-  const own = await write.db.sql<{ stateful: boolean }>`
-    SELECT stateful FROM securitygroups WHERE id = ANY(${ids}::text[]) AND project_id = ${projectId}`;
-  if (own.length === ids.length) return own;
   const select = { id: true, project_id: true, stateful: true } as const;
   return claimForUse(write, { projectId, ids, noun: 'Security group', field: GROUPS }, (where) =>
     write.db.securityGroup.findMany({ where, select }),

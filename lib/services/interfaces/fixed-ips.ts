@@ -1,3 +1,4 @@
+import { anyOf, kysely } from '@/lib/db/query';
 import { addressAt, firstFree, isUsable } from '@/lib/policy/address-pool';
 import {
   type Address,
@@ -57,9 +58,13 @@ export async function assignIps(
 }
 
 function subnetsOf({ db }: Write, { network_id }: Holder): Promise<Subnet[]> {
-  return db.sql`
-    SELECT id, project_id, ip_version, cidr, allocation_pools FROM subnets
-    WHERE network_id = ${network_id} ORDER BY created_at`;
+  return kysely(db)
+    .selectFrom('subnets')
+    .select(['id', 'project_id', 'ip_version', 'cidr', 'allocation_pools'])
+    .where('network_id', '=', network_id)
+    .orderBy('created_at')
+    .$narrowType<Pick<Subnet, 'ip_version' | 'allocation_pools'>>()
+    .execute();
 }
 
 function subnetFor({ subnet_id, ip_address }: Request, subnets: readonly Subnet[]): Subnet {
@@ -96,11 +101,22 @@ async function takeFirstFree(
   addresses: readonly string[],
   position: number,
 ): Promise<boolean> {
-  const added = await db.sql`
-    INSERT INTO fixed_ips (interface_id, subnet_id, ip_address, position)
-    SELECT ${holder.id}, ${subnet.id}, address, ${position} FROM unnest(${addresses}::text[]) address
-    WHERE (SELECT 1 FROM fixed_ips WHERE subnet_id = ${subnet.id} AND ip_address = address) IS NULL
-    LIMIT 1 ON CONFLICT DO NOTHING RETURNING position`;
+  const query = kysely(db);
+  const held = await query
+    .selectFrom('fixed_ips')
+    .select('ip_address')
+    .where('subnet_id', '=', subnet.id)
+    .where('ip_address', '=', anyOf(addresses))
+    .execute();
+  const taken = new Set(held.map((row) => row.ip_address));
+  const ip_address = addresses.find((address) => !taken.has(address));
+  if (ip_address === undefined) return false;
+  const added = await query
+    .insertInto('fixed_ips')
+    .values({ interface_id: holder.id, subnet_id: subnet.id, ip_address, position })
+    .onConflict((conflict) => conflict.doNothing())
+    .returning('position')
+    .execute();
   return added.length > 0;
 }
 

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 
 import { denialReason } from '@/lib/auth/permissions';
 import type { Level } from '@/lib/binding/model';
+import { anyOf, kysely } from '@/lib/db/query';
 
 import { authorize } from '../access';
 import { rebind } from '../binding/bind';
@@ -98,9 +99,13 @@ export async function placeInterface(
 }
 
 function loadPlaces({ db }: Read, ids: readonly string[]): Promise<PlaceRow[]> {
-  return db.sql`
-    SELECT id, i.host_name, binding_profile, vif_type, vif_details, levels
-    FROM interfaces i LEFT JOIN bindings ON interface_id = id WHERE id = ANY(${ids}::text[])`;
+  return kysely(db)
+    .selectFrom('interfaces')
+    .leftJoin('bindings', 'interface_id', 'id')
+    .select(['id', 'host_name', 'binding_profile', 'vif_type', 'vif_details', 'levels'])
+    .where('id', '=', anyOf(ids))
+    .$narrowType<Pick<PlaceRow, 'binding_profile' | 'vif_details' | 'levels'>>()
+    .execute();
 }
 
 async function placeOf(write: Write, id: string): Promise<Place> {

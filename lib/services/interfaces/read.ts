@@ -22,10 +22,7 @@ const include = {
   memberships: { select: { security_group_id: true }, orderBy: { security_group_id: 'asc' } },
 } satisfies Prisma.InterfaceInclude;
 
-type Row = Omit<
-  Prisma.InterfaceGetPayload<{ include: typeof include }>,
-  'binding_profile' | 'combination' | 'host_name'
->;
+type Row = Prisma.InterfaceGetPayload<{ include: typeof include }>;
 
 /** `fixed_ips=ip_address=10.0.0.5`. One address must meet every kind of test that is given. */
 const fixedIpsFilter: Filter = (values, key) => {
@@ -68,25 +65,10 @@ export function interfaceListing(active: IdSet): Listing {
 
 export async function getInterface(read: Read, id: string): Promise<Interface> {
   authorize(read, 'policy:read');
-  const owner = ownedBy(read.actor).project_id ?? null;
-  // Every write to an interface reads it back, so this goes past Prisma.
-  const [row] = await read.db.sql<Row>`
-    SELECT id, project_id, name, description, tags, revision_number, created_at, updated_at,
-      managed_by, network_id, mac_address, admin_state_up, port_security_enabled, device_id,
-      device_owner, vnic_type, dhcp_ra_guard,
-      to_json(ARRAY(
-        SELECT json_build_object('subnet_id', subnet_id, 'ip_address', ip_address)
-        FROM fixed_ips WHERE interface_id = i.id ORDER BY position
-      )) AS fixed_ips,
-      to_json(ARRAY(
-        SELECT json_build_object('ip_address', ip_address, 'mac_address', mac_address)
-        FROM address_pairs WHERE interface_id = i.id ORDER BY position
-      )) AS address_pairs,
-      to_json(ARRAY(
-        SELECT json_build_object('security_group_id', security_group_id)
-        FROM memberships WHERE interface_id = i.id ORDER BY security_group_id
-      )) AS memberships
-    FROM interfaces i WHERE id = ${byId(id).id} AND project_id = coalesce(${owner}, project_id)`;
+  const row = await read.db.interface.findFirst({
+    where: { ...byId(id), ...ownedBy(read.actor) },
+    include,
+  });
   return present(read, row ?? notFound('Interface', id));
 }
 

@@ -1,5 +1,6 @@
+import { insertRows } from '@/lib/db/query';
+
 import { announceCreate, announceDelete, announceUpdate } from '../announce';
-import { insertRows } from '../batches';
 import type { Target, Write } from '../context';
 import { fieldError } from '../errors';
 import { refuseIfManaged } from '../managed';
@@ -8,7 +9,6 @@ import { openNetworkForUse } from '../networks/write';
 import { enforceQuota } from '../quotas/quotas';
 import { ensureDefaultGroup } from '../security-groups/default-group';
 import { newRow, nextRevision } from '../standard';
-import { together } from '../together';
 import { validate } from '../validate';
 import { openInterface, refuseChosenIdentity, refuseUnpinned } from './borrowed';
 import {
@@ -54,12 +54,11 @@ export async function createInterface(write: Write, input: unknown): Promise<Int
   const groupIds = takesDefault
     ? [await ensureDefaultGroup(write, row.project_id)]
     : given.security_groups;
-  await together([
-    insertRows(write.db, 'interfaces', [row]),
-    enforceQuota(write, row.project_id, 'port'),
-    given.fixed_ips ? assignIps(write, holder, given.fixed_ips) : assignDefaultIps(write, holder),
-    groupIds && addToGroups(write, holder, groupIds),
-  ]);
+  await insertRows(write.db, 'interfaces', [row]);
+  await enforceQuota(write, row.project_id, 'port');
+  if (given.fixed_ips) await assignIps(write, holder, given.fixed_ips);
+  else await assignDefaultIps(write, holder);
+  if (groupIds) await addToGroups(write, holder, groupIds);
   if (given.allowed_address_pairs) await addAddressPairs(write, row, given.allowed_address_pairs);
   const after = announceCreate(write, 'interface', await getInterface(write, row.id));
   if (isBorrowed) refuseUnpinned(write, after);
@@ -129,9 +128,8 @@ export async function deleteInterface(write: Write, target: Target): Promise<voi
 
 async function claimMac(write: Write, networkId: string, wanted?: string): Promise<string> {
   const mac = wanted ?? randomMac();
-  const holders = await write.db.sql`
-    SELECT FROM interfaces WHERE network_id = ${networkId} AND mac_address = ${mac}`;
-  if (holders.length === 0) return mac;
+  const where = { network_id: networkId, mac_address: mac };
+  if (!(await write.db.interface.findFirst({ where, select: { id: true } }))) return mac;
   if (!wanted) return claimMac(write, networkId);
   const message = `The MAC address ${mac} is in use on this network.`;
   throw fieldError('MacAddressInUse', 'mac_address', message);

@@ -1,4 +1,6 @@
-import type { Db, Prisma } from '@/lib/db/database';
+import type { Db } from '@/lib/db/database';
+import { anyOf, insertRows, kysely } from '@/lib/db/query';
+import { RULE_SOURCES } from '@/lib/model/affected-by';
 import type { Names } from '@/lib/policy/describe-rule';
 import { groupBy } from '@/lib/policy/group-by';
 import { nameOf } from '@/lib/policy/name-of';
@@ -6,29 +8,24 @@ import { nameOf } from '@/lib/policy/name-of';
 import { describeChange, type Logged } from '../activity/describe';
 import { type Snapshot, subjectIdOf } from '../activity/kinds';
 import { findExisting, referencesOf } from '../activity/names';
-import { insertRows } from '../batches';
 import type { Change, Write } from '../context';
 import type { FullImpact } from '../impact/schema';
 import { SHAREABLE_KINDS } from '../shares/schema';
-import { together } from '../together';
 
 type Recorded = Logged & { projectId: string | null; subjectId: string; references: string[] };
 
 /** The kinds whose changes a borrower sees. Not shares: they would name the other borrowers. */
 const LENT_KINDS: readonly string[] = [...SHAREABLE_KINDS, 'rule'];
 
-/** The rows of an entry, which can be made while its impact is still being read. */
-interface Draft {
-  id: string;
-  rows: (Prisma.ActivityChangeCreateManyInput & { borrower_ids: string[] })[];
-}
-
-export async function draftActivity({ db }: Write, announced: readonly Change[]): Promise<Draft> {
+/** Records a write in the transaction that makes it, so the log cannot miss or invent one. */
+export async function recordActivity(
+  { db, actor }: Write,
+  announced: readonly Change[],
+  { impact, undoes }: { impact: FullImpact; undoes?: string },
+): Promise<void> {
   const changes = announced.map(toRecorded);
-  const [allNames, borrowers] = await together([
-    loadNames(db, changes),
-    loadBorrowers(db, changes.filter(isLent)),
-  ]);
+  const allNames = await loadNames(db, changes);
+  const borrowers = await loadBorrowers(db, changes.filter(isLent));
   const id = crypto.randomUUID();
   const namesOf = (ids: string[]): Names =>
     new Map(
@@ -55,15 +52,6 @@ export async function draftActivity({ db }: Write, announced: readonly Change[])
       shared_words: borrower_ids.length > 0 ? wordsOf(change, namesOf([subjectId])) : '',
     };
   });
-  return { id, rows };
-}
-
-/** Records a write in the transaction that makes it, so the log cannot miss or invent one. */
-export async function recordActivity(
-  { db, actor }: Write,
-  { id, rows }: Draft,
-  { impact, undoes }: { impact: FullImpact; undoes?: string },
-): Promise<void> {
   const affected = [...new Set(impact.cases.map(({ project }) => project.id))];
   const concerned = rows.flatMap((row) => row.borrower_ids.concat(row.project_id ?? []));
   const entry = {
@@ -76,7 +64,8 @@ export async function recordActivity(
     impact: impact as object,
     undoes,
   };
-  await together([insertRows(db, 'activity', [entry]), insertRows(db, 'activity_changes', rows)]);
+  await insertRows(db, 'activity', [entry]);
+  await insertRows(db, 'activity_changes', rows);
 }
 
 function toRecorded({ kind, id, projectId, ...states }: Change): Recorded {
@@ -123,14 +112,31 @@ async function loadBorrowers(
 ): Promise<Map<string, { project_id: string }[]>> {
   if (changes.length === 0) return new Map();
   const ids = [...new Set(changes.map((change) => change.subjectId))];
-  const rows = await db.sql<{ id: string; project_id: string }>`
-    SELECT shared.id, users.project_id
-    FROM (SELECT DISTINCT object_id AS id FROM rbac_policies WHERE object_id = ANY(${ids}::text[])) shared,
-    LATERAL (
-      SELECT project_id FROM securitygrouprules
-      WHERE shared.id IN (port_group_id, remote_group_id, remote_address_group_id)
-      UNION SELECT project_id FROM memberships JOIN interfaces ON interfaces.id = interface_id
-      WHERE security_group_id = shared.id
-    ) users`;
+  const query = kysely(db);
+  const shared = query
+    .selectFrom('rbac_policies')
+    .select('object_id as id')
+    .distinct()
+    .where('object_id', '=', anyOf(ids));
+  const rows = await query
+    .selectFrom(shared.as('shared'))
+    .crossJoinLateral((outer) =>
+      outer
+        .selectFrom('securitygrouprules')
+        .select('project_id')
+        .where((eb) =>
+          eb.or(Object.values(RULE_SOURCES).map((column) => eb(column, '=', eb.ref('shared.id')))),
+        )
+        .union(
+          outer
+            .selectFrom('memberships')
+            .innerJoin('interfaces', 'interfaces.id', 'interface_id')
+            .select('project_id')
+            .whereRef('security_group_id', '=', 'shared.id'),
+        )
+        .as('users'),
+    )
+    .select(['shared.id', 'users.project_id'])
+    .execute();
   return groupBy(rows, (row) => row.id);
 }

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 
+import { anyOf, kysely } from '@/lib/db/query';
 import { groupBy } from '@/lib/policy/group-by';
 
 import type { ChangeListener } from '../context';
@@ -36,12 +37,23 @@ export const countCombinations: ChangeListener = async ({ db }, changes) => {
       await db.combination.updateMany({ where, data: { interface_count: { decrement: count } } });
       await db.combination.deleteMany({ where: { ...where, interface_count: 0 } });
     }
-    await db.sql`
-      WITH moved AS (
-        UPDATE interfaces SET combination = ${joined} WHERE id = ANY(${same.map(({ id }) => id)}::text[])
-      )
-      INSERT INTO combinations AS c (id, project_id, group_ids, interface_count)
-      SELECT ${joined}, ${project_id}, ${after?.groupIds ?? []}::text[], ${count}::int WHERE ${joined} <> ''
-      ON CONFLICT (id) DO UPDATE SET interface_count = c.interface_count + excluded.interface_count`;
+    const query = kysely(db);
+    const ids = same.map(({ id }) => id);
+    await query
+      .updateTable('interfaces')
+      .set({ combination: joined })
+      .where('id', '=', anyOf(ids))
+      .execute();
+    if (!joined) continue;
+    await db.combination.upsert({
+      where: { id: joined },
+      create: {
+        id: joined,
+        project_id,
+        group_ids: [...(after?.groupIds ?? [])],
+        interface_count: count,
+      },
+      update: { interface_count: { increment: count } },
+    });
   }
 };

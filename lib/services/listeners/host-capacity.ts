@@ -2,12 +2,12 @@ import { isOperator } from '@/lib/auth/permissions';
 import { compileAcl, MAX_RANGES_TIMES_ADDRESSES, TooLargeError } from '@/lib/compile/director/acl';
 import { type CompiledKind, splitKey } from '@/lib/compile/object-key';
 import { SPEC_LIMITS } from '@/lib/formats/port-security';
+import { requireReadable } from '@/lib/model/load-rules';
+import { loadPolicySnapshot } from '@/lib/model/policy-snapshot';
 
 import { BINDING_FAILED } from '../binding/schema';
 import type { Change, ChangeListener, Write } from '../context';
 import { ServiceError } from '../errors';
-import { systemActor } from '../identity/guards';
-import { loadPolicy } from '../views/policy';
 import { keysOf } from './outbox';
 
 /** A combination of groups that may be too large, with one interface that has it on a host. */
@@ -21,8 +21,9 @@ interface Suspect {
 /** Refuses a write that would give an interface more than a host takes. Call it after `countCombinations`. */
 export const keepWithinHostCapacity: ChangeListener = async (write, changes) => {
   for (const suspect of await findSuspects(write, changes)) {
-    const everything = { ...write, actor: systemActor('director') };
-    const policy = await loadPolicy(everything, { security_group_id: { in: suspect.group_ids } });
+    const policy = requireReadable(
+      await loadPolicySnapshot(write.db, { security_group: suspect.group_ids }),
+    );
     try {
       compileAcl(policy);
     } catch (error) {
@@ -39,7 +40,7 @@ async function findSuspects({ db }: Write, changes: readonly Change[]): Promise<
   const ids = (kind: CompiledKind): string[] => [
     ...new Set(keys.flatMap((key) => (key.kind === kind ? key.id : []))),
   ];
-  return db.sql<Suspect>`
+  return db.$queryRaw<Suspect[]>`
     WITH reached AS (
       SELECT id, group_ids FROM combinations
       WHERE id IN (SELECT combination FROM interfaces WHERE id = ANY(${ids('interface')}::text[]))

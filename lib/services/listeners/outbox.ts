@@ -1,4 +1,5 @@
 import { type ObjectKey, objectKey } from '@/lib/compile/object-key';
+import { kysely, notify, textArray } from '@/lib/db/query';
 
 import type { Withdrawal } from '../adoption/withdrawal';
 import type { Change, Write } from '../context';
@@ -11,32 +12,43 @@ import type { Subnet } from '../subnets/schema';
 export const OUTBOX_CHANNEL = 'portcullis_outbox';
 
 /** A server that falls further behind than this compiles everything afresh. */
-const ENTRIES_KEPT = 1000;
-
-export interface OutboxEntry {
-  generation: number;
-  subjects: ObjectKey[];
-}
+const ENTRIES_KEPT = 1000n;
 
 /**
- * Queues the changed objects for compiling, under the next generation. The counter's row stays
+ * Queues the changed objects for compiling, under the next generation, and gives that. The counter's row stays
  * locked until the commit, so generations commit in order and without gaps. Call it last.
  */
 export async function queueForCompiling(
   { db }: Write,
   changes: readonly Change[],
-): Promise<OutboxEntry | undefined> {
+): Promise<number | undefined> {
   const subjects = [...new Set(changes.flatMap(keysOf))];
   if (subjects.length === 0) return undefined;
-  const [queued] = await db.sql<{ generation: string }>`
-    WITH next AS (UPDATE installation SET generation = generation + 1 RETURNING generation),
-      pruned AS (
-        DELETE FROM outbox WHERE generation = (SELECT generation FROM next) - ${ENTRIES_KEPT}
-      )
-    INSERT INTO outbox (generation, subjects)
-    SELECT generation, ${subjects}::text[] FROM next, pg_notify(${OUTBOX_CHANNEL}, generation::text)
-    RETURNING generation`;
-  return { generation: Number(queued?.generation), subjects };
+  const { generation } = await kysely(db)
+    .with('next', (query) =>
+      query
+        .updateTable('installation')
+        .set((eb) => ({ generation: eb('generation', '+', 1n) }))
+        .returning('generation'),
+    )
+    .with('pruned', (query) =>
+      query
+        .deleteFrom('outbox')
+        .where('generation', '=', (eb) =>
+          eb
+            .selectFrom('next')
+            .select((next) => next('next.generation', '-', ENTRIES_KEPT).as('oldest')),
+        ),
+    )
+    .insertInto('outbox')
+    .values((eb) => ({
+      generation: eb.selectFrom('next').select('next.generation'),
+      subjects: textArray(subjects),
+    }))
+    .returning('generation')
+    .executeTakeFirstOrThrow();
+  await notify(db, OUTBOX_CHANNEL, String(generation));
+  return Number(generation);
 }
 
 export function keysOf({ kind, id, before, after }: Change): ObjectKey[] {

@@ -2,7 +2,6 @@ import { guardAdopted } from '../adoption/guard';
 import { guardManaged } from '../clusters/guard';
 import { repairClusters } from '../clusters/repair';
 import type { Change, Write } from '../context';
-import { together } from '../together';
 import { keepBindingsEnforced } from './bindings';
 import { countCombinations } from './combinations';
 import { type FeaturesInUse, findFeaturesInUse } from './features';
@@ -14,29 +13,17 @@ export async function runListeners(
   changes: readonly Change[],
 ): Promise<FeaturesInUse> {
   const announced = changes.length;
-  let inUse = await takeStock(write, changes, changes);
+  await countCombinations(write, changes);
+  let inUse = await findFeaturesInUse(write, changes);
   if (inUse.clusters) {
     await guardManaged(write, changes);
     await repairClusters(write, changes);
     const repairs = changes.slice(announced);
-    if (repairs.length > 0) inUse = await takeStock(write, changes, repairs);
+    await countCombinations(write, repairs);
+    if (repairs.length > 0) inUse = await findFeaturesInUse(write, changes);
   }
-  await together([
-    inUse.adoptions && guardAdopted(write, changes),
-    inUse.bindings && keepBindingsEnforced(write, changes),
-  ]);
+  if (inUse.adoptions) await guardAdopted(write, changes);
+  if (inUse.bindings) await keepBindingsEnforced(write, changes);
   if (inUse.hosts) await keepWithinHostCapacity(write, changes);
-  return inUse;
-}
-
-async function takeStock(
-  write: Write,
-  changes: readonly Change[],
-  uncounted: readonly Change[],
-): Promise<FeaturesInUse> {
-  const [inUse] = await together([
-    findFeaturesInUse(write, changes),
-    countCombinations(write, uncounted),
-  ]);
   return inUse;
 }

@@ -27,17 +27,14 @@ export async function vlanFor(
   physnet: string,
   { vlan_min, vlan_max }: { vlan_min: number; vlan_max: number },
 ): Promise<number | undefined> {
-  const [{ vlan }] = await db.$queryRaw<[{ vlan: number | null }]>`
-    SELECT COALESCE(
-      (SELECT segmentation_id FROM dynamic_segments
-        WHERE network_id = ${networkId} AND physical_network = ${physnet}),
-      (SELECT min(id) FROM (
-        SELECT generate_series(${vlan_min}::int, ${vlan_max}::int) AS id
-        EXCEPT SELECT segmentation_id FROM dynamic_segments WHERE physical_network = ${physnet}
-        EXCEPT SELECT segmentation_id FROM networks WHERE physical_network = ${physnet}
-      ) free)
-    ) AS vlan`;
-  return vlan ?? undefined;
+  const where = { physical_network: physnet };
+  const dynamic = await db.dynamicSegment.findMany({ where });
+  const own = dynamic.find(({ network_id }) => network_id === networkId);
+  if (own) return own.segmentation_id;
+  const fixed = await db.network.findMany({ where, select: { segmentation_id: true } });
+  const taken = new Set([...dynamic, ...fixed].map((row) => row.segmentation_id));
+  for (let vlan = vlan_min; vlan <= vlan_max; vlan++) if (!taken.has(vlan)) return vlan;
+  return undefined;
 }
 
 /** Stores a VLAN that a driver handed down, unless it is stored, and gives its row's id. */

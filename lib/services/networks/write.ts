@@ -17,7 +17,6 @@ import { SHARE_ACTION } from '../shares/schema';
 import { createShare, deleteShare } from '../shares/write';
 import { newRow, nextRevision } from '../standard';
 import { listSubnets } from '../subnets/read';
-import { together } from '../together';
 import { validate } from '../validate';
 import { claimSegment } from './provider';
 import { getNetwork } from './read';
@@ -121,14 +120,14 @@ export async function openNetworkForUse(
   const wanted = namedProject(write, given) ?? write.actor.projectId;
   const { id } = byId(given.network_id);
   const find = async (): Promise<NetworkInUse> => {
-    const [network] = await write.db.sql<NetworkInUse>`
-      SELECT id, project_id, port_security_enabled FROM networks WHERE id = ${id}`;
+    const select = { id: true, project_id: true, port_security_enabled: true } as const;
+    const network = await write.db.network.findFirst({ where: { id }, select });
     return network ?? notFound('Network', given.network_id);
   };
   const ownerId = (await find()).project_id;
   if (wanted === ownerId) {
-    const [, network] = await together([write.lock(ownerId), find()]);
-    return { network, projectId: ownerId };
+    await write.lock(ownerId);
+    return { network: await find(), projectId: ownerId };
   }
   const isUsable = async (): Promise<boolean> =>
     (await write.db.network.count({ where: { id, ...usableBy(wanted) } })) > 0;

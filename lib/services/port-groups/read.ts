@@ -28,7 +28,10 @@ export const portGroupListing: Listing = {
 
 export async function getPortGroup(read: Read, id: string): Promise<PortGroup> {
   authorize(read, 'policy:read');
-  const row = (await findOwn(read, id)) ?? (await findVisible(read, id));
+  const row = await read.db.portGroup.findFirst({
+    where: { ...byId(id), ...visibleTo(read.actor) },
+    include,
+  });
   return present(row ?? notFound('Port group', id));
 }
 
@@ -40,27 +43,6 @@ export async function listPortGroups(read: Read, query: ListQuery = {}): Promise
     ids: (args) => read.db.portGroup.findMany(args),
   });
   return rows.map(present);
-}
-
-/** The usual case, in which no share need be weighed, goes past Prisma. */
-async function findOwn({ db, actor }: Read, id: string): Promise<Row | undefined> {
-  const [row] = await db.sql<Row>`
-    SELECT id, project_id, name, description, tags, revision_number, created_at, updated_at, managed_by,
-      to_json(ARRAY(
-        SELECT json_build_object('port_range_min', port_range_min, 'port_range_max', port_range_max)
-        FROM security_groups_port_ranges WHERE port_group_id = g.id
-        ORDER BY port_range_min, port_range_max
-      )) AS ranges,
-      to_json(ARRAY(
-        SELECT json_build_object('id', id) FROM security_groups_port_group_rbacs
-        WHERE object_id = g.id LIMIT 1
-      )) AS shares
-    FROM security_groups_port_groups g WHERE id = ${byId(id).id} AND project_id = ${actor.projectId}`;
-  return row;
-}
-
-function findVisible({ db, actor }: Read, id: string): Promise<Row | null> {
-  return db.portGroup.findFirst({ where: { ...byId(id), ...visibleTo(actor) }, include });
 }
 
 function present(row: Row): PortGroup {

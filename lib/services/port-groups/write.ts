@@ -1,13 +1,13 @@
+import { insertRows } from '@/lib/db/query';
+
 import { openForChange, openProject } from '../access';
 import { announceCreate, announceDelete, announceUpdate } from '../announce';
-import { insertRows } from '../batches';
 import type { Target, Write } from '../context';
 import { fieldError } from '../errors';
 import { refuseIfRulesName } from '../in-use';
 import { refuseIfManaged } from '../managed';
 import { enforceQuota } from '../quotas/quotas';
-import { newRow } from '../standard';
-import { together } from '../together';
+import { newRow, nextRevision } from '../standard';
 import { checkLimit, firstRepeat, listBriefly, validate } from '../validate';
 import { formatEntry } from './entries';
 import { getPortGroup } from './read';
@@ -102,15 +102,9 @@ async function revise(
   before: PortGroup,
   changes: { name?: string; description?: string } = {},
 ): Promise<PortGroup> {
-  const [, after] = await together([
-    write.db.sql`
-      UPDATE security_groups_port_groups
-      SET name = ${changes.name ?? before.name}, description = ${changes.description ?? before.description},
-        revision_number = revision_number + 1, updated_at = ${new Date()}
-      WHERE id = ${before.id}`,
-    getPortGroup(write, before.id),
-  ]);
-  return announceUpdate(write, 'port_group', before, after);
+  const data = { name: changes.name, description: changes.description, ...nextRevision() };
+  await write.db.portGroup.updateMany({ where: { id: before.id }, data });
+  return announceUpdate(write, 'port_group', before, await getPortGroup(write, before.id));
 }
 
 function checkEntries(write: Write, entries: readonly PortEntry[], stored = 0): void {

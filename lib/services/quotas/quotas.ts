@@ -1,5 +1,8 @@
 import { z } from 'zod';
 
+import type { Db } from '@/lib/db/database';
+import { COUNT, kysely, type Tables } from '@/lib/db/query';
+
 import { authorize, byId, notFound } from '../access';
 import type { Read, Write } from '../context';
 import { ServiceError } from '../errors';
@@ -27,7 +30,7 @@ export const QUOTA_RESOURCES = Object.keys(DEFAULT_QUOTA) as QuotaResource[];
 /** Of these, what a cluster manages does not count. */
 const MANAGEABLE: QuotaResource[] = ['port', 'port_group', 'security_group', 'security_group_rule'];
 
-const TABLES: Record<QuotaResource, string> = {
+const TABLES = {
   address_group: 'address_groups',
   network: 'networks',
   port: 'interfaces',
@@ -36,13 +39,7 @@ const TABLES: Record<QuotaResource, string> = {
   security_group: 'securitygroups',
   security_group_rule: 'securitygrouprules',
   subnet: 'subnets',
-};
-
-/** Without a limit, nothing is counted. */
-interface Usage {
-  limit: number;
-  needed: number | null;
-}
+} as const satisfies Record<QuotaResource, keyof Tables>;
 
 const wholeNumber = z.union([
   z.number(),
@@ -75,8 +72,8 @@ export async function getQuotaDetails(read: Read, projectId: string): Promise<Qu
   const quota = await getQuota(read, projectId);
   const details: Partial<QuotaDetails> = {};
   for (const resource of QUOTA_RESOURCES) {
-    const [row] = await read.db.sql.built<{ used: number }>(usageQuery(resource), projectId);
-    details[resource] = { limit: quota[resource], used: row?.used ?? 0, reserved: 0 };
+    const used = await countUsed(read.db, projectId, resource);
+    details[resource] = { limit: quota[resource], used, reserved: 0 };
   }
   return details as QuotaDetails;
 }
@@ -124,14 +121,11 @@ export async function enforceQuota(
   resource: QuotaResource,
 ): Promise<void> {
   if (write.manager) return;
-  const [{ limit, needed }] = (await write.db.sql.built<Usage>(
-    `SELECT "limit", CASE WHEN "limit" <> ${UNLIMITED} THEN (${usageQuery(resource)}) END AS needed
-    FROM coalesce((SELECT "limit" FROM quotas WHERE project_id = $1 AND resource = $2), $3) "limit"`,
-    projectId,
-    resource,
-    DEFAULT_QUOTA[resource],
-  )) as [Usage];
-  if (needed === null || needed <= limit) return;
+  const stored = await write.db.quota.findFirst({ where: { project_id: projectId, resource } });
+  const limit = stored?.limit ?? DEFAULT_QUOTA[resource];
+  if (limit === UNLIMITED) return;
+  const needed = await countUsed(write.db, projectId, resource);
+  if (needed <= limit) return;
   const message = `Quota exceeded for resources: ['${resource}']. The project's limit is ${limit}, and this needs ${needed}. An operator can raise it.`;
   throw new ServiceError('OverQuota', message);
 }
@@ -154,8 +148,12 @@ function withDefaults(set: readonly { resource: string; limit: number }[]): Quot
   return { ...DEFAULT_QUOTA, ...Object.fromEntries(set.map((row) => [row.resource, row.limit])) };
 }
 
-/** Takes the project's id as `$1`. */
-function usageQuery(resource: QuotaResource): string {
-  const unmanaged = MANAGEABLE.includes(resource) ? 'AND managed_by IS NULL' : '';
-  return `SELECT count(*)::int AS used FROM ${TABLES[resource]} WHERE project_id = $1 ${unmanaged}`;
+async function countUsed(db: Db, projectId: string, resource: QuotaResource): Promise<number> {
+  const { used } = await kysely(db)
+    .selectFrom(TABLES[resource])
+    .select(COUNT.as('used'))
+    .where('project_id', '=', projectId)
+    .$if(MANAGEABLE.includes(resource), (query) => query.where('managed_by', 'is', null))
+    .executeTakeFirstOrThrow();
+  return used;
 }

@@ -1,3 +1,4 @@
+import { anyOf, kysely } from '@/lib/db/query';
 import { fingerprintOf, normalizeRule, type RuleDraft } from '@/lib/policy/normalize-rule';
 import type { RuleFields } from '@/lib/policy/rule';
 
@@ -51,18 +52,25 @@ export async function findDuplicate(
   { db }: Write,
   rules: readonly Keyed[],
 ): Promise<StoredDuplicate> {
-  const [existing] = await db.sql<StoredDuplicate>`
-    SELECT id, security_group_id, fingerprint, expires_at
-    FROM unnest(
-      ${rules.map((rule) => rule.security_group_id)}::text[],
-      ${rules.map((rule) => rule.fingerprint)}::text[]
-    ) wanted (security_group_id, fingerprint)
-    JOIN securitygrouprules USING (security_group_id, fingerprint) LIMIT 1`;
-  return existing;
+  const wanted = new Set(rules.map(keyOf));
+  const alike = await kysely(db)
+    .selectFrom('securitygrouprules')
+    .select(['id', 'security_group_id', 'fingerprint', 'expires_at'])
+    .where(
+      'security_group_id',
+      '=',
+      anyOf([...new Set(rules.map((rule) => rule.security_group_id))]),
+    )
+    .where('fingerprint', '=', anyOf(rules.map((rule) => rule.fingerprint)))
+    .execute();
+  return alike.find((rule) => wanted.has(keyOf(rule)));
+}
+
+function keyOf(rule: Keyed): string {
+  return `${rule.security_group_id} ${rule.fingerprint}`;
 }
 
 export function refuseDuplicates(rules: readonly Keyed[], existing: StoredDuplicate): void {
-  const keyOf = (rule: Keyed): string => `${rule.security_group_id} ${rule.fingerprint}`;
   const keys = rules.map(keyOf);
   const repeated = firstRepeat(keys);
   if (repeated) {

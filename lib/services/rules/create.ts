@@ -1,15 +1,14 @@
 import { isOperator } from '@/lib/auth/permissions';
 import type { Prisma } from '@/lib/db/database';
+import { anyOf, insertRows, kysely } from '@/lib/db/query';
 
 import { authorize, namedProject, notFound, visibleTo } from '../access';
 import { announceCreate } from '../announce';
-import { BATCH_SIZE, insertRows } from '../batches';
 import { eachItem } from '../bulk';
 import type { Write } from '../context';
 import { ServiceError } from '../errors';
 import { enforceQuota } from '../quotas/quotas';
 import { newRow } from '../standard';
-import { together } from '../together';
 import { checkLimit, validate } from '../validate';
 import { claimReferences, findDuplicate, refuseDuplicates, toColumns } from './checks';
 import { presentRule } from './read';
@@ -34,15 +33,7 @@ export async function createRules(
   });
 
   const groupIds = [...new Set(drafts.map(({ given }) => given.security_group_id))];
-  const owners = await projectsToLock(write, groupIds);
-  const keys = drafts.map(({ given, columns }) => ({
-    security_group_id: given.security_group_id,
-    fingerprint: columns.fingerprint,
-  }));
-  const [projectOfGroup, duplicate] = await together([
-    openGroups(write, groupIds, owners),
-    findDuplicate(write, keys),
-  ]);
+  const projectOfGroup = await openGroups(write, groupIds);
   const rows = drafts.map(({ given, columns }): Prisma.RuleModel => {
     const groupId = given.security_group_id;
     const projectId =
@@ -62,27 +53,27 @@ export async function createRules(
     const own = rows.filter((row) => row.project_id === projectId);
     await claimReferences(write, projectId, own);
   }
-  refuseDuplicates(rows, duplicate);
-  const inserted = insertRows(write.db, 'securitygrouprules', rows);
-  // Only a first batch is sent at once, and the quota must count them all.
-  if (rows.length > BATCH_SIZE) await inserted;
-  await together([
-    inserted,
-    ...[...projectIds].map((projectId) => enforceQuota(write, projectId, 'security_group_rule')),
-    reviseGroups(write, groupIds),
-  ]);
+  refuseDuplicates(rows, await findDuplicate(write, rows));
+  await insertRows(write.db, 'securitygrouprules', rows);
+  for (const projectId of projectIds) await enforceQuota(write, projectId, 'security_group_rule');
+  await reviseGroups(write, groupIds);
   return rows.map((row) => announceCreate(write, 'rule', presentRule(row)));
 }
 
 /** A group is shown with its rules, so its revision rises when they change. */
 export async function reviseGroups(write: Write, ids: string[]): Promise<void> {
-  await write.db.sql`
-    UPDATE securitygroups SET revision_number = revision_number + 1, updated_at = ${new Date()}
-    WHERE id = ANY(${ids}::text[])`;
+  await kysely(write.db)
+    .updateTable('securitygroups')
+    .set((eb) => ({ revision_number: eb('revision_number', '+', 1), updated_at: new Date() }))
+    .where('id', '=', anyOf(ids))
+    .execute();
 }
 
 function findGroups({ db }: Write, ids: string[]): Promise<{ id: string; project_id: string }[]> {
-  return db.sql`SELECT id, project_id FROM securitygroups WHERE id = ANY(${ids}::text[])`;
+  return db.securityGroup.findMany({
+    where: { id: { in: ids } },
+    select: { id: true, project_id: true },
+  });
 }
 
 async function projectsToLock(write: Write, groupIds: string[]): Promise<string[]> {
@@ -90,18 +81,12 @@ async function projectsToLock(write: Write, groupIds: string[]): Promise<string[
   return [...new Set((await findGroups(write, groupIds)).map((group) => group.project_id))].sort();
 }
 
-/**
- * Gives the project of each group that exists for the caller. The locks are sent before anything
- * is awaited, so a statement that follows the call runs under them.
- */
-async function openGroups(
-  write: Write,
-  ids: string[],
-  projectIds: string[],
-): Promise<Map<string, string>> {
+/** Locks the groups' projects, and gives the project of each group that exists for the caller. */
+async function openGroups(write: Write, ids: string[]): Promise<Map<string, string>> {
   const { actor, db } = write;
-  const locks = projectIds.map((projectId) => write.lock(projectId));
-  const [, groups] = await together([together(locks), findGroups(write, ids)]);
+  const projectIds = await projectsToLock(write, ids);
+  for (const projectId of projectIds) await write.lock(projectId);
+  const groups = await findGroups(write, ids);
 
   const isOwn = (group: { project_id: string }): boolean => projectIds.includes(group.project_id);
   const others = groups.filter((group) => !isOwn(group)).map(({ id }) => id);

@@ -1,4 +1,5 @@
 import type { Actor } from '@/lib/auth/permissions';
+import { kysely } from '@/lib/db/query';
 
 import { authorize } from '../access';
 import { announceDelete } from '../announce';
@@ -18,10 +19,13 @@ export const EXPIRY: Actor = {
 
 /** For each project with a rule that expires, when its first does; the soonest first. */
 export async function nextExpiries({ db }: Read): Promise<{ projectId: string; at: Date }[]> {
-  return db.$queryRaw`
-    SELECT project_id AS "projectId", min(expires_at) AS at
-    FROM securitygrouprules WHERE expires_at IS NOT NULL
-    GROUP BY 1 ORDER BY 2`;
+  return kysely(db)
+    .selectFrom('securitygrouprules')
+    .select(({ fn }) => ['project_id as projectId', fn.min('expires_at').$notNull().as('at')])
+    .where('expires_at', 'is not', null)
+    .groupBy('project_id')
+    .orderBy('at')
+    .execute();
 }
 
 /** Looks only once it holds the lock: another server may have been first, or a user added time. */

@@ -1,9 +1,9 @@
 import { isOperator } from '@/lib/auth/permissions';
-import type { Db, Prisma } from '@/lib/db/database';
+import type { Prisma } from '@/lib/db/database';
+import { BATCH_SIZE } from '@/lib/db/query';
 import { formatPrefix, networkOf, storedPrefix } from '@/lib/policy/prefix';
 
 import { authorize, byId, EVERYONE, notFound, visibleTo } from '../access';
-import { BATCH_SIZE } from '../batches';
 import type { Read } from '../context';
 import {
   choiceFilter,
@@ -13,23 +13,10 @@ import {
   textFilter,
 } from '../filters';
 import { type Listing, type ListQuery, listRows } from '../listing';
-import { selectMany } from '../select-many';
-import { presentStandard, type Times } from '../standard';
+import { presentStandard } from '../standard';
 import type { SecurityGroupRule } from './schema';
-import { RULE_COLUMNS } from './stored';
 
-type RuleRow = Omit<Prisma.RuleModel, 'fingerprint' | 'expires_at' | keyof Times> &
-  Times & { expires_at: Date | string | null };
-
-const SHOWN = [
-  ...RULE_COLUMNS,
-  'project_id',
-  'description',
-  'tags',
-  'revision_number',
-  'managed_by',
-  'expires_at',
-] as const;
+type RuleRow = Omit<Prisma.RuleModel, 'fingerprint'>;
 
 const COLUMN_FILTERS = {
   security_group_id: textFilter(),
@@ -59,39 +46,26 @@ export async function getRule(read: Read, id: string): Promise<SecurityGroupRule
 /** Lists the rules of every group that the caller can see, shared ones included. */
 export async function listRules(read: Read, query: ListQuery = {}): Promise<SecurityGroupRule[]> {
   authorize(read, 'policy:read');
-  const ids = (args: object): Promise<{ id: string }[]> =>
-    read.db.rule.findMany({ ...args, select: { id: true } });
-  const scope = await visibleRules(read);
-  const chosen = await listRows(ruleListing, query, { scope, rows: ids, ids });
-  const loaded = await loadRules(read.db, chosen);
-  if (loaded.length === chosen.length) return loaded.map(presentRule);
-  // One was deleted in between, and a short page would pass for the last.
-  const rows = (args: object): Promise<RuleRow[]> => read.db.rule.findMany(args);
-  return (await listRows(ruleListing, query, { scope, rows, ids })).map(presentRule);
+  const rows = await listRows(ruleListing, query, {
+    scope: await visibleRules(read),
+    rows: (args) => read.db.rule.findMany(args),
+    ids: (args) => read.db.rule.findMany(args),
+  });
+  return rows.map(presentRule);
 }
 
 /** By the rules' own columns, as through their groups the database reads other projects' rules too. */
 async function visibleRules({ actor, db }: Read): Promise<Prisma.RuleWhereInput> {
   if (isOperator(actor)) return {};
-  const shares = await db.sql<{ object_id: string }>`
-    SELECT object_id FROM security_group_rbacs WHERE target_project IN (${actor.projectId}, ${EVERYONE})`;
+  const shares = await db.securityGroupShare.findMany({
+    where: { target_project: { in: [actor.projectId, EVERYONE] } },
+    select: { object_id: true },
+    take: BATCH_SIZE + 1,
+  });
   // Prisma sends each id as a parameter, and a statement takes only so many.
   if (shares.length > BATCH_SIZE) return { security_group: visibleTo(actor) };
   const sharedIds = shares.map((share) => share.object_id);
   return { OR: [{ project_id: actor.projectId }, { security_group_id: { in: sharedIds } }] };
-}
-
-/** Lists run to thousands, and Prisma takes longer to convert a row than the database to find it. */
-async function loadRules({ sql }: Db, chosen: readonly { id: string }[]): Promise<RuleRow[]> {
-  const rows = await selectMany<RuleRow>(
-    sql,
-    [...SHOWN, 'created_at', 'updated_at'],
-    `SELECT ${SHOWN}, created_at AT TIME ZONE 'UTC' AS created_at, updated_at AT TIME ZONE 'UTC' AS updated_at
-    FROM securitygrouprules WHERE id = ANY($1::text[])`,
-    chosen.map(({ id }) => id),
-  );
-  const byId = new Map(rows.map((row) => [row.id, row]));
-  return chosen.flatMap(({ id }) => byId.get(id) ?? []);
 }
 
 export function presentRule(row: RuleRow): SecurityGroupRule {
@@ -109,6 +83,6 @@ export function presentRule(row: RuleRow): SecurityGroupRule {
     normalized_cidr: prefix === null ? null : formatPrefix(networkOf(storedPrefix(prefix))),
     remote_group_id: row.remote_group_id,
     remote_address_group_id: row.remote_address_group_id,
-    expires_at: row.expires_at && new Date(row.expires_at).toISOString().replace('.000Z', 'Z'),
+    expires_at: row.expires_at?.toISOString().replace('.000Z', 'Z') ?? null,
   });
 }

@@ -1,4 +1,7 @@
+import { type Expression, sql, type SqlBool } from 'kysely';
+
 import type { Prisma } from '@/lib/db/database';
+import { anyOf, kysely } from '@/lib/db/query';
 import { parsePorts } from '@/lib/policy/parse-ports';
 import { portSet } from '@/lib/policy/port-set';
 import { formatPrefix, networkOf, parsePrefix } from '@/lib/policy/prefix';
@@ -61,9 +64,12 @@ export async function addressGroupsMatching(
   const visible = idsOf(
     await db.addressGroup.findMany({ where: visibleTo(actor), select: { id: true } }),
   );
-  const holders = await db.$queryRaw<{ id: string }[]>`
-    SELECT id FROM address_groups
-    WHERE id = ANY(${visible}::text[]) AND ${inet}::inet && ANY(addresses::inet[])`;
+  const holders = await kysely(db)
+    .selectFrom('address_groups')
+    .select('id')
+    .where('id', '=', anyOf(visible))
+    .where(({ ref }) => sql<SqlBool>`${inet}::inet && ANY(${ref('addresses')}::inet[])`)
+    .execute();
   return { OR: [...byLabel(q), { id: { in: idsOf(holders) } }] };
 }
 
@@ -74,9 +80,16 @@ export async function networksMatching(
   const bySubnet = { subnets: { some: { OR: [...byLabel(q), { cidr: containing(q) }] } } };
   const inet = asInet(q);
   if (!inet) return { OR: [...byLabel(q), bySubnet] };
-  const owner = ownedBy(actor).project_id ?? null;
-  const holders = await db.$queryRaw<{ id: string }[]>`
-    SELECT DISTINCT network_id AS id FROM subnets
-    WHERE project_id = COALESCE(${owner}, project_id) AND cidr::inet && ${inet}::inet`;
+  const holders = await kysely(db)
+    .selectFrom('subnets')
+    .select('network_id as id')
+    .distinct()
+    .where((eb) => eb.and(ownedBy(actor)))
+    .where(({ ref }) => overlaps(ref('cidr'), inet))
+    .execute();
   return { OR: [...byLabel(q), { id: { in: idsOf(holders) } }] };
+}
+
+export function overlaps(address: Expression<string | null>, inet: string): Expression<SqlBool> {
+  return sql`${address}::inet && ${inet}::inet`;
 }

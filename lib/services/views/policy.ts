@@ -1,29 +1,19 @@
 import { isOperator } from '@/lib/auth/permissions';
 import type { Prisma } from '@/lib/db/database';
+import { type PolicyRule, requireReadable } from '@/lib/model/load-rules';
+import { loadNamedObjects, namesKnownTo } from '@/lib/model/named-objects';
+import { loadPolicySnapshot, type PolicySnapshot } from '@/lib/model/policy-snapshot';
 import type { CaptionedCoverage, RuleCaption } from '@/lib/policy/coverage/captions';
 import { coverageOf } from '@/lib/policy/coverage/coverage';
 import { describeRule, type Names } from '@/lib/policy/describe-rule';
 import type { Filter } from '@/lib/policy/filter';
-import { groupBy } from '@/lib/policy/group-by';
-import { nameOf } from '@/lib/policy/name-of';
-import { storedPrefix } from '@/lib/policy/prefix';
-import { type Direction, type Rule, toRule } from '@/lib/policy/rule';
+import type { Direction } from '@/lib/policy/rule';
 
-import { visibleTo } from '../access';
 import type { Read } from '../context';
-import { toRange } from '../port-groups/entries';
-import { loadGroupSources } from '../security-groups/sources';
-import { canManage } from './summary';
 
-export interface LoadedRule extends Rule {
-  readonly description: string;
-  readonly tags: readonly string[];
-  readonly revision: number;
+export interface LoadedRule extends PolicyRule {
   /** It has an expiry. */
   readonly isTemporary: boolean;
-  readonly expiresAt: Date | null;
-  /** The id of the cluster that manages it, if that is the actor's to know. */
-  readonly managedBy: string | null;
 }
 
 /** Some rules with all that they refer to. It holds other projects' addresses: keep it on the server. */
@@ -39,62 +29,37 @@ export interface Policy {
 
 /** Checks no permission: `where` must select only rules of groups that the actor may see. */
 export async function loadPolicy(read: Read, where: Prisma.RuleWhereInput): Promise<Policy> {
-  const { db, actor } = read;
-  const rows = await db.rule.findMany({
-    where,
-    orderBy: [{ direction: 'asc' }, { created_at: 'asc' }, { fingerprint: 'asc' }],
-  });
-  const idsIn = (column: keyof (typeof rows)[number] & `${string}_id`): string[] => [
-    ...new Set(rows.flatMap((row) => row[column] ?? [])),
-  ];
-  const portGroupIds = idsIn('port_group_id');
-  const remoteGroupIds = idsIn('remote_group_id');
-  const addressGroupIds = idsIn('remote_address_group_id');
+  const chosen = await read.db.rule.findMany({ where, select: { id: true } });
+  return redact(read, await loadPolicySnapshot(read.db, { rule: chosen.map(({ id }) => id) }));
+}
 
-  const visible = (ids: string[]) => ({ id: { in: ids }, ...visibleTo(actor) });
-  const select = { id: true, name: true } as const;
-  const groups = await db.securityGroup.findMany({
-    where: visible([...idsIn('security_group_id'), ...remoteGroupIds]),
-    select: { ...select, stateful: true },
-  });
-  const named = [
-    ...groups,
-    ...(await db.portGroup.findMany({ where: visible(portGroupIds), select })),
-    ...(await db.addressGroup.findMany({ where: visible(addressGroupIds), select })),
-  ];
-  const names = new Map(named.map((row) => [row.id, nameOf(row)]));
-
-  const entries = await db.portRange.findMany({ where: { port_group_id: { in: portGroupIds } } });
-  const entriesByGroup = groupBy(entries, (entry) => entry.port_group_id);
-  const rangesOf = (id: string | null) => entriesByGroup.get(id ?? '')?.map(toRange);
-
-  const members = [...(await loadGroupSources(db, remoteGroupIds))];
-  const isStranger = (id: string): boolean => !isOperator(actor) && id !== actor.projectId;
-  const withStrangers = members.flatMap(([id, { projectIds }]) =>
-    projectIds.some(isStranger) ? id : [],
+async function redact({ db, actor }: Read, snapshot: PolicySnapshot): Promise<Policy> {
+  const { rules, addresses, memberProjects, statelessGroups } = requireReadable(snapshot);
+  const portGroupIds = rules.flatMap(
+    ({ selector }) => (selector.kind === 'ports' && selector.portGroupId) || [],
   );
-  const addressGroups = await db.addressGroup.findMany({
-    where: { id: { in: addressGroupIds } },
-    select: { id: true, addresses: true },
-  });
-  const unnamed = [...remoteGroupIds, ...addressGroupIds].filter((id) => !names.has(id));
+  const objects = await loadNamedObjects(db, [
+    ...rules.map((rule) => rule.groupId),
+    ...addresses.keys(),
+    ...portGroupIds,
+  ]);
+  const names = namesKnownTo(objects, isOperator(actor) ? undefined : actor.projectId);
+  const isStranger = (id: string): boolean => !isOperator(actor) && id !== actor.projectId;
+  const isConcealed = (id: string): boolean =>
+    !names.has(id) || !!memberProjects.get(id)?.some(isStranger);
+
   return {
-    rules: rows.map((row) => ({
-      ...toRule(row, rangesOf(row.port_group_id)),
-      description: row.description,
-      tags: row.tags,
-      revision: row.revision_number,
-      isTemporary: row.expires_at !== null,
-      expiresAt: row.expires_at,
-      managedBy: canManage(actor, row) ? row.managed_by : null,
-    })),
-    addresses: new Map([
-      ...members.map(([id, { addresses }]) => [id, addresses] as const),
-      ...addressGroups.map(({ id, addresses }) => [id, addresses.map(storedPrefix)] as const),
-    ]),
+    rules: rules
+      .map((rule) => ({
+        ...rule,
+        isTemporary: rule.expiresAt !== null,
+        managedBy: isStranger(rule.projectId) ? null : rule.managedBy,
+      }))
+      .sort((a, b) => b.direction.localeCompare(a.direction) || +a.createdAt - +b.createdAt),
+    addresses,
     names,
-    concealed: new Set([...unnamed, ...withStrangers]),
-    statelessGroups: new Set(groups.filter((group) => !group.stateful).map((group) => group.id)),
+    concealed: new Set([...addresses.keys()].filter(isConcealed)),
+    statelessGroups,
   };
 }
 

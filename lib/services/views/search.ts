@@ -1,6 +1,9 @@
+import { sql } from 'kysely';
 import { z } from 'zod';
 
 import type { Prisma } from '@/lib/db/database';
+import { anyOf, kysely } from '@/lib/db/query';
+import { heldAddresses } from '@/lib/model/load-remotes';
 import { SUBJECT_KINDS } from '@/lib/services/subject';
 import { sentenceText } from '@/lib/policy/describe-rule';
 import { formatRange, portSet } from '@/lib/policy/port-set';
@@ -15,6 +18,7 @@ import {
   byLabel,
   idsOf,
   networksMatching,
+  overlaps,
   portGroupsMatching,
   rangesHolding,
 } from './matching';
@@ -115,10 +119,15 @@ async function rulesMatching({ db, actor }: Read, q: string): Promise<Prisma.Rul
       await db.securityGroup.findMany({ where: visibleTo(actor), select: { id: true } }),
     );
     // One rule of each group, its narrowest.
-    const rules = await db.$queryRaw<{ id: string }[]>`
-      SELECT DISTINCT ON (security_group_id) id FROM securitygrouprules
-      WHERE security_group_id = ANY(${groups}::text[]) AND remote_ip_prefix::inet && ${inet}::inet
-      ORDER BY security_group_id, masklen(remote_ip_prefix::inet) DESC`;
+    const rules = await kysely(db)
+      .selectFrom('securitygrouprules')
+      .select('id')
+      .distinctOn('security_group_id')
+      .where('security_group_id', '=', anyOf(groups))
+      .where(({ ref }) => overlaps(ref('remote_ip_prefix'), inet))
+      .orderBy('security_group_id')
+      .orderBy(({ ref }) => sql`masklen(${ref('remote_ip_prefix')}::inet)`, 'desc')
+      .execute();
     ways.push({ id: { in: idsOf(rules) } });
   }
   return { OR: ways };
@@ -159,13 +168,19 @@ async function byAddress({ db, actor }: Read, q: string): Promise<Prisma.Interfa
     if (!/[.:]/.test(q)) return [];
     return [{ mac_address: containing(q) }, { fixed_ips: { some: { ip_address: containing(q) } } }];
   }
-  const owner = ownedBy(actor).project_id ?? null;
-  const holders = await db.$queryRaw<{ id: string }[]>`
-    SELECT id FROM interfaces
-    WHERE project_id = COALESCE(${owner}, project_id) AND id IN (
-      SELECT interface_id FROM fixed_ips WHERE ip_address::inet && ${inet}::inet
-      UNION SELECT interface_id FROM address_pairs WHERE ip_address::inet && ${inet}::inet)
-    ORDER BY name LIMIT ${PER_KIND}`;
+  const query = kysely(db);
+  const holding = query
+    .selectFrom(heldAddresses(db).as('held'))
+    .select('interface_id')
+    .where(({ ref }) => overlaps(ref('ip_address'), inet));
+  const holders = await query
+    .selectFrom('interfaces')
+    .select('id')
+    .where((eb) => eb.and(ownedBy(actor)))
+    .where('id', 'in', holding)
+    .orderBy('name')
+    .limit(PER_KIND)
+    .execute();
   return [{ id: { in: idsOf(holders) } }];
 }
 

@@ -1,9 +1,8 @@
 import type { ObjectKey } from '@/lib/compile/object-key';
 import type { Db } from '@/lib/db/database';
+import { kysely } from '@/lib/db/query';
+import { idsByKind, selectAffected } from '@/lib/model/affected-by';
 import type { StoredAdoption } from '@/lib/services/adoption/schema';
-import { inBatches } from '@/lib/services/batches';
-
-import { reachedBy } from '../reached';
 
 export type LoadedAdoption = StoredAdoption & {
   is_withdrawn: boolean;
@@ -15,18 +14,15 @@ export async function loadAdoptions(
   db: Db,
   changed: readonly ObjectKey[] | undefined,
 ): Promise<LoadedAdoption[]> {
-  const adopted = await reachedBy(db, changed)<{ id: string }>(
-    { interface: 'i.id', network: 'i.network_id' },
-    'SELECT i.id FROM adoptions JOIN interfaces i ON i.id = interface_id',
-  );
-  const found: LoadedAdoption[][] = [];
-  await inBatches(
-    adopted.map(({ id }) => id),
-    async (batch) => {
-      const where = { host_name: '', interface_id: { in: batch } };
-      const include = { interface: { select: { network_id: true } } };
-      found.push(await db.adoption.findMany({ where, include }));
-    },
-  );
-  return found.flat();
+  const query = kysely(db)
+    .selectFrom('adoptions')
+    .innerJoin('interfaces as i', 'i.id', 'interface_id')
+    .selectAll('adoptions')
+    .select('network_id')
+    .where('adoptions.host_name', '=', '');
+  const rows = await selectAffected(query, changed && idsByKind(changed), {
+    interface: 'i.id',
+    network: 'network_id',
+  });
+  return rows.map(({ network_id, ...adoption }) => ({ ...adoption, interface: { network_id } }));
 }

@@ -1,12 +1,12 @@
 // Neutron's clients know no port groups, and read a rule without a range as "every port". They are
 // shown what Neutron's agents would be sent: an ordinary rule for each range of the port group.
 import type { Db } from '@/lib/db/database';
+import { inBatches } from '@/lib/db/query';
+import { loadRanges } from '@/lib/model/load-rules';
 import type { PortRange } from '@/lib/policy/port-set';
 
-import { inBatches } from '../../batches';
 import { toSeconds } from '../../standard';
 import type { SecurityGroupRule } from '../schema';
-import { loadRanges } from '../stored';
 import { rangeId } from './ids';
 
 /** In one reply. A project's quotas allow ten million, which would exhaust the server's memory. */
