@@ -95,7 +95,10 @@ function BriefImpact({ cases, elsewhere }: Entry['impact']): ReactNode {
     ...effects.map(({ text }) => text),
     ...felt.flatMap(({ notes }) => notes),
   ]);
-  const more = lines.size - 1;
+  const more = felt.reduce(
+    (sum, { more_effects: left }) => sum + (left ? left.opens + left.closes : 0),
+    lines.size - 1,
+  );
   const [verb, ...rest] = [...lines][0]?.split(' ') ?? [];
   return (
     <div className="text-xs leading-5">

@@ -21,6 +21,13 @@ import type { Party } from '@/lib/services/explain/party';
 
 import { SuggestedRule } from './suggested-rule';
 
+const BADGES = {
+  allow: { tone: 'ok', text: 'Allowed' },
+  drop: { tone: 'danger', text: 'Dropped' },
+  unknown: { tone: 'warn', text: 'Unknown' },
+} as const;
+const RULES_LISTED = 50;
+
 interface CheckCardProps {
   actor: Actor;
   check: Check;
@@ -41,11 +48,7 @@ export function CheckCard({ actor, check, children }: CheckCardProps): ReactNode
   );
   const badge = (
     <span className="pr-2">
-      {verdict === 'allow' ? (
-        <Badge tone="ok">Allowed</Badge>
-      ) : (
-        <Badge tone="danger">Dropped</Badge>
-      )}
+      <Badge tone={BADGES[verdict].tone}>{BADGES[verdict].text}</Badge>
     </span>
   );
   return (
@@ -102,7 +105,7 @@ interface RuleListProps {
 function RuleList({ party: { names }, rows }: RuleListProps): ReactNode {
   return (
     <ul className="divide-y rounded-md border">
-      {rows.map(({ rule, note }) => (
+      {rows.slice(0, RULES_LISTED).map(({ rule, note }) => (
         <li
           key={rule.id}
           className="flex flex-wrap items-baseline justify-between gap-x-4 px-3 py-2"
@@ -116,6 +119,9 @@ function RuleList({ party: { names }, rows }: RuleListProps): ReactNode {
           </Link>
         </li>
       ))}
+      {rows.length > RULES_LISTED && (
+        <li className="px-3 py-2 text-muted">and {rows.length - RULES_LISTED} more</li>
+      )}
     </ul>
   );
 }

@@ -1,5 +1,5 @@
 import { clsx } from 'clsx';
-import { CircleCheck, CircleX, TriangleAlert } from 'lucide-react';
+import { CircleCheck, CircleHelp, CircleX, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 
 import type { Explanation } from '@/lib/services/explain/explain';
@@ -7,6 +7,7 @@ import type { Explanation } from '@/lib/services/explain/explain';
 const LOOKS = {
   allow: { Icon: CircleCheck, title: 'Allowed', colour: 'text-ok' },
   qualified: { Icon: TriangleAlert, title: 'Allowed, with a catch', colour: 'text-warn' },
+  unknown: { Icon: CircleHelp, title: 'May be allowed', colour: 'text-warn' },
   drop: { Icon: CircleX, title: 'Dropped', colour: 'text-danger' },
 };
 

@@ -53,7 +53,8 @@ export function NoFindings({ isFiltered = false }: { isFiltered?: boolean }): Re
 }
 
 function Item({ finding, brief, hideSubject }: Look & { finding: ShownFinding }): ReactNode {
-  const { id, severity, title, detail, subject, rules, causes, fix } = finding;
+  const { id, severity, title, detail, subject, rules, ruleCount, causes, causeCount, fix } =
+    finding;
   const { Icon, colour, label } = SEVERITY_LOOKS[severity];
   return (
     <li className="flex gap-2.5 py-2.5 pr-2 pl-4">
@@ -64,9 +65,16 @@ function Item({ finding, brief, hideSubject }: Look & { finding: ShownFinding })
             <span className="font-medium">{title}</span>
             {!hideSubject && <NamedLink kind={subject.kind} object={subject} />}
           </p>
-          <Rules groupId={subject.id} rules={rules} most={brief ? 1 : RULES_SHOWN} />
+          <Rules
+            groupId={subject.id}
+            rules={rules}
+            count={ruleCount}
+            most={brief ? 1 : RULES_SHOWN}
+          />
           {(!brief || !fix) && <p className="text-xs text-faint">{detail}</p>}
-          {!brief && <Rules groupId={subject.id} rules={causes} most={RULES_SHOWN} />}
+          {!brief && (
+            <Rules groupId={subject.id} rules={causes} count={causeCount} most={RULES_SHOWN} />
+          )}
         </div>
         {fix && <FixButton id={id} fix={fix} subject={subject} />}
       </div>
@@ -77,10 +85,12 @@ function Item({ finding, brief, hideSubject }: Look & { finding: ShownFinding })
 function Rules({
   groupId,
   rules,
+  count,
   most,
 }: {
   groupId: string;
   rules: readonly ShownRule[];
+  count: number;
   most: number;
 }): ReactNode {
   if (rules.length === 0) return null;
@@ -95,9 +105,7 @@ function Rules({
             <RuleSentence sentence={sentence} />
           </Link>{' '}
           <span className="text-xs wrap-anywhere text-faint">
-            {index === most - 1 && rules.length > most
-              ? `and ${rules.length - most} more`
-              : description}
+            {index === most - 1 && count > most ? `and ${count - most} more` : description}
           </span>
         </p>
       ))}

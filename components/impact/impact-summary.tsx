@@ -40,7 +40,7 @@ export function ImpactSummary({ impact, projectId }: ImpactSummaryProps): ReactN
       )}
       {elsewhere.interfaces > 0 && (
         <p className="text-muted">
-          {cases.length > 0 ? 'It also changes' : 'It changes'} what{' '}
+          {cases.length > 0 ? 'It may also change' : 'It may change'} what{' '}
           <span className="font-medium text-ink">
             {counted(elsewhere.interfaces, 'interface')} in{' '}
             {counted(elsewhere.projects, 'other project')}
@@ -53,9 +53,11 @@ export function ImpactSummary({ impact, projectId }: ImpactSummaryProps): ReactN
 }
 
 function Case({ isElsewhere, ...each }: ImpactCase & { isElsewhere: boolean }): ReactNode {
-  const unlisted = [each.effects, each.notes].flatMap<unknown>((lines) =>
-    lines.slice(EFFECTS_SHOWN),
-  ).length;
+  const { opens, closes } = each.more_effects ?? { opens: 0, closes: 0 };
+  const unlisted =
+    opens +
+    closes +
+    [each.effects, each.notes].flatMap<unknown>((lines) => lines.slice(EFFECTS_SHOWN)).length;
   return (
     <div>
       <ul className="space-y-0.5">

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 
-import { admittedTraffic } from '@/lib/policy/filter';
+import { admittedTraffic } from '@/lib/policy/evaluator';
 import { listActivity } from '@/lib/services/activity/read';
 import * as addressGroups from '@/lib/services/address-groups/write';
 import { isServiceError } from '@/lib/services/errors';

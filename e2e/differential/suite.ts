@@ -5,7 +5,7 @@ import { localEnd } from '@/lib/policy/explain/endpoint';
 import { judge, type Verdict } from '@/lib/policy/explain/judge';
 import { describePacketService, type Packet, portOf } from '@/lib/policy/explain/packet';
 import { probeOf, type SwitchProbe } from '@/lib/policy/explain/probe';
-import { admittedTraffic } from '@/lib/policy/filter';
+import { admittedTraffic } from '@/lib/policy/evaluator';
 import { formatAddress } from '@/lib/policy/prefix';
 import { holdsPacket } from '@/lib/policy/sets/traffic-set';
 import { loadParty, type Party } from '@/lib/services/explain/party';

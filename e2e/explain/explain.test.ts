@@ -107,11 +107,25 @@ describe('the verdict', () => {
     });
     const rule = await member.addRule(dbGroup.id, { ...range(873), remote_group_id: shared.id });
 
-    const miss = await ask({ port: 873, remote_ip: '192.0.2.1' });
-    expect(miss.checks[0].nearest_misses[0].id).toBe(rule.id);
-    const hit = await ask({ port: 873, remote_ip: stranger.fixed_ips[0].ip_address });
-    expect(hit.rule_ids).toEqual([rule.id]);
-    expect(JSON.stringify(miss)).not.toContain('10.222.');
+    const [outside, inside] = ['192.0.2.1', stranger.fixed_ips[0].ip_address];
+    const miss = await ask({ port: 873, remote_ip: outside, trace: true });
+    const hit = await ask({ port: 873, remote_ip: inside, trace: true });
+    expect(hit).toMatchObject({
+      verdict: 'unknown',
+      rule_ids: [],
+      checks: [{ reason: 'concealed_remote', rules: [{ id: rule.id }], switch: { verdict: null } }],
+    });
+    expect(JSON.stringify(hit).replaceAll(inside, outside)).toBe(JSON.stringify(miss));
+    const exact = (remote_ip: string) =>
+      world.server.admin.ok(
+        'POST',
+        '/api/v1/explain',
+        question({ port: 873, remote_ip, trace: false }),
+      );
+    expect([(await exact(inside)).verdict, (await exact(outside)).verdict]).toEqual([
+      'allow',
+      'drop',
+    ]);
     expect(JSON.stringify([miss, hit])).not.toMatch(
       new RegExp(`secret|${stranger.id}|${other.projectId}`),
     );

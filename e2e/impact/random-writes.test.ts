@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 
-import { admittedTraffic } from '@/lib/policy/filter';
+import { admittedTraffic } from '@/lib/policy/evaluator';
 import { effectsBetween } from '@/lib/policy/impact/effects';
 import { blockOf } from '@/lib/policy/impact/gain';
 import { subtractTraffic, trafficSet, unionTraffic } from '@/lib/policy/sets/traffic-set';

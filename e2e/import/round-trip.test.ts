@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 
-import { admittedTraffic } from '@/lib/policy/filter';
+import { admittedTraffic } from '@/lib/policy/evaluator';
 import { storedPrefix } from '@/lib/policy/prefix';
 import { toRule } from '@/lib/policy/rule';
 import { toRange } from '@/lib/services/port-groups/entries';

@@ -10,7 +10,7 @@ import {
   lastAddressOf,
   storedPrefix,
 } from '@/lib/policy/prefix';
-import type { Direction, Remote, Rule, Selector } from '@/lib/policy/rule';
+import type { Action, Direction, Remote, Rule, Selector } from '@/lib/policy/rule';
 
 /** Few values, close together, so that random rules overlap, touch and nest. */
 const PREFIXES = [
@@ -122,6 +122,27 @@ export const anyFilter: fc.Arbitrary<Filter> = fc
       .map((rule, index) => ({ ...rule, id: `rule-${index}`, groupId: 'web' })),
   }));
 
+/** With operator rules above the security groups, and sometimes without port security. */
+export const anyOrderedFilter: fc.Arbitrary<Filter> = fc
+  .record({
+    filter: anyFilter,
+    above: anyFilter,
+    actions: fc.array(fc.constantFrom<Action>('allow', 'deny', 'pass'), {
+      minLength: 20,
+      maxLength: 20,
+    }),
+    portSecurity: fc.constantFrom(true, true, true, false),
+  })
+  .map(({ filter, above, actions, portSecurity }) => ({
+    ...filter,
+    portSecurity,
+    operatorRules: above.rules.map((rule, index) => ({
+      ...rule,
+      id: `operator-${index}`,
+      action: actions[index] ?? 'deny',
+    })),
+  }));
+
 export const anyPacket: fc.Arbitrary<Packet> = fc.record({
   remote: fc.constantFrom(...EDGE_ADDRESSES),
   protocol: fc.constantFrom(0, 1, 6, 6, 7, 17, 58, 112, 132, 255),
@@ -149,4 +170,20 @@ export function rulesAdmitting(filter: Filter, direction: Direction, packet: Pac
     if (selector.kind === 'all') return true;
     return selector.type === packet.type && (selector.code ?? packet.code) === packet.code;
   });
+}
+
+/** The oracle for ordered rules. `first` is the first operator rule that matches, and `rules` are those that decide. */
+export function judgePacket(filter: Filter, direction: Direction, packet: Packet) {
+  const first = filter.operatorRules?.find(
+    (rule) => rulesAdmitting({ ...filter, rules: [rule] }, direction, packet).length > 0,
+  );
+  if (first?.action === 'allow') return { first, passes: true, rules: [first] };
+  if (first?.action === 'deny') return { first, passes: false, rules: [first] };
+  if (!filter.portSecurity) return { first, passes: true, rules: [] };
+  const rules = rulesAdmitting(filter, direction, packet);
+  return { first, passes: rules.length > 0, rules };
+}
+
+export function serviceOf({ protocol, port, type, code }: Packet) {
+  return protocol === 1 || protocol === 58 ? { protocol, type, code } : { protocol, port };
 }

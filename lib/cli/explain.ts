@@ -71,7 +71,7 @@ function describeCheck(check: CheckReply): string {
   const inGroup = (rule: CheckReply['rules'][number]): string =>
     `${rule.text} (in ${rule.security_group_name})`;
   const rows = [
-    [check.verdict === 'allow' ? 'Allowed' : 'Dropped', check.message],
+    [{ allow: 'Allowed', drop: 'Dropped', unknown: 'Unknown' }[check.verdict], check.message],
     ...check.rules.map((rule) => ['Rule', inGroup(rule)]),
     ...check.nearest_misses.map((miss) => ['Near miss', `${inGroup(miss)}. ${miss.message}`]),
     ...suggestionRows(check.suggested_rule),

@@ -7,10 +7,15 @@ export function impactLines({ cases, elsewhere, warnings }: Impact): string[] {
   const lines = cases.flatMap((each) => [
     headingOf(each),
     ...each.effects.map(({ effect, text }) => `  ${effect === 'opens' ? '+' : '-'} ${text}`),
+    ...(each.more_effects
+      ? [
+          `  and ${each.more_effects.opens} more that open, ${each.more_effects.closes} more that close`,
+        ]
+      : []),
     ...each.notes.map((note) => `  ~ ${note}`),
   ]);
   if (elsewhere.interfaces > 0) {
-    lines.push(`It also affects other projects, on ${interfacesText(elsewhere.interfaces)}.`);
+    lines.push(`It may also affect other projects, on ${interfacesText(elsewhere.interfaces)}.`);
   }
   return [...lines, ...warnings.map(({ message }) => `Warning: ${message}`)].map(harmless);
 }

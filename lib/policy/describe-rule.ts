@@ -1,8 +1,9 @@
 import { formatIcmp } from './icmp-types';
-import { countPorts, formatRanges, type PortSet } from './port-set';
+import { countPorts, formatRanges, type PortSet, portSet } from './port-set';
 import { type Family, formatHostOrPrefix } from './prefix';
 import { ICMP, ICMPV6, portProtocol, protocolName } from './protocol';
-import type { Direction, Remote, Rule } from './rule';
+import { remembered } from './remembered';
+import type { Direction, Remote, Rule, RuleMeaning } from './rule';
 
 export type ReferenceKind = 'port-group' | 'group' | 'address-group';
 
@@ -20,12 +21,13 @@ export type Sentence = readonly SentencePart[];
 /** The names that the reader may see, by id. */
 export type Names = ReadonlyMap<string, string>;
 
-export type RuleMeaning = Omit<Rule, 'id' | 'groupId'>;
 export type FarEnd = Pick<Rule, 'family' | 'remote'>;
 
 const NOUNS = { 'port-group': 'port group', group: 'group', 'address-group': 'address group' };
 const RANGES_SHOWN = 8;
 const REMOTES_SHOWN = 4;
+
+const portsInAll = remembered(countPorts);
 
 /** `Allow TCP 80, 443 from anywhere over IPv4`. */
 export function describeRule(rule: RuleMeaning, names: Names): Sentence {
@@ -86,11 +88,11 @@ export function describeService(
   }
 }
 
-function summarizePorts(set: PortSet): string {
+export function summarizePorts(set: PortSet): string {
   if (set.length === 0) return 'no ports';
   if (set.length <= RANGES_SHOWN) return formatRanges(set);
-  const rest = set.slice(RANGES_SHOWN).reduce((count, { min, max }) => count + max - min + 1, 0);
-  return `${formatRanges(set.slice(0, RANGES_SHOWN))} and ${rest} more`;
+  const shown = portSet(set.slice(0, RANGES_SHOWN));
+  return `${formatRanges(shown)} and ${portsInAll(set) - countPorts(shown)} more`;
 }
 
 export function describeRemotes(rules: readonly [FarEnd, ...FarEnd[]], names: Names): Sentence {

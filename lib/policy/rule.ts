@@ -1,6 +1,6 @@
-import { type PortRange, type PortSet, portSet } from './port-set';
-import { type Family, networkOf, type Prefix, storedPrefix } from './prefix';
-import { icmpOf, protocolNumber } from './protocol';
+import { formatRanges, type PortRange, type PortSet, portSet } from './port-set';
+import { type Family, formatPrefix, networkOf, type Prefix, storedPrefix } from './prefix';
+import { icmpOf, protocolName, protocolNumber } from './protocol';
 import { remembered } from './remembered';
 
 export type Direction = 'ingress' | 'egress';
@@ -19,16 +19,31 @@ export type Selector =
   | { readonly kind: 'ports'; readonly ports: PortSet; readonly portGroupId: string | null }
   | { readonly kind: 'icmp'; readonly type: number; readonly code: number | null };
 
-/** A rule's meaning, as typed values. */
-export interface Rule {
-  readonly id: string;
-  readonly groupId: string;
+/** The packets that a rule matches, as typed values. */
+export interface RuleMeaning {
   readonly direction: Direction;
   readonly family: Family;
   /** An IP protocol number, or null for every protocol. */
   readonly protocol: number | null;
   readonly selector: Selector;
   readonly remote: Remote;
+}
+
+/** The one form in which rules are computed with. A security group's rules only allow. */
+export interface Rule extends RuleMeaning {
+  readonly id: string;
+  readonly groupId: string;
+  /** Null or absent for a rule that stays. */
+  readonly expiresAt?: Date | null;
+  readonly description?: string;
+}
+
+/** `allow` and `deny` are final. `pass` skips the remaining operator rules. */
+export type Action = 'allow' | 'deny' | 'pass';
+
+/** One of the ordered rules above the security groups. */
+export interface OperatorRule extends Rule {
+  readonly action: Action;
 }
 
 /** The attributes that decide what a rule admits, under Neutron's names. */
@@ -47,6 +62,8 @@ export interface RuleFields {
 export interface StoredRule extends RuleFields {
   id: string;
   security_group_id: string;
+  expires_at?: Date | string | null;
+  description?: string;
 }
 
 export function familyOf(ethertype: Ethertype): Family {
@@ -69,7 +86,61 @@ export function toRule(stored: StoredRule, portGroupRanges: readonly PortRange[]
     protocol,
     selector: selectorOf(stored, protocol === icmpOf(family), portGroupRanges),
     remote: remoteOf(stored),
+    expiresAt: stored.expires_at ? new Date(stored.expires_at) : null,
+    description: stored.description,
   };
+}
+
+/** The way back from `toRule`. */
+export function toFields({
+  direction,
+  family,
+  protocol,
+  selector,
+  remote,
+}: RuleMeaning): RuleFields {
+  const [min, max] = rangeOf(selector);
+  return {
+    direction,
+    ethertype: `IPv${family}`,
+    protocol: protocol === null ? null : protocolName(protocol),
+    port_range_min: min,
+    port_range_max: max,
+    port_group_id: selector.kind === 'ports' ? selector.portGroupId : null,
+    remote_ip_prefix: remote.kind === 'prefix' ? formatPrefix(remote.prefix) : null,
+    remote_group_id: remote.kind === 'group' ? remote.id : null,
+    remote_address_group_id: remote.kind === 'address-group' ? remote.id : null,
+  };
+}
+
+/** Equal for equal remotes. "Anywhere" and a group have one key for both families. */
+export const remoteKey = remembered((remote: Remote): string => {
+  if (remote.kind === 'anywhere') return remote.kind;
+  return remote.kind === 'prefix' ? formatPrefix(remote.prefix) : remote.id;
+});
+
+/**
+ * Gives a function whose result is equal for rules that match the same packets for equally long,
+ * whichever group holds them. A key stays short however many ranges the rule has.
+ */
+export function meaningKeys(): (rule: Rule) => string {
+  const numbers = new Map<string, number>();
+  const numberOf = remembered((ports: PortSet): number => {
+    const text = formatRanges(ports);
+    if (!numbers.has(text)) numbers.set(text, numbers.size);
+    return numbers.get(text) as number;
+  });
+  return remembered(({ direction, family, protocol, selector, remote, expiresAt }: Rule) => {
+    const parts: Record<Exclude<keyof Rule, 'id' | 'groupId' | 'description'>, unknown> = {
+      direction,
+      family,
+      protocol,
+      selector: selector.kind === 'ports' ? numberOf(selector.ports) : JSON.stringify(selector),
+      remote: remoteKey(remote),
+      expiresAt: expiresAt?.getTime(),
+    };
+    return Object.values(parts).join(' ');
+  });
 }
 
 export function matchesNothing({ selector }: Rule): boolean {
@@ -86,6 +157,15 @@ function selectorOf(fields: RuleFields, isIcmp: boolean, ranges: readonly PortRa
   if (isIcmp && min !== null) return { kind: 'icmp', type: min, code: max };
   if (min === null || max === null) throw new RangeError('a port range lacks one of its ends');
   return { kind: 'ports', ports: portSet([{ min, max }]), portGroupId };
+}
+
+function rangeOf(selector: Selector): [number | null, number | null] {
+  if (selector.kind === 'icmp') return [selector.type, selector.code];
+  if (selector.kind === 'all' || selector.portGroupId !== null) return [null, null];
+  const [range, ...more] = selector.ports;
+  // Leaving the range out would admit every port.
+  if (!range || more.length > 0) throw new RangeError('a rule holds exactly one range');
+  return [range.min, range.max];
 }
 
 function remoteOf(fields: RuleFields): Remote {

@@ -3,7 +3,7 @@ import { PROTOCOL_NUMBERS } from './protocol';
 import { remembered } from './remembered';
 import { NAMED_SERVICES, type NamedService } from './service-names';
 import { type AddressSet, addressSet, countAddresses, wholeFamily } from './sets/address-set';
-import { combineEdges, holdsPoint, INTERSECTION, subtractEdges } from './sets/edges';
+import { holdsPoint, intersectEdges, subtractEdges } from './sets/edges';
 import { servicePoint, type ServiceSet } from './sets/service-set';
 
 /** Remote administration, file sharing, data stores and cluster internals. */
@@ -18,19 +18,21 @@ export const SENSITIVE_SERVICES = NAMED_SERVICES.filter(({ name }) => SENSITIVE_
 
 /** An organisation's own network is at most an IPv4 /16 or an IPv6 /32. */
 const LARGEST_SITE = [
-  { family: 4, addresses: 1n << 16n },
-  { family: 6, addresses: 1n << 96n },
+  { whole: addressSet([wholeFamily(4)]), addresses: 1n << 16n },
+  { whole: addressSet([wholeFamily(6)]), addresses: 1n << 96n },
 ] as const;
 
 const PRIVATE = addressSet(PRIVATE_SPACE);
 
-export function sensitiveAmong(services: ServiceSet): NamedService[] {
-  return SENSITIVE_SERVICES.filter(({ port, protocols }) =>
-    protocols.some((name) =>
-      holdsPoint(services, servicePoint({ protocol: PROTOCOL_NUMBERS.get(name) ?? 0, port })),
-    ),
-  );
-}
+const PLACES = SENSITIVE_SERVICES.map(({ port, protocols }) =>
+  protocols.map((name) => servicePoint({ protocol: PROTOCOL_NUMBERS.get(name) ?? 0, port })),
+);
+
+export const sensitiveAmong = remembered((services: ServiceSet): readonly NamedService[] =>
+  SENSITIVE_SERVICES.filter((_, index) =>
+    PLACES[index]?.some((place) => holdsPoint(services, place)),
+  ),
+);
 
 /** Remembered, since a large group is asked about for each service and each combination of groups. */
 export const publicAmong = remembered((addresses: AddressSet): AddressSet =>
@@ -39,8 +41,7 @@ export const publicAmong = remembered((addresses: AddressSet): AddressSet =>
 
 /** Whether these are more public addresses than one organisation would have. */
 export const amountsToInternet = remembered((addresses: AddressSet): boolean =>
-  LARGEST_SITE.some(({ family, addresses: most }) => {
-    const whole = addressSet([wholeFamily(family)]);
-    return countAddresses(combineEdges(publicAmong(addresses), whole, INTERSECTION)) > most;
+  LARGEST_SITE.some(({ whole, addresses: most }) => {
+    return countAddresses(intersectEdges(publicAmong(addresses), whole)) > most;
   }),
 );

@@ -1,14 +1,19 @@
 import type { Exposure } from './coverage/types';
-import { type Filter, remotePrefixes } from './filter';
+import { type Allowance, allowancesOf } from './evaluator';
+import { type Filter, remoteAddresses, widened } from './filter';
+import { groupBy } from './group-by';
 import { parsePorts } from './parse-ports';
 import { quoted } from './parsed';
-import { intersect, type PortSet, portSet } from './port-set';
-import { isPrivate, parsePrefix, type Prefix } from './prefix';
+import { formatRanges, type PortSet, portSet } from './port-set';
+import { parsePrefix, type Prefix } from './prefix';
 import { type PortProtocol, portProtocol, SCTP, TCP, UDP } from './protocol';
+import { remembered } from './remembered';
 import type { Rule } from './rule';
-import { addressSet } from './sets/address-set';
-import { combineEdges, holdsAll, INTERSECTION } from './sets/edges';
-import { portsIn, servicesOf } from './sets/service-set';
+import { publicAmong } from './sensitive';
+import { addressSet, wholeFamily } from './sets/address-set';
+import { clipBlocks } from './sets/blocks';
+import { holdsAll, uniteEdges } from './sets/edges';
+import { portsIn, servicesOnPorts, type ServiceSet } from './sets/service-set';
 
 export type QuestionField = 'ports' | 'protocol' | 'source';
 
@@ -66,33 +71,43 @@ export function readQuestion(typed: Readonly<Record<QuestionField, string>>): Re
 
 /** The addresses of `concealed` groups have no bearing on the answer, so asking cannot reveal them. */
 export function matchesOf(
-  { rules, addresses }: Pick<Filter, 'rules' | 'addresses'>,
+  filter: Omit<Filter, 'portSecurity'>,
   { ports: asked, protocols: askedProtocols, source }: Question,
   concealed: ReadonlySet<string>,
 ): Match[] {
-  return rules.flatMap((rule): Match[] => {
-    const { remote, family } = rule;
-    if (rule.direction !== 'ingress' || (source && source.family !== family)) return [];
-    const numbers = askedProtocols.filter((number) => (rule.protocol ?? number) === number);
-    const [protocol] = numbers;
-    if (protocol === undefined) return [];
-    const ports = intersect(portsIn(servicesOf(rule), protocol), asked);
-    if (ports.length === 0) return [];
+  const addresses = widened(filter.addresses, concealed);
+  const wanted = {
+    addresses: addressSet(source ? [source] : [wholeFamily(4), wholeFamily(6)]),
+    services: uniteEdges(askedProtocols.map((protocol) => servicesOnPorts(asked, protocol))),
+  };
+  const portsByProtocol = remembered((services: ServiceSet) =>
+    askedProtocols
+      .map((protocol) => ({ protocol, ports: portsIn(services, protocol) }))
+      .filter(({ ports }) => ports.length > 0),
+  );
 
-    const found = {
+  function matchOf(allowances: [Allowance, ...Allowance[]]): Match[] {
+    const [{ rule }] = allowances;
+    const { remote, family } = rule;
+    const blocks = clipBlocks(allowances, wanted);
+    if (blocks.length === 0) return [];
+    const open = portsByProtocol(uniteEdges(blocks.map(({ services }) => services)));
+    const reached = uniteEdges(blocks.map((block) => block.addresses));
+    const whole = remoteAddresses(remote, family, addresses);
+    const isConcealed = 'id' in remote && concealed.has(remote.id);
+    const isAll = holdsAll(reached, source ? wanted.addresses : whole);
+    const reach = publicAmong(whole).length > 0 ? 'public' : 'private';
+    // Only an operator's rule can leave a rule with other ports in one protocol than in the next.
+    return [
+      ...groupBy(open, ({ ports }) => (open.length > 1 ? formatRanges(ports) : '')).values(),
+    ].map((same) => ({
       rule,
-      ports,
-      protocols: numbers.flatMap((number) => portProtocol(number) ?? []),
-    };
-    if ('id' in remote && concealed.has(remote.id)) {
-      return [{ ...found, exposure: 'group', sourceMatch: source ? 'unknown' : 'all' }];
-    }
-    const prefixes = remotePrefixes(remote, family, addresses);
-    const admitted = addressSet(prefixes);
-    const wanted = source ? addressSet([source]) : admitted;
-    if (combineEdges(admitted, wanted, INTERSECTION).length === 0) return [];
-    const reach = prefixes.every(isPrivate) ? 'private' : 'public';
-    const exposure = remote.kind === 'group' ? 'group' : reach;
-    return [{ ...found, exposure, sourceMatch: holdsAll(admitted, wanted) ? 'all' : 'part' }];
-  });
+      ports: same[0].ports,
+      protocols: same.flatMap(({ protocol }) => portProtocol(protocol) ?? []),
+      exposure: isConcealed || remote.kind === 'group' ? 'group' : reach,
+      sourceMatch: isConcealed && source ? 'unknown' : isAll ? 'all' : 'part',
+    }));
+  }
+  const allowances = allowancesOf({ ...filter, addresses, portSecurity: true }, 'ingress');
+  return [...groupBy(allowances, ({ rule }) => rule).values()].flatMap(matchOf);
 }

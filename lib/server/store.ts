@@ -69,7 +69,7 @@ export function createStore(
         if (changes.length === 0) return { outcome, breaches: [] };
         const { guardrails } = await runListeners(write, changes);
         const { scene, breaches } = await assess(write, changes, guardrails);
-        const impact = { ...(await computeImpact(scene)), breaches };
+        const impact = { ...(await computeImpact(scene, actor)), breaches };
         if (review) requireReviewed(impactFor(actor, impact), review);
         else refuseUnreviewed(actor, impact);
 
@@ -92,7 +92,10 @@ export function createStore(
         throw error;
       });
       // No lock is held any longer.
-      return { scene, impact: impactFor(actor, { ...(await computeImpact(scene)), breaches }) };
+      return {
+        scene,
+        impact: impactFor(actor, { ...(await computeImpact(scene, actor)), breaches }),
+      };
     },
   };
 }

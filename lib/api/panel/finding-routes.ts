@@ -39,6 +39,8 @@ function toWire({
   subject,
   rules,
   causes,
+  ruleCount,
+  causeCount,
   fix,
   ...rest
 }: ShownFinding): z.infer<typeof finding> {

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 
 import { portPolicySchema } from '@/lib/formats/port-security';
-import { admittedTraffic } from '@/lib/policy/filter';
+import { admittedTraffic } from '@/lib/policy/evaluator';
 import { portSet } from '@/lib/policy/port-set';
 import { storedPrefix } from '@/lib/policy/prefix';
 

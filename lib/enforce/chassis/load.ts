@@ -3,7 +3,7 @@ import type { Db } from '@/lib/db/database';
 import { anyOf, arrayOf, kysely } from '@/lib/db/query';
 import { type Admitted, type ChassisPort, writeTraffic } from '@/lib/formats/chassis-protocol';
 import { heldAddresses } from '@/lib/model/load-remotes';
-import { admittedTraffic } from '@/lib/policy/filter';
+import { admittedTraffic } from '@/lib/policy/evaluator';
 import { linkLocalOf } from '@/lib/policy/mac';
 import { formatAddress } from '@/lib/policy/prefix';
 import { Pace } from '@/lib/services/pace';

@@ -54,7 +54,9 @@ export function coverageOf(
     filter,
   );
   const wider = widerSides(sides, concealed);
-  const rowSides = pairFamilies(sides, wider, isApart);
+  const rowSides = pairFamilies(sides, wider, isApart).sort((a, b) =>
+    concealedOrder(a, concealed).localeCompare(concealedOrder(b, concealed)),
+  );
   const rowKeys = new Map(rowSides.flatMap((row) => row.map((side) => [side, keyOf(row)])));
 
   const rows = rowSides.map((row): CoverageRow => {
@@ -86,6 +88,11 @@ export function inheritedBy({ rows }: Coverage): (row: CoverageRow) => Admitted 
       row.inheritsFrom.flatMap((key) => byKey.get(key) ?? []),
       row.families,
     );
+}
+
+/** Their place among the others would tell their size and their first address. */
+function concealedOrder([{ remote, family }]: Sides, concealed: ReadonlySet<string>): string {
+  return 'id' in remote && concealed.has(remote.id) ? `${remote.id} ${family}` : '';
 }
 
 function sidesOf(rules: readonly Rule[], filter: Filter): Side[] {

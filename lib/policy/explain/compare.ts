@@ -1,7 +1,8 @@
-import { type Filter, remotePrefixes } from '../filter';
-import { containsAddress } from '../prefix';
+import { type Filter, remoteAddresses } from '../filter';
 import type { Rule } from '../rule';
-import type { Service } from '../sets/service-set';
+import { addressPoint } from '../sets/address-set';
+import { countUpTo, holdsPoint } from '../sets/edges';
+import { type Service, servicesOnPorts } from '../sets/service-set';
 import { type Packet, portOf } from './packet';
 
 export const DIFFERENCES = ['family', 'remote', 'protocol', 'port', 'icmp'] as const;
@@ -35,11 +36,14 @@ export function compareRules(filter: Filter, packet: Packet): Comparison[] {
 export function nearestMisses(misses: readonly Comparison[], { service }: Packet): Comparison[] {
   const isRelated = ({ differences }: Comparison): boolean =>
     differences.length === 1 || (differences.length === 2 && !differences.includes('protocol'));
-  const distance = ({ rule }: Comparison): number => distanceOf(rule, service);
   return misses
     .filter(isRelated)
-    .sort((a, b) => a.differences.length - b.differences.length || distance(a) - distance(b))
-    .slice(0, MISSES_SHOWN);
+    .map((miss) => ({ miss, distance: distanceOf(miss.rule, service) }))
+    .sort(
+      (a, b) => a.miss.differences.length - b.miss.differences.length || a.distance - b.distance,
+    )
+    .slice(0, MISSES_SHOWN)
+    .map(({ miss }) => miss);
 }
 
 function addressDifferences(
@@ -47,8 +51,9 @@ function addressDifferences(
   { remote }: Packet,
   addresses: Filter['addresses'],
 ): Difference[] {
-  const holdsRemote = remotePrefixes(rule.remote, remote.family, addresses).some((prefix) =>
-    containsAddress(prefix, remote),
+  const holdsRemote = holdsPoint(
+    remoteAddresses(rule.remote, remote.family, addresses),
+    addressPoint(remote),
   );
   // A prefix has its own family, so that would be the same difference twice.
   const isOtherFamily = rule.family !== remote.family && rule.remote.kind !== 'prefix';
@@ -76,8 +81,12 @@ function distanceOf({ protocol, selector }: Rule, service: Service): number {
   if (protocol !== null && protocol !== service.protocol) return farthest;
   if (selector.kind !== 'ports') return 0;
   const port = portOf(service) ?? 0;
-  return selector.ports.reduce(
-    (nearest, { min, max }) => Math.min(nearest, Math.max(min - port, port - max, 0)),
+  const edges = servicesOnPorts(selector.ports, 0);
+  if (holdsPoint(edges, port)) return 0;
+  const passed = countUpTo(edges, port);
+  return Math.min(
+    port + 1 - (edges[passed - 1] ?? -Infinity),
+    (edges[passed] ?? Infinity) - port,
     farthest,
   );
 }

@@ -1,11 +1,15 @@
 import { DHCP, DHCPV6, LINK_LOCAL } from '../dhcp';
 import { containsAddress } from '../prefix';
 import type { Endpoint } from './endpoint';
-import type { Verdict } from './judge';
+import type { ToldVerdict } from './judge';
 import { type Packet, portOf } from './packet';
 
 /** A question has no source port. From one of DHCP's, a UDP packet may fare otherwise than the rules say. */
-export function dhcpCaveatOf(endpoint: Endpoint, packet: Packet, verdict: Verdict): string | false {
+export function dhcpCaveatOf(
+  endpoint: Endpoint,
+  packet: Packet,
+  verdict: ToldVerdict,
+): string | false {
   const { direction, remote, service } = packet;
   const { client, server } = remote.family === 4 ? DHCP : DHCPV6;
   const port = portOf(service);

@@ -3,7 +3,8 @@ import { describe, expect, test } from 'vitest';
 
 import { anyFilter, anyPacket, rulesAdmitting } from '@/e2e/support/random-policy';
 
-import { admittedTraffic, type Filter } from '../filter';
+import { admittedTraffic } from '../evaluator';
+import type { Filter } from '../filter';
 import { storedPrefix } from '../prefix';
 import { icmpOf, portProtocol } from '../protocol';
 import { type RuleFields, toRule } from '../rule';

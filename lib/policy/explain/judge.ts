@@ -1,3 +1,5 @@
+import { decide } from '../evaluator';
+import { widened } from '../filter';
 import type { Rule, RuleFields } from '../rule';
 import { compareRules, type Comparison, nearestMisses } from './compare';
 import { type Endpoint, localEnd, mayUseFamily } from './endpoint';
@@ -7,6 +9,8 @@ import { judgeReplies, type Replies } from './replies';
 import { ruleFor } from './suggest';
 
 export type Verdict = 'allow' | 'drop';
+/** `unknown`: it depends on whether a concealed group holds the address. */
+export type ToldVerdict = Verdict | 'unknown';
 
 export const VERDICTS = {
   admin_down: 'drop',
@@ -14,18 +18,21 @@ export const VERDICTS = {
   false_advertisement: 'drop',
   forbidden_discovery: 'drop',
   router_guard: 'drop',
+  operator_deny: 'drop',
+  operator_allow: 'allow',
   port_security_off: 'allow',
   neighbour_discovery: 'allow',
   multicast_listener: 'allow',
   dhcp_request: 'allow',
   rule: 'allow',
+  concealed_remote: 'unknown',
   no_rule: 'drop',
-} as const satisfies Record<string, Verdict>;
+} as const satisfies Record<string, ToldVerdict>;
 
 export type Reason = keyof typeof VERDICTS;
 
 export interface Judgement {
-  readonly verdict: Verdict;
+  readonly verdict: ToldVerdict;
   readonly reason: Reason;
   /** Every rule that admits the packet, when rules decide. */
   readonly rules: readonly Rule[];
@@ -41,22 +48,33 @@ export function judge(endpoint: Endpoint, packet: Packet): Judgement {
   const settled = reasonAboveRules(endpoint, packet);
   if (settled) return because(settled);
 
-  const comparisons = compareRules(endpoint, packet);
-  const rules = comparisons.flatMap(({ rule, differences }) => (differences.length ? [] : [rule]));
-  if (rules.length === 0) {
-    const misses = nearestMisses(comparisons, packet);
+  const { verdict, by, rules } = decide(endpoint, packet.direction, packet.remote, packet.service);
+  const widest = { ...endpoint, addresses: widened(endpoint.addresses, endpoint.concealed ?? []) };
+  const possible = decide(widest, packet.direction, packet.remote, packet.service);
+  if (possible.verdict !== verdict)
+    return { ...because('concealed_remote'), rules: possible.rules };
+  if (by === 'port_security_off') return because(by);
+  if (by === 'default') {
+    const misses = nearestMisses(compareRules(widest, packet), packet);
     return { ...because('no_rule'), misses, suggestion: ruleFor(packet) };
   }
-  const replies = endpoint.stateful ? undefined : judgeReplies(endpoint, packet);
-  return { ...because('rule'), rules, replies };
+  if (verdict === 'drop') return { ...because('operator_deny'), rules };
+  const [sure, hoped] = endpoint.stateful
+    ? []
+    : [judgeReplies(endpoint, packet), judgeReplies(widest, packet)];
+  const replies: Replies | undefined =
+    sure?.verdict === hoped?.verdict ? sure : { ...sure, verdict: 'unknown' };
+  return { ...because(by === 'group_rule' ? 'rule' : 'operator_allow'), rules, replies };
 }
 
 function reasonAboveRules(endpoint: Endpoint, packet: Packet): Reason | undefined {
   if (!endpoint.enabled) return 'admin_down';
-  if (!endpoint.portSecurity) return 'port_security_off';
+  const exception = exceptionOf(endpoint, packet);
+  // Without port security nothing is dropped as spoofed, and housekeeping still passes above the operator's rules.
+  if (!endpoint.portSecurity)
+    return exception && VERDICTS[exception] === 'allow' ? 'port_security_off' : undefined;
   if (!mayUseFamily(endpoint, packet.remote.family)) return 'no_address';
-  if (advertisesFalsely(endpoint, packet)) return 'false_advertisement';
-  return exceptionOf(endpoint, packet);
+  return advertisesFalsely(endpoint, packet) ? 'false_advertisement' : exception;
 }
 
 /** Port security checks the address in a neighbour advertisement. With a code, it can read none. */

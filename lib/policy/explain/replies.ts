@@ -1,14 +1,9 @@
-import {
-  intersect,
-  NO_PORTS,
-  type PortRange,
-  type PortSet,
-  portSet,
-  subtract,
-  union,
-} from '../port-set';
+import { allowancesOf } from '../evaluator';
+import type { PortRange } from '../port-set';
 import type { RuleFields } from '../rule';
-import { compareRules } from './compare';
+import { addressPoint } from '../sets/address-set';
+import { holdsAll, holdsPoint, meets, uniteEdges } from '../sets/edges';
+import { servicePoint } from '../sets/service-set';
 import type { Endpoint } from './endpoint';
 import { echo, isPing, type Packet, portOf } from './packet';
 import { ruleFor } from './suggest';
@@ -17,8 +12,8 @@ import { ruleFor } from './suggest';
 export const CLIENT_PORTS: PortRange = { min: 32768, max: 60999 };
 
 export interface Replies {
-  /** `partly`: it depends on the port that the client happens to pick. */
-  readonly verdict: 'allow' | 'partly' | 'drop';
+  /** `partly`: it depends on the port that the client happens to pick. `unknown`: on a concealed group's addresses. */
+  readonly verdict: 'allow' | 'partly' | 'drop' | 'unknown';
   readonly suggestion?: RuleFields;
 }
 
@@ -31,19 +26,15 @@ export function judgeReplies(endpoint: Endpoint, packet: Packet): Replies | unde
     remote,
     service: isPing(packet) ? echo(remote.family, 'reply') : service,
   };
-  if (portOf(service) !== undefined) return judgeClientPorts(endpoint, reply);
-  return compareRules(endpoint, reply).some(({ differences }) => differences.length === 0)
-    ? { verdict: 'allow' }
-    : { verdict: 'drop', suggestion: ruleFor(reply) };
-}
-
-function judgeClientPorts(endpoint: Endpoint, reply: Packet): Replies {
-  const needed = portSet([CLIENT_PORTS]);
-  const open = compareRules(endpoint, reply)
-    .filter(({ differences }) => differences.every((difference) => difference === 'port'))
-    .map(({ rule: { selector } }): PortSet => (selector.kind === 'ports' ? selector.ports : needed))
-    .reduce((all, ports) => union(all, ports), NO_PORTS);
-  if (subtract(needed, open).length === 0) return { verdict: 'allow' };
-  const verdict = intersect(needed, open).length > 0 ? 'partly' : 'drop';
-  return { verdict, suggestion: ruleFor(reply, CLIENT_PORTS) };
+  const ports = portOf(service) === undefined ? undefined : CLIENT_PORTS;
+  const placeOf = (port?: number): number =>
+    servicePoint(port ? { protocol: service.protocol, port } : reply.service);
+  const needed = [placeOf(ports?.min), placeOf(ports?.max) + 1];
+  const open = uniteEdges(
+    allowancesOf(endpoint, reply.direction)
+      .filter(({ addresses }) => holdsPoint(addresses, addressPoint(remote)))
+      .map(({ services }) => services),
+  );
+  if (holdsAll(open, needed)) return { verdict: 'allow' };
+  return { verdict: meets(open, needed) ? 'partly' : 'drop', suggestion: ruleFor(reply, ports) };
 }

@@ -30,6 +30,10 @@ export function describeReason(
       return 'The switch drops its router advertisements, redirects and malformed neighbour discovery whatever the rules say.';
     case 'router_guard':
       return "Its chassis's agent drops its router advertisements whatever the rules say.";
+    case 'operator_deny':
+      return "An operator's rule denies it, whatever the security groups say.";
+    case 'operator_allow':
+      return "An operator's rule allows it, whatever the security groups say.";
     case 'port_security_off':
       return 'Port security is off, so nothing is filtered.';
     case 'neighbour_discovery':
@@ -42,6 +46,8 @@ export function describeReason(
       return rules.length === 1
         ? `One ${direction} rule allows it.`
         : `${rules.length} ${direction} rules allow it; each would be enough.`;
+    case 'concealed_remote':
+      return `It passes only if ${formatAddress(remote)} is in a group whose addresses belong to another project. An operator can tell.`;
     case 'no_rule':
       return `No ${direction} rule allows it, and what no rule allows is dropped.`;
   }
@@ -77,6 +83,8 @@ export function describeReplies({ verdict }: Replies, { direction, service }: Pa
     allow: 'allow them',
     partly: 'allow only some, so connections will fail at random',
     drop: 'do not allow them, so no answer arrives',
+    unknown:
+      'allow them only if the far end is in a group whose addresses belong to another project',
   }[verdict];
   return `Its groups are stateless, so replies${ports} are judged too. Its ${rules} ${outcome}.`;
 }

@@ -1,8 +1,4 @@
 import { describeStatement, forbiddenBy } from '../guardrails/guardrail';
-import { intersect } from '../port-set';
-import { portProtocol } from '../protocol';
-import { portsIn, servicesOf } from '../sets/service-set';
-import { deletingRule } from './edits';
 import { closing } from './sensitive-services';
 import type { FindingKind, Inventory, Observation, Violation } from './types';
 
@@ -26,13 +22,7 @@ function observe({ guardrail, packet, cause }: Violation, inventory: Inventory):
   const group = inventory.groups.find(({ id }) => id === cause.rule.groupId);
   if (!group) return [];
   const { rule } = cause;
-  const { protocol } = rule;
-  const forbidden = forbiddenBy(guardrail).services;
-  const closed =
-    protocol !== null && portProtocol(protocol)
-      ? intersect(portsIn(forbidden, protocol), portsIn(servicesOf(rule), protocol))
-      : undefined;
-  const fix = closed ? closing(closed, rule, group, inventory) : deletingRule(rule);
+  const fix = closing(forbiddenBy(guardrail).services, rule, group, inventory);
   const severity = group.hasMembers ? 'high' : 'medium';
   return [{ severity, subject: group, title, detail, ruleIds: [rule.id], fix }];
 }

@@ -1,7 +1,7 @@
-import { type Filter, remotePrefixes } from '../filter';
+import { type Filter, remoteAddresses } from '../filter';
 import { ICMP, ICMPV6 } from '../protocol';
 import { remoteKey } from '../remote-key';
-import { matchesNothing, type Rule } from '../rule';
+import { matchesNothing, meaningKeys, type Rule } from '../rule';
 import { deletingRule } from './edits';
 import type { FindingKind, HeldGroup, Observation } from './types';
 
@@ -13,14 +13,19 @@ export const idleRules: FindingKind = {
 
 function findIn(group: HeldGroup, addresses: Filter['addresses']): Observation[] {
   const hasAddresses = ({ remote, family }: Rule): boolean =>
-    remotePrefixes(remote, family, addresses).length > 0;
+    remoteAddresses(remote, family, addresses).length > 0;
   // One of a pair of rules for both families is often idle, and is there for the day it is not.
-  const working = new Set(group.rules.filter(hasAddresses).map(pairKey));
+  const meaningOf = meaningKeys();
+  const pairKey = (rule: Rule): string => meaningOf(inBothFamilies(rule));
+  const working = new Set(
+    group.rules.filter((rule) => 'id' in rule.remote && hasAddresses(rule)).map(pairKey),
+  );
 
   function reasonFor(rule: Rule): string | undefined {
     if (matchesNothing(rule)) return 'Its port group is empty. It will match once ports are added.';
     // A group that admits its own members is only waiting for them.
-    if (working.has(pairKey(rule)) || remoteKey(rule.remote) === group.id) return undefined;
+    if (hasAddresses(rule) || working.has(pairKey(rule)) || remoteKey(rule.remote) === group.id)
+      return undefined;
     const holder =
       rule.remote.kind === 'group'
         ? 'No member of its remote group has an'
@@ -42,8 +47,13 @@ function findIn(group: HeldGroup, addresses: Filter['addresses']): Observation[]
   });
 }
 
-/** Equal for a rule and its twin in the other family. */
-function pairKey({ direction, remote, protocol, selector }: Rule): string {
-  const isIcmp = protocol === ICMP || protocol === ICMPV6;
-  return JSON.stringify([direction, remoteKey(remote), isIcmp ? 'icmp' : [protocol, selector]]);
+/** The same for a rule and its twin in the other family. */
+function inBothFamilies(rule: Rule): Rule {
+  const isIcmp = rule.protocol === ICMP || rule.protocol === ICMPV6;
+  return {
+    ...rule,
+    family: 4,
+    expiresAt: null,
+    ...(isIcmp && { protocol: ICMP, selector: { kind: 'all' } }),
+  };
 }

@@ -3,7 +3,8 @@ import { describe, expect, it } from 'vitest';
 
 import { anyFilter } from '@/e2e/support/random-policy';
 
-import { admittedTraffic, type Filter, ruleTraffic } from '../filter';
+import { admittedTraffic } from '../evaluator';
+import { type Filter, ruleTraffic } from '../filter';
 import { formatRanges, NO_PORTS, type PortSet, portSet } from '../port-set';
 import { storedPrefix } from '../prefix';
 import type { Rule } from '../rule';
@@ -12,17 +13,17 @@ import { portsIn, servicesOf } from '../sets/service-set';
 import { subtractTraffic } from '../sets/traffic-set';
 import { rulesAfter } from './edits';
 import { findingsOf } from './kinds';
-import type { Finding, HeldGroup, Inventory, KeptRule } from './types';
+import type { Finding, HeldGroup, Inventory } from './types';
 
 const HELD = { name: 'web', isShared: false, isReferenced: true };
 const NO_ADDRESSES = new Map(['web', 'db', 'offices'].map((id) => [id, []]));
 
 function inventoryOf(
-  rules: readonly (Rule & Partial<KeptRule>)[],
+  rules: readonly Rule[],
   addresses: Filter['addresses'],
   group: Partial<HeldGroup> = {},
 ): Inventory {
-  const kept = rules.map((rule) => ({ description: '', isTemporary: false, ...rule }));
+  const kept = rules.map((rule) => ({ description: '', ...rule }));
   const facts = { stateful: true, isDefault: false, hasMembers: true, memberRules: [] };
   return {
     groups: [{ ...HELD, ...facts, kind: 'security_group', id: 'web', rules: kept, ...group }],
@@ -51,7 +52,7 @@ function fixed(rules: readonly Rule[], ...findings: Finding[]) {
   );
 }
 
-function tcp(id: string, min: number, max = min, more: Partial<KeptRule> = {}): Rule {
+function tcp(id: string, min: number, max = min, more: Partial<Rule> = {}): Rule {
   const selector = { kind: 'ports', ports: portSet([{ min, max }]), portGroupId: null } as const;
   const common = { groupId: 'web', direction: 'ingress', family: 4, protocol: 6 } as const;
   return { id, ...common, selector, remote: { kind: 'anywhere' }, ...more };
@@ -150,7 +151,7 @@ describe('redundant rules', () => {
     const members = new Map([['db', [storedPrefix('10.0.0.5')]]]);
     const group = tcp('group', 80, 80, { remote: { kind: 'group', id: 'db' } });
     expect(idsIn([group, tcp('host', 80, 80, from('10.0.0.5'))], members)).toEqual([]);
-    expect(idsIn([tcp('wide', 80, 90, { isTemporary: true }), tcp('narrow', 80)])).toEqual([]);
+    expect(idsIn([tcp('wide', 80, 90, { expiresAt: new Date() }), tcp('narrow', 80)])).toEqual([]);
     expect(idsIn([tcp('anyone', 22), tcp('office', 22, 22, from('192.0.2.0/24'))])).toEqual([]);
   });
 });
@@ -170,7 +171,7 @@ describe('merging', () => {
     );
     const [finding, ...more] = find(
       'mergeable_rules',
-      [...rules, tcp('brief', 81, 81, { isTemporary: true })],
+      [...rules, tcp('brief', 81, 81, { expiresAt: new Date() })],
       NO_ADDRESSES,
     );
     expect(more).toEqual([]);

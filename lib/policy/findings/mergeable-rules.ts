@@ -7,10 +7,10 @@ import type { Rule } from '../rule';
 import { wholeFamily } from '../sets/address-set';
 import { sameTraffic, type TrafficSet, unionTraffic } from '../sets/traffic-set';
 import { portGroupNameFor, rulesAfter } from './edits';
-import type { Edit, FindingKind, HeldGroup, KeptRule, Observation } from './types';
+import type { Edit, FindingKind, HeldGroup, Observation } from './types';
 
 /** Rules that differ only in their ports. */
-type Run = [KeptRule, ...KeptRule[]];
+type Run = [Rule, ...Rule[]];
 
 const FEWEST_RULES = 3;
 const LONGEST_DESCRIPTION = 255;
@@ -30,8 +30,8 @@ export const mergeableRules: FindingKind = {
 };
 
 /** A rule with a port group must go on following that group. */
-function isMergeable({ selector, isTemporary }: KeptRule): boolean {
-  return selector.kind === 'ports' && selector.portGroupId === null && !isTemporary;
+function isMergeable({ selector, expiresAt }: Rule): boolean {
+  return selector.kind === 'ports' && selector.portGroupId === null && !expiresAt;
 }
 
 function keyOf({ direction, protocol, remote }: Rule): string {
@@ -86,8 +86,8 @@ function trafficOf(rules: readonly Rule[]): TrafficSet {
 }
 
 /** As many whole descriptions as fit. */
-export function joinDescriptions(rules: readonly { description: string }[]): string {
-  return [...new Set(rules.map((rule) => rule.description))]
+export function joinDescriptions(rules: readonly { description?: string }[]): string {
+  return [...new Set(rules.map((rule) => rule.description ?? ''))]
     .filter((description) => description !== '')
     .reduce((joined, next) => {
       const longer = joined ? `${joined}; ${next}` : next;

@@ -1,20 +1,17 @@
 import { ECHO, echo } from '../explain/packet';
 import { CLIENT_PORTS } from '../explain/replies';
-import { admittedTraffic, type Filter, ruleTraffic } from '../filter';
+import { allowancesOf } from '../evaluator';
+import { type Filter, ruleBlock } from '../filter';
 import { groupBy } from '../group-by';
+import { admitsSome, type AlreadyAdmitted, alreadyAdmitted, gainOver } from '../impact/gain';
 import { LAST_PORT, portSet } from '../port-set';
 import { portProtocol, TCP, UDP } from '../protocol';
 import { remoteKey } from '../remote-key';
 import type { Direction, Rule, Selector } from '../rule';
+import { isEmptyBlock } from '../sets/blocks';
 import { holdsAll, holdsPoint } from '../sets/edges';
 import { servicePoint, servicesOf } from '../sets/service-set';
-import {
-  intersectTraffic,
-  isNoTraffic,
-  subtractTraffic,
-  type TrafficSet,
-} from '../sets/traffic-set';
-import type { FindingKind, HeldGroup, Observation } from './types';
+import type { FindingKind, HeldGroup, Inventory, Observation } from './types';
 
 /**
  * What a fix opens for replies. Clients behind NAT come from any high port; a member's own clients
@@ -28,28 +25,30 @@ const REPLY_PORTS: Record<Direction, Selector> = {
 export const noReturnPath: FindingKind = {
   name: 'no_return_path',
   label: 'No return path',
-  find: ({ groups, addresses }) =>
-    groups.filter((group) => !group.stateful).flatMap((group) => findIn(group, addresses)),
+  find: (inventory) =>
+    inventory.groups
+      .filter((group) => !group.stateful)
+      .flatMap((group) => findIn(group, inventory)),
 };
 
 function between(min: number, max: number): Selector {
   return { kind: 'ports', ports: portSet([{ min, max }]), portGroupId: null };
 }
 
-function findIn(group: HeldGroup, addresses: Filter['addresses']): Observation[] {
+function findIn(group: HeldGroup, { addresses, operatorRules }: Inventory): Observation[] {
   const filters = (group.memberRules.length > 0 ? group.memberRules : [group.rules]).map(
     (rules) => {
-      const filter = { rules, addresses, portSecurity: true };
+      const filter = { rules, addresses, operatorRules, portSecurity: true };
       return {
-        ingress: admittedTraffic(filter, 'ingress'),
-        egress: admittedTraffic(filter, 'egress'),
+        ingress: alreadyAdmitted(allowancesOf(filter, 'ingress')),
+        egress: alreadyAdmitted(allowancesOf(filter, 'egress')),
       };
     },
   );
   const unanswered = group.rules.flatMap((rule) => {
     const reply = replyTo(rule);
     // A lasting opening is no answer to a rule that will go away.
-    if (!reply || rule.isTemporary || isNoTraffic(ruleTraffic(rule, addresses))) return [];
+    if (!reply || rule.expiresAt || isEmptyBlock(ruleBlock(rule, addresses))) return [];
     const isStuck = filters.some(
       (admitted) => !answers(admitted[reply.direction], rule, reply, addresses),
     );
@@ -91,18 +90,18 @@ function replyTo(rule: Rule): Rule | undefined {
 }
 
 function answers(
-  admitted: TrafficSet,
+  admitted: AlreadyAdmitted,
   rule: Rule,
   reply: Rule,
   addresses: Filter['addresses'],
 ): boolean {
   const holds = (needed: Rule): boolean =>
-    isNoTraffic(subtractTraffic(ruleTraffic(needed, addresses), admitted));
+    gainOver(ruleBlock(needed, addresses), admitted).length === 0;
   if (reply.selector.kind === 'icmp') return holds(reply);
 
   const toClients = { ...reply, selector: between(CLIENT_PORTS.min, CLIENT_PORTS.max) };
   if (!holdsAll(servicesOf(rule), servicesOf(toClients))) return holds(toClients);
   // This may itself be the return path of a rule for any port, so any port will do.
   const anyPort = { ...reply, protocol: rule.protocol, selector: { kind: 'all' } } as const;
-  return !isNoTraffic(intersectTraffic(ruleTraffic(anyPort, addresses), admitted));
+  return admitsSome(ruleBlock(anyPort, addresses), admitted);
 }

@@ -1,14 +1,23 @@
 import { protocolLabel } from '../describe-rule';
-import { type Filter, remoteAddresses } from '../filter';
-import { countPorts, formatRanges, type PortSet, portSet, subtract } from '../port-set';
-import { remoteKey } from '../remote-key';
-import type { Rule } from '../rule';
+import { allowancesOf } from '../evaluator';
+import { countPorts, type PortSet, portSet } from '../port-set';
+import { portProtocol, SCTP, TCP, UDP } from '../protocol';
+import { remembered, rememberedPair } from '../remembered';
+import { type Rule, toFields } from '../rule';
 import { amountsToInternet, sensitiveAmong } from '../sensitive';
 import type { NamedService } from '../service-names';
-import { portsIn, servicesOf } from '../sets/service-set';
+import { intersectEdges, subtractEdges, uniteEdges } from '../sets/edges';
+import {
+  portsIn,
+  protocolAt,
+  servicesOf,
+  servicesOnPorts,
+  type ServiceSet,
+} from '../sets/service-set';
 import { deletingRule, portGroupNameFor } from './edits';
 import type { FindingKind, Fix, HeldGroup, Inventory, ManagedRules, Observation } from './types';
 
+const LIST = new Intl.ListFormat('en');
 const SERVICES_NAMED = 3;
 const EDIT_RULE = 'To keep access, edit the rule to admit only your own addresses.';
 const EDIT_SOURCES =
@@ -20,12 +29,7 @@ export const sensitiveServices: FindingKind = {
   find: (inventory) => [
     ...inventory.groups.flatMap((group) =>
       observe(group, inventory, EDIT_RULE, (services, rule) =>
-        closing(
-          portSet(services.map(({ port }) => ({ min: port, max: port }))),
-          rule,
-          group,
-          inventory,
-        ),
+        closing(placesOf(services), rule, group, inventory),
       ),
     ),
     ...inventory.managed.flatMap((group) => observe(group, inventory, EDIT_SOURCES, () => null)),
@@ -33,26 +37,41 @@ export const sensitiveServices: FindingKind = {
 };
 
 /** The sensitive services that one rule opens to the internet. */
-export function exposedBy(rule: Rule, addresses: Filter['addresses']): NamedService[] {
-  if (rule.direction !== 'ingress' || rule.remote.kind === 'group') return [];
-  const services = sensitiveAmong(servicesOf(rule));
-  if (services.length === 0) return [];
-  const sources = remoteAddresses(rule.remote, rule.family, addresses);
-  return amountsToInternet(sources) ? services : [];
+export function exposedBy(
+  rule: Rule,
+  { addresses, operatorRules }: Inventory,
+): readonly NamedService[] {
+  if (
+    rule.direction !== 'ingress' ||
+    rule.remote.kind === 'group' ||
+    sensitiveAmong(servicesOf(rule)).length === 0
+  )
+    return [];
+  const exposed = allowancesOf(
+    { rules: [rule], addresses, operatorRules, portSecurity: true },
+    'ingress',
+  ).filter((allowance) => allowance.rule === rule && amountsToInternet(allowance.addresses));
+  return sensitiveAmong(uniteEdges(exposed.map(({ services }) => services)));
 }
+
+/** Their ports, in every protocol that has any. */
+const placesOf = remembered((services: readonly NamedService[]): ServiceSet => {
+  const ports = portSet(services.map(({ port }) => ({ min: port, max: port })));
+  return uniteEdges([TCP, UDP, SCTP].map((protocol) => servicesOnPorts(ports, protocol)));
+});
 
 function observe(
   group: HeldGroup | ManagedRules,
-  { addresses }: Inventory,
+  inventory: Inventory,
   advice: string,
   fixOf: (services: readonly NamedService[], rule: Rule) => Fix | null,
 ): Observation[] {
   return group.rules.flatMap((rule) => {
-    const services = exposedBy(rule, addresses);
+    const services = exposedBy(rule, inventory);
     if (services.length === 0) return [];
     const named = services.slice(0, SERVICES_NAMED).map(({ name, port }) => `${port} (${name})`);
     if (services.length > named.length) named.push(`${services.length - named.length} more`);
-    const list = new Intl.ListFormat('en').format(named);
+    const list = LIST.format(named);
     return {
       severity: group.hasMembers ? 'high' : 'medium',
       subject: group,
@@ -64,37 +83,41 @@ function observe(
   });
 }
 
-/** Takes the ports out of the rule. Its port group is left alone, since other rules may name it. */
+/** Takes the services out of the rule. Its port group is left alone, since other rules may name it. */
 export function closing(
-  closed: PortSet,
+  closed: ServiceSet,
   rule: Rule,
   group: HeldGroup,
   { mostRanges }: Inventory,
 ): Fix {
+  const { protocol } = rule;
   // No rule can say "every protocol, except these ports".
-  if (rule.protocol === null) return deletingRule(rule);
-  const ports = subtract(portsIn(servicesOf(rule), rule.protocol), closed);
-  if (ports.length === 0 || ports.length > mostRanges || hasRuleFor(ports, rule, group)) {
+  if (protocol === null || !portProtocol(protocol)) return deletingRule(rule);
+  const { ports, isOnePort } = narrowed(servicesOf(rule), closed);
+  if (ports.length === 0 || ports.length > mostRanges || isDuplicate(ports, rule, group))
     return deletingRule(rule);
-  }
-  const ending = `${protocolLabel(rule.protocol).toLowerCase()}-public`;
-  const portGroupName = portGroupNameFor(group, ending);
+  const portGroupName = portGroupNameFor(group, `${protocolLabel(protocol).toLowerCase()}-public`);
   return {
-    title: countPorts(closed) > 1 ? 'Close these ports' : 'Close the port',
+    title: isOnePort ? 'Close the port' : 'Close these ports',
     edits: [{ type: 'set-ports', ruleIds: [rule.id], ports, portGroupName }],
   };
 }
 
-/** Whether narrowing the rule would make it a duplicate, which is refused. */
-function hasRuleFor(ports: PortSet, rule: Rule, group: HeldGroup): boolean {
-  return group.rules.some(
-    ({ direction, family, protocol, remote, selector }) =>
-      direction === rule.direction &&
-      family === rule.family &&
-      protocol === rule.protocol &&
-      remoteKey(remote) === remoteKey(rule.remote) &&
-      selector.kind === 'ports' &&
-      selector.portGroupId === null &&
-      formatRanges(selector.ports) === formatRanges(ports),
-  );
+/** For the services of one protocol. Remembered, since all the rules on one port group have the same fix. */
+const narrowed = rememberedPair((services: ServiceSet, closed: ServiceSet) => {
+  const protocol = protocolAt(services[0] ?? 0);
+  return {
+    ports: portsIn(subtractEdges(services, closed), protocol),
+    isOnePort: countPorts(portsIn(intersectEdges(services, closed), protocol)) <= 1,
+  };
+});
+
+/** A rule that is narrowed to another's single range is refused. */
+function isDuplicate(ports: PortSet, rule: Rule, group: HeldGroup): boolean {
+  const selector = { kind: 'ports', ports, portGroupId: null } as const;
+  return ports.length === 1 && fieldsIn(group).has(JSON.stringify(toFields({ ...rule, selector })));
 }
+
+const fieldsIn = remembered(
+  ({ rules }: HeldGroup) => new Set(rules.map((rule) => JSON.stringify(toFields(rule)))),
+);

@@ -17,12 +17,6 @@ export interface Holding extends Subject {
   readonly isReferenced: boolean;
 }
 
-export interface KeptRule extends Rule {
-  readonly description: string;
-  /** It will go away by itself, so no fix may rely on it or fold it into another. */
-  readonly isTemporary: boolean;
-}
-
 /** How many ports a cluster's load balancers need on one group, and how many its rules open. */
 export interface BackendPorts {
   readonly cluster: { readonly id: string; readonly name: string };
@@ -35,7 +29,7 @@ export interface HeldGroup extends Holding {
   readonly isDefault: boolean;
   readonly hasMembers: boolean;
   /** Oldest first. */
-  readonly rules: readonly KeptRule[];
+  readonly rules: readonly Rule[];
   /** For each way in which members of a stateless group combine it with others: all their rules. */
   readonly memberRules: readonly (readonly Rule[])[];
   readonly backendPorts?: readonly BackendPorts[];
@@ -63,7 +57,7 @@ export interface Violation {
 }
 
 /** What one project owns and no cluster manages, and all that its rules refer to. */
-export interface Inventory {
+export interface Inventory extends Pick<Filter, 'operatorRules'> {
   readonly groups: readonly HeldGroup[];
   /** Apart from the rest, since no fix may touch them. */
   readonly managed: readonly ManagedRules[];

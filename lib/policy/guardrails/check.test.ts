@@ -7,10 +7,11 @@ import type { Filter } from '../filter';
 import { containsAddress, hostPrefix, isPrivate, storedPrefix } from '../prefix';
 import { icmpOf } from '../protocol';
 import { addressSet } from '../sets/address-set';
+import { trafficOf } from '../sets/blocks';
 import { ALL_SERVICES } from '../sets/service-set';
-import { holdsPacket, trafficSet } from '../sets/traffic-set';
+import { holdsPacket } from '../sets/traffic-set';
 import { addedViolation, onlyNarrows, violation } from './check';
-import { describeStatement, type Statement } from './guardrail';
+import { describeStatement, forbiddenBy, type Statement } from './guardrail';
 import { parseRemotes, parseServices } from './terms';
 import { describeWitness, witnessOf } from './witness';
 
@@ -53,10 +54,12 @@ describe('the check', () => {
     const packets = fc.array(anyPacket, { minLength: 30, maxLength: 30 });
     fc.assert(
       fc.property(anyStatement, anyFilter, anyFilter, packets, (rail, before, after, probes) => {
-        const added = addedViolation(rail, { before, after }, new Set());
+        const added = addedViolation(forbiddenBy(rail), { before, after }, new Set());
         const isAdded = (one: Packet) => breaks(rail, after, one) && !breaks(rail, before, one);
         for (const probe of probes) {
-          expect(holdsPacket(added, probe.remote, serviceOf(probe))).toBe(isAdded(probe));
+          expect(holdsPacket(trafficOf(added), probe.remote, serviceOf(probe))).toBe(
+            isAdded(probe),
+          );
         }
         const witness = witnessOf(added);
         const shown = witness && { port: 0, type: 0, code: 0, ...witness, ...witness.service };
@@ -69,7 +72,9 @@ describe('the check', () => {
     fc.assert(
       fc.property(anyStatement, anyFilter, fc.nat(10), (rail, before, dropped) => {
         const after = { ...before, rules: before.rules.slice(dropped) };
-        expect(addedViolation(rail, { before, after }, new Set(before.rules))).toEqual([]);
+        expect(addedViolation(forbiddenBy(rail), { before, after }, new Set(before.rules))).toEqual(
+          [],
+        );
         expect(onlyNarrows({ before: after, after: before })).toBe(false);
       }),
     );
@@ -78,13 +83,17 @@ describe('the check', () => {
   it('takes an interface without port security to admit everything', () => {
     const rail = { security_group: null, direction: 'ingress' } as const;
     const ssh = { ...rail, remote: ['internet'], mode: 'never', services: ['tcp/22'] } as const;
-    const open = violation(ssh, { portSecurity: false, rules: [], addresses: new Map() });
+    const open = violation(forbiddenBy(ssh), {
+      portSecurity: false,
+      rules: [],
+      addresses: new Map(),
+    });
     expect(describeWitness(witnessOf(open)!, 'ingress', [])).toBe('TCP 22 from 203.0.113.10');
   });
 
   it.each(['192.0.2.8', '192.0.2.7'])('hides a packet that would give away %s', (secret) => {
     const addresses = addressSet([storedPrefix('192.0.2.8')]);
-    const witness = witnessOf(trafficSet({ addresses, services: ALL_SERVICES }))!;
+    const witness = witnessOf([{ addresses, services: ALL_SERVICES }])!;
     expect(describeWitness(witness, 'egress', [])).toBe('TCP 22 to 192.0.2.8');
     expect(describeWitness(witness, 'egress', addressSet([storedPrefix(secret)]))).toBe(
       'TCP 22 to an address that is not shown',

@@ -1,21 +1,22 @@
-import { admittedTraffic, type Filter } from '../filter';
+import { allowancesOf } from '../evaluator';
+import type { Filter } from '../filter';
+import { openedBy } from '../impact/effects';
 import { blockOf } from '../impact/gain';
 import { laterEffects } from '../impact/later';
 import type { Direction, Rule } from '../rule';
-import {
-  intersectTraffic,
-  isNoTraffic,
-  subtractTraffic,
-  type TrafficSet,
-  trafficSet,
-  unionTraffic,
-} from '../sets/traffic-set';
-import { forbiddenBy, type Statement } from './guardrail';
+import { blocksMeet, clipBlocks } from '../sets/blocks';
+import type { TrafficBlock } from '../sets/traffic-set';
 
-/** All that the filter admits against the statement. */
-export function violation(statement: Statement, filter: Filter): TrafficSet {
-  const admitted = admittedTraffic(filter, statement.direction);
-  return intersectTraffic(admitted, trafficSet(forbiddenBy(statement)));
+/** The packets that a guardrail forbids. */
+export interface Forbidden extends TrafficBlock {
+  readonly direction: Direction;
+}
+
+type Change = Record<'before' | 'after', Filter>;
+
+/** All that the filter admits of it. */
+export function violation(forbidden: Forbidden, filter: Filter): TrafficBlock[] {
+  return clipBlocks(allowancesOf(filter, forbidden.direction), forbidden);
 }
 
 /**
@@ -23,26 +24,20 @@ export function violation(statement: Statement, filter: Filter): TrafficSet {
  * `changed` are the rules that it touched.
  */
 export function addedViolation(
-  statement: Statement,
-  { before, after }: Record<'before' | 'after', Filter>,
+  forbidden: Forbidden,
+  { before, after }: Change,
   changed: ReadonlySet<Rule>,
-): TrafficSet {
-  const standing = violation(statement, after);
-  if (isNoTraffic(standing)) return standing;
-  const prolonged = laterEffects(before, after, changed)
-    .filter(({ effect, direction }) => effect === 'opens' && direction === statement.direction)
-    .map((effect) => trafficSet(blockOf(effect)));
-  return unionTraffic([
-    subtractTraffic(standing, admittedTraffic(before, statement.direction)),
-    intersectTraffic(standing, unionTraffic(prolonged)),
-  ]);
+): TrafficBlock[] {
+  const { direction } = forbidden;
+  if (!allowancesOf(after, direction).some((each) => blocksMeet(each, forbidden))) return [];
+  const opened = (was: Filter, is: Filter) => openedBy(was, is, direction);
+  const effects = [...opened(before, after), ...laterEffects(before, after, changed, opened)];
+  return clipBlocks(effects.map(blockOf), forbidden);
 }
 
 /** It closes something, and opens nothing. */
-export function onlyNarrows({ before, after }: Record<'before' | 'after', Filter>): boolean {
+export function onlyNarrows({ before, after }: Change): boolean {
   const exceeds = (a: Filter, b: Filter): boolean =>
-    (['ingress', 'egress'] satisfies Direction[]).some(
-      (side) => !isNoTraffic(subtractTraffic(admittedTraffic(a, side), admittedTraffic(b, side))),
-    );
+    (['ingress', 'egress'] as const).some((direction) => openedBy(b, a, direction).length > 0);
   return !exceeds(after, before) && exceeds(before, after);
 }

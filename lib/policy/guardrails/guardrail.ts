@@ -1,9 +1,10 @@
 import { groupBy } from '../group-by';
 import type { Parsed } from '../parsed';
+import { remembered } from '../remembered';
 import type { Direction } from '../rule';
 import { combineEdges, DIFFERENCE, type Edges, edgesOf, intervalsOf } from '../sets/edges';
 import { ALL_SERVICES } from '../sets/service-set';
-import type { TrafficBlock } from '../sets/traffic-set';
+import type { Forbidden } from './check';
 import { parseRemotes, parseServices, type Term } from './terms';
 
 export const MODES = ['never', 'only'] as const;
@@ -30,13 +31,16 @@ export interface Guardrail extends Statement {
 
 const LIST = new Intl.ListFormat('en');
 
-export function forbiddenBy({ remote, mode, services }: Statement): TrafficBlock {
-  const listed = unionOf(parseServices(services.join()));
-  return {
-    addresses: unionOf(parseRemotes(remote.join())),
-    services: mode === 'never' ? listed : combineEdges(ALL_SERVICES, listed, DIFFERENCE),
-  };
-}
+export const forbiddenBy = remembered(
+  ({ direction, remote, mode, services }: Statement): Forbidden => {
+    const listed = unionOf(parseServices(services.join()));
+    return {
+      direction,
+      addresses: unionOf(parseRemotes(remote.join())),
+      services: mode === 'never' ? listed : combineEdges(ALL_SERVICES, listed, DIFFERENCE),
+    };
+  },
+);
 
 /** Whether it binds an interface of this project that is in these groups. */
 export function binds(
@@ -50,7 +54,7 @@ export function binds(
 }
 
 /** As in "Nothing but TCP 80, 443 from the internet to members of group web". */
-export function describeStatement(statement: Statement): string {
+export const describeStatement = remembered((statement: Statement): string => {
   const { security_group, direction, remote, mode, services } = statement;
   const what =
     mode === 'never' && services.includes('any')
@@ -61,7 +65,7 @@ export function describeStatement(statement: Statement): string {
   return direction === 'ingress'
     ? `${what} from ${far} to ${near}`
     : `${what} from ${near} to ${far}`;
-}
+});
 
 function servicesText(services: readonly string[]): string {
   const parts = services.map((each) => each.split('/'));

@@ -1,11 +1,13 @@
 import { protocolLabel } from '../describe-rule';
+import { ALL_PORTS } from '../port-set';
 import { type Address, formatAddress, storedPrefix } from '../prefix';
 import { icmpOf, portProtocol, TCP, UDP } from '../protocol';
 import type { Direction } from '../rule';
-import { addressPoint, type AddressSet, prefixesOf } from '../sets/address-set';
-import { holdsPoint } from '../sets/edges';
-import { portsIn, type Service, servicePoint, type ServiceSet } from '../sets/service-set';
-import { blocksOf, type TrafficSet } from '../sets/traffic-set';
+import { addressAt, addressPoint, type AddressSet } from '../sets/address-set';
+import { earlier, holdsPoint, intersectEdges, uniteEdges } from '../sets/edges';
+import { type Service, servicePoint, servicesOnPorts, type ServiceSet } from '../sets/service-set';
+import type { TrafficBlock } from '../sets/traffic-set';
+import { isStandIn } from '../stand-ins';
 
 /** One packet that stands for a set. */
 export interface Witness {
@@ -19,27 +21,33 @@ const SSH = { protocol: TCP, port: 22 };
 const PLACES = servicePoint({ protocol: 1 });
 const CODES = 256;
 
-/** Prefers an example address and a familiar service. Undefined for the empty set. */
-export function witnessOf(traffic: TrafficSet): Witness | undefined {
-  const blocks = blocksOf(traffic);
-  for (const remote of EXAMPLES) {
-    const block = blocks.find(({ addresses }) => holdsPoint(addresses, addressPoint(remote)));
-    if (block) return { remote, service: serviceIn(block.services, remote) };
-  }
-  const [first] = blocks;
-  const [remote] = prefixesOf(first?.addresses.slice(0, 2) ?? []);
-  return first && remote && { remote, service: serviceIn(first.services, remote) };
+/** Prefers an example address, then the lowest, and a familiar service. Undefined for no traffic. */
+export function witnessOf(blocks: readonly TrafficBlock[]): Witness | undefined {
+  const holding = (remote: Address) =>
+    blocks.filter(({ addresses }) => holdsPoint(addresses, addressPoint(remote)));
+  const lowest = blocks.reduce<bigint | undefined>(
+    (least, { addresses }) => earlier(least, addresses[0]),
+    undefined,
+  );
+  if (lowest === undefined) return undefined;
+  const remote = EXAMPLES.find((example) => holding(example).length > 0) ?? addressAt(lowest);
+  return {
+    remote,
+    service: serviceIn(uniteEdges(holding(remote).map(({ services }) => services)), remote),
+  };
 }
 
 /** As in "TCP 22 from 203.0.113.10". It never shows where the `concealed` addresses start or end. */
 export function describeWitness(
   { remote, service }: Witness,
   direction: Direction,
-  concealed: AddressSet,
+  concealed: AddressSet | 'all',
 ): string {
   const point = addressPoint(remote);
   const isTelling =
-    !EXAMPLES.includes(remote) && [point, point - 1n].some((at) => holdsPoint(concealed, at));
+    concealed === 'all' ||
+    isStandIn(remote) ||
+    (!EXAMPLES.includes(remote) && [point, point - 1n].some((at) => holdsPoint(concealed, at)));
   const far = isTelling ? 'an address that is not shown' : formatAddress(remote);
   return `${serviceText(service)} ${direction === 'ingress' ? 'from' : 'to'} ${far}`;
 }
@@ -47,8 +55,8 @@ export function describeWitness(
 function serviceIn(services: ServiceSet, { family }: Address): Service {
   if (holdsPoint(services, servicePoint(SSH))) return SSH;
   for (const protocol of [TCP, UDP]) {
-    const [range] = portsIn(services, protocol);
-    if (range) return { protocol, port: range.min };
+    const [first] = intersectEdges(services, servicesOnPorts(ALL_PORTS, protocol));
+    if (first !== undefined) return { protocol, port: first % PLACES };
   }
   const [point = 0] = services;
   const [protocol, place] = [Math.floor(point / PLACES), point % PLACES];

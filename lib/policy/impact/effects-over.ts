@@ -1,12 +1,14 @@
-import { admittedTraffic, ALL_TRAFFIC, type Filter, remoteAddresses } from '../filter';
+import { admittedTraffic, allowancesOf } from '../evaluator';
+import { ALL_TRAFFIC, type Filter, remoteAddresses } from '../filter';
 import { groupBy } from '../group-by';
 import type { Family } from '../prefix';
 import { remoteKey } from '../remote-key';
 import type { Remote } from '../rule';
-import { uniteEdges } from '../sets/edges';
+import { addressSet, wholeFamily } from '../sets/address-set';
+import { intersectEdges, uniteEdges } from '../sets/edges';
 import { ALL_SERVICES, servicesOf, type ServiceSet } from '../sets/service-set';
 import { isNoTraffic, subtractTraffic, type TrafficSet } from '../sets/traffic-set';
-import { type Effect, rulesOf } from './effects';
+import type { Effect } from './effects';
 import { gainOver } from './gain';
 
 /** Tells given packets as effects: under the filter's rules where they admit them, else as from anywhere. */
@@ -17,16 +19,20 @@ export function effectsOver(
 ): Effect[] {
   if (isNoTraffic(traffic)) return [];
   const within = (part: TrafficSet) => {
-    const rivals = { crowds: [], others: subtractTraffic(ALL_TRAFFIC, part) };
+    const rest = { large: [], others: subtractTraffic(ALL_TRAFFIC, part) };
     return (remote: Remote, family: Family, services: ServiceSet): Effect[] => {
       const wholeRemote = remoteAddresses(remote, family, filter.addresses);
-      const gains = gainOver({ addresses: wholeRemote, services }, rivals);
+      // The packets have real addresses, and the filter may have stand-ins too.
+      const gains = gainOver(
+        { addresses: intersectEdges(wholeRemote, addressSet([wholeFamily(family)])), services },
+        rest,
+      );
       return gains.map((gain) => ({ ...gain, effect, direction, family, remote, wholeRemote }));
     };
   };
   const ruled = within(traffic);
   const unruled = within(subtractTraffic(traffic, admittedTraffic(filter, direction)));
-  const rules = rulesOf(filter).filter((rule) => rule.direction === direction);
+  const rules = allowancesOf(filter, direction).map(({ rule }) => rule);
   const alike = groupBy(rules, ({ family, remote }) => `${family} ${remoteKey(remote)}`);
   return [
     ...[...alike.values()].flatMap((same) =>

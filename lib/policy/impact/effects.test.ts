@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 
 import { anyFilter, anyPacket, rulesAdmitting } from '@/e2e/support/random-policy';
 
-import { admittedTraffic } from '../filter';
+import { admittedTraffic } from '../evaluator';
 import { storedPrefix } from '../prefix';
 import { amountsToInternet, sensitiveAmong } from '../sensitive';
 import { addressSet } from '../sets/address-set';

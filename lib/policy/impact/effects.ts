@@ -1,12 +1,12 @@
-import { type Filter, remoteAddresses, ruleBlock } from '../filter';
+import { allowancesOf, decidesAlike } from '../evaluator';
+import { type Filter, remoteAddresses } from '../filter';
 import { groupBy } from '../group-by';
 import type { Family } from '../prefix';
-import { remoteKey } from '../remote-key';
-import type { Direction, Remote, Rule } from '../rule';
+import { type Direction, type Remote, remoteKey } from '../rule';
 import type { AddressSet } from '../sets/address-set';
-import { meets, uniteEdges } from '../sets/edges';
-import { servicesOf } from '../sets/service-set';
-import { type Gain, gainOver, rivalsAmong } from './gain';
+import { joinByAddresses, overlap } from '../sets/blocks';
+import { uniteEdges } from '../sets/edges';
+import { alreadyAdmitted, type Gain, gainOver } from './gain';
 
 /** Packets that a change newly admits, or no longer admits, told under the remote of a rule. */
 export interface Effect extends Gain {
@@ -20,65 +20,46 @@ export interface Effect extends Gain {
 
 const DIRECTIONS: readonly Direction[] = ['ingress', 'egress'];
 
-/** Port security off admits what these would. */
-const UNFILTERED: readonly Rule[] = DIRECTIONS.flatMap((direction) =>
-  ([4, 6] as const).map((family) => ({
-    id: '',
-    groupId: '',
-    direction,
-    family,
-    protocol: null,
-    selector: { kind: 'all' },
-    remote: { kind: 'anywhere' },
-  })),
-);
-
 /**
  * Together, the "opens" are exactly after minus before, and the "closes" the reverse. A rule or an
  * address list that is the same object on both sides is known to be unchanged, and costs little.
  */
 export function effectsBetween(before: Filter, after: Filter): Effect[] {
-  return [...gainedBy(after, before, 'opens'), ...gainedBy(before, after, 'closes')];
+  return [
+    ...DIRECTIONS.flatMap((direction) => openedBy(before, after, direction)),
+    ...DIRECTIONS.flatMap((direction) => openedBy(after, before, direction)).map(
+      (each): Effect => ({ ...each, effect: 'closes' }),
+    ),
+  ];
 }
 
-function gainedBy(gainer: Filter, other: Filter, effect: Effect['effect']): Effect[] {
-  const otherRules = rulesOf(other);
-  const common = new Set(otherRules);
-  const isUnchanged = (rule: Rule): boolean =>
-    common.has(rule) &&
-    (!('id' in rule.remote) ||
-      gainer.addresses.get(rule.remote.id) === other.addresses.get(rule.remote.id));
-  const changed = rulesOf(gainer).filter((rule) => !isUnchanged(rule));
+/** What `after` admits and `before` does not. */
+export function openedBy(before: Filter, after: Filter, direction: Direction): Effect[] {
+  const isUnchanged = decidesAlike(after, before);
+  const changed = allowancesOf(after, direction).filter(({ rule }) => !isUnchanged(rule));
+  if (changed.length === 0) return [];
+  const earlier = allowancesOf(before, direction);
 
-  return [...groupBy(changed, (rule) => `${rule.direction} ${rule.family}`).values()].flatMap(
-    (rules) => {
-      const { direction, family } = rules[0];
-      const atStake = uniteEdges(rules.map(servicesOf));
-      const rivals = rivalsAmong(
-        otherRules
-          .filter((rule) => rule.direction === direction && rule.family === family)
-          .filter((rule) => meets(servicesOf(rule), atStake))
-          .map((rule) => ruleBlock(rule, other.addresses)),
-      );
-
-      return [...groupBy(rules, ({ remote }) => remoteKey(remote)).values()].flatMap((same) => {
-        const { remote } = same[0];
-        const wholeRemote = remoteAddresses(remote, family, gainer.addresses);
-        const wanted = { addresses: wholeRemote, services: uniteEdges(same.map(servicesOf)) };
-        return gainOver(wanted, rivals).map((gain): Effect => ({
-          ...gain,
-          effect,
-          direction,
-          family,
-          remote,
-          wholeRemote,
-        }));
-      });
-    },
-  );
-}
-
-/** The rules that say what the filter admits, also with port security off. */
-export function rulesOf(filter: Filter): readonly Rule[] {
-  return filter.portSecurity ? filter.rules : UNFILTERED;
+  return [...groupBy(changed, ({ rule }) => rule.family)].flatMap(([family, allowances]) => {
+    const atStake = uniteEdges(allowances.map(({ services }) => services));
+    const admitted = alreadyAdmitted(
+      earlier.filter(({ rule, services }) => rule.family === family && overlap(services, atStake)),
+    );
+    return [...groupBy(allowances, ({ rule }) => remoteKey(rule.remote)).values()].flatMap(
+      (same) => {
+        const { remote } = same[0].rule;
+        const wholeRemote = remoteAddresses(remote, family, after.addresses);
+        return joinByAddresses(same)
+          .flatMap((wanted) => gainOver(wanted, admitted))
+          .map((gain): Effect => ({
+            ...gain,
+            effect: 'opens',
+            direction,
+            family,
+            remote,
+            wholeRemote,
+          }));
+      },
+    );
+  });
 }

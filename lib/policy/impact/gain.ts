@@ -1,19 +1,13 @@
 import { groupBy } from '../group-by';
-import { rememberedPair } from '../remembered';
 import type { AddressSet } from '../sets/address-set';
-import {
-  combineEdges,
-  countInside,
-  DIFFERENCE,
-  INTERSECTION,
-  sameEdges,
-  subtractEdges,
-  uniteEdges,
-} from '../sets/edges';
+import { blocksMeet, joinBlocks, subtractBlocks } from '../sets/blocks';
+import { countInside, sameEdges, subtractEdges, uniteEdges } from '../sets/edges';
 import type { ServiceSet } from '../sets/service-set';
 import {
   blocksOf,
+  FEW_EDGES,
   outlineOf,
+  sameTraffic,
   subtractTraffic,
   type TrafficBlock,
   type TrafficSet,
@@ -21,14 +15,12 @@ import {
   unionTraffic,
 } from '../sets/traffic-set';
 
-/** With more edges than this, a remote is too costly to spread out for each combination of groups. */
-const CROWD_EDGES = 32;
-/** The same for copying or listing a set. */
+/** With more edges than this, a set is too costly to copy or list for each combination of groups. */
 export const MANY_EDGES = 1024;
 
-/** What is admitted anyway. Large remotes stand apart, so that work on them is done once. */
-export interface Rivals {
-  crowds: TrafficBlock[];
+/** What passes anyway. Blocks with many addresses or ports stand apart, so that work on them is done once. */
+export interface AlreadyAdmitted {
+  large: TrafficBlock[];
   others: TrafficSet;
 }
 
@@ -44,29 +36,22 @@ export function blockOf({ services, pool, except }: Gain): TrafficBlock {
   return { services, addresses: subtractEdges(pool, except) };
 }
 
-const withoutCrowd = rememberedPair<AddressSet, AddressSet, AddressSet>(subtractEdges);
-
-export function rivalsAmong(blocks: readonly TrafficBlock[]): Rivals {
-  const isCrowd = ({ addresses }: TrafficBlock): boolean => addresses.length > CROWD_EDGES;
-  const crowds = [...groupBy(blocks.filter(isCrowd), ({ addresses }) => addresses)];
+export function alreadyAdmitted(blocks: readonly TrafficBlock[]): AlreadyAdmitted {
+  const isLarge = ({ addresses, services }: TrafficBlock): boolean =>
+    Math.max(addresses.length, services.length) > FEW_EDGES;
+  const joined = joinBlocks(blocks);
   return {
-    crowds: crowds.map(([addresses, same]) => ({
-      addresses,
-      services: uniteEdges(same.map(({ services }) => services)),
-    })),
-    others: unionTraffic(blocks.filter((block) => !isCrowd(block)).map(trafficSet)),
+    large: joined.filter(isLarge),
+    others: unionTraffic(joined.filter((block) => !isLarge(block)).map(trafficSet)),
   };
 }
 
 /**
- * The part of a block that the rivals do not admit, cut so that each service stands in one block,
+ * The part of a block that does not pass anyway, cut so that each service stands in one block,
  * which is how people ask about it. Addresses that lose nothing stay the same object.
  */
-export function gainOver(wanted: TrafficBlock, { crowds, others }: Rivals): Gain[] {
-  const left = crowds.reduce(
-    (blocks, crowd) => blocks.flatMap((block) => cutBy(block, crowd)),
-    [wanted],
-  );
+export function gainOver(wanted: TrafficBlock, { large, others }: AlreadyAdmitted): Gain[] {
+  const left = subtractBlocks(wanted, large);
   const gained = left.flatMap(({ addresses, services }) => {
     const outline = outlineOf(addresses, others);
     const parts = byService(subtractTraffic(trafficSet({ addresses: outline, services }), others));
@@ -80,14 +65,13 @@ export function gainOver(wanted: TrafficBlock, { crowds, others }: Rivals): Gain
   return left.length > 1 ? joinAlike(gained) : gained;
 }
 
-function cutBy(block: TrafficBlock, crowd: TrafficBlock): TrafficBlock[] {
-  const common = combineEdges(block.services, crowd.services, INTERSECTION);
-  const rest = common.length > 0 ? withoutCrowd(block.addresses, crowd.addresses) : block.addresses;
-  if (rest === block.addresses) return [block];
-  return [
-    { addresses: block.addresses, services: combineEdges(block.services, common, DIFFERENCE) },
-    { addresses: rest, services: common },
-  ].filter(({ addresses, services }) => addresses.length > 0 && services.length > 0);
+export function admitsSome(wanted: TrafficBlock, { large, others }: AlreadyAdmitted): boolean {
+  if (large.some((block) => blocksMeet(block, wanted))) return true;
+  const traffic = trafficSet({
+    addresses: outlineOf(wanted.addresses, others),
+    services: wanted.services,
+  });
+  return !sameTraffic(subtractTraffic(traffic, others), traffic);
 }
 
 function joinAlike(gains: readonly Gain[]): Gain[] {

@@ -1,11 +1,7 @@
 import type { Filter } from '../filter';
 import type { Rule } from '../rule';
+import { countUpTo } from '../sets/edges';
 import { type Effect, effectsBetween } from './effects';
-
-export interface TimedRule extends Rule {
-  /** When it expires, in milliseconds. Infinity, or absent, for a rule that stays. */
-  readonly endsAt?: number;
-}
 
 /**
  * What a change opens and closes at the last moment of each of the `changed` rules, when the rules
@@ -17,18 +13,38 @@ export function laterEffects(
   changed: ReadonlySet<Rule>,
   between = effectsBetween,
 ): Effect[] {
-  const rules = [...before.rules, ...after.rules];
-  const soonest = rules.reduce((first, rule) => Math.min(first, endOf(rule)), Infinity);
-  const moments = new Set(rules.filter((rule) => changed.has(rule)).map(endOf));
-  return [...moments]
-    .filter((moment) => moment > soonest)
-    .flatMap((moment) => between(leftAt(moment, before), leftAt(moment, after)));
+  const moments = new Set([
+    ...momentsOf(after, before, changed),
+    ...momentsOf(before, after, changed),
+  ]);
+  return [...moments].flatMap((moment) => between(leftAt(moment, before), leftAt(moment, after)));
+}
+
+/** Until the next rule that could cover them expires, the changed rules gain nothing more, so one moment stands for all. */
+function momentsOf(own: Filter, other: Filter, changed: ReadonlySet<Rule>): number[] {
+  const above = own.operatorRules ?? [];
+  const ascending = (rules: readonly Rule[]): number[] =>
+    [...new Set(rules.map(endOf))].sort((a, b) => a - b);
+  const expiries = ascending([...above, ...(other.operatorRules ?? []), ...other.rules]).filter(
+    Number.isFinite,
+  );
+  // When an operator rule expires, any rule below it may start to decide.
+  const ends = ascending(
+    [...above, ...own.rules].filter((rule) => above.length > 0 || changed.has(rule)),
+  );
+  const expiredBefore = (moment = -Infinity): number => countUpTo(expiries, moment - 1);
+  return ends.filter((end, index) => expiredBefore(end) > expiredBefore(ends[index - 1]));
 }
 
 function leftAt(moment: number, filter: Filter): Filter {
-  return { ...filter, rules: filter.rules.filter((rule) => endOf(rule) >= moment) };
+  const isLeft = (rule: Rule): boolean => endOf(rule) >= moment;
+  return {
+    ...filter,
+    rules: filter.rules.filter(isLeft),
+    operatorRules: filter.operatorRules?.filter(isLeft),
+  };
 }
 
-function endOf({ endsAt = Infinity }: TimedRule): number {
-  return endsAt;
+function endOf({ expiresAt }: Rule): number {
+  return expiresAt?.getTime() ?? Infinity;
 }

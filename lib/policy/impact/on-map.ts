@@ -1,6 +1,7 @@
 import { coverageOf } from '../coverage/coverage';
 import { chipKey } from '../coverage/lanes';
 import type { Chip, Coverage, CoverageRow, MapChange } from '../coverage/types';
+import { allowancesOf } from '../evaluator';
 import type { Filter } from '../filter';
 import { groupBy } from '../group-by';
 import { intersect, portSet } from '../port-set';
@@ -9,7 +10,7 @@ import { protocolNumber } from '../protocol';
 import type { Direction, Remote } from '../rule';
 import { combineEdges, DIFFERENCE, INTERSECTION, uniteEdges } from '../sets/edges';
 import { portsIn, servicesOf, type ServiceSet } from '../sets/service-set';
-import { type Effect, rulesOf } from './effects';
+import type { Effect } from './effects';
 
 export interface ChangedCoverage {
   /** Of the old and the new rules together: the rows that change, and those they inherit from. */
@@ -27,7 +28,7 @@ export function changedCoverage(
     effects.filter((each) => each.direction === direction),
     ({ remote }) => sourceKey(remote),
   );
-  const whole = coverageOf(together(before, after), direction, concealed, (remote) =>
+  const whole = coverageOf(together(before, after, direction), direction, concealed, (remote) =>
     differsByFamily(byRemote.get(sourceKey(remote)) ?? []),
   );
   const changes = whole.rows.flatMap((row) => {
@@ -58,14 +59,20 @@ function differsByFamily(effects: readonly Effect[]): boolean {
   });
 }
 
-function together(before: Filter, after: Filter): Filter {
+function together(before: Filter, after: Filter, direction: Direction): Filter {
   const ids = new Set([...before.addresses.keys(), ...after.addresses.keys()]);
   const addressesOf = (id: string) => [
     ...new Set([...(before.addresses.get(id) ?? []), ...(after.addresses.get(id) ?? [])]),
   ];
   return {
     portSecurity: true,
-    rules: [...new Set([...rulesOf(before), ...rulesOf(after)])],
+    rules: [
+      ...new Set(
+        [before, after].flatMap((filter) =>
+          allowancesOf(filter, direction).map(({ rule }) => rule),
+        ),
+      ),
+    ],
     addresses: new Map([...ids].map((id) => [id, addressesOf(id)])),
   };
 }

@@ -1,5 +1,6 @@
 import { remoteKey } from '../remote-key';
 import type { Direction, Rule } from '../rule';
+import { uniteEdges } from '../sets/edges';
 import { servicesOf, type ServiceSet } from '../sets/service-set';
 import { both, either, type Extent, widen } from './extent';
 import type { Peer } from './peers';
@@ -58,7 +59,9 @@ function involved(
     const passedByRemote = new Map<string, ServiceSet>();
     for (const other of others.filter((peer) => isPair(holder, peer))) {
       const { sometimes } = allowance(other, opposite, holder);
-      for (const key of new Set(other.possibleZones.flatMap((zone) => zone.remotes))) {
+      for (const key of new Set(
+        other.possibleZones.flatMap((zone) => (zone.widest ?? zone).remotes),
+      )) {
         passedByRemote.set(key, either(passedByRemote.get(key) ?? [], sometimes));
       }
     }
@@ -86,6 +89,10 @@ function allowance(holder: Peer, direction: Direction, far: Peer): Extent {
   const own = far.ownZones.map((zone) => holder.admits(direction, zone));
   return {
     always: own.length > 0 ? own.reduce(both) : [],
-    sometimes: far.possibleZones.map((zone) => holder.admits(direction, zone)).reduce(either, []),
+    sometimes: uniteEdges(
+      far.possibleZones
+        .flatMap((zone) => (zone.widest ? [zone, zone.widest] : zone))
+        .map((zone) => holder.admits(direction, zone)),
+    ),
   };
 }

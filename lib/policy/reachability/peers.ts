@@ -1,12 +1,13 @@
+import { servicesByRemotes } from '../evaluator';
 import { type Filter, remoteAddresses } from '../filter';
 import { groupBy } from '../group-by';
 import { type Family, type Prefix, PRIVATE_SPACE } from '../prefix';
+import { remembered } from '../remembered';
 import { remoteKey } from '../remote-key';
-import type { Direction, Rule } from '../rule';
+import type { Direction, Remote, Rule } from '../rule';
 import { type AddressSet, addressSet, wholeFamily } from '../sets/address-set';
 import { combineEdges, DIFFERENCE } from '../sets/edges';
-import { ALL_SERVICES, servicesOf, type ServiceSet } from '../sets/service-set';
-import { either } from './extent';
+import { ALL_SERVICES, type ServiceSet } from '../sets/service-set';
 import { type Zone, zoning } from './zones';
 
 /** The rows and columns that are not security groups. */
@@ -21,8 +22,10 @@ export interface Member {
 }
 
 /** Interfaces that are up, with the rules of all their groups. */
-export interface Fleet extends Pick<Filter, 'rules' | 'addresses'> {
+export interface Fleet extends Omit<Filter, 'portSecurity'> {
   readonly members: readonly Member[];
+  /** The groups that hold more than their `addresses`, which the reader may not learn. */
+  readonly concealed?: ReadonlySet<string>;
 }
 
 /** Interfaces that are in the same groups, and whose addresses no rule tells apart. */
@@ -38,20 +41,27 @@ export interface Peer {
   admits(direction: Direction, zone: Zone): ServiceSet;
 }
 
+const ANYWHERE: Remote = { kind: 'anywhere' };
 const UNRESTRICTED: Pick<Peer, 'rules' | 'admits'> = { rules: [], admits: () => ALL_SERVICES };
 
 /** The internet, and the interfaces that can use an address of the family. */
-export function peersOf({ members, rules, addresses }: Fleet, family: Family): Peer[] {
+export function peersOf({ members, rules, addresses, ...fleet }: Fleet, family: Family): Peer[] {
+  const operatorRules = (fleet.operatorRules ?? []).filter((rule) => rule.family === family);
   const inFamily = rules.filter((rule) => rule.family === family);
   const zonesUnder = (some: readonly Rule[]): ((set: AddressSet) => Zone[]) => {
-    const remotes = new Map(some.map(({ remote }) => [remoteKey(remote), remote]));
+    // Every address lies in "anywhere", which is all that an interface without port security asks.
+    const remotes = new Map(
+      [ANYWHERE, ...some.map(({ remote }) => remote)].map((remote) => [remoteKey(remote), remote]),
+    );
+    const sets = new Map(
+      [...remotes].map(([key, remote]) => [key, remoteAddresses(remote, family, addresses)]),
+    );
     return zoning(
-      new Map(
-        [...remotes].map(([key, remote]) => [key, remoteAddresses(remote, family, addresses)]),
-      ),
+      sets,
+      [...remotes.keys()].filter((key) => fleet.concealed?.has(key)),
     );
   };
-  const zonesOf = zonesUnder(inFamily);
+  const zonesOf = zonesUnder([...operatorRules, ...inFamily]);
   const everywhere = addressSet([wholeFamily(family)]);
   const anyZone = zonesOf(everywhere);
   const zonesAt = (prefixes: readonly Prefix[]): Zone[] =>
@@ -72,34 +82,30 @@ export function peersOf({ members, rules, addresses }: Fleet, family: Family): P
   const interfaces = [...groupBy(placed, ({ parties }) => parties.join()).values()].flatMap(
     (same) => {
       const [{ parties }] = same;
-      const filter = parties.includes(UNFILTERED)
-        ? UNRESTRICTED
-        : filterOf(parties.flatMap((id) => rulesByGroup.get(id) ?? []));
+      const filter = judgeOf({
+        operatorRules,
+        rules: parties.flatMap((id) => rulesByGroup.get(id) ?? []),
+        portSecurity: !parties.includes(UNFILTERED),
+      });
       const alike = groupBy(same, (one) => keyOf(one.ownZones) + keyOf(one.possibleZones));
       return [...alike.values()].map((all) => ({ ...all[0], ...filter, count: all.length }));
     },
   );
 
   // A member with a public address is still a member, and not the internet.
-  const outside = zonesUnder(inFamily.filter(({ remote }) => remote.kind !== 'group'));
+  const outside = zonesUnder(
+    [...operatorRules, ...inFamily].filter(({ remote }) => remote.kind !== 'group'),
+  );
   const zones = outside(combineEdges(everywhere, addressSet(PRIVATE_SPACE), DIFFERENCE));
   const internet = { parties: [INTERNET], count: 1, ownZones: zones, possibleZones: zones };
   return [{ ...internet, ...UNRESTRICTED }, ...interfaces];
 }
 
-function filterOf(rules: readonly Rule[]): Pick<Peer, 'rules' | 'admits'> {
-  const byRemote = {
-    ingress: new Map<string, ServiceSet>(),
-    egress: new Map<string, ServiceSet>(),
+function judgeOf(filter: Omit<Filter, 'addresses'>): Pick<Peer, 'rules' | 'admits'> {
+  const judging = (direction: Direction): ((zone: Zone) => ServiceSet) => {
+    const servicesFor = servicesByRemotes(filter, direction);
+    return remembered((zone: Zone) => servicesFor(zone.remotes));
   };
-  for (const rule of rules) {
-    const key = remoteKey(rule.remote);
-    const services = byRemote[rule.direction];
-    services.set(key, either(services.get(key) ?? [], servicesOf(rule)));
-  }
-  return {
-    rules,
-    admits: (direction, { remotes }) =>
-      remotes.reduce<ServiceSet>((sum, key) => either(sum, byRemote[direction].get(key) ?? []), []),
-  };
+  const judges = { ingress: judging('ingress'), egress: judging('egress') };
+  return { rules: filter.rules, admits: (direction, zone) => judges[direction](zone) };
 }

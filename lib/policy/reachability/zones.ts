@@ -5,10 +5,15 @@ import { comparePoints, countUpTo, intervalsOf } from '../sets/edges';
 export interface Zone {
   readonly key: string;
   readonly remotes: readonly string[];
+  /** The zone that they are in if the concealed remotes hold them too. */
+  readonly widest?: Zone;
 }
 
 /** Cuts all addresses into zones. Gives a function that finds the zones which a set touches. */
-export function zoning(remotes: ReadonlyMap<string, AddressSet>): (set: AddressSet) => Zone[] {
+export function zoning(
+  remotes: ReadonlyMap<string, AddressSet>,
+  concealed: readonly string[],
+): (set: AddressSet) => Zone[] {
   const cuts = [...remotes.values()]
     .flat()
     .sort(comparePoints)
@@ -25,7 +30,11 @@ export function zoning(remotes: ReadonlyMap<string, AddressSet>): (set: AddressS
   const zones = new Map<string, Zone>();
   const stretches = holders.map((held) => {
     const key = held.join();
-    const zone = zones.get(key) ?? { key, remotes: held };
+    const zone = zones.get(key) ?? {
+      key,
+      remotes: held,
+      ...(concealed.length > 0 && { widest: { key, remotes: [...held, ...concealed] } }),
+    };
     zones.set(key, zone);
     return zone;
   });

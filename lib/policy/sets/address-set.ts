@@ -18,6 +18,12 @@ export function addressPoint({ family, value }: Address): bigint {
   return family === 4 ? value : value + IPV6_START;
 }
 
+export function addressAt(point: bigint): Address {
+  return point < IPV6_START
+    ? { family: 4, value: point }
+    : { family: 6, value: point - IPV6_START };
+}
+
 export function wholeFamily(family: Family): Prefix {
   return { family, value: 0n, length: 0 };
 }

@@ -56,15 +56,33 @@ export function combineEdges<P extends Point>(a: Edges<P>, b: Edges<P>, keep: Op
 
 /** Joins halves, so that no edge is copied more than log n times. One set is given back as it is. */
 export function uniteEdges<P extends Point>(sets: readonly Edges<P>[]): Edges<P> {
-  if (sets.length <= 1) return sets[0] ?? [];
-  const half = sets.length >>> 1;
-  return combineEdges(uniteEdges(sets.slice(0, half)), uniteEdges(sets.slice(half)), UNION);
+  const unite = (some: readonly Edges<P>[]): Edges<P> => {
+    if (some.length <= 1) return some[0] ?? [];
+    const half = some.length >>> 1;
+    return combineEdges(unite(some.slice(0, half)), unite(some.slice(half)), UNION);
+  };
+  return unite(sets.length > 1 ? [...new Set(sets)] : sets);
+}
+
+/** Gives an operand itself if the other holds it. Beyond a plain copy, it costs by the smaller. */
+export function intersectEdges<P extends Point>(a: Edges<P>, b: Edges<P>): Edges<P> {
+  const [few, many] = a.length <= b.length ? [a, b] : [b, a];
+  if (few === many || holdsAll(many, few)) return few;
+  if (many.length > 0 && holdsAll(few, [many[0] as P, many.at(-1) as P])) return many;
+  const edges: P[] = [];
+  for (const [start, end] of intervalsOf(few)) {
+    const [first, last] = [countUpTo(many, start), skipBelow(many, 0, end)];
+    if (isOdd(first)) edges.push(start);
+    for (let index = first; index < last; index++) edges.push(many[index] as P);
+    if (isOdd(last)) edges.push(end);
+  }
+  return edges;
 }
 
 /** Gives `set` itself if it loses nothing. Beyond a plain copy, it costs by the smaller of the two. */
 export function subtractEdges<P extends Point>(set: Edges<P>, removed: Edges<P>): Edges<P> {
   if (set === removed) return [];
-  if (!(set.length < removed.length ? meets(set, removed) : meets(removed, set))) return set;
+  if (!meets(set, removed)) return set;
   const edges: P[] = [];
   let [passed, passedRemoved] = [0, 0];
   for (let at = set[0]; at !== undefined; at = set[passed]) {
@@ -90,8 +108,9 @@ export function subtractEdges<P extends Point>(set: Edges<P>, removed: Edges<P>)
   return edges;
 }
 
-/** Whether they share a point. Costs by the size of `few`. */
-export function meets<P extends Point>(few: Edges<P>, many: Edges<P>): boolean {
+/** Whether they share a point. Costs by the smaller of the two. */
+export function meets<P extends Point>(a: Edges<P>, b: Edges<P>): boolean {
+  const [few, many] = a.length <= b.length ? [a, b] : [b, a];
   return few.some((start, index) => {
     if (isOdd(index)) return false;
     const [passed, end] = [countUpTo(many, start), few[index + 1] as P];

@@ -1,13 +1,7 @@
 import { type PortSet, portSet } from '../port-set';
+import { remembered } from '../remembered';
 import type { Rule } from '../rule';
-import {
-  combineEdges,
-  type Edges,
-  edgesOf,
-  INTERSECTION,
-  type Interval,
-  intervalsOf,
-} from './edges';
+import { type Edges, edgesOf, intersectEdges, type Interval, intervalsOf } from './edges';
 
 /**
  * Protocols with their ports or ICMP messages, on one line of numbers. Each protocol has 65,536
@@ -30,6 +24,11 @@ export function servicePoint(service: Service): number {
   return service.protocol * PLACES + place;
 }
 
+export function protocolAt(point: number): number {
+  return Math.floor(point / PLACES);
+}
+
+/** The same object for the same ports, however many rules name their group. */
 export function servicesOf({
   protocol,
   selector,
@@ -43,7 +42,7 @@ export function servicesOf({
     case 'all':
       return [first, first + PLACES];
     case 'ports':
-      return edgesOf(selector.ports.map(({ min, max }) => [first + min, first + max + 1]));
+      return servicesOnPorts(selector.ports, protocol);
     case 'icmp': {
       const start = servicePoint({ protocol, type: selector.type, code: selector.code ?? 0 });
       return [start, start + (selector.code === null ? CODES : 1)];
@@ -51,12 +50,24 @@ export function servicesOf({
   }
 }
 
+const byProtocol = remembered<PortSet, Map<number, ServiceSet>>(() => new Map());
+
+export function servicesOnPorts(ports: PortSet, protocol: number): ServiceSet {
+  const first = protocol * PLACES;
+  const build = (): ServiceSet =>
+    edgesOf(ports.map(({ min, max }) => [first + min, first + max + 1]));
+  if (ports.length <= 1) return build();
+  const known = byProtocol(ports);
+  if (!known.has(protocol)) known.set(protocol, build());
+  return known.get(protocol) as ServiceSet;
+}
+
 /** Leaves out port 0, which a rule without ports admits but nothing can listen on. */
 export function portsIn(services: ServiceSet, protocol: number): PortSet {
   const first = protocol * PLACES;
   const ports: Interval<number> = [first + 1, first + PLACES];
   return portSet(
-    intervalsOf(combineEdges(services, ports, INTERSECTION)).map(([start, end]) => ({
+    intervalsOf(intersectEdges(services, ports)).map(([start, end]) => ({
       min: start - first,
       max: end - first - 1,
     })),

@@ -3,7 +3,8 @@ import { describe, expect, it } from 'vitest';
 
 import { anyFilter, anyPacket, type Packet, rulesAdmitting } from '@/e2e/support/random-policy';
 
-import { admittedTraffic, ALL_TRAFFIC, type Filter } from '../filter';
+import { admittedTraffic } from '../evaluator';
+import { ALL_TRAFFIC, type Filter } from '../filter';
 import { formatRanges, portSet } from '../port-set';
 import { formatPrefix, storedPrefix } from '../prefix';
 import { addressSet, prefixesOf } from './address-set';

@@ -1,4 +1,5 @@
 import type { Address } from '../prefix';
+import { remembered, rememberedPair } from '../remembered';
 import { addressPoint, type AddressSet } from './address-set';
 import {
   combineEdges,
@@ -34,6 +35,8 @@ export interface TrafficBlock {
 
 export const NO_TRAFFIC: TrafficSet = [];
 const NO_SERVICES: ServiceSet = [];
+/** A set of up to this many edges is quicker to work through again than to look up. */
+export const FEW_EDGES = 32;
 
 export function trafficSet({ addresses, services }: TrafficBlock): TrafficSet {
   if (services.length === 0) return NO_TRAFFIC;
@@ -95,11 +98,15 @@ export function holdsPacket(set: TrafficSet, remote: Address, service: Service):
 
 /** The set as disjoint blocks, one for each distinct set of services. */
 export function blocksOf(set: TrafficSet): TrafficBlock[] {
+  const [first, second, third] = set;
+  if (first && second && !third)
+    return [{ addresses: [first.from, second.from], services: first.services }];
   const blocks = new Map<string, { addresses: bigint[]; services: ServiceSet }>();
+  const keyOf = remembered((services: ServiceSet) => services.join());
   set.forEach(({ from, services }, index) => {
     const next = set[index + 1];
     if (!next || services.length === 0) return;
-    const key = services.join();
+    const key = keyOf(services);
     const block = blocks.get(key) ?? { addresses: [], services };
     block.addresses.push(from, next.from);
     blocks.set(key, block);
@@ -138,14 +145,20 @@ function servicesAt(bands: TrafficSet, passed: number): ServiceSet {
 
 /**
  * Shares an operand where it can: most bands of a large policy meet an empty one. It also remembers
- * the last pair, since every member of a remote group brings the same one.
+ * pairs, since every member of a remote group and every rule on a port group brings the same one.
  */
 function servicesCombiner(keep: Operation): (a: ServiceSet, b: ServiceSet) => ServiceSet {
-  let last = { a: NO_SERVICES, b: NO_SERVICES, result: NO_SERVICES };
+  const combined = (a: ServiceSet, b: ServiceSet): ServiceSet => {
+    const result = combineEdges(a, b, keep);
+    return [a, b].find((operand) => sameEdges(operand, result)) ?? result;
+  };
+  let known: typeof combined | undefined;
   return (a, b) => {
     if (b.length === 0) return keep(true, false) ? a : NO_SERVICES;
     if (a.length === 0) return keep(false, true) ? b : NO_SERVICES;
-    if (a !== last.a || b !== last.b) last = { a, b, result: combineEdges(a, b, keep) };
-    return last.result;
+    if (a === b) return keep(true, true) ? a : NO_SERVICES;
+    return a.length + b.length <= FEW_EDGES
+      ? combined(a, b)
+      : (known ??= rememberedPair(combined))(a, b);
   };
 }

@@ -11,6 +11,14 @@ export async function askSwitch(
   actor: Actor,
   { party, packet, judgement, generation }: Check,
 ): Promise<SwitchAnswer> {
+  if (judgement.verdict === 'unknown') {
+    return {
+      verdict: null,
+      agreement: 'unavailable',
+      message:
+        "The switch is not asked, since its answer would tell of another project's addresses.",
+    };
+  }
   const { enforcement, tracer } = runtime;
   // Before the trace: a status from after it might vouch for flows that the trace never saw.
   const [status] = await enforcement.statuses([{ kind: 'interface', id: party.id }]);

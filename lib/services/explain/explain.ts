@@ -1,5 +1,5 @@
 import { localEnd } from '@/lib/policy/explain/endpoint';
-import { judge, type Judgement, type Verdict } from '@/lib/policy/explain/judge';
+import { judge, type Judgement, type ToldVerdict } from '@/lib/policy/explain/judge';
 import { describePacketService, type Packet } from '@/lib/policy/explain/packet';
 import { quoted } from '@/lib/policy/parsed';
 import { type Address, type Family, formatAddress, parseAddress } from '@/lib/policy/prefix';
@@ -23,7 +23,7 @@ export interface Check {
 
 export interface Explanation {
   readonly question: Question;
-  readonly verdict: Verdict;
+  readonly verdict: ToldVerdict;
   /** The sender's first. */
   readonly checks: readonly [Check] | readonly [Check, Check];
   readonly summary: string;
@@ -93,6 +93,11 @@ function conclude(question: Question, checks: Explanation['checks']): Explanatio
     const summary = `${traffic} is dropped ${dropping.map(placeOf).join(', and would be ')}.`;
     return { question, checks, summary, verdict: 'drop', isQualified: false };
   }
+  const doubted = checks.filter(({ judgement }) => judgement.verdict === 'unknown');
+  if (doubted.length > 0) {
+    const summary = `${traffic} may be allowed: ${doubted.map(placeOf).join(' and ')}, it depends on another project's addresses.`;
+    return { question, checks, summary, verdict: 'unknown', isQualified: false };
+  }
   const objections = objectionsTo(checks);
   const but = objections.length > 0 ? `, but ${objections.join(', and ')}` : '';
   const summary = `${traffic} is allowed${but}.`;
@@ -111,6 +116,7 @@ function objectionsTo(checks: readonly Check[]): string[] {
   return [
     ...portless.map(({ party }) => `${party.name} is not bound, so it has no port`),
     ...(lost ? [`${lost} replies are dropped`] : []),
+    ...(replies.includes('unknown') ? ['its replies may be dropped'] : []),
     ...(isRouted ? ['it arrives only if a router joins their two networks'] : []),
   ];
 }

@@ -9,9 +9,10 @@ import { BINDING_FAILED } from '../binding/schema';
 import type { Read } from '../context';
 import { chassisAgentOf } from '../hosts/chassis-agents';
 import { agentPlacements, isOnOvn, unshuttableAmong } from '../hosts/placement';
+import { knownAddresses } from '../views/known-addresses';
 import { loadPolicy } from '../views/policy';
 
-/** An interface in a question. `endpoint` holds other projects' addresses: keep it on the server. */
+/** An interface in a question. */
 export interface Party {
   readonly id: string;
   readonly name: string;
@@ -42,7 +43,7 @@ export async function loadParty(read: Read, id: string, field?: string): Promise
     select: { id: true, name: true, project_id: true, stateful: true },
     orderBy: [{ name: 'asc' }, { id: 'asc' }],
   });
-  const { rules, addresses, names } = await loadPolicy(read, {
+  const policy = await loadPolicy(read, {
     security_group_id: { in: groups.map((group) => group.id) },
   });
   const fixed = row.fixed_ips.map((ip) => ({ ...ip, mac_address: row.mac_address }));
@@ -54,10 +55,11 @@ export async function loadParty(read: Read, id: string, field?: string): Promise
     networkId: row.network_id,
     hasPort: row.binding ? row.binding.vif_type !== BINDING_FAILED : isOnOvn(row),
     groups,
-    names,
+    names: policy.names,
     endpoint: {
-      rules,
-      addresses,
+      rules: policy.rules,
+      addresses: await knownAddresses(read, policy),
+      concealed: policy.concealed,
       portSecurity: row.port_security_enabled,
       enabled: isUp || (await unshuttableAmong(read.db, { id: row.id })).size > 0,
       stateful: groups.every((group) => group.stateful),

@@ -8,7 +8,7 @@ import { text } from '../validate';
 const nameOrNumber = z.union([text, z.number()]);
 const direction = z.enum(['ingress', 'egress']);
 const ethertype = z.enum(['IPv4', 'IPv6']);
-const verdict = z.enum(['allow', 'drop']);
+const verdict = z.enum(['allow', 'drop', 'unknown']);
 
 export const questionInput = z.strictObject({
   port_id: text.describe('The interface'),
@@ -48,7 +48,7 @@ const suggestedRule = z
   .describe('With a security_group_id, the body of the narrowest rule that would allow it');
 
 const switchAnswer = z.object({
-  verdict: verdict.nullable(),
+  verdict: z.enum(['allow', 'drop']).nullable(),
   agreement: z.enum(['agrees', 'disagrees', 'not_enforced_yet', 'unavailable']),
   message: z.string(),
   trace: z.string().optional().describe("The tool's own output, for operators only"),
@@ -70,7 +70,7 @@ const check = z.object({
   suggested_rule: suggestedRule,
   replies: z
     .object({
-      verdict: z.enum(['allow', 'partly', 'drop']),
+      verdict: z.enum(['allow', 'partly', 'drop', 'unknown']),
       message: z.string(),
       suggested_rule: suggestedRule,
     })
@@ -82,8 +82,10 @@ const check = z.object({
 export type CheckReply = z.output<typeof check>;
 
 export const explainReply = z.object({
-  verdict: verdict.describe('Of the first packet. allow only if every check allows it'),
-  rule_ids: z.array(z.string()).describe('The rules that allow it. Empty when it is dropped'),
+  verdict: verdict.describe(
+    'Of the first packet. allow only if every check allows it; unknown if that depends on addresses in another project',
+  ),
+  rule_ids: z.array(z.string()).describe('The rules that allow it. Empty unless it is allowed'),
   summary: z.string(),
   checks: z.array(check).describe("One for each interface: the sender's first"),
 });

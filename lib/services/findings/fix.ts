@@ -1,8 +1,6 @@
 import { isOperator } from '@/lib/auth/permissions';
 import type { Edit, Fix, Subject } from '@/lib/policy/findings/types';
-import { formatPrefix } from '@/lib/policy/prefix';
-import { protocolName } from '@/lib/policy/protocol';
-import type { Rule, RuleFields } from '@/lib/policy/rule';
+import { toFields } from '@/lib/policy/rule';
 
 import { authorize, byId } from '../access';
 import { deleteAddressGroup } from '../address-groups/write';
@@ -43,7 +41,7 @@ async function applyEdit(write: Write, projectId: string, edit: Edit): Promise<u
   switch (edit.type) {
     case 'add-rule': {
       const { rule, description } = edit;
-      return createRule(write, { ...fieldsOf(rule), security_group_id: rule.groupId, description });
+      return createRule(write, { ...toFields(rule), security_group_id: rule.groupId, description });
     }
     case 'delete-rule':
       return deleteRule(write, { id: edit.ruleId });
@@ -72,28 +70,4 @@ async function setPorts(
           port_group_id: (await createPortGroup(write, { project_id, name, ports: entries })).id,
         };
   for (const id of ruleIds) await updateRule(write, { id }, { ...fields, description });
-}
-
-function fieldsOf({ direction, family, protocol, selector, remote }: Omit<Rule, 'id'>): RuleFields {
-  const [min, max] = rangeOf(selector);
-  return {
-    direction,
-    ethertype: `IPv${family}`,
-    protocol: protocol === null ? null : protocolName(protocol),
-    port_range_min: min,
-    port_range_max: max,
-    port_group_id: selector.kind === 'ports' ? selector.portGroupId : null,
-    remote_ip_prefix: remote.kind === 'prefix' ? formatPrefix(remote.prefix) : null,
-    remote_group_id: remote.kind === 'group' ? remote.id : null,
-    remote_address_group_id: remote.kind === 'address-group' ? remote.id : null,
-  };
-}
-
-function rangeOf(selector: Rule['selector']): [number | null, number | null] {
-  if (selector.kind === 'icmp') return [selector.type, selector.code];
-  if (selector.kind === 'all' || selector.portGroupId !== null) return [null, null];
-  const [range, ...more] = selector.ports;
-  // Leaving the range out would admit every port.
-  if (!range || more.length > 0) throw new RangeError('a rule holds exactly one range');
-  return [range.min, range.max];
 }

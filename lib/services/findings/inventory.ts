@@ -1,8 +1,9 @@
-import type { Holding, Inventory, KeptRule, Subject } from '@/lib/policy/findings/types';
+import { widened } from '@/lib/policy/filter';
+import type { Holding, Inventory, Subject } from '@/lib/policy/findings/types';
 import { groupBy } from '@/lib/policy/group-by';
 import { nameOf } from '@/lib/policy/name-of';
+import type { Rule } from '@/lib/policy/rule';
 import { SENSITIVE_SERVICES } from '@/lib/policy/sensitive';
-import { wholeFamily } from '@/lib/policy/sets/address-set';
 
 import { ownedBy } from '../access';
 import { loadBackendPorts } from '../clusters/backend-ports';
@@ -20,7 +21,7 @@ export interface Scope {
 
 export interface ProjectInventory extends Inventory {
   project: { id: string; name: string };
-  rulesById: ReadonlyMap<string, KeptRule>;
+  rulesById: ReadonlyMap<string, Rule>;
 }
 
 interface Row {
@@ -38,7 +39,6 @@ const COLUMNS = {
   shares: ANY,
 } as const;
 const ORDER = [{ name: 'asc' as const }, { id: 'asc' as const }];
-const EVERY_ADDRESS = [wholeFamily(4), wholeFamily(6)];
 
 /** A frontend rule holds one port, so the database can pass over the groups of most balancers. */
 const WORTH_A_LOOK = [
@@ -83,8 +83,7 @@ export async function loadInventories(read: Read, scope: Scope): Promise<Project
   const policy = await loadPolicy(read, { security_group_id: { in: [...ids] } });
   const rules = groupBy(policy.rules, (rule) => rule.groupId);
   const rulesById = new Map(policy.rules.map((rule) => [rule.id, rule]));
-  const addresses = new Map(policy.addresses);
-  for (const id of policy.concealed) addresses.set(id, EVERY_ADDRESS);
+  const addresses = widened(policy.addresses, policy.concealed);
 
   const groupsByProject = groupBy(groups, (row) => row.project.id);
   const backendPorts = await loadBackendPorts(db, [...groupsByProject.keys()]);

@@ -1,7 +1,11 @@
-import { describeRule, type Sentence, sentenceText } from '@/lib/policy/describe-rule';
+import {
+  describeRule,
+  type Sentence,
+  sentenceText,
+  summarizePorts,
+} from '@/lib/policy/describe-rule';
 import { deletesGroup } from '@/lib/policy/findings/edits';
 import type { Edit, Severity } from '@/lib/policy/findings/types';
-import { formatRanges } from '@/lib/policy/port-set';
 
 import type { Read } from '../context';
 import type { Named } from '../views/running';
@@ -24,24 +28,33 @@ export interface ShownFinding {
   subject: Pick<Found['subject'], 'kind'> & Named;
   rules: ShownRule[];
   causes: ShownRule[];
+  /** Of these, listed or not. */
+  ruleCount: number;
+  causeCount: number;
   fix: { title: string; steps: string[]; deletesSubject: boolean } | null;
 }
 
-export function presentFinding({ actor }: Read, found: Found): ShownFinding {
+/** `most` bounds each of its lists. */
+export function presentFinding({ actor }: Read, found: Found, most = Infinity): ShownFinding {
   const { id, kind, severity, title, detail, subject, ruleIds, causeIds = [], fix } = found;
   const { project, groups, managed, portGroups, addressGroups, rulesById, names } = found.inventory;
-  const holders = [...groups, ...managed, ...portGroups, ...addressGroups];
+  const holders = {
+    security_group: [...groups, ...managed],
+    port_group: portGroups,
+    address_group: addressGroups,
+  };
   const name =
     subject.kind === 'interface'
       ? subject.name
-      : (holders.find((one) => one.id === subject.id)?.name ?? '');
+      : (holders[subject.kind].find((one) => one.id === subject.id)?.name ?? '');
   const shown = (ids: readonly string[]): ShownRule[] =>
     ids
+      .slice(0, most)
       .flatMap((ruleId) => rulesById.get(ruleId) ?? [])
       .map((rule) => ({
         id: rule.id,
         sentence: describeRule(rule, names),
-        description: rule.description,
+        description: rule.description ?? '',
       }));
   const quote = (ids: readonly string[]): string =>
     shown(ids)
@@ -55,7 +68,7 @@ export function presentFinding({ actor }: Read, found: Found): ShownFinding {
       case 'delete-rule':
         return `Delete ${quote([edit.ruleId])}.`;
       case 'set-ports': {
-        const ports = formatRanges(edit.ports);
+        const ports = summarizePorts(edit.ports);
         return edit.ports.length > 1
           ? `Create port group ${edit.portGroupName} (${ports}), and use it in ${quote(edit.ruleIds)}.`
           : `Change the ports of ${quote(edit.ruleIds)} to ${ports}.`;
@@ -65,6 +78,16 @@ export function presentFinding({ actor }: Read, found: Found): ShownFinding {
       case 'delete-group':
         return `Delete ${edit.group.kind.replace('_', ' ')} ${name}.`;
     }
+  }
+
+  /** A long fix deletes rules, and its last step says what takes their place. */
+  function stepsOf(edits: readonly Edit[]): string[] {
+    if (edits.length <= most + 2) return edits.map(stepOf);
+    return [
+      ...edits.slice(0, most).map(stepOf),
+      `Delete ${edits.length - most - 1} more rules like these.`,
+      ...edits.slice(-1).map(stepOf),
+    ];
   }
 
   const otherProjectName = project.id === actor.projectId ? undefined : project.name;
@@ -78,9 +101,11 @@ export function presentFinding({ actor }: Read, found: Found): ShownFinding {
     subject: { kind: subject.kind, id: subject.id, name, otherProjectName },
     rules: shown(ruleIds),
     causes: shown(causeIds),
+    ruleCount: ruleIds.length,
+    causeCount: causeIds.length,
     fix: fix && {
       title: fix.title,
-      steps: fix.edits.map(stepOf),
+      steps: stepsOf(fix.edits),
       deletesSubject: deletesGroup(fix),
     },
   };

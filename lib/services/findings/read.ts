@@ -2,6 +2,9 @@ import { createHash } from 'node:crypto';
 
 import { findingsOf } from '@/lib/policy/findings/kinds';
 import { type Finding, SEVERITIES } from '@/lib/policy/findings/types';
+import { formatRanges, type PortSet } from '@/lib/policy/port-set';
+import { remembered } from '@/lib/policy/remembered';
+import { toFields } from '@/lib/policy/rule';
 
 import { authorize } from '../access';
 import type { Read } from '../context';
@@ -37,8 +40,16 @@ export function projectOfFinding(id: string): string {
 
 /** Takes in the edits, so that an id can never apply a fix other than the one that was shown. */
 function digestOf({ kind, subject, ruleIds, fix }: Finding): string {
-  const text = JSON.stringify([kind, subject.id, ruleIds, fix?.edits], (_, value: unknown) =>
-    typeof value === 'bigint' ? value.toString() : value,
-  );
+  const edits = fix?.edits.map((edit) => {
+    if (edit.type === 'add-rule')
+      return { ...edit, rule: [edit.rule.groupId, toFields(edit.rule)] };
+    return edit.type === 'set-ports' ? { ...edit, ports: digestOfPorts(edit.ports) } : edit;
+  });
+  return digest(JSON.stringify([kind, subject.id, ruleIds, edits]));
+}
+
+const digestOfPorts = remembered((ports: PortSet) => digest(formatRanges(ports)));
+
+function digest(text: string): string {
   return createHash('sha256').update(text).digest('hex').slice(0, DIGEST_LENGTH);
 }

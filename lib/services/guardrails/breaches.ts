@@ -1,17 +1,18 @@
-import { addedViolation, onlyNarrows, violation } from '@/lib/policy/guardrails/check';
+import {
+  addedViolation,
+  type Forbidden,
+  onlyNarrows,
+  violation,
+} from '@/lib/policy/guardrails/check';
 import { describeStatement, forbiddenBy, type Guardrail } from '@/lib/policy/guardrails/guardrail';
 import { describeWitness, type Witness, witnessOf } from '@/lib/policy/guardrails/witness';
 import { nameOf } from '@/lib/policy/name-of';
 import { type AddressSet, addressSet, wholeFamily } from '@/lib/policy/sets/address-set';
-import {
-  intersectTraffic,
-  type TrafficSet,
-  trafficSet,
-  unionTraffic,
-} from '@/lib/policy/sets/traffic-set';
+import { clipBlocks } from '@/lib/policy/sets/blocks';
+import { blocksOf, type TrafficBlock } from '@/lib/policy/sets/traffic-set';
 
 import { changeOn } from '../impact/adopted-effects';
-import type { Cohort } from '../impact/cohorts';
+import { changesHands, type Cohort } from '../impact/cohorts';
 import { type Comparison, comparisonsOf } from '../impact/comparisons';
 import { concealedFrom, namesFor, type Scene } from '../impact/scene';
 import type { Breach } from '../impact/schema';
@@ -20,25 +21,33 @@ import type { Watched } from './watched';
 const EVERY_ADDRESS = addressSet([wholeFamily(4), wholeFamily(6)]);
 
 /** At most one for each project. Needs no database. */
-export function findBreaches({ guardrail, scene, staying, entering }: Watched): Breach[] {
+export function findBreaches(
+  { guardrail, scene, staying, entering }: Watched,
+  writerProjectId: string,
+): Breach[] {
   const refuses = guardrail.action === 'refuse';
+  const forbiddenIn = ({ standIns }: Comparison): Forbidden => {
+    const forbidden = forbiddenBy(guardrail);
+    return standIns ? { ...forbidden, addresses: standIns.widen(forbidden.addresses) } : forbidden;
+  };
+  const compare = (cohorts: readonly Cohort[]): Comparison[] =>
+    comparisonsOf(scene, cohorts, writerProjectId);
   const found = [
-    ...comparisonsOf(scene, [...staying, ...entering].filter(changesHands)).map((comparison) => ({
+    ...compare([...staying, ...entering].filter(changesHands)).map((comparison) => ({
       cohorts: comparison.cohorts,
       witness: witnessOf(openedAgainst(guardrail, comparison)),
       refuses,
     })),
-    ...comparisonsOf(
-      scene,
-      staying.filter((cohort) => !changesHands(cohort)),
-    ).map((comparison) => ({
+    ...compare(staying.filter((cohort) => !changesHands(cohort))).map((comparison) => ({
       cohorts: comparison.cohorts,
-      witness: witnessOf(addedViolation(guardrail, comparison, scene.states.atStake.changed)),
+      witness: witnessOf(
+        addedViolation(forbiddenIn(comparison), comparison, scene.states.atStake.changed),
+      ),
       refuses,
     })),
-    ...comparisonsOf(scene, entering).map((comparison) => ({
+    ...compare(entering).map((comparison) => ({
       cohorts: comparison.cohorts,
-      witness: witnessOf(violation(guardrail, comparison.after)),
+      witness: witnessOf(violation(forbiddenIn(comparison), comparison.after)),
       refuses: refuses && !onlyNarrows(comparison),
     })),
   ].sort((a, b) => Number(b.refuses) - Number(a.refuses));
@@ -54,24 +63,24 @@ export function findBreaches({ guardrail, scene, staying, entering }: Watched): 
   return [...byProject.values()];
 }
 
-/** A port that is adopted or released is not open to all while we leave it to its owner. */
-function changesHands({ ownersRules, before, after }: Cohort): boolean {
-  return !!ownersRules && (before?.portSecurity === false || after?.portSecurity === false);
-}
-
-function openedAgainst(guardrail: Guardrail, comparison: Comparison): TrafficSet {
+function openedAgainst(guardrail: Guardrail, comparison: Comparison): TrafficBlock[] {
   const [cohort] = comparison.cohorts;
   if (!cohort?.ownersRules) return [];
   const { opens, mayOpen } = changeOn(cohort, cohort.ownersRules, comparison, guardrail.direction);
-  return intersectTraffic(unionTraffic([opens, mayOpen]), trafficSet(forbiddenBy(guardrail)));
+  return clipBlocks([opens, mayOpen].flatMap(blocksOf), forbiddenBy(guardrail));
 }
 
 function wordingOf(
   guardrail: Guardrail,
   scene: Scene,
-  { projectId, interfaces: [port], after }: Cohort,
+  cohort: Cohort,
   witness: Witness,
 ): Pick<Breach, 'message' | 'messageElsewhere'> {
+  const {
+    projectId,
+    interfaces: [port],
+    after,
+  } = cohort;
   const names = namesFor(scene, projectId);
   const place = port
     ? `interface ${port.name ? nameOf(port) : 'without a name'}`
@@ -79,19 +88,20 @@ function wordingOf(
   const packet = (concealed: AddressSet): string =>
     describeWitness(witness, guardrail.direction, concealed);
   const start = `This breaks guardrail ${guardrail.name}`;
-  const own = packet(concealedAddresses(scene, projectId));
+  const own = packet(concealedAddresses(scene, cohort));
   return {
     message: `${start} (${describeStatement(guardrail)}): ${own} would pass on ${place} in project ${names.get(projectId)}.`,
     messageElsewhere: `${start} in another project: ${packet(EVERY_ADDRESS)} would pass there.`,
   };
 }
 
-/** Other projects' addresses, and a new interface's, which may differ between preview and save. */
-function concealedAddresses(scene: Scene, projectId: string): AddressSet {
+/** A new interface's, which may differ between preview and save, and other projects' where they have no stand-ins. */
+function concealedAddresses(scene: Scene, cohort: Cohort): AddressSet {
   const { before, after, memberProjects } = scene.states;
+  const foreign = concealedFrom(scene, cohort.projectId, namesFor(scene, cohort.projectId));
   const ids = [
-    ...concealedFrom(scene, projectId, namesFor(scene, projectId)),
-    ...(scene.addsInterface ? memberProjects.keys() : []),
+    ...(changesHands(cohort) ? foreign : []),
+    ...(scene.addsInterface ? [...memberProjects.keys()].filter((id) => !foreign.has(id)) : []),
   ];
   return addressSet(
     ids.flatMap((id) => [before, after].flatMap(({ addresses }) => addresses.get(id) ?? [])),

@@ -47,7 +47,7 @@ export async function checkGuardrails(
 ): Promise<Breach[]> {
   if (guardrails.length === 0) return [];
   const watched = await loadWatched(db, guardrails, changes, scene);
-  const breaches = watched.flatMap(findBreaches);
+  const breaches = watched.flatMap((each) => findBreaches(each, actor.projectId));
   const refusals = breachMessages(
     actor,
     breaches.filter(({ refuses }) => refuses),

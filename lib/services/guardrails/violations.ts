@@ -5,10 +5,11 @@ import type { Filter } from '@/lib/policy/filter';
 import type { Violation } from '@/lib/policy/findings/types';
 import { groupBy } from '@/lib/policy/group-by';
 import { violation } from '@/lib/policy/guardrails/check';
-import { binds, type Guardrail } from '@/lib/policy/guardrails/guardrail';
+import { binds, forbiddenBy, type Guardrail } from '@/lib/policy/guardrails/guardrail';
 import { describeWitness, witnessOf } from '@/lib/policy/guardrails/witness';
 import { nameOf } from '@/lib/policy/name-of';
-import { addressSet } from '@/lib/policy/sets/address-set';
+import { rememberedPair } from '@/lib/policy/remembered';
+import { namesAny } from '@/lib/policy/stand-ins';
 
 import type { Read } from '../context';
 import { loadPolicy } from '../views/policy';
@@ -52,25 +53,42 @@ export async function loadViolations(
     security_group_id: { in: groupIds },
   });
   const rulesByGroup = groupBy(rules, (rule) => rule.groupId);
-  const hidden = addressSet([...concealed].flatMap((id) => addresses.get(id) ?? []));
+  const packetOf = (
+    guardrail: Guardrail,
+    filter: Omit<Filter, 'addresses'>,
+  ): string | undefined => {
+    const witness = witnessOf(violation(forbiddenBy(guardrail), { ...filter, addresses }));
+    const hidden = namesAny({ ...filter, addresses }, concealed) ? 'all' : [];
+    return witness && describeWitness(witness, guardrail.direction, hidden);
+  };
+  // Once for each group, however many combinations it is in.
+  const breakingRules = rememberedPair((guardrail: Guardrail, own: typeof rules) =>
+    own.flatMap((rule) => {
+      const packet = packetOf(guardrail, { rules: [rule], portSecurity: true });
+      return packet ? { rule, packet } : [];
+    }),
+  );
 
   const found = new Map<string, Violation & { projectId: string }>();
   for (const { guardrail, projectId, groupIds, portSecurity, port } of bound) {
-    const report = (id: string, cause: Violation['cause'], rules: Filter['rules']): void => {
-      if (found.has(id)) return;
-      const witness = witnessOf(violation(guardrail, { rules, addresses, portSecurity }));
-      const packet = witness && describeWitness(witness, guardrail.direction, hidden);
-      if (packet) found.set(id, { projectId, guardrail, packet, cause });
+    const report = (id: string, cause: Violation['cause'], packet: string | undefined): void => {
+      if (packet && !found.has(id)) found.set(id, { projectId, guardrail, packet, cause });
     };
-    const all = groupIds.flatMap((id) => rulesByGroup.get(id) ?? []);
-    const editable = new Set(
-      all.filter((rule) => owners.get(rule.groupId) === projectId && !rule.managedBy),
-    );
-    for (const rule of editable) report(rule.id, { kind: 'rule', rule }, [rule]);
-    if (!port) continue;
-    const others = all.filter((rule) => !editable.has(rule));
-    const named = { id: port.id, name: nameOf(port) };
-    report(port.id, { kind: 'interface', ...named, isFiltered: portSecurity }, others);
+    const blame = (packet: string | undefined): void =>
+      port &&
+      report(
+        port.id,
+        { kind: 'interface', id: port.id, name: nameOf(port), isFiltered: portSecurity },
+        packet,
+      );
+    if (!portSecurity) blame(packetOf(guardrail, { rules: [], portSecurity }));
+    for (const id of groupIds) {
+      for (const { rule, packet } of breakingRules(guardrail, rulesByGroup.get(id) ?? [])) {
+        if (owners.get(id) === projectId && !rule.managedBy)
+          report(rule.id, { kind: 'rule', rule }, packet);
+        else blame(packet);
+      }
+    }
   }
   return groupBy([...found.values()], ({ projectId }) => projectId);
 }

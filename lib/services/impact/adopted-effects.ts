@@ -4,7 +4,8 @@ import {
   type TrafficChange,
   trafficChange,
 } from '@/lib/compile/ovn/owners';
-import { admittedTraffic, type Filter } from '@/lib/policy/filter';
+import { admittedTraffic } from '@/lib/policy/evaluator';
+import type { Filter } from '@/lib/policy/filter';
 import { type Effect, effectsBetween } from '@/lib/policy/impact/effects';
 import { effectsOver } from '@/lib/policy/impact/effects-over';
 import type { Direction } from '@/lib/policy/rule';
@@ -22,7 +23,7 @@ export interface Weighed {
 }
 
 /** The effects of a comparison: for adopted ports, what is left once their owners' rules have had their say. */
-export function weigh({ before, after, cohorts: [cohort] }: Comparison): Weighed {
+export function weigh({ before, after, cohorts: [cohort], standIns }: Comparison): Weighed {
   if (!cohort?.ownersRules) return { certain: effectsBetween(before, after), doubtful: [] };
   const weighed: Weighed = { certain: [], doubtful: [] };
   for (const direction of DIRECTIONS) {
@@ -39,6 +40,13 @@ export function weigh({ before, after, cohorts: [cohort] }: Comparison): Weighed
       ...effectsOver(change.mayOpen, after, opens),
       ...effectsOver(change.mayClose, before, closes),
     );
+  }
+  if (standIns) {
+    // Whether an owner's ACL matches a concealed address is not told either.
+    const concealed = effectsBetween(before, after).filter(
+      ({ remote }) => 'id' in remote && standIns.concealed.has(remote.id),
+    );
+    weighed[cohort.ownersRules.hasAcls ? 'doubtful' : 'certain'].push(...concealed);
   }
   return weighed;
 }

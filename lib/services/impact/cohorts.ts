@@ -43,6 +43,11 @@ export function isMoved({ before, after }: Cohort): boolean {
   return before !== after;
 }
 
+/** A port that is adopted or released is not open to all while we leave it to its owner. */
+export function changesHands({ ownersRules, before, after }: Cohort): boolean {
+  return !!ownersRules && (before?.portSecurity === false || after?.portSecurity === false);
+}
+
 /** Every group that they are in, or were. */
 export function groupsOf(cohorts: readonly Cohort[]): string[] {
   const setups = cohorts.flatMap(({ before, after }) => [before, after]);

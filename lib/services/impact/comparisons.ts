@@ -1,68 +1,75 @@
+import { filterKeys } from '@/lib/policy/evaluator';
 import type { Filter } from '@/lib/policy/filter';
 import { groupBy } from '@/lib/policy/group-by';
-import type { TimedRule } from '@/lib/policy/impact/later';
-import { formatRanges } from '@/lib/policy/port-set';
-import { remembered } from '@/lib/policy/remembered';
-import { remoteKey } from '@/lib/policy/remote-key';
-import type { Rule } from '@/lib/policy/rule';
+import { namesAny, type StandIns, standInsFor } from '@/lib/policy/stand-ins';
 
-import type { Cohort, Setup } from './cohorts';
-import { filterOf, type Scene } from './scene';
+import { changesHands, type Cohort, type Setup } from './cohorts';
+import { concealedFrom, filterOf, namesFor, type Scene } from './scene';
 
 /** Cohorts that differ only in rules with no bearing on the write, and their other rules. */
 export interface Comparison {
   before: Filter;
   after: Filter;
   cohorts: Cohort[];
+  /** Set if the filters hold any. */
+  standIns?: StandIns;
 }
 
-/** So a large remote group, or a port group in many groups, is worked through once. */
-export function comparisonsOf({ states }: Scene, cohorts: readonly Cohort[]): Comparison[] {
+/**
+ * So a large remote group, or a port group in many groups, is worked through once. No comparison depends
+ * on addresses that are concealed from its cohorts' projects, or from the project `alsoToldTo`.
+ */
+export function comparisonsOf(
+  scene: Scene,
+  cohorts: readonly Cohort[],
+  alsoToldTo?: string,
+): Comparison[] {
+  const { states } = scene;
   const { bearing, changed } = states.atStake;
   const narrow = (moment: 'before' | 'after', setup: Setup | undefined): Filter => {
     const filter = filterOf(states[moment], setup);
     return { ...filter, rules: filter.rules.filter((rule) => bearing.has(rule)) };
   };
-  const numberOf = numbering(changed);
-  const keyOf = ({ portSecurity, rules }: Filter): string =>
-    `${portSecurity} ${rules.map(numberOf)}`;
+  const keyOf = filterKeys((rule) => changed.has(rule));
 
-  const narrowed = cohorts.map((cohort) => ({
-    cohort,
-    before: narrow('before', cohort.before),
-    after: narrow('after', cohort.after),
-  }));
-  const alike = groupBy(narrowed, ({ cohort, before, after }) =>
-    cohorts.length > 1 ? `${keyOf(before)} ${keyOf(after)} ${ownersKeyOf(cohort)}` : '',
+  const narrowed = [...groupBy(cohorts, ({ projectId }) => projectId)].flatMap(
+    ([projectId, own]) => {
+      const standIns = standInsIn(scene, [projectId, alsoToldTo ?? projectId]);
+      return own.map((cohort) => {
+        const filters = {
+          before: narrow('before', cohort.before),
+          after: narrow('after', cohort.after),
+        };
+        // Only an operator adopts a port, and is told exactly what its owner kept shut.
+        const conceals =
+          !changesHands(cohort) &&
+          Object.values(filters).some((filter) => namesAny(filter, standIns.concealed));
+        return conceals
+          ? { cohort, ...standIns.apply(filters), standIns }
+          : { cohort, ...filters, standIns: undefined };
+      });
+    },
   );
-  return [...alike.values()].map((same) => ({
-    before: same[0].before,
-    after: same[0].after,
-    cohorts: same.map(({ cohort }) => cohort),
-  }));
+  const alike = groupBy(narrowed, ({ cohort, before, after, standIns }) =>
+    cohorts.length > 1
+      ? `${keyOf(before)} ${keyOf(after)} ${ownersKeyOf(cohort)} ${standIns && cohort.projectId}`
+      : '',
+  );
+  return [...alike.values()].map((same) => {
+    const [{ before, after, standIns }] = same;
+    return { before, after, standIns, cohorts: same.map(({ cohort }) => cohort) };
+  });
+}
+
+function standInsIn(scene: Scene, projectIds: readonly string[]): StandIns {
+  const { before, after } = scene.states;
+  const concealed = [...new Set(projectIds)].flatMap((id) => [
+    ...concealedFrom(scene, id, namesFor(scene, id)),
+  ]);
+  return standInsFor({ before: before.addresses, after: after.addresses }, new Set(concealed));
 }
 
 /** A foreign ACL can admit more than no rules do, so being shut is then a case of its own. */
 function ownersKeyOf({ ownersRules, before, after }: Cohort): string {
   return ownersRules ? `${!before} ${!after} ${ownersRules.key}` : '';
-}
-
-const textOf = remembered(formatRanges);
-
-/** Rules get the same number if they would have the same effects, whichever group holds them. */
-function numbering(changed: ReadonlySet<Rule>): (rule: TimedRule) => number {
-  const byMeaning = new Map<string, number>();
-  const byRule = new Map<Rule, number>();
-  return (rule) => {
-    let number = byRule.get(rule);
-    if (number === undefined) {
-      const { direction, family, protocol, selector, remote, endsAt } = rule;
-      const part = selector.kind === 'ports' ? textOf(selector.ports) : JSON.stringify(selector);
-      const meaning = `${direction} ${family} ${protocol} ${part} ${remoteKey(remote)} ${endsAt} ${changed.has(rule)}`;
-      number = byMeaning.get(meaning) ?? byMeaning.size;
-      byMeaning.set(meaning, number);
-      byRule.set(rule, number);
-    }
-    return number;
-  };
 }

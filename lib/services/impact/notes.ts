@@ -1,10 +1,15 @@
 import type { Db } from '@/lib/db/database';
+import { allowancesOf } from '@/lib/policy/evaluator';
+import { groupBy } from '@/lib/policy/group-by';
 import type { Effect } from '@/lib/policy/impact/effects';
+import { type Remote, remoteKey } from '@/lib/policy/rule';
+import { overlap } from '@/lib/policy/sets/blocks';
 
 import { adoptionNotes } from '../adoption/notes';
 import type { Change } from '../context';
 import type { Interface } from '../interfaces/schema';
 import { netChanges } from './changed';
+import type { Comparison } from './comparisons';
 import type { ImpactEffect } from './schema';
 
 const OTHER_ADDRESSES = 'Changes the addresses that the interface may send from and receive on';
@@ -12,6 +17,11 @@ const NOW_STATELESS = 'Makes the filtering stateless: replies pass only where a 
 const NOW_STATEFUL = 'Makes the filtering stateful: replies pass without a rule';
 const NOW_GUARDED = 'Drops the DHCP replies and router advertisements that the interface sends';
 const NOW_EXEMPT = 'Lets the interface be a DHCP server or a router for its neighbours';
+const NOT_COMPARED = "Another project's addresses are not compared with other rules, so";
+const IN_DOUBT = {
+  opens: `${NOT_COMPARED} some of what opens may be open already`,
+  closes: `${NOT_COMPARED} some of what closes may stay open`,
+};
 
 /** By interface: how its traffic changes, even if its rules admit the same as before. */
 export async function loadInterfaceNotes(
@@ -44,6 +54,36 @@ export async function loadInterfaceNotes(
       ];
     }),
   );
+}
+
+/** Says so where a concealed group's real addresses could make an effect smaller than it is told. */
+export function concealmentNotes(
+  { before, after, standIns }: Comparison,
+  effects: readonly Effect[],
+): string[] {
+  if (!standIns) return [];
+  const isConcealed = (remote: Remote): boolean =>
+    'id' in remote && standIns.concealed.has(remote.id);
+  const alike = groupBy(
+    effects.filter(({ remote }) => remote.kind !== 'anywhere'),
+    ({ effect, direction, family }) => `${effect} ${direction} ${family}`,
+  );
+  const doubted = [...alike.values()].filter((same) => {
+    const [{ effect, direction, family }] = same;
+    const others = allowancesOf(effect === 'opens' ? before : after, direction).filter(
+      ({ rule }) => rule.family === family,
+    );
+    const concealed = others.filter(({ rule }) => isConcealed(rule.remote));
+    return same.some(({ remote, services }) =>
+      (isConcealed(remote) ? others : concealed).some(
+        // A member that leaves may share its address with one that stays.
+        (other) =>
+          overlap(other.services, services) &&
+          (effect === 'closes' || remoteKey(other.rule.remote) !== remoteKey(remote)),
+      ),
+    );
+  });
+  return [...new Set(doubted.map(([{ effect }]) => IN_DOUBT[effect]))];
 }
 
 /** Words the effects that come only once a temporary rule has expired. */

@@ -1,19 +1,23 @@
+import { createHash } from 'node:crypto';
+
 import { formatFamilies, type Names } from '@/lib/policy/describe-rule';
 import { groupBy } from '@/lib/policy/group-by';
 import { describeServices } from '@/lib/policy/impact/describe-services';
 import type { Effect } from '@/lib/policy/impact/effects';
 import { MANY_EDGES } from '@/lib/policy/impact/gain';
 import { formatHostOrPrefix, formatPrefix, type Prefix } from '@/lib/policy/prefix';
-import { rememberedPair } from '@/lib/policy/remembered';
+import { remembered, rememberedPair } from '@/lib/policy/remembered';
 import type { Remote } from '@/lib/policy/rule';
 import { type AddressSet, prefixesOf } from '@/lib/policy/sets/address-set';
 import { countInside, subtractEdges, uniteEdges } from '@/lib/policy/sets/edges';
+import type { ServiceSet } from '@/lib/policy/sets/service-set';
 
 import type { ImpactEffect } from './schema';
 
 type Part = ImpactEffect['part'];
 
 const PREFIXES_LISTED = 8;
+const LONG_TEXT = 100;
 const UNLISTED: Part = { relation: 'only', prefixes: [], unlisted: 0 };
 
 /** Puts effects into words for one project. The two families stand together where they agree. */
@@ -27,23 +31,50 @@ export function presentEffects(
     told: {
       effect,
       direction,
-      services: describeServices(rest.services, family),
+      services: described[family](rest.services),
       source: sourceOf(rest.remote, names),
       part: partOf(rest, mayList),
     },
   }));
-  return [...groupBy(parts, ({ told }) => JSON.stringify(told)).values()]
-    .map((same) => {
-      const families = [...new Set(same.map(({ family }) => family))].sort();
-      const told = { ...same[0].told, families };
-      return { ...told, text: sentenceOf(told) };
-    })
+  const keyOf = ({ told }: (typeof parts)[number]): string =>
+    JSON.stringify({ ...told, services: shortFormOf(told.services) });
+  const alike = [...groupBy(parts, keyOf).values()].map((same) => {
+    const families = [...new Set(same.map(({ family }) => family))].sort();
+    const told = { ...same[0].told, families };
+    return { effect: { ...told, text: sentenceOf(told) }, order: shortSentenceOf(told) };
+  });
+  return alike
     .sort(
       (a, b) =>
-        b.effect.localeCompare(a.effect) ||
-        b.direction.localeCompare(a.direction) ||
-        a.text.localeCompare(b.text),
-    );
+        b.effect.effect.localeCompare(a.effect.effect) ||
+        b.effect.direction.localeCompare(a.effect.direction) ||
+        a.order.localeCompare(b.order),
+    )
+    .map(({ effect }) => effect);
+}
+
+/** Equal for effects that read the same. Their ids play no part, since a new object's differ from one attempt to the next. */
+export function digestOf(effects: readonly ImpactEffect[]): string {
+  return digest(effects.map(shortSentenceOf).join('\n'));
+}
+
+/** Each port group is worded once, however many rules name it. */
+const described = {
+  4: remembered((services: ServiceSet) => describeServices(services, 4)),
+  6: remembered((services: ServiceSet) => describeServices(services, 6)),
+};
+
+/** Tells services apart as their text does, which can run to many kilobytes. */
+const shortFormOf = remembered(({ text }: ImpactEffect['services']): string =>
+  text.length <= LONG_TEXT ? text : text.slice(0, LONG_TEXT) + digest(text),
+);
+
+function shortSentenceOf(told: Omit<ImpactEffect, 'text'>): string {
+  return sentenceOf({ ...told, services: { ...told.services, text: shortFormOf(told.services) } });
+}
+
+function digest(text: string): string {
+  return createHash('sha256').update(text).digest('base64url').slice(0, 22);
 }
 
 function sourceOf(remote: Remote, names: Names): ImpactEffect['source'] {

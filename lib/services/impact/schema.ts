@@ -48,6 +48,10 @@ const impactCase = z.object({
   interfaces: z.array(named).describe('The first few'),
   groups: z.array(named).describe('The groups that make the difference'),
   effects: z.array(effect),
+  more_effects: z
+    .object({ opens: z.int(), closes: z.int() })
+    .optional()
+    .describe('Only when there are too many to list: how many are left out'),
   notes: z
     .array(z.string())
     .describe(
@@ -62,7 +66,9 @@ export const impactOutput = z.object({
   cases: z.array(impactCase).describe('Interfaces on which the change has the same effects'),
   elsewhere: z
     .object({ projects: z.int(), interfaces: z.int() })
-    .describe('What it also affects in other projects. An operator gets these as cases instead'),
+    .describe(
+      'What it may also affect in other projects, whose own rules are not weighed. An operator gets these as cases instead',
+    ),
   warnings: z
     .array(
       z.object({
@@ -105,7 +111,14 @@ export interface AdoptedCase {
 
 /** The whole truth, over every project, as the activity log keeps it. `impactFor` narrows it. */
 export interface FullImpact {
-  cases: (ImpactCase & { sensitive: string[]; adopted?: AdoptedCase })[];
+  cases: (ImpactCase & {
+    sensitive: string[];
+    adopted?: AdoptedCase;
+    /** Of all its effects, listed or not. */
+    digest?: string;
+  })[];
+  /** What the writer's project is told of the others. */
+  elsewhere?: Impact['elsewhere'] & { writerProjectId: string; sensitive: string[] };
   emptied: { id: string; name: string; project_id: string }[];
   breaches?: Breach[];
   /** What an adoption does beyond its own ports' first packets. */

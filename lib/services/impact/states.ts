@@ -2,7 +2,6 @@ import type { Db } from '@/lib/db/database';
 import { loadAddressLists, loadMembers, remoteIdsIn, sourcesAmong } from '@/lib/model/load-remotes';
 import { loadRanges, loadRules, requireReadable } from '@/lib/model/load-rules';
 import { groupBy } from '@/lib/policy/group-by';
-import type { TimedRule } from '@/lib/policy/impact/later';
 import { portSet } from '@/lib/policy/port-set';
 import { type Prefix, storedPrefix } from '@/lib/policy/prefix';
 import { type Rule, toRule } from '@/lib/policy/rule';
@@ -64,9 +63,8 @@ async function loadBothRules(
   db: Db,
   changes: readonly Change[],
   groupIds: string[],
-): Promise<Both<TimedRule[]>> {
-  const { rules } = requireReadable(await loadRules(db, { security_group: groupIds }));
-  const after = rules.map((rule) => Object.assign(rule, { endsAt: endOf(rule.expiresAt) }));
+): Promise<Both<readonly Rule[]>> {
+  const { rules: after } = requireReadable(await loadRules(db, { security_group: groupIds }));
 
   const changed = netChanges(changes, 'rule');
   const changedIds = new Set(changed.map(({ id }) => id));
@@ -83,10 +81,7 @@ async function loadBothRules(
     db,
     gone.flatMap((row) => row.port_group_id ?? []),
   );
-  const restored = gone.map((row) => ({
-    ...toRule(row, ranges.get(row.port_group_id ?? '')),
-    endsAt: endOf(row.expires_at),
-  }));
+  const restored = gone.map((row) => toRule(row, ranges.get(row.port_group_id ?? '')));
 
   const earlierPorts = new Map(
     netChanges(changes, 'port_group').map(({ id, before }) => [
@@ -100,10 +95,6 @@ async function loadBothRules(
     return ports ? { ...rule, selector: { ...selector, ports } } : rule;
   });
   return { before, after };
-}
-
-function endOf(expiry: Date | string | null): number {
-  return expiry === null ? Infinity : new Date(expiry).getTime();
 }
 
 async function loadAddressGroups(

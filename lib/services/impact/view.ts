@@ -21,25 +21,25 @@ export function impactFor(actor: Pick<Actor, 'role' | 'projectId'>, full: FullIm
   const isSeen = (projectId: string): boolean => isOperator(actor) || projectId === actor.projectId;
   const seen = full.cases.filter(({ project }) => isSeen(project.id));
   const hidden = full.cases.filter(({ project }) => !isSeen(project.id));
-  const felt = hidden.filter((each) => each.interface_count > 0);
+  const { projects, interfaces, sensitive } =
+    !isOperator(actor) && full.elsewhere?.writerProjectId === actor.projectId
+      ? full.elsewhere
+      : summaryOf(hidden);
 
   const impact = {
-    effective: full.cases.some((each) => each.interface_count > 0),
-    cases: seen.map(({ sensitive, adopted, ...shown }) =>
+    effective: interfaces > 0 || seen.some((each) => each.interface_count > 0),
+    cases: seen.map(({ sensitive, adopted, digest, ...shown }) =>
       adopted && !isOperator(actor) ? { ...shown, effects: adopted.unlisted } : shown,
     ),
-    elsewhere: {
-      projects: new Set(felt.map(({ project }) => project.id)).size,
-      interfaces: felt.reduce((count, each) => count + each.interface_count, 0),
-    },
+    elsewhere: { projects, interfaces },
     warnings: [
       ...breachMessages(actor, full.breaches ?? []).map((message): Warning => ({
         kind: 'guardrail',
         message,
       })),
       ...(isOperator(actor) ? adoptionWarnings(full) : []),
-      ...sensitiveWarning(seen, ''),
-      ...sensitiveWarning(hidden, ' in other projects'),
+      ...sensitiveWarning(summaryOf(seen).sensitive, ''),
+      ...sensitiveWarning(sensitive, ' in other projects'),
       ...full.emptied.map(({ name, project_id }): Warning => {
         const group = isSeen(project_id) && name ? `port group ${name}` : 'a port group';
         const message = `This empties ${group}, so the rules that use it will match nothing.`;
@@ -47,7 +47,21 @@ export function impactFor(actor: Pick<Actor, 'role' | 'projectId'>, full: FullIm
       }),
     ],
   };
-  return { ...impact, token: tokenOf(impact) };
+  // The digest of an adopted port's effects would tell of its owner's ACLs.
+  const digests = seen.map(
+    ({ more_effects, adopted, digest }) =>
+      more_effects && (adopted && !isOperator(actor) ? '' : digest),
+  );
+  return { ...impact, token: tokenOf(impact, digests) };
+}
+
+function summaryOf(cases: FullImpact['cases']): Impact['elsewhere'] & { sensitive: string[] } {
+  const felt = cases.filter((each) => each.interface_count > 0);
+  return {
+    projects: new Set(felt.map(({ project }) => project.id)).size,
+    interfaces: felt.reduce((count, each) => count + each.interface_count, 0),
+    sensitive: [...new Set(cases.flatMap(({ sensitive }) => sensitive))],
+  };
 }
 
 export function breachMessages(
@@ -106,8 +120,7 @@ function adoptionWarnings({ cases, hazards = [] }: FullImpact): Warning[] {
   ];
 }
 
-function sensitiveWarning(cases: FullImpact['cases'], where: string): Warning[] {
-  const services = [...new Set(cases.flatMap(({ sensitive }) => sensitive))];
+function sensitiveWarning(services: readonly string[], where: string): Warning[] {
   if (services.length === 0) return [];
   const rest = services.length - SERVICES_NAMED;
   const listed = [
@@ -119,14 +132,18 @@ function sensitiveWarning(cases: FullImpact['cases'], where: string): Warning[] 
 }
 
 /** Leaves out ids, since an object that the write creates gets a new one at each attempt. */
-function tokenOf({ cases, elsewhere, warnings }: Omit<Impact, 'token'>): string {
-  const told = cases.map(({ project, interface_count, interfaces, effects, notes }) =>
+function tokenOf(
+  { cases, elsewhere, warnings }: Omit<Impact, 'token'>,
+  digests: readonly (string | undefined)[],
+): string {
+  const told = cases.map(({ project, interface_count, interfaces, effects, notes }, index) =>
     JSON.stringify([
       project.name,
       interface_count,
       interfaces.map(({ name }) => name),
       effects.map(({ text }) => text),
       notes,
+      digests[index],
     ]),
   );
   const digest = createHash('sha256').update(JSON.stringify([told.sort(), elsewhere, warnings]));

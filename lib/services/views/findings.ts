@@ -25,6 +25,7 @@ export interface FirstFindings {
 }
 
 const FIRST_FEW = 5;
+const RULES_LISTED = 4;
 
 export async function viewFindings(read: Read, params: SearchParams): Promise<FindingsView> {
   const all = await listFindings(read);
@@ -42,7 +43,9 @@ export async function viewFindings(read: Read, params: SearchParams): Promise<Fi
       parseTableQuery(params, ['severity']),
       chosen.length,
       ({ skip, take }) =>
-        chosen.slice(skip, skip + take).map((finding) => presentFinding(read, finding)),
+        chosen
+          .slice(skip, skip + take)
+          .map((finding) => presentFinding(read, finding, RULES_LISTED)),
     ),
   };
 }
@@ -52,6 +55,6 @@ export async function viewFirstFindings(read: Read, groupId?: string): Promise<F
   const all = await listFindings(read, { groupId });
   return {
     total: all.length,
-    first: all.slice(0, FIRST_FEW).map((finding) => presentFinding(read, finding)),
+    first: all.slice(0, FIRST_FEW).map((finding) => presentFinding(read, finding, RULES_LISTED)),
   };
 }

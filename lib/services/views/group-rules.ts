@@ -1,4 +1,5 @@
 import { type Acl, compileRule } from '@/lib/compile/ovn/acl';
+import type { PolicyRule } from '@/lib/model/load-rules';
 import type { CaptionedCoverage } from '@/lib/policy/coverage/captions';
 import type { IdleRule } from '@/lib/policy/coverage/types';
 import { describeRule, portCountOf, type Sentence, sentenceText } from '@/lib/policy/describe-rule';
@@ -10,7 +11,7 @@ import type { Direction } from '@/lib/policy/rule';
 
 import { authorize, visibleTo } from '../access';
 import type { Read } from '../context';
-import { captionedCoverage, type LoadedRule, loadPolicy, type Policy } from './policy';
+import { captionedCoverage, loadPolicy, type Policy } from './policy';
 import { flowsOfRule, type RuleFlows } from './rule-flows';
 import { loadTablePage, parseTableQuery, type SearchParams, type TablePage } from './table-query';
 
@@ -89,7 +90,7 @@ function policyOf(read: Read, id: string): Promise<Policy> {
 function pageOf<Row>(
   policy: Policy,
   params: SearchParams,
-  toRow: (rule: LoadedRule) => Row,
+  toRow: (rule: PolicyRule) => Row,
 ): Promise<TablePage<Row>> {
   const query = parseTableQuery(params, ['created']);
   const rules = query.q === '' ? policy.rules : policy.rules.filter(matcher(policy, query.q));
@@ -99,7 +100,7 @@ function pageOf<Row>(
 }
 
 /** A port finds the rules that admit it, also inside a range. Any text finds those that show it. */
-function matcher({ names }: Policy, q: string): (rule: LoadedRule) => boolean {
+function matcher({ names }: Policy, q: string): (rule: PolicyRule) => boolean {
   const parsed = parsePorts(q);
   const wanted = portSet(parsed.ok && !parsed.value.all ? parsed.value.ranges : []);
   return (rule) => {

@@ -11,14 +11,9 @@ import type { Direction } from '@/lib/policy/rule';
 
 import type { Read } from '../context';
 
-export interface LoadedRule extends PolicyRule {
-  /** It has an expiry. */
-  readonly isTemporary: boolean;
-}
-
 /** Some rules with all that they refer to. It holds other projects' addresses: keep it on the server. */
 export interface Policy {
-  readonly rules: readonly LoadedRule[];
+  readonly rules: readonly PolicyRule[];
   readonly addresses: Filter['addresses'];
   /** Only of the objects that the actor may see. */
   readonly names: Names;
@@ -52,7 +47,6 @@ async function redact({ db, actor }: Read, snapshot: PolicySnapshot): Promise<Po
     rules: rules
       .map((rule) => ({
         ...rule,
-        isTemporary: rule.expiresAt !== null,
         managedBy: isStranger(rule.projectId) ? null : rule.managedBy,
       }))
       .sort((a, b) => b.direction.localeCompare(a.direction) || +a.createdAt - +b.createdAt),
@@ -71,7 +65,7 @@ export function captionedCoverage(
 ): CaptionedCoverage {
   const { names, concealed } = policy;
   const coverage = coverageOf({ ...policy, portSecurity }, direction, concealed);
-  const caption = (rule: LoadedRule): RuleCaption => ({
+  const caption = (rule: PolicyRule): RuleCaption => ({
     sentence: describeRule(rule, names),
     description: rule.description,
     groupId: rule.groupId,

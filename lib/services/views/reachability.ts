@@ -17,6 +17,7 @@ import { combineEdges, DIFFERENCE } from '@/lib/policy/sets/edges';
 import { authorize, ownedBy } from '../access';
 import type { Read } from '../context';
 import { fieldError } from '../errors';
+import { knownAddresses } from './known-addresses';
 import { loadPolicy, type Policy } from './policy';
 import { inForce, LABELS, type Named, named, running } from './running';
 import { filterText } from './table-query';
@@ -83,7 +84,10 @@ export async function viewReachability(
   const groups = await loadGroups(read, query.q);
   const policy = await loadPolicy(read, { security_group: await inForce(read) });
   const shown = new Set([INTERNET, UNFILTERED, ...groups.map(({ id }) => id)]);
-  const peers = peersOf({ ...policy, members: await loadMembers(read) }, family)
+  const peers = peersOf(
+    { ...policy, addresses: await knownAddresses(read, policy), members: await loadMembers(read) },
+    family,
+  )
     .map((peer) => ({ ...peer, parties: peer.parties.filter((id) => shown.has(id)) }))
     .filter((peer) => peer.parties.length > 0);
 

@@ -1,0 +1,168 @@
+// The only code that knows how rules combine. Operator rules are tried in order: `allow` and `deny`
+// are final, and `pass` skips the rest of them. Then any rule of a security group allows. All else is dropped.
+import { type Filter, ruleBlock } from './filter';
+import { groupBy } from './group-by';
+import type { Address } from './prefix';
+import { type Direction, meaningKeys, type OperatorRule, remoteKey, type Rule } from './rule';
+import { addressPoint } from './sets/address-set';
+import { subtractBlocks, trafficOf, without } from './sets/blocks';
+import { holdsPoint, uniteEdges } from './sets/edges';
+import { type Service, servicePoint, servicesOf, type ServiceSet } from './sets/service-set';
+import type { TrafficBlock, TrafficSet } from './sets/traffic-set';
+
+/** Packets that pass, and a rule that decides so. */
+export interface Allowance extends TrafficBlock {
+  readonly rule: Rule;
+}
+
+export interface Decision {
+  readonly verdict: 'allow' | 'drop';
+  readonly by: 'operator_rule' | 'port_security_off' | 'group_rule' | 'default';
+  /** The one operator rule, or every rule of a security group that would be enough. */
+  readonly rules: readonly Rule[];
+}
+
+/** Port security off admits what these would. */
+const UNFILTERED: readonly Rule[] = (['ingress', 'egress'] as const).flatMap((direction) =>
+  ([4, 6] as const).map((family): Rule => ({
+    id: '',
+    groupId: '',
+    direction,
+    family,
+    protocol: null,
+    selector: { kind: 'all' },
+    remote: { kind: 'anywhere' },
+  })),
+);
+
+/** The rules below the operator's, also with port security off. */
+export function groupRulesOf(filter: Pick<Filter, 'rules' | 'portSecurity'>): readonly Rule[] {
+  return filter.portSecurity ? filter.rules : UNFILTERED;
+}
+
+/** The fate of one packet. */
+export function decide(
+  filter: Filter,
+  direction: Direction,
+  remote: Address,
+  service: Service,
+): Decision {
+  const [address, place] = [addressPoint(remote), servicePoint(service)];
+  const matches = (rule: Rule): boolean => {
+    if (rule.direction !== direction) return false;
+    const { addresses, services } = ruleBlock(rule, filter.addresses);
+    return holdsPoint(services, place) && holdsPoint(addresses, address);
+  };
+  const first = filter.operatorRules?.find(matches);
+  if (first && first.action !== 'pass') {
+    return {
+      verdict: first.action === 'allow' ? 'allow' : 'drop',
+      by: 'operator_rule',
+      rules: [first],
+    };
+  }
+  if (!filter.portSecurity) return { verdict: 'allow', by: 'port_security_off', rules: [] };
+  const rules = filter.rules.filter(matches);
+  return rules.length > 0
+    ? { verdict: 'allow', by: 'group_rule', rules }
+    : { verdict: 'drop', by: 'default', rules };
+}
+
+/**
+ * All that passes, by deciding rule. Allowances of security groups may overlap. A rule that no
+ * operator rule overrides gives one, and a rule that decides nothing gives none.
+ */
+export function allowancesOf(filter: Filter, direction: Direction): Allowance[] {
+  const allowances: Allowance[] = [];
+  const [matched, final]: [TrafficBlock[], TrafficBlock[]] = [[], []];
+  const allow = (rule: Rule, blocks: readonly TrafficBlock[]): void =>
+    blocks.forEach(({ addresses, services }) => allowances.push({ addresses, services, rule }));
+  for (const rule of filter.operatorRules ?? []) {
+    if (rule.direction !== direction) continue;
+    const block = ruleBlock(rule, filter.addresses);
+    const reached = subtractBlocks(block, matched);
+    matched.push(block);
+    if (rule.action !== 'pass') final.push(...reached);
+    if (rule.action === 'allow') allow(rule, reached);
+  }
+  for (const rule of groupRulesOf(filter)) {
+    if (rule.direction === direction)
+      allow(rule, subtractBlocks(ruleBlock(rule, filter.addresses), final));
+  }
+  return allowances;
+}
+
+/** The packets that pass. Replies that a stateful group lets back are not among them. */
+export function admittedTraffic(filter: Filter, direction: Direction): TrafficSet {
+  return trafficOf(allowancesOf(filter, direction));
+}
+
+/**
+ * Gives a function for the services that pass with an address that lies in just the remotes of these
+ * keys. The filter's rules must all be of that address's family.
+ */
+export function servicesByRemotes(
+  filter: Omit<Filter, 'addresses'>,
+  direction: Direction,
+): (remoteKeys: readonly string[]) => ServiceSet {
+  const isInDirection = (rule: Rule): boolean => rule.direction === direction;
+  const ordered = (filter.operatorRules ?? []).filter(isInDirection).toReversed();
+  const alike = groupBy(groupRulesOf(filter).filter(isInDirection), ({ remote }) =>
+    remoteKey(remote),
+  );
+  const byRemote = new Map(
+    [...alike].map(([key, same]) => [key, uniteEdges(same.map(servicesOf))]),
+  );
+  return (keys) => {
+    const ofGroups = uniteEdges(
+      keys.map((key) => byRemote.get(key)).filter((each) => each !== undefined),
+    );
+    // From the last rule up, each settles its own services whatever the later ones said.
+    return ordered
+      .filter(({ remote }) => keys.includes(remoteKey(remote)))
+      .reduce((later, rule) => {
+        const services = servicesOf(rule);
+        const own = {
+          allow: services,
+          deny: [],
+          pass: without(services, without(services, ofGroups)),
+        };
+        return uniteEdges([without(later, services), own[rule.action]]);
+      }, ofGroups);
+  };
+}
+
+/** Gives a function that tells whether a rule of both filters surely decides the same packets in each. */
+export function decidesAlike(a: Filter, b: Filter): (rule: Rule) => boolean {
+  const keepsAddresses = ({ remote }: Rule): boolean =>
+    !('id' in remote) || a.addresses.get(remote.id) === b.addresses.get(remote.id);
+  const [above, otherAbove] = [a.operatorRules ?? [], b.operatorRules ?? []];
+  const isSameAbove =
+    above.length === otherAbove.length &&
+    above.every((rule, index) => rule === otherAbove[index] && keepsAddresses(rule));
+  const common = new Set([...otherAbove, ...groupRulesOf(b)]);
+  return (rule) => isSameAbove && common.has(rule) && keepsAddresses(rule);
+}
+
+/**
+ * Gives a function whose result is equal for filters that judge alike, given the same addresses.
+ * `tagOf` keeps rules apart that mean the same.
+ */
+export function filterKeys(tagOf: (rule: Rule) => unknown): (filter: Filter) => string {
+  const meaningOf = meaningKeys();
+  const numbers = new Map<string, number>();
+  const byRule = new Map<Rule, number>();
+  const numberOf = (rule: Rule): number => {
+    let number = byRule.get(rule);
+    if (number === undefined) {
+      const key = `${meaningOf(rule)} ${tagOf(rule)}`;
+      number = numbers.get(key) ?? numbers.size;
+      numbers.set(key, number);
+      byRule.set(rule, number);
+    }
+    return number;
+  };
+  const ordered = (rule: OperatorRule): string => `${rule.action}${numberOf(rule)}`;
+  return ({ operatorRules = [], portSecurity, rules }) =>
+    `${operatorRules.map(ordered)} ${portSecurity} ${rules.map(numberOf)}`;
+}
