@@ -11,9 +11,9 @@ import type {
 } from '@/components/form/result';
 import type { Actor } from '@/lib/auth/permissions';
 import type { Subject } from '@/lib/enforce/types';
+import { type Change, subjectsOfChanges } from '@/lib/model/change';
 import { currentRuntime, type Runtime } from '@/lib/runtime';
-import { subjectsOfChanges } from '@/lib/services/changed-subjects';
-import type { Change, Target, Write, WriteOptions } from '@/lib/services/context';
+import type { Target, Write, WriteOptions } from '@/lib/services/context';
 import { isServiceError, ServiceError } from '@/lib/services/errors';
 import { outageBehind } from '@/lib/services/outage';
 import { previewMaps } from '@/lib/services/impact/preview-maps';

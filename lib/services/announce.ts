@@ -1,25 +1,30 @@
-import type { ObjectKind, Write } from './context';
+import type { KindStates, ObjectKind } from '@/lib/model/kinds';
+import type { Transition } from '@/lib/model/kinds/descriptor';
 
-interface Announced {
-  id: string;
-  project_id: string;
-}
+import type { Write } from './context';
 
-export function announceCreate<T extends Announced>(write: Write, kind: ObjectKind, after: T): T {
-  write.announce({ kind, id: after.id, projectId: after.project_id, after });
+type Owned<Kind extends ObjectKind> = KindStates[Kind] & { id: string; project_id: string };
+
+export function announceCreate<Kind extends ObjectKind, State extends Owned<Kind>>(write: Write, kind: Kind, after: State): State {
+  announce(write, kind, after, { after });
   return after;
 }
 
-export function announceUpdate<T extends Announced>(
+export function announceUpdate<Kind extends ObjectKind, State extends Owned<Kind>>(write: Write, kind: Kind, before: State, after: State): State {
+  announce(write, kind, after, { before, after });
+  return after;
+}
+
+export function announceDelete<Kind extends ObjectKind>(write: Write, kind: Kind, before: Owned<Kind>): void {
+  announce(write, kind, before, { before });
+}
+
+function announce<Kind extends ObjectKind>(
   write: Write,
-  kind: ObjectKind,
-  before: T,
-  after: T,
-): T {
-  write.announce({ kind, id: after.id, projectId: after.project_id, before, after });
-  return after;
-}
-
-export function announceDelete(write: Write, kind: ObjectKind, before: Announced): void {
-  write.announce({ kind, id: before.id, projectId: before.project_id, before });
+  kind: Kind,
+  { id, project_id }: Owned<Kind>,
+  states: Omit<Transition<KindStates[Kind]>, 'id'>,
+): void {
+  const change: Change<Kind> = { kind, id, projectId: project_id, ...states };
+  write.announce(change as Change);
 }

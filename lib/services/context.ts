@@ -1,8 +1,9 @@
 import type { Actor } from '@/lib/auth/permissions';
 import type { Db } from '@/lib/db/database';
 import type { Chassis } from '@/lib/enforce/types';
+import type { Change } from '@/lib/model/change';
+import type { ObjectKind } from '@/lib/model/kinds';
 
-import type { Handover } from './adoption/handover';
 import type { Outranked } from './impact/adopted-ports';
 import type { Scene } from './impact/scene';
 import type { Impact } from './impact/schema';
@@ -41,46 +42,9 @@ export interface Write extends Read {
   readonly manager?: string;
 }
 
-export type ObjectKind =
-  | 'address_group'
-  | 'adoption'
-  | 'application_credential'
-  | 'balancer'
-  | 'binding'
-  | 'chassis'
-  | 'withdrawal'
-  | 'cluster'
-  | 'guardrail'
-  | 'host'
-  | 'instance'
-  | 'interface'
-  | 'manifest'
-  | 'network'
-  | 'port_group'
-  | 'port_security'
-  | 'project'
-  | 'quota'
-  | 'rack_switch'
-  | 'role_assignment'
-  | 'rule'
-  | 'security_group'
-  | 'share'
-  | 'shut_tap'
-  | 'subnet'
-  | 'user'
-  | 'wiring';
 
-/** `before` is absent on a create and `after` on a delete. Both are logged: no secrets. */
-export interface Change {
-  readonly kind: ObjectKind;
-  readonly id: string;
-  readonly projectId: string | null;
-  readonly before?: object;
-  readonly after?: object;
-  /** The cluster that made the change, if one did. */
-  readonly manager?: string;
-  readonly handover?: Handover;
-}
+
+
 
 export type ChangeListener = (write: Write, changes: readonly Change[]) => Promise<void>;
 

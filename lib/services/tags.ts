@@ -1,9 +1,9 @@
 import { z } from 'zod';
 
-import type { Db } from '@/lib/db/database';
+import { type KindStates, type ResourceKind, resourcesWith, resourceTable } from '@/lib/model/kinds';
 import { quoted } from '@/lib/policy/parsed';
 
-import { openForChange, type Owned } from './access';
+import { openForChange } from './access';
 import { getAddressGroup } from './address-groups/read';
 import { announceUpdate } from './announce';
 import type { Read, Target, Write } from './context';
@@ -17,28 +17,25 @@ import { nextRevision, tagList } from './standard';
 import { getSubnet } from './subnets/read';
 import { validate } from './validate';
 
-interface Taggable {
-  get(read: Read, id: string): Promise<Owned & { tags: string[] }>;
-  table(db: Db): { updateMany(args: { where: object; data: object }): Promise<unknown> };
-}
 
-const TAGGABLE = {
-  address_group: { get: getAddressGroup, table: (db) => db.addressGroup },
-  interface: { get: getInterface, table: (db) => db.interface },
-  network: { get: getNetwork, table: (db) => db.network },
-  port_group: { get: getPortGroup, table: (db) => db.portGroup },
-  rule: { get: getRule, table: (db) => db.rule },
-  security_group: { get: getSecurityGroup, table: (db) => db.securityGroup },
-  subnet: { get: getSubnet, table: (db) => db.subnet },
-} satisfies Record<string, Taggable>;
 
-export type TaggableKind = keyof typeof TAGGABLE;
+const GETTERS: { [Kind in TaggableKind]: (read: Read, id: string) => Promise<KindStates[Kind]> } = {
+  address_group: getAddressGroup,
+  interface: getInterface,
+  network: getNetwork,
+  port_group: getPortGroup,
+  rule: getRule,
+  security_group: getSecurityGroup,
+  subnet: getSubnet,
+};
+
+export type TaggableKind = ResourceKind<{ hasTags: true }>;
 
 export const tagsInput = z.strictObject({ tags: tagList });
-const kindInput = z.enum(Object.keys(TAGGABLE) as TaggableKind[]);
+const kindInput = z.enum(resourcesWith('hasTags'));
 
 export async function getTags(read: Read, kind: TaggableKind, id: string): Promise<string[]> {
-  return (await TAGGABLE[kind].get(read, id)).tags;
+  return (await GETTERS[kind](read, id)).tags;
 }
 
 /** Replaces the tags with those of `{ tags }`. */
@@ -83,9 +80,9 @@ async function changeTags(
   target: Target,
   change: (tags: string[]) => unknown,
 ): Promise<string[]> {
-  const { get, table }: Taggable = TAGGABLE[validate(kindInput, kind)];
+  const get: (read: Read, id: string) => Promise<KindStates[TaggableKind]> = GETTERS[validate(kindInput, kind)];
   const before = await openForChange(write, target, get);
   const { tags } = validate(tagsInput, change(before.tags), 'InvalidInput');
-  await table(write.db).updateMany({ where: { id: before.id }, data: { tags, ...nextRevision() } });
+  await resourceTable(write.db, kind).updateMany({ where: { id: before.id }, data: { tags, ...nextRevision() } });
   return announceUpdate(write, kind, before, await get(write, before.id)).tags;
 }

@@ -1,37 +1,30 @@
 import { isOperator } from '@/lib/auth/permissions';
-import type { Subject } from '@/lib/enforce/types';
+import { KINDS, resourceTable } from '@/lib/model/kinds';
 
 import { authorize, ownedBy, visibleTo } from './access';
 import type { Read } from './context';
+import type { Enforced } from './subject';
 
-interface Table {
-  findMany(args: { where: object; select: { id: true } }): Promise<{ id: string }[]>;
-}
+
 
 /** Keeps the subjects that exist for the actor. */
 export async function visibleSubjects(
   read: Read,
-  subjects: readonly Subject[],
-): Promise<Subject[]> {
+  subjects: readonly Enforced[],
+): Promise<Enforced[]> {
   authorize(read, 'policy:read');
-  const { db, actor } = read;
-  const sources: Record<Subject['kind'], [Table, object]> = {
-    address_group: [db.addressGroup, visibleTo(actor)],
-    interface: [db.interface, ownedBy(actor)],
-    network: [db.network, visibleTo(actor)],
-    port_group: [db.portGroup, visibleTo(actor)],
-    port_security: [db.portSecurity, isOperator(actor) ? {} : { id: { in: [] } }],
-    security_group: [db.securityGroup, visibleTo(actor)],
-  };
-  const visible: Subject[] = [];
+  const visible: Enforced[] = [];
   for (const kind of new Set(subjects.map((subject) => subject.kind))) {
-    const [table, scope] = sources[kind];
     const ids = subjects.filter((subject) => subject.kind === kind).map(({ id }) => id);
-    const rows = await table.findMany({
-      where: { id: { in: ids }, ...scope },
-      select: { id: true },
-    });
+    const rows = await findVisible(read, kind, { id: { in: ids } });
     visible.push(...rows.map(({ id }) => ({ kind, id })));
   }
   return visible;
+}
+
+async function findVisible({ db, actor }: Read, kind: Enforced['kind'], where: object): Promise<{ id: string }[]> {
+  const select = { id: true } as const;
+  if (kind === 'port_security') return isOperator(actor) ? db.portSecurity.findMany({ where, select }) : [];
+  const scope = KINDS[kind].resource.isShareable ? visibleTo(actor) : ownedBy(actor);
+  return resourceTable(db, kind).findMany({ where: { ...where, ...scope }, select });
 }

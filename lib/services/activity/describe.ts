@@ -1,10 +1,10 @@
+import { nounOf } from '@/lib/model/kinds';
 import { describeRule, type Names, sentenceText } from '@/lib/policy/describe-rule';
 import { type StoredRule, toRule } from '@/lib/policy/rule';
 
 import { listBriefly } from '../validate';
 import { changedFields, describeField } from './differences';
-import { nounOf, type Snapshot } from './kinds';
-import { rulesIn } from './names';
+import { rulesIn, type Snapshot } from './names';
 import type { Description, FieldChange } from './schema';
 
 export interface Logged {

@@ -5,8 +5,7 @@ import type { Names } from '@/lib/policy/describe-rule';
 import { formatEntry } from '../port-groups/entries';
 import type { PortEntry } from '../port-groups/schema';
 import { listBriefly } from '../validate';
-import type { Snapshot } from './kinds';
-import { isReference } from './names';
+import { isReference, type Snapshot } from './names';
 import type { FieldChange } from './schema';
 
 /** These follow from other attributes, or from other objects. */

@@ -2,33 +2,23 @@ import { sql } from 'kysely';
 
 import type { Db } from '@/lib/db/database';
 import { anyOf, kysely } from '@/lib/db/query';
+import { descriptorOf, KINDS, resourcesWith } from '@/lib/model/kinds';
 
-import type { Snapshot } from './kinds';
 
 /** The attributes that hold the ids of other objects. */
 const REFERENCES = new Set([
-  'default_project_id',
-  'network_id',
-  'object_id',
-  'port_group_id',
   'project_id',
-  'remote_address_group_id',
-  'remote_group_id',
-  'security_group_id',
-  'security_groups',
-  'target_tenant',
-  'user_id',
+  ...Object.values(KINDS).flatMap(({ references }) => Object.entries(references).flatMap(([field, isOurs]) => (isOurs ? field : []))),
 ]);
 
-const NAMED_TABLES = {
-  address_group: 'address_groups',
-  interface: 'interfaces',
-  network: 'networks',
-  port_group: 'security_groups_port_groups',
-  project: 'projects',
-  security_group: 'securitygroups',
-  user: 'users',
-} as const;
+const NAMED_TABLES = [
+  ...resourcesWith('hasName').map((kind) => [kind, KINDS[kind].resource.table] as const),
+  ['project', 'projects'],
+  ['user', 'users'],
+] as const;
+
+/** An object as the log keeps it: as the API showed it then. */
+export type Snapshot = Readonly<Record<string, unknown>>;
 
 export interface Named {
   kind: string;
@@ -60,7 +50,7 @@ export async function findExisting(db: Db, ids: readonly string[]): Promise<Map<
   if (ids.length === 0) return new Map();
   const query = kysely(db);
   const wanted = anyOf([...new Set(ids)]);
-  const rows = await Object.entries(NAMED_TABLES)
+  const rows = await NAMED_TABLES
     .map(([kind, table]) =>
       query
         .selectFrom(table)
@@ -70,4 +60,10 @@ export async function findExisting(db: Db, ids: readonly string[]): Promise<Map<
     .reduce((all, ofKind) => all.unionAll(ofKind))
     .execute();
   return new Map(rows.map(({ id, ...named }) => [id, named]));
+}
+
+/** The object in whose history a change stands. */
+export function subjectIdOf(kind: string, id: string, object: Snapshot): string {
+  const parent = object[descriptorOf(kind)?.parent ?? ''];
+  return typeof parent === 'string' ? parent : id;
 }

@@ -8,8 +8,7 @@ import type { FullImpact } from '../impact/schema';
 import { impactFor } from '../impact/view';
 import { EXPIRY } from '../rules/expiry';
 import { describeChange, type Logged } from './describe';
-import type { Snapshot } from './kinds';
-import { findExisting } from './names';
+import { findExisting, type Snapshot } from './names';
 import type { Entry, EntryChange } from './schema';
 import type { Scope } from './scope';
 

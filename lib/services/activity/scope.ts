@@ -1,9 +1,11 @@
 import { isOperator } from '@/lib/auth/permissions';
 import type { Prisma } from '@/lib/db/database';
+import { KINDS, OBJECT_KINDS } from '@/lib/model/kinds';
 
 import { authorize, EVERYONE } from '../access';
 import type { Read } from '../context';
-import { OPERATORS_KINDS } from './kinds';
+
+export const OPERATORS_KINDS = OBJECT_KINDS.filter((kind) => KINDS[kind].audience === 'operators');
 
 /** How much of the log a viewer may know, by their role and the shares as they are now. */
 export interface Scope {

@@ -1,10 +1,11 @@
 import { denialReason } from '@/lib/auth/permissions';
 import { anyOf, kysely } from '@/lib/db/query';
+import { netChanges } from '@/lib/model/change';
+import type { Transition } from '@/lib/model/kinds/descriptor';
 
 import { changedFields } from '../activity/differences';
 import type { ChangeListener, Write } from '../context';
 import { fieldError, ServiceError } from '../errors';
-import { type NetChange, netChanges } from '../impact/changed';
 import { HOST_FIELD, type Interface } from '../interfaces/schema';
 
 /** None of these can lift the filter, or let a guest pass for another on its owner's switch. */
@@ -36,7 +37,7 @@ export const guardAdopted: ChangeListener = async (write, changes) => {
   for (const { id, adoptedOn, host } of rows) {
     checkChange(
       write,
-      changed.get(id) as NetChange<Interface>,
+      changed.get(id) as Transition<Interface>,
       host !== null && host !== adoptedOn,
     );
     changed.delete(id);
@@ -47,7 +48,7 @@ export const guardAdopted: ChangeListener = async (write, changes) => {
 
 function checkChange(
   { actor }: Write,
-  { id, before, after }: NetChange<Interface>,
+  { id, before, after }: Transition<Interface>,
   hasMoved: boolean,
 ): void {
   if (!before) return;

@@ -4,15 +4,7 @@ import type { ForeignPort } from '@/lib/enforce/foreign-ports';
 
 import type { Read } from '../context';
 
-/** What an impact must know of a port that is adopted, accepted or released. It is not logged. */
-export interface Handover {
-  /** Absent where nothing but our own rules judges the port's traffic. */
-  surroundings?: Surroundings;
-  /** It passed nothing until now, whatever its groups admit. */
-  wasShut?: boolean;
-  /** What else an adoption does that cannot be told as packets of this port. A sentence each. */
-  hazards?: readonly string[];
-}
+
 
 /** The switches in OVN that hold an adopted port besides these, and so ACLs of ours. */
 export async function switchesInUse(

@@ -1,6 +1,6 @@
 import type { ForeignPort } from '@/lib/enforce/foreign-ports';
+import type { Change } from '@/lib/model/change';
 
-import type { Change } from '../context';
 import type { ForeignAcl } from './schema';
 
 const ACLS_NAMED = 4;

@@ -1,12 +1,9 @@
+import type { Withdrawal } from '@/lib/model/kinds/hosts';
+
 import { authorize } from '../access';
 import type { Write } from '../context';
 
-/** As the log keeps it. */
-export interface Withdrawal {
-  name: string;
-  is_withdrawn: boolean;
-  security_groups: string[];
-}
+
 
 /**
  * Once an adopted port is gone or has changed, its addresses may be another guest's. While they are

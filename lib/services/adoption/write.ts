@@ -1,11 +1,12 @@
 import { unseenRules } from '@/lib/compile/ovn/owners';
 import type { ForeignPort, ForeignPorts } from '@/lib/enforce/foreign-ports';
+import type { Change } from '@/lib/model/change';
 import { quoted } from '@/lib/policy/parsed';
 
 import { authorize, openForChange, openProject } from '../access';
 import { requireBound, TAP_DRIVERS } from '../binding/bind';
 import { eachItem } from '../bulk';
-import type { Change, Write } from '../context';
+import type { Write } from '../context';
 import { fieldError, ServiceError } from '../errors';
 import { getInterface } from '../interfaces/read';
 import { HOST_FIELD, type Interface } from '../interfaces/schema';

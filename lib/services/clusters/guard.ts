@@ -1,12 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 
 import { anyOf, kysely } from '@/lib/db/query';
+import { type Change, netChanges } from '@/lib/model/change';
 
-import type { Change, ChangeListener, Write } from '../context';
-import { netChanges } from '../impact/changed';
+import type { ChangeListener, Write } from '../context';
 import type { Interface } from '../interfaces/schema';
 import { readOnly, refuseForCluster } from '../managed';
-import type { Share } from '../shares/schema';
 
 interface Marked {
   name?: string;
@@ -37,9 +36,8 @@ export const guardManaged: ChangeListener = async (write, all) => {
 async function refuseEdit(write: Write, { kind, id, before, after }: Change): Promise<void> {
   const { name, managed_by } = (before ?? {}) as Marked;
   if (!managed_by) return;
-  if (kind === 'interface' && after) {
-    const [was, is] = [before, after] as [Interface, Interface];
-    if (MANAGED_FIELDS.every((field) => isDeepStrictEqual(was[field], is[field]))) return;
+  if (kind === 'interface' && before && after) {
+    if (MANAGED_FIELDS.every((field) => isDeepStrictEqual(before[field], after[field]))) return;
   }
   const subject = kind === 'rule' ? 'A rule that this would change' : name || id;
   await refuseForCluster(write, managed_by, (cluster) => readOnly(subject, cluster));
@@ -52,7 +50,7 @@ async function refuseUse(write: Write, changes: readonly Change[]): Promise<void
     (after?.security_groups ?? []).filter((id) => !before?.security_groups.includes(id)),
   );
   const shared = changes.flatMap(({ kind, after }) =>
-    kind === 'share' && after ? (after as Share).object_id : [],
+    kind === 'share' && after ? after.object_id : [],
   );
   const named = rules.flatMap((rule) => [rule.security_group_id, rule.port_group_id ?? []].flat());
   const ids = [...new Set([...named, ...joined, ...shared])];

@@ -1,6 +1,7 @@
-import type { Change, ChangeListener } from '../context';
+import type { Change } from '@/lib/model/change';
+
+import type { ChangeListener } from '../context';
 import type { SecurityGroupRule } from '../rules/schema';
-import type { SecurityGroup } from '../security-groups/schema';
 import { startJob } from './job';
 import { getCluster } from './read';
 import { restore } from './reconcile';
@@ -32,8 +33,8 @@ export const repairClusters: ChangeListener = async (write, changes) => {
 };
 
 function rulesLostBy({ kind, before, after }: Change): SecurityGroupRule[] {
-  if (kind === 'rule' && before) return [before as SecurityGroupRule];
-  return kind === 'security_group' && !after ? (before as SecurityGroup).security_group_rules : [];
+  if (kind === 'rule' && before) return [before];
+  return kind === 'security_group' && !after ? (before?.security_group_rules ?? []) : [];
 }
 
 function sourceOf({ remote_group_id, normalized_cidr, ethertype }: SecurityGroupRule): string {

@@ -1,6 +1,8 @@
+import type { Change } from '@/lib/model/change';
+import type { ObjectKind } from '@/lib/model/kinds';
 import type { Guardrail } from '@/lib/policy/guardrails/guardrail';
 
-import type { Change, ObjectKind, Write } from '../context';
+import type { Write } from '../context';
 import { ServiceError } from '../errors';
 import type { Scene } from '../impact/scene';
 import type { Breach } from '../impact/schema';

@@ -1,12 +1,12 @@
 import type { Db, Prisma } from '@/lib/db/database';
 import { anyOf, kysely } from '@/lib/db/query';
+import { type Change, netChanges } from '@/lib/model/change';
 import type { Guardrail } from '@/lib/policy/guardrails/guardrail';
 import { quoted } from '@/lib/policy/parsed';
 
 import { EVERYONE, usableBy, visibleTo } from '../access';
-import type { Change, Read } from '../context';
+import type { Read } from '../context';
 import { fieldError } from '../errors';
-import { netChanges } from '../impact/changed';
 import { listBriefly } from '../validate';
 import type { GuardrailFields, ScopedGuardrail, ShownGuardrail } from './schema';
 

@@ -1,10 +1,9 @@
 import type { Db } from '@/lib/db/database';
 import { anyOf, kysely, textArray } from '@/lib/db/query';
 import { affectedBy, RULE_SOURCES } from '@/lib/model/affected-by';
+import { type Change, keysOf, netChanges, statesOf } from '@/lib/model/change';
 
-import type { Change, Write } from '../context';
-import { netChanges, statesOf } from '../impact/changed';
-import { keysOf } from '../listeners/outbox';
+import type { Write } from '../context';
 
 /** Pinned with any shared object, and locked in place of more of them than PostgreSQL has room for. */
 const EVERY_SHARED_OBJECT = 'guardrail check';

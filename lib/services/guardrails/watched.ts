@@ -1,8 +1,7 @@
 import type { Db } from '@/lib/db/database';
+import { type Change, netChanges } from '@/lib/model/change';
 import { binds, type Guardrail } from '@/lib/policy/guardrails/guardrail';
 
-import type { Change } from '../context';
-import { netChanges } from '../impact/changed';
 import { type Cohort, groupsOf, loadCohorts, type Setup } from '../impact/cohorts';
 import { loadNames, type Scene } from '../impact/scene';
 import { loadStates } from '../impact/states';

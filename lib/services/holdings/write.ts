@@ -6,7 +6,6 @@ import type { RuleFields } from '@/lib/policy/rule';
 import { announceCreate, announceDelete } from '../announce';
 import type { Write } from '../context';
 import { toEntry } from '../port-groups/entries';
-import type { PortGroup } from '../port-groups/schema';
 import { claimReferences } from '../rules/checks';
 import { reviseGroups } from '../rules/create';
 import { presentRule } from '../rules/read';
@@ -60,7 +59,7 @@ export async function insertPortGroups(
     await inBatches(entries, async (data) => void (await db.portRange.createMany({ data })));
     for (const { name, ports, ...row } of rows) {
       const group = { ...presentStandard(row), name, shared: false, ports: ports.map(toEntry) };
-      announceCreate<PortGroup>(write, 'port_group', group);
+      announceCreate(write, 'port_group', group);
     }
   });
 }

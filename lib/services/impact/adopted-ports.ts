@@ -5,12 +5,11 @@ import {
   type Surroundings,
 } from '@/lib/compile/ovn/owners';
 import type { Db } from '@/lib/db/database';
+import { type Change, netChanges } from '@/lib/model/change';
 import { networkOf, storedPrefix } from '@/lib/policy/prefix';
 import { wholeFamily } from '@/lib/policy/sets/address-set';
 
-import type { Change } from '../context';
 import type { Interface } from '../interfaces/schema';
-import { netChanges } from './changed';
 import type { MovedPort } from './cohorts';
 
 /** By interface, the adopted ports on which a foreign ACL may outrank ours. */

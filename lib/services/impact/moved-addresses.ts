@@ -1,9 +1,10 @@
-import type { Change } from '../context';
+import { type Change, netChanges, statesOf } from '@/lib/model/change';
+import type { Transition } from '@/lib/model/kinds/descriptor';
+
 import type { Interface } from '../interfaces/schema';
-import { type NetChange, netChanges, statesOf } from './changed';
 
 /** The groups that may have gained or lost an address by this change. */
-export function groupsWithOtherAddresses(change: NetChange<Interface>): string[] {
+export function groupsWithOtherAddresses(change: Transition<Interface>): string[] {
   const states = statesOf(change);
   const [first, second] = states.map((port) => [port.security_groups, addressesOf(port)].join());
   return first === second ? [] : states.flatMap((port) => port.security_groups);

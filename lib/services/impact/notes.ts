@@ -1,12 +1,12 @@
 import type { Db } from '@/lib/db/database';
 import { allowancesOf } from '@/lib/policy/evaluator';
 import { groupBy } from '@/lib/policy/group-by';
+import { type Change, netChanges } from '@/lib/model/change';
 import type { Effect } from '@/lib/policy/impact/effects';
 import { type Remote, remoteKey } from '@/lib/policy/rule';
 import { overlap } from '@/lib/policy/sets/blocks';
 
 import { adoptionNotes } from '../adoption/notes';
-import type { Change } from '../context';
 import type { Interface } from '../interfaces/schema';
 import { netChanges } from './changed';
 import type { Comparison } from './comparisons';

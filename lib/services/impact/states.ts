@@ -1,4 +1,6 @@
 import type { Db } from '@/lib/db/database';
+import { type Change, netChanges, statesOf } from '@/lib/model/change';
+import type { Transition } from '@/lib/model/kinds/descriptor';
 import { loadAddressLists, loadMembers, remoteIdsIn, sourcesAmong } from '@/lib/model/load-remotes';
 import { loadRanges, loadRules, requireReadable } from '@/lib/model/load-rules';
 import { groupBy } from '@/lib/policy/group-by';
@@ -6,11 +8,9 @@ import { portSet } from '@/lib/policy/port-set';
 import { type Prefix, storedPrefix } from '@/lib/policy/prefix';
 import { type Rule, toRule } from '@/lib/policy/rule';
 
-import type { Change } from '../context';
 import type { Interface } from '../interfaces/schema';
 import { toRange } from '../port-groups/entries';
 import { type AtStake, rulesAtStake } from './at-stake';
-import { type NetChange, netChanges, statesOf } from './changed';
 import { type Cohort, groupsOf } from './cohorts';
 import { addressesOf, changedRemotes } from './moved-addresses';
 
@@ -113,7 +113,7 @@ async function loadAddressGroups(
 
 async function loadBothMembers(
   db: Db,
-  moved: readonly NetChange<Interface>[],
+  moved: readonly Transition<Interface>[],
   groupIds: string[],
 ): Promise<Both<Map<string, Prefix[]>> & { projects: Map<string, Set<string>> }> {
   const movedIds = moved.map(({ id }) => id);

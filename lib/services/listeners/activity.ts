@@ -1,14 +1,14 @@
 import type { Db } from '@/lib/db/database';
 import { anyOf, insertRows, kysely } from '@/lib/db/query';
 import { RULE_SOURCES } from '@/lib/model/affected-by';
+import type { Change } from '@/lib/model/change';
 import type { Names } from '@/lib/policy/describe-rule';
 import { groupBy } from '@/lib/policy/group-by';
 import { nameOf } from '@/lib/policy/name-of';
 
 import { describeChange, type Logged } from '../activity/describe';
-import { type Snapshot, subjectIdOf } from '../activity/kinds';
-import { findExisting, referencesOf } from '../activity/names';
-import type { Change, Write } from '../context';
+import { findExisting, referencesOf, type Snapshot, subjectIdOf } from '../activity/names';
+import type { Write } from '../context';
 import type { FullImpact } from '../impact/schema';
 import { SHAREABLE_KINDS } from '../shares/schema';
 

@@ -1,10 +1,10 @@
 import type { Prisma } from '@/lib/db/database';
 import { affectedBy } from '@/lib/model/affected-by';
+import { keysOf } from '@/lib/model/change';
 
 import { holdSwitches } from '../binding/locks';
 import { revalidate } from '../binding/revalidate';
 import type { ChangeListener } from '../context';
-import { keysOf } from './outbox';
 
 /** Refuses a write that the drivers of some bound interface could no longer enforce. */
 export const keepBindingsEnforced: ChangeListener = async (write, changes) => {

@@ -1,10 +1,10 @@
 import type { SqlBool } from 'kysely';
 
 import { kysely, type Tables } from '@/lib/db/query';
+import { type Change, keysOf } from '@/lib/model/change';
 
 import { SWITCH_LIST_LOCK } from '../binding/locks';
-import type { Change, Write } from '../context';
-import { keysOf } from './outbox';
+import type { Write } from '../context';
 
 /** Whether the installation has any object of each kind that a listener guards. */
 export type FeaturesInUse = Record<

@@ -2,13 +2,13 @@ import { isOperator } from '@/lib/auth/permissions';
 import { compileAcl, MAX_RANGES_TIMES_ADDRESSES, TooLargeError } from '@/lib/compile/director/acl';
 import { type CompiledKind, splitKey } from '@/lib/compile/object-key';
 import { SPEC_LIMITS } from '@/lib/formats/port-security';
+import { type Change, keysOf } from '@/lib/model/change';
 import { requireReadable } from '@/lib/model/load-rules';
 import { loadPolicySnapshot } from '@/lib/model/policy-snapshot';
 
 import { BINDING_FAILED } from '../binding/schema';
-import type { Change, ChangeListener, Write } from '../context';
+import type { ChangeListener, Write } from '../context';
 import { ServiceError } from '../errors';
-import { keysOf } from './outbox';
 
 /** A combination of groups that may be too large, with one interface that has it on a host. */
 interface Suspect {

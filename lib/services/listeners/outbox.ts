@@ -1,12 +1,7 @@
-import { type ObjectKey, objectKey } from '@/lib/compile/object-key';
 import { kysely, notify, textArray } from '@/lib/db/query';
+import { type Change, keysOf } from '@/lib/model/change';
 
-import type { Withdrawal } from '../adoption/withdrawal';
-import type { Change, Write } from '../context';
-import type { Interface } from '../interfaces/schema';
-import type { SecurityGroupRule } from '../rules/schema';
-import type { SecurityGroup } from '../security-groups/schema';
-import type { Subnet } from '../subnets/schema';
+import type { Write } from '../context';
 
 /** Every server on the database listens here; PostgreSQL delivers the generation at the commit. */
 export const OUTBOX_CHANNEL = 'portcullis_outbox';
@@ -51,47 +46,6 @@ export async function queueForCompiling(
   return Number(generation);
 }
 
-export function keysOf({ kind, id, before, after }: Change): ObjectKey[] {
-  switch (kind) {
-    case 'address_group':
-    case 'chassis':
-    case 'host':
-    case 'network':
-    case 'port_group':
-    case 'port_security':
-    case 'wiring':
-      return [objectKey(kind, id)];
-    case 'instance':
-      return [objectKey('interface', id)];
-    case 'interface':
-      return [objectKey(kind, id), ...memberSetsOf(before as Interface, after as Interface)];
-    case 'withdrawal': {
-      const groups = (after as Withdrawal).security_groups;
-      return [objectKey('interface', id), ...groups.map((each) => objectKey('member_set', each))];
-    }
-    case 'rule': {
-      const { security_group_id } = (after ?? before) as SecurityGroupRule;
-      return [objectKey(kind, id), objectKey('rule_set', security_group_id)];
-    }
-    case 'subnet':
-      return [objectKey('network', ((after ?? before) as Subnet).network_id)];
-    case 'security_group': {
-      // Once a group is deleted, nothing in the database leads to the rules that went with it.
-      const gone = after ? [] : (before as SecurityGroup).security_group_rules;
-      return [objectKey(kind, id), ...gone.map((rule) => objectKey('rule', rule.id))];
-    }
-    default:
-      return [];
-  }
-}
 
-/** The groups that an interface's change gives addresses to, or takes them from. */
-function memberSetsOf(before: Interface | undefined, after: Interface | undefined): ObjectKey[] {
-  const addressesOf = (port?: Interface): string =>
-    JSON.stringify([port?.fixed_ips, port?.allowed_address_pairs]);
-  const hasMoved = addressesOf(before) !== addressesOf(after);
-  const [left, joined] = [before?.security_groups ?? [], after?.security_groups ?? []];
-  return [...left, ...joined]
-    .filter((id) => hasMoved || left.includes(id) !== joined.includes(id))
-    .map((id) => objectKey('member_set', id));
-}
+
+

@@ -1,7 +1,9 @@
+import type { Change } from '@/lib/model/change';
+
 import { guardAdopted } from '../adoption/guard';
 import { guardManaged } from '../clusters/guard';
 import { repairClusters } from '../clusters/repair';
-import type { Change, Write } from '../context';
+import type { Write } from '../context';
 import { keepBindingsEnforced } from './bindings';
 import { countCombinations } from './combinations';
 import { type FeaturesInUse, findFeaturesInUse } from './features';

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 
 import type { Db } from '@/lib/db/database';
-import { COUNT, kysely, type Tables } from '@/lib/db/query';
+import { COUNT, kysely } from '@/lib/db/query';
+import { KINDS, RESOURCE_KINDS, type ResourceKind } from '@/lib/model/kinds';
 
 import { authorize, byId, notFound } from '../access';
 import type { Read, Write } from '../context';
@@ -10,36 +11,24 @@ import { validate } from '../validate';
 
 export const UNLIMITED = -1;
 
-export const DEFAULT_QUOTA = {
-  address_group: 1000,
-  network: 100,
-  port: 5000,
-  port_group: 100,
-  rbac_policy: 1000,
-  security_group: 100,
-  security_group_rule: 10_000,
-  subnet: 100,
-};
 
-export type QuotaResource = keyof typeof DEFAULT_QUOTA;
+
+type Counted = (typeof KINDS)[ResourceKind]['resource'];
+
+export type QuotaResource = Counted['quota']['name'];
 export type Quota = Record<QuotaResource, number>;
 export type QuotaDetails = Record<QuotaResource, { limit: number; used: number; reserved: 0 }>;
 
-export const QUOTA_RESOURCES = Object.keys(DEFAULT_QUOTA) as QuotaResource[];
+const COUNTED = Object.fromEntries(
+  RESOURCE_KINDS.map((kind) => [KINDS[kind].resource.quota.name, KINDS[kind].resource]),
+) as Record<QuotaResource, Counted>;
 
-/** Of these, what a cluster manages does not count. */
-const MANAGEABLE: QuotaResource[] = ['port', 'port_group', 'security_group', 'security_group_rule'];
+export const QUOTA_RESOURCES = Object.keys(COUNTED).sort() as QuotaResource[];
+export const DEFAULT_QUOTA = Object.fromEntries(QUOTA_RESOURCES.map((name) => [name, COUNTED[name].quota.limit])) as Quota;
 
-const TABLES = {
-  address_group: 'address_groups',
-  network: 'networks',
-  port: 'interfaces',
-  port_group: 'security_groups_port_groups',
-  rbac_policy: 'rbac_policies',
-  security_group: 'securitygroups',
-  security_group_rule: 'securitygrouprules',
-  subnet: 'subnets',
-} as const satisfies Record<QuotaResource, keyof Tables>;
+
+
+
 
 const wholeNumber = z.union([
   z.number(),
@@ -150,10 +139,10 @@ function withDefaults(set: readonly { resource: string; limit: number }[]): Quot
 
 async function countUsed(db: Db, projectId: string, resource: QuotaResource): Promise<number> {
   const { used } = await kysely(db)
-    .selectFrom(TABLES[resource])
+    .selectFrom(COUNTED[resource].table)
     .select(COUNT.as('used'))
     .where('project_id', '=', projectId)
-    .$if(MANAGEABLE.includes(resource), (query) => query.where('managed_by', 'is', null))
+    .$if(COUNTED[resource].quota.isManageable, (query) => query.where('managed_by', 'is', null))
     .executeTakeFirstOrThrow();
   return used;
 }

@@ -1,4 +1,5 @@
 import type { Db } from '@/lib/db/database';
+import type { ResourceKind } from '@/lib/model/kinds';
 
 import { asUsers, type User, USER_COLUMNS } from '../in-use';
 import type { SharedKind } from './schema';
@@ -27,7 +28,7 @@ export const RULE_COLUMNS = {
   address_group: 'remote_address_group_id',
 } as const;
 
-export function tablesOf(db: Db, kind: SharedKind): Tables {
+export function tablesOf(db: Db, kind: ResourceKind<{ isShareable: true }>): Tables {
   switch (kind) {
     case 'port_group':
       return { objects: db.portGroup, shares: db.portGroupShare };

@@ -1,10 +1,10 @@
+import { nounOf } from '@/lib/model/kinds';
 import type { Names } from '@/lib/policy/describe-rule';
 
 import { EVERYONE } from '../access';
 import { type Logged, titleOf } from '../activity/describe';
 import { changedFields, describeField, labelOf } from '../activity/differences';
-import { nounOf, type Snapshot } from '../activity/kinds';
-import { findExisting, referencesOf, rulesIn } from '../activity/names';
+import { findExisting, referencesOf, rulesIn, type Snapshot } from '../activity/names';
 import type { Read } from '../context';
 import { isServiceError } from '../errors';
 import { DEFAULT_GROUP_NAME } from '../security-groups/default-group';

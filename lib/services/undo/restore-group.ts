@@ -1,6 +1,5 @@
 import { changedFields } from '../activity/differences';
-import type { Snapshot } from '../activity/kinds';
-import { rulesIn } from '../activity/names';
+import { rulesIn, type Snapshot } from '../activity/names';
 import type { Write } from '../context';
 import { deleteRule } from '../rules/change';
 import { createRules } from '../rules/create';

@@ -1,5 +1,7 @@
+import type { ResourceKind } from '@/lib/model/kinds';
+
 import { changedFields } from '../activity/differences';
-import type { Snapshot } from '../activity/kinds';
+import type { Snapshot } from '../activity/names';
 import { getAddressGroup } from '../address-groups/read';
 import {
   addAddresses,
@@ -8,7 +10,7 @@ import {
   removeAddresses,
   updateAddressGroup,
 } from '../address-groups/write';
-import type { ObjectKind, Read, Target, Write } from '../context';
+import type { Read, Target, Write } from '../context';
 import { getInterface } from '../interfaces/read';
 import { deleteInterface, updateInterface } from '../interfaces/write';
 import { getNetwork } from '../networks/read';
@@ -51,7 +53,7 @@ export interface Reversal {
 
 const LABELS = ['name', 'description'];
 
-/** A kind that is missing here cannot be undone. */
+/** No other kind can be undone. */
 const REVERSALS = {
   rule: {
     fields: RULE_FIELDS,
@@ -140,7 +142,7 @@ const REVERSALS = {
     update: updateShare,
     remove: deleteShare,
   },
-} satisfies Partial<Record<ObjectKind, Reversal>>;
+} satisfies Record<ResourceKind, Reversal>;
 
 export function reversalOf(kind: string): Reversal | undefined {
   return Object.hasOwn(REVERSALS, kind) ? REVERSALS[kind as keyof typeof REVERSALS] : undefined;

@@ -1,6 +1,6 @@
 import { isOperator } from '@/lib/auth/permissions';
+import { nounOf, OBJECT_KINDS } from '@/lib/model/kinds';
 
-import { LISTED_KINDS, nounOf, OPERATORS_KINDS } from '../activity/kinds';
 import { getEntry, listActivity, listAuthors } from '../activity/read';
 import type { ActivityPage, Entry } from '../activity/schema';
 import type { Read } from '../context';
@@ -33,7 +33,7 @@ export async function viewActivity(read: Read, params: SearchParams): Promise<Ac
     cursor: param('page'),
   };
   const page = await unlessRefused(listActivity(read, filters));
-  const kinds = LISTED_KINDS.filter(
+  const kinds = OBJECT_KINDS.filter(
     (kind) => isOperator(read.actor) || !OPERATORS_KINDS.includes(kind),
   );
   return {
