@@ -9,6 +9,7 @@ import type { Enforcement } from '@/lib/enforce/types';
 import type { Metrics } from '@/lib/server/metrics';
 import type { ReadinessCheck } from '@/lib/server/readiness';
 import type { Settings } from '@/lib/server/settings';
+import { StatusWatch } from '@/lib/server/status-watch';
 import type { Store } from '@/lib/services/context';
 import type { RunJob } from '@/lib/services/jobs';
 
@@ -23,6 +24,7 @@ export interface RequestNotes {
 export interface Runtime extends Store {
   readonly settings: Settings;
   readonly enforcement: Enforcement;
+  readonly statusWatch: StatusWatch;
   readonly runJob: RunJob;
   readonly tracer: Tracer;
   readonly log: Logger;

@@ -23,6 +23,8 @@ const STATUSES = { queryKey: ['statuses'] };
 
 /** A connection can die without a word. Asking now and then is what finds that out. */
 const HEARTBEAT_MS = 10_000;
+/** The server may never have seen the passing state that we were given, and then sends no event. */
+const MOVING_MS = 1000;
 
 interface Live {
   snapshot: Snapshot | undefined;
@@ -48,7 +50,7 @@ export function LiveStatusProvider({ children }: { children: ReactNode }): React
     queryKey: [...STATUSES.queryKey, projectId, watched.round],
     queryFn: () => fetchStatuses(projectId, [...new Set(watched.keys.map(({ key }) => key))]),
     placeholderData: keepPreviousData,
-    refetchInterval: HEARTBEAT_MS,
+    refetchInterval: ({ state }) => (isMoving(state.data) ? MOVING_MS : HEARTBEAT_MS),
     structuralSharing: false,
     networkMode: 'always',
     gcTime: 0,
@@ -66,6 +68,13 @@ export function LiveStatusProvider({ children }: { children: ReactNode }): React
     return { snapshot: data, loss: isBroken ? 'no answer' : undefined, watch };
   }, [data, isBroken, watch]);
   return <LiveContext value={live}>{children}</LiveContext>;
+}
+
+function isMoving(data: Snapshot | Loss | undefined): boolean {
+  if (typeof data !== 'object') return false;
+  return Object.values(data.statuses).some(
+    (status) => status?.state === 'pending' || !!status?.lagging.length,
+  );
 }
 
 /** One request at a time however fast changes come, and always one begun after the last change. */

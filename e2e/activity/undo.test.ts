@@ -163,3 +163,30 @@ test('networks, subnets, shares and tags come back; an interface does not', asyn
   await undo(await latest());
   expect(await member.list('rbac_policy', `object_id=${id}`)).toEqual([]);
 });
+
+test('of a long list the log keeps what changed, and an undo takes back just that', async () => {
+  const many = Array.from({ length: 9900 }, (_, at) => `10.${at >> 8}.${at & 255}.0/24`);
+  const { id } = await member.create('address_group', { addresses: many });
+  const edit = async (verb: string, address: string) => {
+    await member.ok('PUT', `/v2.0/address-groups/${id}/${verb}_addresses`, {
+      addresses: [address],
+    });
+    return latest();
+  };
+  const added = await edit('add', '192.0.2.1/32');
+  const removed = await edit('remove', many[0]!);
+  const again = await edit('add', '192.0.2.2/32');
+  await edit('remove', '192.0.2.2/32');
+
+  const stored = await server.runtime.db.activityChange.findMany({
+    where: { activity_id: added.id },
+  });
+  expect(JSON.stringify(stored).length).toBeLessThan(2000);
+  const [change] = (await member.ok('GET', `/api/v1/activity/${added.id}`)).entry.changes;
+  expect(change.fields).toEqual([{ field: 'addresses', before: null, after: '192.0.2.1/32' }]);
+  expect(change.after).toMatchObject({ addresses: ['192.0.2.1/32'], unchanged_entries: 9900 });
+
+  expect(await refusalOf(again)).toContain('addresses: 192.0.2.2/32 removed');
+  for (const entry of [added, removed]) expect(outcome(await undo(entry))).toBe('200');
+  expect((await member.show('address_group', id)).addresses.sort()).toEqual(many.sort());
+});

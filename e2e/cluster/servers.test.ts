@@ -82,7 +82,7 @@ test('a token and a session that are ended at one server are refused by the othe
   for (const headers of credentials) {
     expect((await fetch(`${there.url}/api/v1/events`, { headers })).status).toBe(401);
   }
-  await here.create('address_group');
+  await here.create('address_group', { project_id: member.projectId });
   await expect.poll(() => streams.map(({ hasEnded }) => hasEnded)).toEqual([true, true]);
 });
 

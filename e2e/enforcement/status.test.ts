@@ -1,5 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 
+import { HEARTBEAT_MS } from '@/lib/server/status-watch';
+
 import { range } from '../support/client';
 import { portsReached } from '../support/packets';
 import { ovnOf, startTestServer } from '../support/server';
@@ -136,4 +138,29 @@ test('a change is announced on the event stream', async () => {
   await world.member.addRule(group, range(82));
   expect((await events.read()).value).toContain('event: changed');
   await events.cancel();
+});
+
+test("the event stream tells nothing of another project's writes", async () => {
+  const other = await world.server.admin.addAccount();
+  const { id } = await other.create('security_group');
+  await becomes('enforced');
+  await world.lab.nbctl('--wait=hv', 'sync');
+
+  const opened = Date.now();
+  const { url, token } = world.member;
+  const response = await fetch(`${url}/api/v1/events`, { headers: { 'x-auth-token': token! } });
+  const events = response.body!.getReader();
+  await events.read();
+  let heard = 0;
+  const hearing = (async () => {
+    while (!(await events.read()).done) heard++;
+  })();
+  for (let port = 1; port <= 10; port++) {
+    await other.addRule(id, range(port));
+    await reaches('applied', other, 'security_group', id);
+    await world.lab.nbctl('--wait=hv', 'sync');
+  }
+  await events.cancel();
+  await hearing;
+  expect(heard).toBeLessThanOrEqual((Date.now() - opened) / HEARTBEAT_MS);
 });

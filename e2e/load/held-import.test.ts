@@ -83,3 +83,41 @@ test('a large import does not wait for a backup', async () => {
   const { rules } = await importFile(await server.admin.addAccount(), file, 'dry_run=true');
   expect([rules.create, threads.length]).toEqual([2500, 1]);
 });
+
+test('on the embedded database too, a large job has a thread, and a refused one leaves nothing', async () => {
+  const embedded = await startTestServer({ database: 'embedded' });
+  onTestFinished(embedded.stop);
+  const member = await embedded.admin.addAccount();
+  const threads = watchThreads();
+  const manifest = (
+    name: string,
+    more = '',
+  ) => `{apiVersion: portcullis/v1, kind: SecurityGroup, metadata: {name: ${name}},
+    spec: {ingress: [{protocol: tcp, ports: [${PORTS}], cidr: [${PREFIXES}]}${more}]}}`;
+
+  const [applied, other] = await Promise.all([
+    tryApply(member, manifest('web')),
+    embedded.admin.tryCreate('network'),
+  ]);
+  expect([applied, other].map(outcome)).toEqual(['200', '201']);
+  expect(threads).toHaveLength(1);
+  const refused = await tryApply(member, manifest('db', ', {protocol: tcp, portGroup: missing}'));
+  expect(outcome(refused)).toBe('400 InvalidInput');
+  expect(await member.list('security_group', 'name=db')).toEqual([]);
+  expect(await member.list('security_group_rule', 'protocol=tcp')).toHaveLength(2500);
+});
+
+test('a manifest that spells out more rules than the quota is refused before it is all read', async () => {
+  const member = await server.admin.addAccount();
+  const [ports, prefixes] = [
+    times(330, (at) => 1000 + 2 * at),
+    times(300, (at) => `10.${at >> 7}.${2 * (at & 127)}.0/24`),
+  ];
+  const reply = await tryApply(
+    member,
+    `{apiVersion: portcullis/v1, kind: SecurityGroup, metadata: {name: web},
+      spec: {ingress: [{protocol: tcp, ports: [${ports}], cidr: [${prefixes}]}]}}`,
+  );
+  expect(outcome(reply)).toBe('409 OverQuota');
+  expect(reply.body.NeutronError.message).toContain('this needs more than 10000');
+});

@@ -1,3 +1,4 @@
+import { scanJson } from '@/lib/formats/scan-json';
 import { ServiceError } from '@/lib/services/errors';
 import { bodyTooLarge, type Limits } from '@/lib/services/limits';
 
@@ -34,13 +35,10 @@ export async function readBytes(request: Request, limit: number): Promise<Buffer
 }
 
 function depthOf(text: string): number {
-  let [depth, deepest, isInString] = [0, 0, false];
-  for (let index = 0; index < text.length; index++) {
-    const character = text[index];
-    if (character === '"') isInString = !isInString;
-    else if (isInString) index += character === '\\' ? 1 : 0;
-    else if (character === '{' || character === '[') deepest = Math.max(deepest, ++depth);
-    else if (character === '}' || character === ']') depth--;
-  }
+  let [depth, deepest] = [0, 0];
+  scanJson(text, (first) => {
+    if (first === '{' || first === '[') deepest = Math.max(deepest, ++depth);
+    if (first === '}' || first === ']') depth--;
+  });
   return deepest;
 }

@@ -17,12 +17,13 @@ export interface Database {
   /** The embedded database has one session, which no other server shares. */
   readonly embedded: boolean;
   readonly trouble: OpenPool['trouble'];
+  readonly lend: OpenPool['lend'];
   close(): Promise<void>;
 }
 
 /** Connects, and brings the schema up to date. */
 export async function openDatabase(options: Parameters<typeof openPool>[0]): Promise<Database> {
-  const { pool, embedded, trouble, close } = await openPool(options);
+  const { pool, embedded, trouble, lend, close } = await openPool(options);
   try {
     if (!options.isAuxiliary) await migrate(pool);
   } catch (error) {
@@ -36,6 +37,7 @@ export async function openDatabase(options: Parameters<typeof openPool>[0]): Pro
     pool,
     embedded,
     trouble,
+    lend,
     async close() {
       await client.$disconnect();
       await close();

@@ -1,5 +1,11 @@
+import type { MessagePort } from 'node:worker_threads';
 import pg from 'pg';
-import { type EmbeddedTrouble, openEmbeddedPool } from './embedded/embedded-pool';
+import {
+  type EmbeddedPool,
+  type EmbeddedTrouble,
+  openBorrowedPool,
+  openEmbeddedPool,
+} from './embedded/embedded-pool';
 import { newSessionName } from './evict';
 import { Heartbeat } from './heartbeat';
 import { announcePresence } from './presence';
@@ -20,6 +26,8 @@ export interface PoolOptions {
   /** A PostgreSQL server. Without one, the embedded database in `dataDir` is used. */
   databaseUrl?: string;
   dataDir: string;
+  /** In a thread: the port that the server's `lend` gave, in place of `dataDir`. */
+  lender?: MessagePort;
   /** Hears of failures that belong to no query, such as a lost idle connection. */
   onError(error: Error): void;
   /** For a command or a thread that works beside the servers. It migrates nothing, and evicts nobody. */
@@ -32,14 +40,17 @@ export interface OpenPool {
   embedded: boolean;
   /** What keeps the embedded database from taking changes. A PostgreSQL server has none. */
   trouble(): EmbeddedTrouble | undefined;
+  lend?: EmbeddedPool['lend'];
   close(): Promise<void>;
 }
 
 export async function openPool(options: PoolOptions): Promise<OpenPool> {
-  const { databaseUrl, dataDir, onError } = options;
-  const { pool, trouble, close } = databaseUrl
+  const { databaseUrl, dataDir, lender, onError } = options;
+  const { pool, trouble, lend, close } = databaseUrl
     ? await openServerPool(databaseUrl, options)
-    : await openEmbeddedPool({ dataDir, onError });
+    : lender
+      ? openBorrowedPool(lender)
+      : await openEmbeddedPool({ dataDir, onError });
 
   pool.on('error', (error) => {
     if (!pool.ending) onError(error);
@@ -49,7 +60,7 @@ export async function openPool(options: PoolOptions): Promise<OpenPool> {
   pool.on('connect', (client) => client.on('error', () => {}));
 
   let closing: Promise<void> | undefined;
-  return { pool, embedded: !databaseUrl, trouble, close: () => (closing ??= close()) };
+  return { pool, embedded: !databaseUrl, trouble, lend, close: () => (closing ??= close()) };
 }
 
 async function openServerPool(

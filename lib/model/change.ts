@@ -41,13 +41,18 @@ export function subjectsOfChanges(actor: Actor, changes: readonly Change[]): Enf
   const gone = new Set(changes.flatMap(({ id, after }) => (after ? [] : id)));
   const subjects = changes
     .filter(({ projectId }) => isOperator(actor) || projectId === actor.projectId)
-    .flatMap(<Kind extends ObjectKind>(change: Change<Kind>) => EFFECTS[change.kind].awaited(change) ?? [])
+    .flatMap(
+      <Kind extends ObjectKind>(change: Change<Kind>) => EFFECTS[change.kind].awaited(change) ?? [],
+    )
     .filter(({ id }) => !gone.has(id));
   return [...new Map(subjects.map((subject) => [subject.id, subject])).values()];
 }
 
 /** Each object of one kind as it was before the whole write and is after it. */
-export function netChanges<Kind extends ObjectKind>(changes: readonly Change[], kind: Kind): Transition<KindStates[Kind]>[] {
+export function netChanges<Kind extends ObjectKind>(
+  changes: readonly Change[],
+  kind: Kind,
+): Transition<KindStates[Kind]>[] {
   const byId = new Map<string, Transition<object>>();
   for (const { id, before, after } of changes.filter((change) => change.kind === kind)) {
     byId.set(id, { id, before: (byId.get(id) ?? { before }).before, after });

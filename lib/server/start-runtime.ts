@@ -14,8 +14,9 @@ import { OutageLog } from './outage-log';
 import { Pruner } from './pruner';
 import { ReadinessCheck } from './readiness';
 import type { Settings } from './settings';
+import { StatusWatch } from './status-watch';
 import { createStore } from './store';
-import { queueingWrites } from './turns';
+import { inFairTurns } from './turns';
 import { followWithdrawals } from './withdrawals';
 
 export interface StartedRuntime extends Runtime {
@@ -57,8 +58,14 @@ export async function startRuntime(settings: Settings): Promise<StartedRuntime> 
     const { activeInterfaces, chassis, outranked } = enforcement;
     const shared = { limits, activeInterfaces, binder: { driverOrder, chassis }, outranked };
     const afterCommit = enforcement.wake;
-    const store = queueingWrites(createStore(database, shared, afterCommit));
-    const jobs = new JobRunner({ store, shared, databaseUrl: settings.databaseUrl, afterCommit });
+    const store = inFairTurns(createStore(database, shared, afterCommit));
+    const jobs = new JobRunner({
+      store,
+      shared,
+      database,
+      databaseUrl: settings.databaseUrl,
+      afterCommit,
+    });
     const expiry = new ExpiryTimer(store, log);
     enforcement.onWrite(() => expiry.wake());
     expiry.wake();
@@ -76,6 +83,7 @@ export async function startRuntime(settings: Settings): Promise<StartedRuntime> 
       runJob: jobs.run,
       settings,
       enforcement,
+      statusWatch: new StatusWatch({ store, enforcement }),
       tracer: agentTracer(enforcement.agents, ovnTracer(settings.ovn, enforcement)),
       log,
       metrics: createMetrics(enforcement),

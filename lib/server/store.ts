@@ -2,7 +2,7 @@ import type { SqlBool } from 'kysely';
 
 import type { Actor } from '@/lib/auth/permissions';
 import type { Database } from '@/lib/db/database';
-import { inTransaction, type Transaction } from '@/lib/db/transaction';
+import { inSnapshot, inTransaction, type Transaction } from '@/lib/db/transaction';
 import type { Change } from '@/lib/model/change';
 import type { Store, Write } from '@/lib/services/context';
 import { checkGuardrails, claimGuardrails } from '@/lib/services/guardrails/guard';
@@ -60,7 +60,7 @@ export function createStore(
   }
 
   return {
-    read: (actor, work) => work({ ...shared, actor, db: database.client }),
+    read: (actor, work) => inSnapshot(database, (db) => work({ ...shared, actor, db })),
 
     async write(actor, work, { review, undoes, onBreaches } = {}) {
       // The room that is left is for closing what expires.

@@ -1,3 +1,4 @@
+import type { Change } from '@/lib/model/change';
 import type { KindStates, ObjectKind } from '@/lib/model/kinds';
 import type { Transition } from '@/lib/model/kinds/descriptor';
 
@@ -5,17 +6,30 @@ import type { Write } from './context';
 
 type Owned<Kind extends ObjectKind> = KindStates[Kind] & { id: string; project_id: string };
 
-export function announceCreate<Kind extends ObjectKind, State extends Owned<Kind>>(write: Write, kind: Kind, after: State): State {
+export function announceCreate<Kind extends ObjectKind, State extends Owned<Kind>>(
+  write: Write,
+  kind: Kind,
+  after: State,
+): State {
   announce(write, kind, after, { after });
   return after;
 }
 
-export function announceUpdate<Kind extends ObjectKind, State extends Owned<Kind>>(write: Write, kind: Kind, before: State, after: State): State {
+export function announceUpdate<Kind extends ObjectKind, State extends Owned<Kind>>(
+  write: Write,
+  kind: Kind,
+  before: State,
+  after: State,
+): State {
   announce(write, kind, after, { before, after });
   return after;
 }
 
-export function announceDelete<Kind extends ObjectKind>(write: Write, kind: Kind, before: Owned<Kind>): void {
+export function announceDelete<Kind extends ObjectKind>(
+  write: Write,
+  kind: Kind,
+  before: Owned<Kind>,
+): void {
   announce(write, kind, before, { before });
 }
 

@@ -2,7 +2,6 @@ import type { Actor } from '@/lib/auth/permissions';
 import type { Db } from '@/lib/db/database';
 import type { Chassis } from '@/lib/enforce/types';
 import type { Change } from '@/lib/model/change';
-import type { ObjectKind } from '@/lib/model/kinds';
 
 import type { Outranked } from './impact/adopted-ports';
 import type { Scene } from './impact/scene';
@@ -42,10 +41,6 @@ export interface Write extends Read {
   readonly manager?: string;
 }
 
-
-
-
-
 export type ChangeListener = (write: Write, changes: readonly Change[]) => Promise<void>;
 
 /** The object to change. With `revision`, the change is refused if the object has moved on. */
@@ -70,6 +65,10 @@ export interface Preview {
 
 /** The only way in to the services, for pages, server actions, the APIs and commands alike. */
 export interface Store {
+  /**
+   * `work` sees one state of the database. It holds a connection, which may be the only one, so it
+   * must not wait for anything else that needs the database, such as a status.
+   */
   read<T>(actor: Actor, work: (read: Read) => Promise<T>): Promise<T>;
   /** `work` may run again after a deadlock, so it must have no effect outside the database. */
   write<T>(actor: Actor, work: (write: Write) => Promise<T>, options?: WriteOptions): Promise<T>;

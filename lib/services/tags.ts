@@ -1,6 +1,11 @@
 import { z } from 'zod';
 
-import { type KindStates, type ResourceKind, resourcesWith, resourceTable } from '@/lib/model/kinds';
+import {
+  type KindStates,
+  type ResourceKind,
+  resourcesWith,
+  resourceTable,
+} from '@/lib/model/kinds';
 import { quoted } from '@/lib/policy/parsed';
 
 import { openForChange } from './access';
@@ -16,8 +21,6 @@ import { getSecurityGroup } from './security-groups/read';
 import { nextRevision, tagList } from './standard';
 import { getSubnet } from './subnets/read';
 import { validate } from './validate';
-
-
 
 const GETTERS: { [Kind in TaggableKind]: (read: Read, id: string) => Promise<KindStates[Kind]> } = {
   address_group: getAddressGroup,
@@ -80,9 +83,13 @@ async function changeTags(
   target: Target,
   change: (tags: string[]) => unknown,
 ): Promise<string[]> {
-  const get: (read: Read, id: string) => Promise<KindStates[TaggableKind]> = GETTERS[validate(kindInput, kind)];
+  const get: (read: Read, id: string) => Promise<KindStates[TaggableKind]> =
+    GETTERS[validate(kindInput, kind)];
   const before = await openForChange(write, target, get);
   const { tags } = validate(tagsInput, change(before.tags), 'InvalidInput');
-  await resourceTable(write.db, kind).updateMany({ where: { id: before.id }, data: { tags, ...nextRevision() } });
+  await resourceTable(write.db, kind).updateMany({
+    where: { id: before.id },
+    data: { tags, ...nextRevision() },
+  });
   return announceUpdate(write, kind, before, await get(write, before.id)).tags;
 }

@@ -3,9 +3,7 @@ import { KINDS, resourceTable } from '@/lib/model/kinds';
 
 import { authorize, ownedBy, visibleTo } from './access';
 import type { Read } from './context';
-import type { Enforced } from './subject';
-
-
+import { type Enforced, ENFORCED_KINDS } from './subject';
 
 /** Keeps the subjects that exist for the actor. */
 export async function visibleSubjects(
@@ -22,9 +20,24 @@ export async function visibleSubjects(
   return visible;
 }
 
-async function findVisible({ db, actor }: Read, kind: Enforced['kind'], where: object): Promise<{ id: string }[]> {
+export async function allVisibleSubjects(read: Read): Promise<Enforced[]> {
+  authorize(read, 'policy:read');
+  const found: Enforced[][] = [];
+  for (const kind of ENFORCED_KINDS) {
+    const ids = (await findVisible(read, kind, {})).map(({ id }) => id);
+    found.push(ids.sort().map((id) => ({ kind, id })));
+  }
+  return found.flat();
+}
+
+async function findVisible(
+  { db, actor }: Read,
+  kind: Enforced['kind'],
+  where: object,
+): Promise<{ id: string }[]> {
   const select = { id: true } as const;
-  if (kind === 'port_security') return isOperator(actor) ? db.portSecurity.findMany({ where, select }) : [];
+  if (kind === 'port_security')
+    return isOperator(actor) ? db.portSecurity.findMany({ where, select }) : [];
   const scope = KINDS[kind].resource.isShareable ? visibleTo(actor) : ownedBy(actor);
   return resourceTable(db, kind).findMany({ where: { ...where, ...scope }, select });
 }

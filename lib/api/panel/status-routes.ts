@@ -52,7 +52,8 @@ export const statusRoutes: Route[] = [
     method: 'GET',
     path: '/api/v1/events',
     tag: 'Enforcement',
-    summary: 'Stream a server-sent event, "changed", whenever any status may have changed',
+    summary:
+      'Stream a server-sent event, "changed", whenever a status that you can see may have changed',
     status: 200,
     handle: streamChanges,
   },

@@ -1,9 +1,12 @@
 import { join, resolve } from 'node:path';
+import type { MessagePort } from 'node:worker_threads';
 import pg from 'pg';
 import { lockDirectory } from '../directory-lock';
 import { startDatabaseThread } from './database-thread';
+import { borrowSocket, lendSession } from './lend-session';
 import { fillReserve } from './reserve';
 import { receiveVisitors } from './visitors';
+import { WorkerSocket } from './worker-socket';
 
 const MAINTENANCE_INTERVAL_MS = 5 * 60_000;
 const DISK_CHECK_MS = 1000;
@@ -13,6 +16,8 @@ export type EmbeddedTrouble = 'disk_full' | 'database_stopped';
 export interface EmbeddedPool {
   pool: pg.Pool;
   trouble(): EmbeddedTrouble | undefined;
+  /** Gives a port for a thread to open the database by. Absent in such a thread. */
+  lend?(): MessagePort;
   close(): Promise<void>;
 }
 
@@ -35,20 +40,7 @@ export async function openEmbeddedPool({
     throw error;
   });
 
-  const pool = new pg.Pool({
-    max: 1,
-    pipeline: true,
-    idleTimeoutMillis: 0,
-    user: 'postgres',
-    database: 'postgres',
-    ssl: false,
-    stream: thread.openSocket,
-    // The session outlives its clients, and the last one may have left in mid-transaction.
-    onConnect: async (client) => {
-      await client.query('ROLLBACK');
-      await client.query('DISCARD ALL');
-    },
-  });
+  const pool = poolOver(thread.openSocket, Infinity);
   lock.answerWith(receiveVisitors(pool, dataDir));
   const stopMaintenance = repeat(() => maintain(pool).catch(onError), maintenanceIntervalMs);
 
@@ -65,6 +57,7 @@ export async function openEmbeddedPool({
   return {
     pool,
     trouble: () => (isFull ? 'disk_full' : thread.isRunning() ? undefined : 'database_stopped'),
+    lend: () => lendSession(pool, thread),
     async close() {
       await Promise.all([stopMaintenance(), stopChecking()]);
       await pool.end();
@@ -72,6 +65,30 @@ export async function openEmbeddedPool({
       await lock.release();
     },
   };
+}
+
+/** A thread's pool, which gives the session back whenever it is between transactions. */
+export function openBorrowedPool(lender: MessagePort): EmbeddedPool {
+  const pool = poolOver(() => borrowSocket(lender), 1);
+  return { pool, trouble: () => undefined, close: () => pool.end().finally(() => lender.close()) };
+}
+
+function poolOver(openSocket: () => WorkerSocket, maxUses: number): pg.Pool {
+  return new pg.Pool({
+    max: 1,
+    maxUses,
+    pipeline: true,
+    idleTimeoutMillis: 0,
+    user: 'postgres',
+    database: 'postgres',
+    ssl: false,
+    stream: openSocket,
+    // The session outlives its clients, and the last one may have left in mid-transaction.
+    onConnect: async (client) => {
+      await client.query('ROLLBACK');
+      await client.query('DISCARD ALL');
+    },
+  });
 }
 
 /**

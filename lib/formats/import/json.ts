@@ -1,3 +1,4 @@
+import { scanJson } from '../scan-json';
 import { ImportError, type ImportLimits, overLimit } from './plan';
 
 /** Neutron writes about 20 values for a rule. Without a bound, 50 MiB of `{},` takes gigabytes. */
@@ -22,8 +23,7 @@ function splitValues(text: string, limits: ImportLimits): [start: number, end: n
   const mostValues = limits.importRules * VALUES_PER_RULE;
   const spans: [number, number][] = [];
   let [depth, start, weight] = [0, 0, 0];
-  for (let at = 0; at < text.length; at++) {
-    const character = text.charAt(at);
+  const isWhole = scanJson(text, (character, at) => {
     if (character === '{' || character === '[') {
       if (depth++ === 0) start = at;
       if (depth > limits.jsonDepth) throw overLimit(limits.jsonDepth, 'levels of nesting');
@@ -34,15 +34,15 @@ function splitValues(text: string, limits: ImportLimits): [start: number, end: n
         throw invalid(text, at, 'there is a comment or other text outside the brackets');
     } else if (character === '}' || character === ']') {
       if (--depth === 0) spans.push([start, at + 1]);
-    } else if (character === '"') {
-      for (at++; at < text.length && text[at] !== '"'; at++) if (text[at] === '\\') at++;
     } else if (character === ',') {
       weight++;
     }
     if (weight > mostValues || spans.length > limits.importRules) {
       throw overLimit(limits.importRules, 'rules in one import, and this file holds far more data');
     }
-  }
+  });
+  // A broken token is for the parser to explain, unless the file just ends in the middle of it.
+  if (!isWhole && /[\]}]$/.test(text.trimEnd())) return [...spans, [start, text.length]];
   if (depth > 0) throw invalid(text, text.length, 'it ends too soon, as if it was cut short');
   return spans;
 }

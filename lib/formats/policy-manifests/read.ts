@@ -55,15 +55,20 @@ export function refuseAt(source: SourceDocument, path: FieldPath, message: strin
   throw new ManifestError([{ file: source.file, line, field, message }]);
 }
 
-/** Gives one object for each document, or throws a `ManifestError` with the faults of them all. */
+/**
+ * Gives one object for each document, or throws a `ManifestError` with the faults of them all.
+ * `onRule` hears of each rule as it is spelt out, and may throw to end the reading.
+ */
 export function readPolicyManifests(
   documents: readonly SourceDocument[],
   mostRules: number,
+  onRule?: (expiry: Date | null) => void,
 ): Declared[] {
   const problems: Problem[] = [];
   let rules = 0;
   const declared = documents.flatMap((source) => {
-    const countRule = (): void => {
+    const countRule = (expiry: Date | null): void => {
+      onRule?.(expiry);
       if (++rules > mostRules) refuseAt(source, [], `the limit is ${mostRules} rules in one apply`);
     };
     try {
@@ -91,7 +96,7 @@ export function holdsMoreRules(documents: readonly SourceDocument[], count: numb
   });
 }
 
-function readManifest(source: SourceDocument, countRule: () => void): Declared {
+function readManifest(source: SourceDocument, countRule: (expiry: Date | null) => void): Declared {
   const { kind } = Object(source.value) as { kind?: unknown };
   if (!isPolicyKind(kind)) refuseAt(source, ['kind'], 'is not a kind of policy');
   const checked = checkDocument(POLICY_SCHEMAS[kind], source);
@@ -130,7 +135,7 @@ function readManifest(source: SourceDocument, countRule: () => void): Declared {
       const path = ['spec', direction, index];
       const expires_at = expiresAt === undefined ? null : new Date(expiresAt);
       for (const fields of readRuleEntry(entry, direction, below(path))) {
-        countRule();
+        countRule(expires_at);
         rules.push({ path, description, tags, expires_at, ...fields });
       }
     }

@@ -11,11 +11,25 @@ export const rule = {
   noun: 'rule',
   audience: 'project',
   parent: 'security_group_id',
-  references: { security_group_id: true, port_group_id: true, remote_group_id: true, remote_address_group_id: true },
-  keys: (change) => [objectKey('rule', change.id), objectKey('rule_set', lastState(change).security_group_id)],
+  references: {
+    security_group_id: true,
+    port_group_id: true,
+    remote_group_id: true,
+    remote_address_group_id: true,
+  },
+  keys: (change) => [
+    objectKey('rule', change.id),
+    objectKey('rule_set', lastState(change).security_group_id),
+  ],
   awaited: (change) => ({ kind: 'security_group', id: lastState(change).security_group_id }),
   resource: {
- table: 'securitygrouprules', model: (db) => db.rule, quota: { name: 'security_group_rule', limit: 10_000, isManageable: true }, hasName: false, hasTags: true, isShareable: false },
+    table: 'securitygrouprules',
+    model: (db) => db.rule,
+    quota: { name: 'security_group_rule', limit: 10_000, isManageable: true },
+    hasName: false,
+    hasTags: true,
+    isShareable: false,
+  },
 } as const satisfies KindDescriptor<SecurityGroupRule>;
 
 export const securityGroup = {
@@ -30,7 +44,13 @@ export const securityGroup = {
   },
   awaited: () => null,
   resource: {
- table: 'securitygroups', model: (db) => db.securityGroup, quota: { name: 'security_group', limit: 100, isManageable: true }, hasName: true, hasTags: true, isShareable: true },
+    table: 'securitygroups',
+    model: (db) => db.securityGroup,
+    quota: { name: 'security_group', limit: 100, isManageable: true },
+    hasName: true,
+    hasTags: true,
+    isShareable: true,
+  },
 } as const satisfies KindDescriptor<SecurityGroup>;
 
 export const portGroup = {
@@ -41,7 +61,13 @@ export const portGroup = {
   keys: ({ id }) => [objectKey('port_group', id)],
   awaited: ({ id, before }) => (before ? { kind: 'port_group', id } : null),
   resource: {
- table: 'security_groups_port_groups', model: (db) => db.portGroup, quota: { name: 'port_group', limit: 100, isManageable: true }, hasName: true, hasTags: true, isShareable: true },
+    table: 'security_groups_port_groups',
+    model: (db) => db.portGroup,
+    quota: { name: 'port_group', limit: 100, isManageable: true },
+    hasName: true,
+    hasTags: true,
+    isShareable: true,
+  },
 } as const satisfies KindDescriptor<PortGroup>;
 
 export const addressGroup = {
@@ -52,7 +78,13 @@ export const addressGroup = {
   keys: ({ id }) => [objectKey('address_group', id)],
   awaited: ({ id, before }) => (before ? { kind: 'address_group', id } : null),
   resource: {
- table: 'address_groups', model: (db) => db.addressGroup, quota: { name: 'address_group', limit: 1000, isManageable: false }, hasName: true, hasTags: true, isShareable: true },
+    table: 'address_groups',
+    model: (db) => db.addressGroup,
+    quota: { name: 'address_group', limit: 1000, isManageable: false },
+    hasName: true,
+    hasTags: true,
+    isShareable: true,
+  },
 } as const satisfies KindDescriptor<AddressGroup>;
 
 export const share = {
@@ -62,5 +94,11 @@ export const share = {
   references: { object_id: true, target_tenant: true },
   ...NOT_ENFORCED,
   resource: {
- table: 'rbac_policies', model: (db) => db.share, quota: { name: 'rbac_policy', limit: 1000, isManageable: false }, hasName: false, hasTags: false, isShareable: false },
+    table: 'rbac_policies',
+    model: (db) => db.share,
+    quota: { name: 'rbac_policy', limit: 1000, isManageable: false },
+    hasName: false,
+    hasTags: false,
+    isShareable: false,
+  },
 } as const satisfies KindDescriptor<Share>;

@@ -13,7 +13,12 @@ const OPERATORS = { audience: 'operators', parent: null, references: {}, resourc
 
 /** One that the backends follow under its own key. */
 function compiled(kind: CompiledKind, noun: string) {
-  return { ...OPERATORS, noun, keys: ({ id }) => [objectKey(kind, id)], awaited: () => null } satisfies KindDescriptor<object>;
+  return {
+    ...OPERATORS,
+    noun,
+    keys: ({ id }) => [objectKey(kind, id)],
+    awaited: () => null,
+  } satisfies KindDescriptor<object>;
 }
 
 export const host = compiled('host', 'host');

@@ -85,12 +85,16 @@ export type ResourceKind<Traits = object> = {
   [Kind in ObjectKind]: (typeof KINDS)[Kind]['resource'] extends Traits & object ? Kind : never;
 }[ObjectKind];
 
-export const RESOURCE_KINDS = OBJECT_KINDS.filter((kind): kind is ResourceKind => KINDS[kind].resource !== null);
+export const RESOURCE_KINDS = OBJECT_KINDS.filter(
+  (kind): kind is ResourceKind => KINDS[kind].resource !== null,
+);
 
 export function resourcesWith<Trait extends keyof ResourceTraits & `${'has' | 'is'}${string}`>(
   trait: Trait,
 ): ResourceKind<Record<Trait, true>>[] {
-  return RESOURCE_KINDS.filter((kind) => KINDS[kind].resource[trait]) as ResourceKind<Record<Trait, true>>[];
+  return RESOURCE_KINDS.filter((kind) => KINDS[kind].resource[trait]) as ResourceKind<
+    Record<Trait, true>
+  >[];
 }
 
 /** The log may hold a kind that this version does not know. */

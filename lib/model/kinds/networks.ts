@@ -9,12 +9,26 @@ export const networkInterface = {
   noun: 'interface',
   audience: 'project',
   parent: null,
-  references: { network_id: true, security_groups: true, device_id: false, 'binding:host_id': false },
+  references: {
+    network_id: true,
+    security_groups: true,
+    device_id: false,
+    'binding:host_id': false,
+  },
   keys: (change) => [objectKey('interface', change.id), ...memberSetsOf(change)],
   // Once it is deleted, its network waits for the switch that it has left.
-  awaited: (change) => (change.after ? { kind: 'interface', id: change.id } : { kind: 'network', id: lastState(change).network_id }),
+  awaited: (change) =>
+    change.after
+      ? { kind: 'interface', id: change.id }
+      : { kind: 'network', id: lastState(change).network_id },
   resource: {
- table: 'interfaces', model: (db) => db.interface, quota: { name: 'port', limit: 5000, isManageable: true }, hasName: true, hasTags: true, isShareable: false },
+    table: 'interfaces',
+    model: (db) => db.interface,
+    quota: { name: 'port', limit: 5000, isManageable: true },
+    hasName: true,
+    hasTags: true,
+    isShareable: false,
+  },
 } as const satisfies KindDescriptor<Interface>;
 
 export const network = {
@@ -25,7 +39,13 @@ export const network = {
   keys: ({ id }) => [objectKey('network', id)],
   awaited: () => null,
   resource: {
- table: 'networks', model: (db) => db.network, quota: { name: 'network', limit: 100, isManageable: false }, hasName: true, hasTags: true, isShareable: true },
+    table: 'networks',
+    model: (db) => db.network,
+    quota: { name: 'network', limit: 100, isManageable: false },
+    hasName: true,
+    hasTags: true,
+    isShareable: true,
+  },
 } as const satisfies KindDescriptor<Network>;
 
 export const subnet = {
@@ -36,7 +56,13 @@ export const subnet = {
   keys: (change) => [objectKey('network', lastState(change).network_id)],
   awaited: () => null,
   resource: {
- table: 'subnets', model: (db) => db.subnet, quota: { name: 'subnet', limit: 100, isManageable: false }, hasName: true, hasTags: true, isShareable: false },
+    table: 'subnets',
+    model: (db) => db.subnet,
+    quota: { name: 'subnet', limit: 100, isManageable: false },
+    hasName: true,
+    hasTags: true,
+    isShareable: false,
+  },
 } as const satisfies KindDescriptor<Subnet>;
 
 export const instance = {
@@ -51,7 +77,8 @@ export const instance = {
 
 /** The groups that an interface's change gives addresses to, or takes them from. */
 function memberSetsOf({ before, after }: Transition<Interface>): ObjectKey[] {
-  const addressesOf = (port?: Interface): string => JSON.stringify([port?.fixed_ips, port?.allowed_address_pairs]);
+  const addressesOf = (port?: Interface): string =>
+    JSON.stringify([port?.fixed_ips, port?.allowed_address_pairs]);
   const hasMoved = addressesOf(before) !== addressesOf(after);
   const [left, joined] = [before?.security_groups ?? [], after?.security_groups ?? []];
   return [...left, ...joined]

@@ -1,7 +1,6 @@
 // Kinds that are only logged. What they cause on a switch is announced as changes of other kinds.
 import { NOT_ENFORCED } from './descriptor';
 
-
 const RECORD = { ...NOT_ENFORCED, parent: null, references: {}, resource: null } as const;
 const OF_PROJECT = { ...RECORD, audience: 'project' } as const;
 const OF_IDENTITY = { ...RECORD, audience: 'operators' } as const;

@@ -1,8 +1,9 @@
+import type { MessagePort } from 'node:worker_threads';
+
 import type { Actor } from '@/lib/auth/permissions';
 import type { Chassis } from '@/lib/enforce/types';
 import type { ServiceError } from '@/lib/services/errors';
 import type { Outranked } from '@/lib/services/impact/adopted-ports';
-import type { ImportProgress } from '@/lib/services/import/schema';
 import type { JobName } from '@/lib/services/jobs';
 import type { Limits } from '@/lib/services/limits';
 
@@ -11,7 +12,9 @@ export interface Assignment {
   name: JobName;
   actor: Actor;
   input: unknown;
-  databaseUrl: string;
+  database: { databaseUrl?: string; lender?: MessagePort };
+  /** Takes an `ImportProgress` now and then. */
+  progress: MessagePort;
   limits: Limits;
   activeInterfaces: Set<string>;
   driverOrder: readonly string[];
@@ -19,8 +22,6 @@ export interface Assignment {
   outranked: Outranked;
 }
 
-/** Any other failure ends the thread with an uncaught error. */
+/** A `ServiceError` would lose its code on the way. Any other failure is thrown. */
 export type FromJob =
-  | { progress: ImportProgress }
-  | { result: unknown }
-  | { refusal: Pick<ServiceError, 'code' | 'message' | 'details'> };
+  { result: unknown } | { refusal: Pick<ServiceError, 'code' | 'message' | 'details'> };

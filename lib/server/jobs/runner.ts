@@ -1,11 +1,17 @@
-import { Worker } from 'node:worker_threads';
+import { pathToFileURL } from 'node:url';
+import { MessageChannel } from 'node:worker_threads';
 
+import { Piscina } from 'piscina';
+
+import type { Database } from '@/lib/db/database';
 import { helperProgram } from '@/lib/helper-programs';
 import { authorize } from '@/lib/services/access';
 import type { Store, Write } from '@/lib/services/context';
 import { ServiceError } from '@/lib/services/errors';
 import type { OnProgress } from '@/lib/services/import/run';
+import type { ImportProgress } from '@/lib/services/import/schema';
 import { type JobResult, JOBS, type RunJob } from '@/lib/services/jobs';
+import { diskFull } from '@/lib/services/outage';
 
 import { fairTurns } from '../turns';
 import type { Assignment, FromJob } from './messages';
@@ -16,64 +22,74 @@ const THREADS_AT_ONCE = { inProject: 1, inAll: 2 };
 interface RunnerParts {
   store: Store;
   shared: Pick<Write, 'limits' | 'activeInterfaces' | 'binder' | 'outranked'>;
-  /** Without one, every job runs here: the embedded database has no second connection. */
+  database: Database;
   databaseUrl: string | undefined;
   afterCommit(): void;
 }
 
-/** Gives each large job a thread, which ends with it and so returns its memory. */
+/** Runs each large job in a thread, which ends once it is idle and so returns its memory. */
 export class JobRunner {
   private readonly inTurn = fairTurns(THREADS_AT_ONCE);
-  private readonly threads = new Set<Worker>();
+  private readonly threads = new Piscina({
+    minThreads: 0,
+    maxThreads: THREADS_AT_ONCE.inAll,
+    execArgv: [],
+  });
   private isClosed = false;
 
   constructor(private readonly parts: RunnerParts) {}
 
   readonly run: RunJob = async (name, actor, input, onProgress) => {
-    const { store, shared, databaseUrl, afterCommit } = this.parts;
+    const { store, shared, database, afterCommit } = this.parts;
     const { limits, activeInterfaces, binder } = shared;
     // The job checks this too, but a caller who may not write must not cost a thread.
     await store.read(actor, async (read) => authorize(read, 'policy:write'));
     const context = { store, actor, limits, onProgress };
-    if (!databaseUrl || !(await JOBS[name].isLarge(context, input))) {
+    if (!(await JOBS[name].isLarge(context, input))) {
       return JOBS[name].run(context, input);
     }
     const result = await this.inTurn(actor.projectId, () => {
+      if (database.trouble() === 'disk_full') throw diskFull();
       const server = {
         activeInterfaces: new Set(activeInterfaces),
         driverOrder: binder.driverOrder,
         chassis: binder.chassis(),
         outranked: shared.outranked?.() ?? new Map(),
       };
-      return this.inThread({ name, actor, input, databaseUrl, limits, ...server }, onProgress);
+      return this.inThread({ name, actor, input, limits, ...server }, onProgress);
     });
     afterCommit();
     return result as JobResult<typeof name>;
   };
 
-  /** PostgreSQL rolls back what an ended thread had begun. */
+  /** The database rolls back what an ended thread had begun. */
   async close(): Promise<void> {
     this.isClosed = true;
-    await Promise.all([...this.threads].map((thread) => thread.terminate()));
+    await this.threads.destroy();
   }
 
-  private async inThread(workerData: Assignment, onProgress?: OnProgress): Promise<unknown> {
-    const program = await helperProgram('job-worker');
+  private async inThread(
+    job: Omit<Assignment, 'database' | 'progress'>,
+    onProgress?: OnProgress,
+  ): Promise<unknown> {
+    const filename = pathToFileURL(await helperProgram('job-worker')).href;
     const stopping = new ServiceError('ServiceUnavailable', 'The server is stopping.');
     if (this.isClosed) throw stopping;
-    const thread = new Worker(program, { workerData, execArgv: [] });
-    this.threads.add(thread);
-    return new Promise((resolve, reject) => {
-      thread.on('message', (sent: FromJob) => {
-        if ('progress' in sent) return onProgress?.(sent.progress);
-        if ('result' in sent) return resolve(sent.result);
-        reject(new ServiceError(sent.refusal.code, sent.refusal.message, sent.refusal.details));
+    const { port1: heard, port2: progress } = new MessageChannel();
+    heard.on('message', (step: ImportProgress) => onProgress?.(step));
+    const lender = this.parts.database.lend?.();
+    const assignment: Assignment = {
+      ...job,
+      progress,
+      database: { databaseUrl: this.parts.databaseUrl, lender },
+    };
+    const transferList = lender ? [progress, lender] : [progress];
+    const answer: FromJob = await this.threads
+      .run(assignment, { filename, transferList })
+      .catch((error: unknown) => {
+        throw this.isClosed ? stopping : error;
       });
-      thread.on('error', reject);
-      thread.on('exit', () => {
-        this.threads.delete(thread);
-        reject(this.isClosed ? stopping : new Error('A job ended without an answer.'));
-      });
-    });
+    if ('result' in answer) return answer.result;
+    throw new ServiceError(answer.refusal.code, answer.refusal.message, answer.refusal.details);
   }
 }

@@ -34,7 +34,9 @@ const LABELS: Record<string, string> = {
 /** The attributes in which two states of one object differ. */
 export function changedFields(before: Snapshot, after: Snapshot): string[] {
   const comparable = (object: Snapshot, field: string): unknown =>
-    field === 'addresses' ? new Set(object[field] as string[]) : (object[field] ?? null);
+    field === 'addresses' || field === 'ports'
+      ? new Set((object[field] as unknown[] | undefined)?.map((item) => formatItem(field, item)))
+      : (object[field] ?? null);
   return Object.keys({ ...before, ...after }).filter(
     (field) =>
       !DERIVED.has(field) &&

@@ -4,11 +4,12 @@ import type { Db } from '@/lib/db/database';
 import { anyOf, kysely } from '@/lib/db/query';
 import { descriptorOf, KINDS, resourcesWith } from '@/lib/model/kinds';
 
-
 /** The attributes that hold the ids of other objects. */
 const REFERENCES = new Set([
   'project_id',
-  ...Object.values(KINDS).flatMap(({ references }) => Object.entries(references).flatMap(([field, isOurs]) => (isOurs ? field : []))),
+  ...Object.values(KINDS).flatMap(({ references }) =>
+    Object.entries(references).flatMap(([field, isOurs]) => (isOurs ? field : [])),
+  ),
 ]);
 
 const NAMED_TABLES = [
@@ -50,13 +51,12 @@ export async function findExisting(db: Db, ids: readonly string[]): Promise<Map<
   if (ids.length === 0) return new Map();
   const query = kysely(db);
   const wanted = anyOf([...new Set(ids)]);
-  const rows = await NAMED_TABLES
-    .map(([kind, table]) =>
-      query
-        .selectFrom(table)
-        .select(['id', 'name', sql.lit(kind).as('kind')])
-        .where('id', '=', wanted),
-    )
+  const rows = await NAMED_TABLES.map(([kind, table]) =>
+    query
+      .selectFrom(table)
+      .select(['id', 'name', sql.lit(kind).as('kind')])
+      .where('id', '=', wanted),
+  )
     .reduce((all, ofKind) => all.unionAll(ofKind))
     .execute();
   return new Map(rows.map(({ id, ...named }) => [id, named]));

@@ -3,6 +3,9 @@ import { z } from 'zod';
 import { impactOutput } from '../impact/schema';
 import { text } from '../validate';
 
+/** An edit that leaves more of a group's entries than this alone is logged without them. */
+export const MOST_UNCHANGED_ENTRIES = 100;
+
 const named = z.object({ id: z.string(), name: z.string() });
 const snapshot = z.record(z.string(), z.unknown()).nullable().optional();
 const whole = z.union([z.int(), z.string().regex(/^\d+$/, 'must be a number').transform(Number)]);
@@ -38,7 +41,10 @@ const change = description.extend({
   subject: named
     .extend({ kind: z.string().nullable().describe('Null once it is deleted') })
     .describe('The object in whose history it stands: for a rule, its group'),
-  before: snapshot.describe("The whole object. Only in a single entry, and only one's own"),
+  before: snapshot.describe(
+    `The whole object, but of an edited list only what changed if over ${MOST_UNCHANGED_ENTRIES} entries did not: unchanged_entries counts those. ` +
+      "Only in a single entry, and only one's own",
+  ),
   after: snapshot,
 });
 

@@ -4,8 +4,6 @@ import type { ForeignPort } from '@/lib/enforce/foreign-ports';
 
 import type { Read } from '../context';
 
-
-
 /** The switches in OVN that hold an adopted port besides these, and so ACLs of ours. */
 export async function switchesInUse(
   { db }: Read,

@@ -3,8 +3,6 @@ import type { Withdrawal } from '@/lib/model/kinds/hosts';
 import { authorize } from '../access';
 import type { Write } from '../context';
 
-
-
 /**
  * Once an adopted port is gone or has changed, its addresses may be another guest's. While they are
  * withdrawn, no rule admits them by their groups, on any backend or in any view.

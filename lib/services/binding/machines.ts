@@ -36,11 +36,11 @@ export type Machine = z.infer<typeof machineOutput>;
 export type DriverOnMachine = z.infer<typeof driverOnMachine>;
 
 /** Every name that a driver could bind on or through: chassis, hosts, and declared wirings. */
-export function listMachines(runtime: Runtime, actor: Actor): Promise<Machine[]> {
+export async function listMachines(runtime: Runtime, actor: Actor): Promise<Machine[]> {
+  const states = await runtime.enforcement.agents.states();
   return runtime.read(actor, async (read) => {
     const hosts = await listHosts(read);
     const wirings = await loadWirings(read.db);
-    const states = await runtime.enforcement.agents.states();
     const allChassis = runtime.enforcement.chassis();
     const names = new Set([
       ...allChassis.map(({ hostname, name }) => hostname || name),

@@ -7,7 +7,7 @@ import type { Write } from '../context';
 import { type Holdings, loadHoldings } from '../holdings/load';
 import { recordOrigins, withTakeover } from '../holdings/origins';
 import type { Applied, ApplyOptions } from '../manifests/schema';
-import { enforceQuota } from '../quotas/quotas';
+import { enforceQuota, quotaCounter } from '../quotas/quotas';
 import { type Indexes, type Kept, KindIndex, type Match } from './match';
 import { applyObjects } from './objects';
 import { prune } from './prune';
@@ -20,8 +20,12 @@ export async function applyPolicy(
   documents: readonly SourceDocument[],
   { set, prune: isPruning }: ApplyOptions,
 ): Promise<Applied[]> {
-  const declared = readPolicyManifests(documents, write.limits.importRules);
   const projectId = await openProject(write, {});
+  // A few lines can spell out far more rules than the project may hold.
+  const countRule = await quotaCounter(write, projectId, 'security_group_rule');
+  const declared = readPolicyManifests(documents, write.limits.importRules, (expiry) => {
+    if (!expiry || expiry.getTime() > Date.now()) countRule();
+  });
   const holdings = await loadHoldings(write);
   const objects = declared.filter((each) => each.kind !== 'Share');
   const prunedSet = isPruning ? set : undefined;

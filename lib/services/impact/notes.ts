@@ -8,7 +8,6 @@ import { overlap } from '@/lib/policy/sets/blocks';
 
 import { adoptionNotes } from '../adoption/notes';
 import type { Interface } from '../interfaces/schema';
-import { netChanges } from './changed';
 import type { Comparison } from './comparisons';
 import type { ImpactEffect } from './schema';
 

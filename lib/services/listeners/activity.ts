@@ -6,6 +6,7 @@ import type { Names } from '@/lib/policy/describe-rule';
 import { groupBy } from '@/lib/policy/group-by';
 import { nameOf } from '@/lib/policy/name-of';
 
+import { abridge } from '../activity/abridge';
 import { describeChange, type Logged } from '../activity/describe';
 import { findExisting, referencesOf, type Snapshot, subjectIdOf } from '../activity/names';
 import type { Write } from '../context';
@@ -71,10 +72,11 @@ export async function recordActivity(
 function toRecorded({ kind, id, projectId, ...states }: Change): Recorded {
   // A group that is only renamed need not carry its thousands of rules, twice.
   const isEdit = states.before && states.after;
-  const [before, after] = [states.before, states.after].map((state) => {
+  const [wholeBefore, wholeAfter] = [states.before, states.after].map((state) => {
     const kept = isEdit ? { ...state, security_group_rules: undefined } : state;
     return kept && (JSON.parse(JSON.stringify(kept)) as Snapshot);
   });
+  const { before, after } = abridge({ before: wholeBefore, after: wholeAfter });
   const subjectId = subjectIdOf(kind, id, after ?? before ?? {});
   const references = projectId ? [subjectId, projectId] : [subjectId];
   for (const state of [before, after]) referencesOf(state, references);

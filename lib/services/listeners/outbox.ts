@@ -45,7 +45,3 @@ export async function queueForCompiling(
   await notify(db, OUTBOX_CHANNEL, String(generation));
   return Number(generation);
 }
-
-
-
-

@@ -11,8 +11,6 @@ import { validate } from '../validate';
 
 export const UNLIMITED = -1;
 
-
-
 type Counted = (typeof KINDS)[ResourceKind]['resource'];
 
 export type QuotaResource = Counted['quota']['name'];
@@ -24,11 +22,9 @@ const COUNTED = Object.fromEntries(
 ) as Record<QuotaResource, Counted>;
 
 export const QUOTA_RESOURCES = Object.keys(COUNTED).sort() as QuotaResource[];
-export const DEFAULT_QUOTA = Object.fromEntries(QUOTA_RESOURCES.map((name) => [name, COUNTED[name].quota.limit])) as Quota;
-
-
-
-
+export const DEFAULT_QUOTA = Object.fromEntries(
+  QUOTA_RESOURCES.map((name) => [name, COUNTED[name].quota.limit]),
+) as Quota;
 
 const wholeNumber = z.union([
   z.number(),
@@ -110,13 +106,38 @@ export async function enforceQuota(
   resource: QuotaResource,
 ): Promise<void> {
   if (write.manager) return;
-  const stored = await write.db.quota.findFirst({ where: { project_id: projectId, resource } });
-  const limit = stored?.limit ?? DEFAULT_QUOTA[resource];
+  const limit = await limitOf(write.db, projectId, resource);
   if (limit === UNLIMITED) return;
   const needed = await countUsed(write.db, projectId, resource);
-  if (needed <= limit) return;
+  if (needed > limit) throw overQuota(resource, limit, String(needed));
+}
+
+/**
+ * For a write that states objects which the project must then all hold. Call the result for each:
+ * it refuses as soon as they alone are both over the quota and more than the project holds now.
+ */
+export async function quotaCounter(
+  { db }: Write,
+  projectId: string,
+  resource: QuotaResource,
+): Promise<() => void> {
+  const limit = await limitOf(db, projectId, resource);
+  const most =
+    limit === UNLIMITED ? Infinity : Math.max(limit, await countUsed(db, projectId, resource));
+  let count = 0;
+  return () => {
+    if (++count > most) throw overQuota(resource, limit, `more than ${most}`);
+  };
+}
+
+function overQuota(resource: QuotaResource, limit: number, needed: string): ServiceError {
   const message = `Quota exceeded for resources: ['${resource}']. The project's limit is ${limit}, and this needs ${needed}. An operator can raise it.`;
-  throw new ServiceError('OverQuota', message);
+  return new ServiceError('OverQuota', message);
+}
+
+async function limitOf(db: Db, projectId: string, resource: QuotaResource): Promise<number> {
+  const stored = await db.quota.findFirst({ where: { project_id: projectId, resource } });
+  return stored?.limit ?? DEFAULT_QUOTA[resource];
 }
 
 async function changeQuota(

@@ -82,6 +82,15 @@ async function lostReferences(
     .map((id) => `It needs ${names.get(id) ?? id}, which has since been deleted.`);
 }
 
+export async function findCurrent(read: Read, { kind, id }: Logged): Promise<Snapshot | undefined> {
+  return reversalOf(kind)
+    ?.get(read, id)
+    .catch((error: unknown) => {
+      if (isServiceError(error) && error.status === 404) return undefined;
+      throw error;
+    });
+}
+
 async function whatHappenedSince(
   read: Read,
   { kind, id, before, after }: Logged,
@@ -90,10 +99,7 @@ async function whatHappenedSince(
 ): Promise<string | undefined> {
   if (!after) return undefined;
   const reversal = reversalOf(kind) as Reversal;
-  const current = await reversal.get(read, id).catch((error: unknown) => {
-    if (isServiceError(error) && error.status === 404) return undefined;
-    throw error;
-  });
+  const current = await findCurrent(read, { kind, id });
   if (!current) return 'has since been deleted';
 
   // Old ports with a newer source would make a rule that never existed, and may be wider than both.

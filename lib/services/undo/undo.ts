@@ -2,6 +2,7 @@ import { denialReason } from '@/lib/auth/permissions';
 import type { Prisma } from '@/lib/db/database';
 
 import { authorize, byId } from '../access';
+import { isAbridged, unabridge } from '../activity/abridge';
 import type { Logged } from '../activity/describe';
 import { changedFields } from '../activity/differences';
 import { isReference, rulesIn, type Snapshot } from '../activity/names';
@@ -11,7 +12,7 @@ import { scopeOf } from '../activity/scope';
 import type { Read, Write } from '../context';
 import { isServiceError, ServiceError } from '../errors';
 import { setTags, type TaggableKind } from '../tags';
-import { COSMETIC, findObstacles } from './obstacles';
+import { COSMETIC, findCurrent, findObstacles } from './obstacles';
 import { pick } from './restore-group';
 import { type Reversal, reversalOf } from './reversals';
 
@@ -37,7 +38,8 @@ export async function undoEntry(write: Write, id: string): Promise<void> {
 
   const newIds = new Map<string, string>();
   try {
-    for (const change of changes.toReversed()) await takeBack(write, toLogged(change), newIds);
+    for (const change of (await inFull(write, changes)).toReversed())
+      await takeBack(write, change, newIds);
   } catch (error) {
     if (!isServiceError(error)) throw error;
     // The caller sent no fields, and a 404 would say that the entry is missing.
@@ -68,7 +70,22 @@ async function obstaclesTo(
 ): Promise<string | undefined> {
   if (await read.db.activity.count({ where: { undoes: id } })) return 'It has been undone already.';
   const names = new Map(changes.flatMap((change) => [...namesIn(change)]));
-  return (await findObstacles(read, changes.map(toLogged), names)).join(' ') || undefined;
+  return (await findObstacles(read, await inFull(read, changes), names)).join(' ') || undefined;
+}
+
+/** Fills in what the log left out of long lists, working back from the groups as they are now. */
+async function inFull(read: Read, rows: readonly Prisma.ActivityChangeModel[]): Promise<Logged[]> {
+  const later = new Map<string, Snapshot | undefined>();
+  const whole: Logged[] = [];
+  for (let change of rows.map(toLogged).toReversed()) {
+    if (isAbridged(change)) {
+      const state = later.get(change.id) ?? (await findCurrent(read, change));
+      if (state) change = { ...change, ...unabridge(change, state) };
+    }
+    later.set(change.id, change.before);
+    whole.push(change);
+  }
+  return whole.reverse();
 }
 
 /** `newIds` leads from each deleted object to the one that this undo made in its place. */

@@ -3,6 +3,7 @@ import { nounOf, OBJECT_KINDS } from '@/lib/model/kinds';
 
 import { getEntry, listActivity, listAuthors } from '../activity/read';
 import type { ActivityPage, Entry } from '../activity/schema';
+import { OPERATORS_KINDS } from '../activity/scope';
 import type { Read } from '../context';
 import { isServiceError } from '../errors';
 import { undoRefusal } from '../undo/undo';
