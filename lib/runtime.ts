@@ -10,8 +10,8 @@ import type { Metrics } from '@/lib/server/metrics';
 import type { ReadinessCheck } from '@/lib/server/readiness';
 import type { Settings } from '@/lib/server/settings';
 import { StatusWatch } from '@/lib/server/status-watch';
-import type { Store } from '@/lib/services/context';
 import type { RunJob } from '@/lib/services/jobs';
+import type { Store } from '@/lib/services/store-types';
 
 /** What a request's line in the log will say. Whoever learns the route or the actor fills it in. */
 export interface RequestNotes {

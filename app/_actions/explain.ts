@@ -2,7 +2,8 @@
 
 import { performInSteps } from '@/app/_lib/perform';
 import type { ActionContext, ActionResult } from '@/components/form/result';
-import { type PacketOutcome, sendPacket } from '@/lib/services/explain/send-packet';
+import type { PacketOutcome } from '@/lib/server/settings';
+import { sendPacket } from '@/lib/services/explain/send-packet';
 
 export async function sendPacketAction(
   question: unknown,

@@ -13,10 +13,11 @@ import type { Actor } from '@/lib/auth/permissions';
 import type { Subject } from '@/lib/enforce/types';
 import { type Change, subjectsOfChanges } from '@/lib/model/change';
 import { currentRuntime, type Runtime } from '@/lib/runtime';
-import type { Target, Write, WriteOptions } from '@/lib/services/context';
+import type { Target, Write } from '@/lib/services/context';
 import { isServiceError, ServiceError } from '@/lib/services/errors';
 import { outageBehind } from '@/lib/services/outage';
 import { previewMaps } from '@/lib/services/impact/preview-maps';
+import type { WriteOptions } from '@/lib/services/store-types';
 import { uuid, validate } from '@/lib/services/validate';
 
 import { AccessLost, asShownUser } from './action-actor';

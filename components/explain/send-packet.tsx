@@ -6,8 +6,8 @@ import { type ReactNode, useState } from 'react';
 import { sendPacketAction } from '@/app/_actions/explain';
 import { useAction } from '@/components/form/use-action';
 import { Button } from '@/components/ui/button';
+import type { PacketOutcome } from '@/lib/server/settings';
 import type { Question } from '@/lib/services/explain/schema';
-import type { PacketOutcome } from '@/lib/services/explain/send-packet';
 
 const OUTCOMES: Record<PacketOutcome, string> = {
   open: 'It arrived, and the guest answered.',

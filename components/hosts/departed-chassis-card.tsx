@@ -4,7 +4,7 @@ import { retireChassisAction } from '@/app/_actions/hosts';
 import { ConfirmAction } from '@/components/form/confirm-action';
 import { Card } from '@/components/ui/card';
 import { type Column, Table } from '@/components/ui/table';
-import type { DepartedChassis } from '@/lib/enforce/types';
+import type { DepartedChassis } from '@/lib/model/chassis';
 
 const COLUMNS: Column<DepartedChassis & { id: string }>[] = [
   { header: 'Name', className: 'font-medium wrap-anywhere', cell: ({ name }) => name },

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 
-import type { ObjectKind } from '@/lib/services/context';
+import type { ObjectKind } from '@/lib/model/kinds';
 
 import { type Client, ingress, type Json, range } from '../support/client';
 import { startTestServer, type TestServer } from '../support/server';

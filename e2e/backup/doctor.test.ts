@@ -12,7 +12,7 @@ import { parse } from 'yaml';
 
 import { lockDirectory } from '@/lib/db/directory-lock';
 import { SILENCE_MS } from '@/lib/db/evict';
-import { Onlooker } from '@/lib/db/onlooker';
+import { ReadOnlyDatabase } from '@/lib/db/onlooker';
 import { examine } from '@/lib/doctor/examine';
 import { RECONCILER_LOCK } from '@/lib/enforce/leadership';
 import { type Lab, startLab } from '@/lib/lab';
@@ -100,10 +100,10 @@ test('a silent server is reported, and its sessions are left alone', async () =>
   onTestFinished(() => leader.end());
   await leader.query('SELECT pg_advisory_lock($1)', [RECONCILER_LOCK]);
 
-  const onlooker = new Onlooker({ databaseUrl, dataDir: '' });
-  await onlooker.facts();
+  const readOnly = new ReadOnlyDatabase({ databaseUrl, dataDir: '' });
+  await readOnly.facts();
   await delay(SILENCE_MS + 1500);
-  await onlooker.close();
+  await readOnly.close();
   await finds(/server \| warning \| .*but silent: 1/, { databaseUrl, ovn: undefined });
   await expect(leader.query('SELECT 1')).resolves.toMatchObject({ rowCount: 1 });
 });

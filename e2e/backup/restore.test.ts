@@ -11,7 +11,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { readBackup } from '@/lib/db/backup/read';
 import { saveBackup } from '@/lib/db/backup/save';
 import { migrate, readMigrations } from '@/lib/db/migrate';
-import { Onlooker } from '@/lib/db/onlooker';
+import { ReadOnlyDatabase } from '@/lib/db/onlooker';
 import { announcePresence } from '@/lib/db/presence';
 
 import { temporaryFolder } from '../support/cli';
@@ -173,7 +173,7 @@ test('a backup is one snapshot of every table, whatever is written while it is t
   const before = await contentsOf(at(source));
   await sql(source, 'CREATE TABLE notes AS SELECT 1 AS id');
 
-  const database = new Onlooker(at(source));
+  const database = new ReadOnlyDatabase(at(source));
   async function* disturbed() {
     for await (const chunk of database.backup()) {
       if (chunk.includes('"table":"projects"')) await sql(source, `UPDATE users SET email = 'x'`);

@@ -2,7 +2,7 @@ import pg from 'pg';
 
 import { restoreBackup, type RestoreOptions } from '@/lib/db/backup/restore';
 import { saveBackup } from '@/lib/db/backup/save';
-import { type DatabaseLocation, Onlooker } from '@/lib/db/onlooker';
+import { type DatabaseLocation, ReadOnlyDatabase } from '@/lib/db/onlooker';
 import { openPool } from '@/lib/db/pool';
 
 const onError = () => {};
@@ -10,7 +10,7 @@ const onError = () => {};
 export const at = (databaseUrl: string): DatabaseLocation => ({ databaseUrl, dataDir: '' });
 
 export function backUp({ databaseUrl, dataDir }: DatabaseLocation, file: string) {
-  const database = new Onlooker({ databaseUrl, dataDir });
+  const database = new ReadOnlyDatabase({ databaseUrl, dataDir });
   return saveBackup(file, database.backup()).finally(() => database.close());
 }
 

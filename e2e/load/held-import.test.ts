@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 
 import { times } from '@/bench/support/seed';
-import { Onlooker } from '@/lib/db/onlooker';
+import { ReadOnlyDatabase } from '@/lib/db/onlooker';
 
 import { importFile, sheet, tryApply } from '../import/support';
 import { outcome, range } from '../support/client';
@@ -73,9 +73,9 @@ test("a small apply starts no thread, and a large one's refusal arrives whole", 
 });
 
 test('a large import does not wait for a backup', async () => {
-  const onlooker = new Onlooker(server.runtime.settings);
-  const backup = onlooker.backup();
-  onTestFinished(() => backup.return(undefined).then(() => onlooker.close()));
+  const readOnly = new ReadOnlyDatabase(server.runtime.settings);
+  const backup = readOnly.backup();
+  onTestFinished(() => backup.return(undefined).then(() => readOnly.close()));
   await backup.next();
   const threads = watchThreads();
 

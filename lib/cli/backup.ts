@@ -5,7 +5,7 @@ import { Command, Option } from 'commander';
 import type { BackupSummary } from '@/lib/db/backup/read';
 import { restoreBackup, type RestoreOptions } from '@/lib/db/backup/restore';
 import { saveBackup } from '@/lib/db/backup/save';
-import { type DatabaseLocation, Onlooker, ownsEmbedded } from '@/lib/db/onlooker';
+import { type DatabaseLocation, ReadOnlyDatabase, ownsEmbedded } from '@/lib/db/onlooker';
 
 import { harmless } from './client/output';
 import { dataOption } from './server-options';
@@ -28,7 +28,7 @@ export function backupCommand(): Command {
     .addHelpText('after', ENVIRONMENT_HELP)
     .action(async (file: string, { data }: { data: string }) => {
       if (file === '-') throw new Error('A backup goes to a file, not to standard output.');
-      const database = new Onlooker(locate(data));
+      const database = new ReadOnlyDatabase(locate(data));
       const summary = await saveBackup(file, database.backup()).finally(() => database.close());
       say(`Saved ${describe(summary)} to ${file}.`);
     });

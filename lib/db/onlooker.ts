@@ -15,7 +15,7 @@ export interface DatabaseLocation {
 }
 
 /** Reads a database whether or not a server is running on it. It never creates or migrates one. */
-export class Onlooker {
+export class ReadOnlyDatabase {
   /** The process that answered for the embedded database, if it was not this one. */
   holderPid: number | undefined;
   private own: OpenPool | undefined;

@@ -1,5 +1,5 @@
 import type { DatabaseFacts, HostFacts } from '@/lib/db/facts';
-import { type DatabaseLocation, Onlooker } from '@/lib/db/onlooker';
+import { type DatabaseLocation, ReadOnlyDatabase } from '@/lib/db/onlooker';
 import type { StatusSummary } from '@/lib/db/status-question';
 import { globalRow } from '@/lib/enforce/ovn/northbound';
 import type { OvnSettings } from '@/lib/server/settings';
@@ -18,7 +18,7 @@ export async function examine(subject: Subject, patienceMs: number): Promise<Che
   const { databaseUrl, dataDir, ovn } = subject;
   const { checks: ovnChecks = [], northbound: live } = ovn ? await checkOvn(ovn, patienceMs) : {};
   const labels = live && new Map(globalRow(live)?.external_ids);
-  const database = new Onlooker({ databaseUrl, dataDir });
+  const database = new ReadOnlyDatabase({ databaseUrl, dataDir });
   const read = (): Promise<DatabaseFacts> => within(patienceMs, database.facts());
   try {
     const facts = await read();
@@ -46,7 +46,10 @@ export async function examine(subject: Subject, patienceMs: number): Promise<Che
   }
 }
 
-function askStatuses(database: Onlooker, patienceMs: number): Promise<StatusSummary | null> {
+function askStatuses(
+  database: ReadOnlyDatabase,
+  patienceMs: number,
+): Promise<StatusSummary | null> {
   // The inner wait ends first, with a standby's answer if there is no other.
   return within(patienceMs, database.statuses(patienceMs * 0.9)).catch(() => null);
 }

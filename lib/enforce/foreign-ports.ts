@@ -54,3 +54,6 @@ export const NO_FOREIGN_PORTS: ForeignPorts = {
   portName: (interfaceId) => interfaceId,
   outranked: () => new Map(),
 };
+
+/** By interface, the adopted ports on which a foreign ACL may outrank ours. */
+export type Outranked = ReadonlyMap<string, Surroundings>;

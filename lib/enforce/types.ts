@@ -3,6 +3,7 @@ import type { Logger } from 'pino';
 import type { ObjectKey } from '@/lib/compile/object-key';
 import type { Database } from '@/lib/db/database';
 import type { StatusSummary } from '@/lib/db/status-question';
+import type { Chassis, DepartedChassis } from '@/lib/model/chassis';
 import type { IdSet } from '@/lib/services/context';
 import type { Enforced as Subject } from '@/lib/services/subject';
 
@@ -28,23 +29,6 @@ export interface BackendHealth {
   readonly southbound: 'connected' | 'unreachable' | 'not_configured';
   /** A sentence for every user when changes are not reaching the switch, or null. */
   readonly problem: string | null;
-}
-
-export interface Chassis {
-  readonly name: string;
-  readonly hostname: string;
-  /** The physical networks in its `ovn-bridge-mappings`. */
-  readonly physnets: readonly string[];
-  readonly isDead: boolean;
-  readonly interfaces: number;
-  /** It has installed the flows of the newest change. */
-  readonly isCurrent: boolean;
-}
-
-/** One that has left the southbound database, and whose guests may run on under its last flows. */
-export interface DepartedChassis extends Pick<Chassis, 'name' | 'hostname' | 'interfaces'> {
-  /** No server saw it leave, so any interface that is not bound elsewhere may be there. */
-  readonly mayHoldAny: boolean;
 }
 
 /** Checks no permission: callers pass only subjects that the actor may see. */

@@ -1,4 +1,4 @@
-import type { Operation } from './operations';
+import type { Operation } from './operation';
 
 /** The errors of RFC 7047 sections 4.1.3 and 5.2, and those that ovsdb-server adds. */
 const SERVER_CODES = {

@@ -1,5 +1,6 @@
 import { encode, mapEntries } from './datum';
 import { OvsdbError } from './errors';
+import type { Operation, WireOperation } from './operation';
 import { LAYOUTS } from './spec';
 import type {
   ColumnKind,
@@ -12,21 +13,6 @@ import type {
   TableName,
   TableSpec,
 } from './spec';
-
-/** An operation of RFC 7047 section 5.2. */
-export interface WireOperation {
-  readonly op: 'insert' | 'update' | 'mutate' | 'delete' | 'wait' | 'comment';
-  readonly table?: string;
-  readonly [member: string]: unknown;
-}
-
-export interface Operation {
-  readonly wire: WireOperation;
-  /** The UUID of the row that it writes. */
-  readonly uuid?: string;
-  /** Whether the transaction must fail if that row does not exist. */
-  readonly needsRow?: boolean;
-}
 
 export interface RowOptions {
   /** Do nothing if the row is gone, instead of failing the transaction with `row-missing`. */

@@ -1,5 +1,6 @@
 import { fromServer, OvsdbError, type WireError } from './errors';
-import { existenceCheck, type Operation, type WireOperation } from './operations';
+import type { Operation, WireOperation } from './operation';
+import { existenceCheck } from './operations';
 
 /** One operation on the wire, and the caller's operation that it stands for. */
 export interface Step {

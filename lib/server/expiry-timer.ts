@@ -1,8 +1,8 @@
 import type { Logger } from 'pino';
 
 import { coalesce } from '@/lib/enforce/coalesce';
-import type { Store } from '@/lib/services/context';
 import { EXPIRY, nextExpiries, removeExpiredRules } from '@/lib/services/rules/expiry';
+import type { Store } from '@/lib/services/store-types';
 
 /**
  * A timer overflows after 24 days, and knows nothing of a clock that is set or a machine that is

@@ -1,6 +1,5 @@
 import type { OidcSettings } from '@/lib/auth/oidc-claims';
-import type { Prefix } from '@/lib/policy/prefix';
-import type { GuestPacket, PacketOutcome } from '@/lib/services/explain/send-packet';
+import type { Family, Prefix } from '@/lib/policy/prefix';
 import type { Limits } from '@/lib/services/limits';
 
 export interface OvnSettings {
@@ -19,6 +18,18 @@ export interface DemoAccount {
   title: string;
   summary: string;
 }
+
+/** Both ends are interfaces. No address can be given, so nothing but a guest can be aimed at. */
+export interface GuestPacket {
+  senderId: string;
+  receiverId: string;
+  family: Family;
+  protocol: 'tcp' | 'udp' | 'icmp';
+  port?: number;
+}
+
+/** `refused` is an answer too: the packet arrived where nothing listens. */
+export type PacketOutcome = 'open' | 'refused' | 'dropped';
 
 export interface Settings {
   host: string;

@@ -6,7 +6,7 @@ import pLimit from 'p-limit';
 import { type Actor, isOperator } from '@/lib/auth/permissions';
 import { coalesce } from '@/lib/enforce/coalesce';
 import type { Enforcement } from '@/lib/enforce/types';
-import type { Store } from '@/lib/services/context';
+import type { Store } from '@/lib/services/store-types';
 import { allVisibleSubjects } from '@/lib/services/visible-subjects';
 
 /** A burst of changes makes one event. */

@@ -4,7 +4,7 @@ import type { Actor } from '@/lib/auth/permissions';
 import type { Database } from '@/lib/db/database';
 import { inSnapshot, inTransaction, type Transaction } from '@/lib/db/transaction';
 import type { Change } from '@/lib/model/change';
-import type { Store, Write } from '@/lib/services/context';
+import type { Write } from '@/lib/services/context';
 import { checkGuardrails, claimGuardrails } from '@/lib/services/guardrails/guard';
 import { computeImpact } from '@/lib/services/impact/compute';
 import { loadScene, type Scene } from '@/lib/services/impact/scene';
@@ -20,6 +20,7 @@ import { queueForCompiling } from '@/lib/services/listeners/outbox';
 import { runListeners } from '@/lib/services/listeners/run';
 import { diskFull } from '@/lib/services/outage';
 import { EXPIRY } from '@/lib/services/rules/expiry';
+import type { Store } from '@/lib/services/store-types';
 
 interface Applied<T> {
   write: Write;

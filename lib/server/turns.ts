@@ -1,6 +1,6 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 
-import type { Store } from '@/lib/services/context';
+import type { Store } from '@/lib/services/store-types';
 
 /** Bounds the tasks that run at once, so that no project takes all the turns. */
 export function fairTurns(most: {

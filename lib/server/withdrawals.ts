@@ -3,8 +3,8 @@ import type { Logger } from 'pino';
 import { coalesce } from '@/lib/enforce/coalesce';
 import type { RunningEnforcement } from '@/lib/enforce/types';
 import { setWithdrawn } from '@/lib/services/adoption/withdrawal';
-import type { Store } from '@/lib/services/context';
 import { systemActor } from '@/lib/services/identity/guards';
+import type { Store } from '@/lib/services/store-types';
 
 const RETRY_MS = 2000;
 

@@ -1,12 +1,22 @@
+import type { Actor } from '@/lib/auth/permissions';
 import { ManifestError } from '@/lib/formats/documents';
 import { ImportError } from '@/lib/formats/import/plan';
 import { readImport } from '@/lib/formats/import/read';
 import { holdsMoreRules } from '@/lib/formats/policy-manifests/read';
+import type { Store } from '@/lib/services/store-types';
 
+import type { OnProgress } from './import/run';
 import type { ImportOptions } from './import/schema';
-import type { JobContext } from './jobs';
+import type { Limits } from './limits';
 import { readManifestFile } from './manifests/read-file';
 import { applyInput } from './manifests/schema';
+
+export interface JobContext {
+  store: Store;
+  actor: Actor;
+  limits: Limits;
+  onProgress?: OnProgress;
+}
 
 // Below these, a job's longest stretch is far shorter than starting a thread for it.
 const SMALL_BYTES = 32 * 1024;

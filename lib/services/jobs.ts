@@ -2,22 +2,14 @@ import type { Actor } from '@/lib/auth/permissions';
 
 import { applyToCluster } from './clusters/apply';
 import type { ApplyReport } from './clusters/schema';
-import type { Store, Target } from './context';
+import type { Target } from './context';
 import type { Impact } from './impact/schema';
 import { type OnProgress, readPlan, runImport } from './import/run';
 import type { ImportOptions } from './import/schema';
-import { isLargeApply, isLargeImport, isLargeText } from './job-size';
-import type { Limits } from './limits';
+import { isLargeApply, isLargeImport, isLargeText, type JobContext } from './job-size';
 import { applyManifests } from './manifests/apply';
 import { diffManifests } from './manifests/diff';
 import type { Applied } from './manifests/schema';
-
-export interface JobContext {
-  store: Store;
-  actor: Actor;
-  limits: Limits;
-  onProgress?: OnProgress;
-}
 
 /** A use case that may compute for seconds. Its input and result are plain data, to cross threads. */
 export interface Job<Input, Result> {

@@ -1,6 +1,5 @@
 import type { ChassisOrders, ChassisReport } from '@/lib/formats/chassis-protocol';
-
-import type { Subject } from '../types';
+import type { Enforced } from '@/lib/services/subject';
 
 /** One of our interfaces that a chassis holds, or whose TAP its agent sees. */
 export interface LocatedPort {
@@ -19,7 +18,7 @@ export interface OvnPorts {
   /** For each interface whose saved rules the chassis has installed, the `nb_cfg` that covers them. */
   installed(chassis: string, ids: readonly string[]): Map<string, number>;
   /** Gives a test for the interfaces whose traffic the subject decides. */
-  affectedBy(subject: Subject): (id: string) => boolean;
+  affectedBy(subject: Enforced): (id: string) => boolean;
 }
 
 /** A host whose agent last said that it runs on the chassis that the host is named after. */

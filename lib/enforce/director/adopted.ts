@@ -1,7 +1,7 @@
 import { failureOf } from '@/lib/services/adoption/condition';
 import { sightTap } from '@/lib/services/adoption/taps';
 
-import type { Tracked } from './desired';
+import type { Tracked } from './directed';
 import type { AgentState } from './types';
 
 /** Fails an adopted TAP that is no longer as accepted. */

@@ -12,7 +12,7 @@ import { agentPlacements } from '@/lib/services/hosts/placement';
 import { toServed } from '@/lib/services/instances/read';
 
 import { NOT_COMPILED } from '../ovn/progress';
-import type { Directed } from './desired';
+import type { Directed } from './directed';
 import { type GroupAcls, loadGroupAcls } from './load-groups';
 import { versioned } from './version';
 

@@ -6,7 +6,8 @@ import type { PortSecurity } from '@/lib/formats/port-security';
 import { idsByKind } from '@/lib/model/affected-by';
 import { placedOn } from '@/lib/services/hosts/placement';
 
-import type { Compiled, Directed, DirectedState } from './desired';
+import type { Compiled, DirectedState } from './desired';
+import type { Directed } from './directed';
 import { loadInterfaces } from './load-interfaces';
 import { versioned } from './version';
 

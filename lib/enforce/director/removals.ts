@@ -1,7 +1,7 @@
 import { type ObjectKey, objectKey } from '@/lib/compile/object-key';
 
 import { Tally } from '../tally';
-import type { DirectedState, Tracked } from './desired';
+import type { DirectedHost, Tracked } from './directed';
 import type { AgentState, Removal } from './types';
 
 interface Entry extends Removal {
@@ -9,6 +9,11 @@ interface Entry extends Removal {
   bridge: string | undefined;
   since: number;
   reads: readonly ObjectKey[];
+}
+
+interface Desired {
+  readonly hosts: ReadonlyMap<string, DirectedHost>;
+  readonly objects: ReadonlyMap<string, Tracked>;
 }
 
 /** The objects that have been taken from a host, until its agent says that its switch has let go of them. */
@@ -29,7 +34,7 @@ export class Removals {
   }
 
   /** After a start, only the agents' last reports tell what was taken from them. */
-  recall(desired: DirectedState, states: ReadonlyMap<string, AgentState>): void {
+  recall(desired: Desired, states: ReadonlyMap<string, AgentState>): void {
     for (const [hostId, { report, generation }] of states) {
       for (const [id, { tap }] of Object.entries(report?.objects ?? {})) {
         const now = desired.objects.get(id);
@@ -41,7 +46,7 @@ export class Removals {
   }
 
   /** Forgets those that are confirmed, or whose object or host no longer calls for it. */
-  prune(desired: DirectedState, states: ReadonlyMap<string, AgentState>): void {
+  prune(desired: Desired, states: ReadonlyMap<string, AgentState>): void {
     for (const entry of this.entries.values()) {
       const { id, hostId } = entry;
       const isMoot = !desired.hosts.has(hostId) || desired.objects.get(id)?.hostId === hostId;

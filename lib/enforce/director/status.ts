@@ -1,7 +1,7 @@
 import type { ObjectReport } from '@/lib/formats/agent-protocol';
 
 import type { Finding, Status } from '../types';
-import type { Tracked } from './desired';
+import type { Tracked } from './directed';
 import type { AgentState } from './types';
 
 /** One affected object, with what is known of the agent that should hold it. */

@@ -17,9 +17,9 @@ import { dhcpServersOf } from '@/lib/policy/dhcp';
 import { storedMac } from '@/lib/policy/mac';
 import { storedPrefix } from '@/lib/policy/prefix';
 import { isOnOvn } from '@/lib/services/hosts/placement';
+import { presentSubnet } from '@/lib/services/networks/present-subnet';
 import { segmentOf } from '@/lib/services/networks/segments';
 import { Pace } from '@/lib/services/pace';
-import { presentSubnet } from '@/lib/services/subnets/read';
 import type { Subnet } from '@/lib/services/subnets/schema';
 
 export interface Compiled extends Fragment {

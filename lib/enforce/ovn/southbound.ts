@@ -1,7 +1,7 @@
+import type { Chassis, DepartedChassis } from '@/lib/model/chassis';
 import { type Change, OvsdbClient, type OvsdbOptions } from '@/lib/ovsdb';
 import { groupBy } from '@/lib/policy/group-by';
 
-import type { Chassis, DepartedChassis } from '../types';
 import { ChassisLag } from './chassis-lag';
 import { ChassisMemory, type Recollection } from './chassis-memory';
 import { areReportsOff } from './global-options';

@@ -1,4 +1,6 @@
-import type { BackendHealth, DepartedChassis, Finding, Status } from '../types';
+import type { DepartedChassis } from '@/lib/model/chassis';
+
+import type { BackendHealth, Finding, Status } from '../types';
 import { REPORTS_OFF, TURN_REPORTS_ON } from './global-options';
 import type { Survey } from './progress';
 import type { Placement, PortBinding } from './southbound';

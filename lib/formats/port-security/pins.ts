@@ -1,4 +1,9 @@
-import type { PortSecurity } from './manifest';
+import type { PortSecuritySpec } from './spec';
+
+interface Pinned {
+  metadata: { name: string };
+  spec: PortSecuritySpec;
+}
 
 export interface PinConflict {
   field: 'tap' | 'allowedMac';
@@ -7,8 +12,8 @@ export interface PinConflict {
 
 /** Says why an object cannot join others on one host. One of the same name is its older version. */
 export function findPinConflict(
-  { metadata, spec }: PortSecurity,
-  others: Iterable<PortSecurity>,
+  { metadata, spec }: Pinned,
+  others: Iterable<Pinned>,
 ): PinConflict | undefined {
   for (const { metadata: holder, spec: held } of others) {
     if (holder.name === metadata.name) continue;

@@ -1,9 +1,9 @@
 import type { MessagePort } from 'node:worker_threads';
 
 import type { Actor } from '@/lib/auth/permissions';
-import type { Chassis } from '@/lib/enforce/types';
+import type { Outranked } from '@/lib/enforce/foreign-ports';
+import type { Chassis } from '@/lib/model/chassis';
 import type { ServiceError } from '@/lib/services/errors';
-import type { Outranked } from '@/lib/services/impact/adopted-ports';
 import type { JobName } from '@/lib/services/jobs';
 import type { Limits } from '@/lib/services/limits';
 

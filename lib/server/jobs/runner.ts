@@ -6,12 +6,13 @@ import { Piscina } from 'piscina';
 import type { Database } from '@/lib/db/database';
 import { helperProgram } from '@/lib/helper-programs';
 import { authorize } from '@/lib/services/access';
-import type { Store, Write } from '@/lib/services/context';
+import type { Write } from '@/lib/services/context';
 import { ServiceError } from '@/lib/services/errors';
 import type { OnProgress } from '@/lib/services/import/run';
 import type { ImportProgress } from '@/lib/services/import/schema';
 import { type JobResult, JOBS, type RunJob } from '@/lib/services/jobs';
 import { diskFull } from '@/lib/services/outage';
+import type { Store } from '@/lib/services/store-types';
 
 import { fairTurns } from '../turns';
 import type { Assignment, FromJob } from './messages';

@@ -1,7 +1,8 @@
 // A thread that runs one job through the usual write path, on a connection of its own.
 import { openDatabase } from '@/lib/db/database';
 import { isServiceError } from '@/lib/services/errors';
-import { type Job, type JobContext, JOBS } from '@/lib/services/jobs';
+import type { JobContext } from '@/lib/services/job-size';
+import { type Job, JOBS } from '@/lib/services/jobs';
 import { outageBehind } from '@/lib/services/outage';
 
 import { createStore } from '../store';

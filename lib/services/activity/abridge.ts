@@ -1,23 +1,19 @@
-import { formatEntry } from '../port-groups/entries';
-import type { PortEntry } from '../port-groups/schema';
+import { ENTRY_LISTS, entryKey, type Snapshot } from '@/lib/model/changed-fields';
+
 import type { Logged } from './describe';
-import type { Snapshot } from './names';
 import { MOST_UNCHANGED_ENTRIES } from './schema';
 
 type States = Pick<Logged, 'before' | 'after'>;
 
-const keyOf = (entry: unknown): string =>
-  typeof entry === 'string' ? entry : formatEntry(entry as PortEntry);
-
 /** The list of an address group or a port group. */
 function listIn(object: Snapshot): { field: string; entries: unknown[] } | undefined {
-  const field = ['addresses', 'ports'].find((name) => Array.isArray(object[name]));
+  const field = ENTRY_LISTS.find((name) => Array.isArray(object[name]));
   return field ? { field, entries: object[field] as unknown[] } : undefined;
 }
 
 function without(entries: readonly unknown[], others: readonly unknown[]): unknown[] {
-  const keys = new Set(others.map(keyOf));
-  return entries.filter((entry) => !keys.has(keyOf(entry)));
+  const keys = new Set(others.map(entryKey));
+  return entries.filter((entry) => !keys.has(entryKey(entry)));
 }
 
 /** Keeps of a long list only the entries that left and came, and counts the others. */

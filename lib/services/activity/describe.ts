@@ -1,10 +1,11 @@
+import { changedFields, type Snapshot } from '@/lib/model/changed-fields';
 import { nounOf } from '@/lib/model/kinds';
 import { describeRule, type Names, sentenceText } from '@/lib/policy/describe-rule';
 import { type StoredRule, toRule } from '@/lib/policy/rule';
 
 import { listBriefly } from '../validate';
-import { changedFields, describeField } from './differences';
-import { rulesIn, type Snapshot } from './names';
+import { describeField } from './differences';
+import { rulesIn } from './names';
 import type { Description, FieldChange } from './schema';
 
 export interface Logged {

@@ -1,27 +1,11 @@
-import { isDeepStrictEqual } from 'node:util';
-
+import type { Snapshot } from '@/lib/model/changed-fields';
 import type { Names } from '@/lib/policy/describe-rule';
 
 import { formatEntry } from '../port-groups/entries';
 import type { PortEntry } from '../port-groups/schema';
 import { listBriefly } from '../validate';
-import { isReference, type Snapshot } from './names';
+import { isReference } from './names';
 import type { FieldChange } from './schema';
-
-/** These follow from other attributes, or from other objects. */
-const DERIVED = new Set([
-  'created_at',
-  'normalized_cidr',
-  'revision_number',
-  'security_group_rules',
-  'shared',
-  'status',
-  'subnets',
-  'target_project',
-  'tenant_id',
-  'text',
-  'updated_at',
-]);
 
 const LABELS: Record<string, string> = {
   admin_state_up: 'enabled',
@@ -30,19 +14,6 @@ const LABELS: Record<string, string> = {
   port_security_enabled: 'port security',
   target_tenant: 'shared with',
 };
-
-/** The attributes in which two states of one object differ. */
-export function changedFields(before: Snapshot, after: Snapshot): string[] {
-  const comparable = (object: Snapshot, field: string): unknown =>
-    field === 'addresses' || field === 'ports'
-      ? new Set((object[field] as unknown[] | undefined)?.map((item) => formatItem(field, item)))
-      : (object[field] ?? null);
-  return Object.keys({ ...before, ...after }).filter(
-    (field) =>
-      !DERIVED.has(field) &&
-      !isDeepStrictEqual(comparable(before, field), comparable(after, field)),
-  );
-}
 
 /** Of a list, it gives only the items that left and those that came. */
 export function describeField(

@@ -2,6 +2,7 @@ import { sql } from 'kysely';
 
 import type { Db } from '@/lib/db/database';
 import { anyOf, kysely } from '@/lib/db/query';
+import type { Snapshot } from '@/lib/model/changed-fields';
 import { descriptorOf, KINDS, resourcesWith } from '@/lib/model/kinds';
 
 /** The attributes that hold the ids of other objects. */
@@ -17,9 +18,6 @@ const NAMED_TABLES = [
   ['project', 'projects'],
   ['user', 'users'],
 ] as const;
-
-/** An object as the log keeps it: as the API showed it then. */
-export type Snapshot = Readonly<Record<string, unknown>>;
 
 export interface Named {
   kind: string;

@@ -1,5 +1,6 @@
 import { type Actor, isOperator } from '@/lib/auth/permissions';
 import type { Prisma } from '@/lib/db/database';
+import type { Snapshot } from '@/lib/model/changed-fields';
 import type { Names } from '@/lib/policy/describe-rule';
 import { groupBy } from '@/lib/policy/group-by';
 
@@ -8,7 +9,7 @@ import type { FullImpact } from '../impact/schema';
 import { impactFor } from '../impact/view';
 import { EXPIRY } from '../rules/expiry';
 import { describeChange, type Logged } from './describe';
-import { findExisting, type Snapshot } from './names';
+import { findExisting } from './names';
 import type { Entry, EntryChange } from './schema';
 import type { Scope } from './scope';
 

@@ -1,9 +1,9 @@
 import { denialReason } from '@/lib/auth/permissions';
 import { anyOf, kysely } from '@/lib/db/query';
 import { netChanges } from '@/lib/model/change';
+import { changedFields } from '@/lib/model/changed-fields';
 import type { Transition } from '@/lib/model/kinds/descriptor';
 
-import { changedFields } from '../activity/differences';
 import type { ChangeListener, Write } from '../context';
 import { fieldError, ServiceError } from '../errors';
 import { HOST_FIELD, type Interface } from '../interfaces/schema';

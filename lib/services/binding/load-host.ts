@@ -1,7 +1,7 @@
 import { isDead } from '@/lib/binding/liveness';
 import type { Agent, Host } from '@/lib/binding/model';
 import type { Db } from '@/lib/db/database';
-import type { Chassis } from '@/lib/enforce/types';
+import type { Chassis } from '@/lib/model/chassis';
 
 import { vlanFor } from '../networks/segments';
 

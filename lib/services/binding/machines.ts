@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Actor } from '@/lib/auth/permissions';
 import { isDead } from '@/lib/binding/liveness';
 import type { AgentState } from '@/lib/enforce/director/types';
-import type { Chassis } from '@/lib/enforce/types';
+import type { Chassis } from '@/lib/model/chassis';
 import type { Runtime } from '@/lib/runtime';
 
 import type { Read } from '../context';

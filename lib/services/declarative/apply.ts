@@ -4,7 +4,7 @@ import { NAMED_KIND_LIST, NAMED_KINDS } from '@/lib/formats/policy-manifests/sch
 
 import { openProject } from '../access';
 import type { Write } from '../context';
-import { type Holdings, loadHoldings } from '../holdings/load';
+import { type ProjectObjects, loadProjectObjects } from '../holdings/load';
 import { recordOrigins, withTakeover } from '../holdings/origins';
 import type { Applied, ApplyOptions } from '../manifests/schema';
 import { enforceQuota, quotaCounter } from '../quotas/quotas';
@@ -26,29 +26,32 @@ export async function applyPolicy(
   const declared = readPolicyManifests(documents, write.limits.importRules, (expiry) => {
     if (!expiry || expiry.getTime() > Date.now()) countRule();
   });
-  const holdings = await loadHoldings(write);
+  const inProject = await loadProjectObjects(write);
   const objects = declared.filter((each) => each.kind !== 'Share');
   const prunedSet = isPruning ? set : undefined;
   const indexes: Indexes = {
-    PortGroup: new KindIndex('PortGroup', objects, holdings, prunedSet),
-    AddressGroup: new KindIndex('AddressGroup', objects, holdings, prunedSet),
-    SecurityGroup: new KindIndex('SecurityGroup', objects, holdings, prunedSet),
+    PortGroup: new KindIndex('PortGroup', objects, inProject, prunedSet),
+    AddressGroup: new KindIndex('AddressGroup', objects, inProject, prunedSet),
+    SecurityGroup: new KindIndex('SecurityGroup', objects, inProject, prunedSet),
   };
 
-  await applyObjects(write, indexes, holdings);
-  const growth = await applyRules(write, indexes, holdings);
+  await applyObjects(write, indexes, inProject);
+  const growth = await applyRules(write, indexes, inProject);
   const shares = declared.filter((each) => each.kind === 'Share');
   const matches = NAMED_KIND_LIST.flatMap((kind): Match[] => indexes[kind].matches);
   const kept = [...matches.map(toApplied), ...(await applyShares(write, shares, indexes))];
-  await rememberOrigins(write, holdings, { matches, kept, set });
-  const pruned = prunedSet ? await prune(write, prunedSet, { indexes, holdings, kept }) : [];
+  await rememberOrigins(write, inProject, { matches, kept, set });
+  const pruned = prunedSet ? await prune(write, prunedSet, { indexes, inProject, kept }) : [];
 
   // A project that is over a quota may still shrink.
   if (indexes.SecurityGroup.matches.some(({ held }) => !held)) {
     await enforceQuota(write, projectId, 'security_group');
   }
   if (growth > 0) await enforceQuota(write, projectId, 'security_group_rule');
-  return [...kept.map((each) => withTakeover(each, holdings.origins.get(each.id), set)), ...pruned];
+  return [
+    ...kept.map((each) => withTakeover(each, inProject.origins.get(each.id), set)),
+    ...pruned,
+  ];
 }
 
 function toApplied({ declared: { kind, metadata }, id, result, details }: Match): Kept {
@@ -59,7 +62,7 @@ function toApplied({ declared: { kind, metadata }, id, result, details }: Match)
 /** A set owns what it creates, and takes over what another set made; never what a person made. */
 async function rememberOrigins(
   write: Write,
-  { projectId, origins }: Holdings,
+  { projectId, origins }: ProjectObjects,
   { matches, kept, set }: { matches: readonly Match[]; kept: readonly Kept[]; set?: string },
 ): Promise<void> {
   const labels = new Map(matches.map(({ id, declared }) => [id, declared.metadata.id]));

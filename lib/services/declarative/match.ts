@@ -5,7 +5,7 @@ import { groupBy } from '@/lib/policy/group-by';
 import { quoted } from '@/lib/policy/parsed';
 
 import { Directory } from '../holdings/directory';
-import { type HeldObject, type Holdings, isEditable } from '../holdings/load';
+import { type StoredObject, type ProjectObjects, isEditable } from '../holdings/load';
 import type { Applied } from '../manifests/schema';
 import { DEFAULT_GROUP_NAME } from '../security-groups/default-group';
 import { listBriefly } from '../validate';
@@ -13,7 +13,7 @@ import { listBriefly } from '../validate';
 export interface Match<Declared extends DeclaredObject = DeclaredObject> {
   declared: Declared;
   /** Absent when it is to be created. */
-  held: HeldObject | undefined;
+  held: StoredObject | undefined;
   /** Of a new object, known once it is created. */
   id: string;
   result: 'created' | 'configured' | 'unchanged';
@@ -28,8 +28,8 @@ export type Kept = Applied & { id: string };
 export class KindIndex<Kind extends NamedKind> {
   readonly matches: Match<DeclaredObject & { kind: Kind }>[];
   /** What the set created before, and no longer holds. Empty unless it is being pruned. */
-  readonly gone: HeldObject[];
-  private readonly directory: Directory<HeldObject>;
+  readonly gone: StoredObject[];
+  private readonly directory: Directory<StoredObject>;
   private readonly byLabel: Map<string | undefined, Match[]>;
   private readonly byName: Map<string, Match[]>;
   private readonly noun: string;
@@ -37,13 +37,13 @@ export class KindIndex<Kind extends NamedKind> {
   constructor(
     readonly kind: Kind,
     all: readonly DeclaredObject[],
-    private readonly holdings: Holdings,
+    private readonly inProject: ProjectObjects,
     prunedSet: string | undefined,
   ) {
-    const objects: HeldObject[] = holdings.objects[NAMED_KINDS[kind].object];
+    const objects: StoredObject[] = inProject.objects[NAMED_KINDS[kind].object];
     this.noun = NAMED_KINDS[kind].object.replace('_', ' ');
-    this.directory = new Directory(holdings, objects);
-    const own = objects.filter(({ project_id }) => project_id === holdings.projectId);
+    this.directory = new Directory(inProject, objects);
+    const own = objects.filter(({ project_id }) => project_id === inProject.projectId);
     const declared = all.filter(
       (each): each is DeclaredObject & { kind: Kind } => each.kind === kind,
     );
@@ -52,8 +52,8 @@ export class KindIndex<Kind extends NamedKind> {
     this.byName = groupBy(this.matches, (match) => match.declared.metadata.name);
 
     const kept = new Set(this.matches.map(({ held }) => held));
-    const isOfSet = ({ id }: HeldObject): boolean =>
-      holdings.origins.get(id)?.set_name === prunedSet;
+    const isOfSet = ({ id }: StoredObject): boolean =>
+      inProject.origins.get(id)?.set_name === prunedSet;
     this.gone = prunedSet ? own.filter((object) => isOfSet(object) && !kept.has(object)) : [];
   }
 
@@ -72,9 +72,9 @@ export class KindIndex<Kind extends NamedKind> {
 
   private matchAll(
     declared: readonly (DeclaredObject & { kind: Kind })[],
-    own: readonly HeldObject[],
+    own: readonly StoredObject[],
   ): Match<DeclaredObject & { kind: Kind }>[] {
-    const directory = new Directory(this.holdings, own);
+    const directory = new Directory(this.inProject, own);
     const foundById = declared.map(({ metadata }) => directory.withId(metadata.id ?? ''));
     const claimed = new Set(foundById);
     const unclaimed = own.filter((object) => !claimed.has(object));
@@ -93,7 +93,7 @@ export class KindIndex<Kind extends NamedKind> {
         refuse(`several ${this.noun}s have this name; add one of these as metadata.id: ${ids}`);
       }
       if (isDefault && !held) refuse(`is kept for the project's own group ${DEFAULT_GROUP_NAME}`);
-      if (held && !isEditable(this.holdings, held)) refuse('is managed by a cluster');
+      if (held && !isEditable(this.inProject, held)) refuse('is managed by a cluster');
 
       const identity = held ?? (metadata.id ? `id ${metadata.id}` : `name ${metadata.name}`);
       const earlier = seen.get(identity);

@@ -12,7 +12,7 @@ import {
 } from '../address-groups/write';
 import type { Write } from '../context';
 import { isServiceError, ServiceError } from '../errors';
-import type { Holdings } from '../holdings/load';
+import type { ProjectObjects } from '../holdings/load';
 import { insertBareGroups } from '../holdings/write';
 import { toEntry } from '../port-groups/entries';
 import { addPorts, createPortGroup, removePorts, updatePortGroup } from '../port-groups/write';
@@ -32,15 +32,15 @@ const UPDATES = {
 export async function applyObjects(
   write: Write,
   indexes: Indexes,
-  holdings: Holdings,
+  inProject: ProjectObjects,
 ): Promise<void> {
   for (const match of indexes.PortGroup.matches) {
-    await inManifest(match.declared.source, () => applyPortGroup(write, match, holdings));
+    await inManifest(match.declared.source, () => applyPortGroup(write, match, inProject));
   }
   for (const match of indexes.AddressGroup.matches) {
-    await inManifest(match.declared.source, () => applyAddressGroup(write, match, holdings));
+    await inManifest(match.declared.source, () => applyAddressGroup(write, match, inProject));
   }
-  const wasStateful = new Map(holdings.objects.security_group.map((at) => [at.id, at.stateful]));
+  const wasStateful = new Map(inProject.objects.security_group.map((at) => [at.id, at.stateful]));
   for (const match of indexes.SecurityGroup.matches) {
     const { stateful, source } = match.declared;
     await inManifest(source, async () => {
@@ -72,7 +72,7 @@ export async function inManifest<T>(source: SourceDocument, work: () => Promise<
 async function applyPortGroup(
   write: Write,
   match: MatchOf<'PortGroup'>,
-  { contents }: Holdings,
+  { contents }: ProjectObjects,
 ): Promise<void> {
   const { id, ...labels } = match.declared.metadata;
   const stored = contents.ports.get(match.id) ?? [];
@@ -90,7 +90,7 @@ async function applyPortGroup(
 async function applyAddressGroup(
   write: Write,
   match: MatchOf<'AddressGroup'>,
-  { contents }: Holdings,
+  { contents }: ProjectObjects,
 ): Promise<void> {
   const { id, ...labels } = match.declared.metadata;
   const stored = contents.addresses.get(match.id) ?? [];

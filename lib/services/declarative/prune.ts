@@ -3,7 +3,7 @@ import { quoted } from '@/lib/policy/parsed';
 import { deleteAddressGroup } from '../address-groups/write';
 import type { Write } from '../context';
 import { asUsers, refuseIfUsed, USER_COLUMNS } from '../in-use';
-import type { Holdings } from '../holdings/load';
+import type { ProjectObjects } from '../holdings/load';
 import type { Applied } from '../manifests/schema';
 import { deletePortGroup } from '../port-groups/write';
 import { deleteSecurityGroup } from '../security-groups/write';
@@ -22,9 +22,13 @@ const DELETES = [
 export async function prune(
   write: Write,
   set: string,
-  { indexes, holdings, kept }: { indexes: Indexes; holdings: Holdings; kept: readonly Applied[] },
+  {
+    indexes,
+    inProject,
+    kept,
+  }: { indexes: Indexes; inProject: ProjectObjects; kept: readonly Applied[] },
 ): Promise<Applied[]> {
-  const pruned = await pruneShares(write, set, holdings, kept);
+  const pruned = await pruneShares(write, set, inProject, kept);
   await refuseIfNamedOutside(write, indexes.SecurityGroup.gone);
   for (const [kind, remove] of DELETES) {
     for (const { id, name } of indexes[kind].gone) {
@@ -38,7 +42,7 @@ export async function prune(
 async function pruneShares(
   write: Write,
   set: string,
-  { projectId, origins, objects }: Holdings,
+  { projectId, origins, objects }: ProjectObjects,
   kept: readonly Applied[],
 ): Promise<Applied[]> {
   const keptIds = new Set(kept.map(({ id }) => id));

@@ -7,7 +7,7 @@ import { fingerprintOf } from '@/lib/policy/normalize-rule';
 import { toRule } from '@/lib/policy/rule';
 
 import type { Write } from '../context';
-import { type HeldRule, type Holdings, isClusterRule } from '../holdings/load';
+import { type RuleRow, type ProjectObjects, isClusterRule } from '../holdings/load';
 import { type NewRule, swapRules } from '../holdings/write';
 import { updateRule } from '../rules/change';
 import { RULE_COLUMNS } from '../shares/shareable';
@@ -19,14 +19,14 @@ import { inManifest } from './objects';
 export async function applyRules(
   write: Write,
   indexes: Indexes,
-  holdings: Holdings,
+  inProject: ProjectObjects,
 ): Promise<number> {
-  const heldByGroup = groupBy(holdings.rules, (rule) => rule.security_group_id);
-  const names = namesIn(indexes, holdings);
-  const ports = new Map(holdings.contents.ports);
+  const heldByGroup = groupBy(inProject.rules, (rule) => rule.security_group_id);
+  const names = namesIn(indexes, inProject);
+  const ports = new Map(inProject.contents.ports);
   for (const { id, declared } of indexes.PortGroup.matches) ports.set(id, declared.ports);
   const add: NewRule[] = [];
-  const remove: HeldRule[] = [];
+  const remove: RuleRow[] = [];
   for (const match of indexes.SecurityGroup.matches) {
     const { source, rules } = match.declared;
     const note = (sign: string, rule: NewRule): void => {
@@ -38,7 +38,7 @@ export async function applyRules(
     for (const [fingerprint, rule] of resolveRules(match, source, rules, indexes)) {
       const same = held.get(fingerprint);
       held.delete(fingerprint);
-      if (isClusterRule(holdings, rule))
+      if (isClusterRule(inProject, rule))
         refuseAt(source, rule.path, 'is a rule that a cluster manages');
       if (!same) {
         add.push(rule);
@@ -82,7 +82,7 @@ function resolveRules(
 }
 
 /** Edits what does not alter a rule's meaning, in place. Tells whether there was anything. */
-async function relabel(write: Write, held: HeldRule, wanted: NewRule): Promise<boolean> {
+async function relabel(write: Write, held: RuleRow, wanted: NewRule): Promise<boolean> {
   const { description, tags, expires_at } = wanted;
   const target = { id: held.id };
   const hasOtherTags = tags.join() !== held.tags.toSorted().join();
@@ -95,7 +95,7 @@ async function relabel(write: Write, held: HeldRule, wanted: NewRule): Promise<b
   return hasOtherTags || hasOtherNotes;
 }
 
-function namesIn(indexes: Indexes, { objects }: Holdings): Names {
+function namesIn(indexes: Indexes, { objects }: ProjectObjects): Names {
   const declared = NAMED_KIND_LIST.flatMap((kind): Match[] => indexes[kind].matches).map(
     ({ id, declared }) => ({ id, name: declared.metadata.name }),
   );

@@ -1,24 +1,12 @@
 import type { Actor } from '@/lib/auth/permissions';
 import { isPing, portOf } from '@/lib/policy/explain/packet';
 import { accepted, type Parsed, refused } from '@/lib/policy/parsed';
-import type { Family } from '@/lib/policy/prefix';
 import { portProtocol } from '@/lib/policy/protocol';
 import type { Runtime } from '@/lib/runtime';
+import type { GuestPacket, PacketOutcome } from '@/lib/server/settings';
 
 import { ServiceError } from '../errors';
 import { explain, type Explanation } from './explain';
-
-/** Both ends are interfaces. No address can be given, so nothing but a guest can be aimed at. */
-export interface GuestPacket {
-  senderId: string;
-  receiverId: string;
-  family: Family;
-  protocol: 'tcp' | 'udp' | 'icmp';
-  port?: number;
-}
-
-/** `refused` is an answer too: the packet arrived where nothing listens. */
-export type PacketOutcome = 'open' | 'refused' | 'dropped';
 
 /** The packet that the demo's guests can send for this question, or why they cannot. */
 export function guestPacketOf({ checks: [sender, receiver] }: Explanation): Parsed<GuestPacket> {

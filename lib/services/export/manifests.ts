@@ -17,22 +17,22 @@ import { groupBy } from '@/lib/policy/group-by';
 import type { Direction } from '@/lib/policy/rule';
 
 import type { Read } from '../context';
-import { type HeldObject, type Holdings, loadHoldings } from '../holdings/load';
+import { type StoredObject, type ProjectObjects, loadProjectObjects } from '../holdings/load';
 import { exported, referencesIn } from './references';
 
 const apiVersion = API_VERSION;
 
 /** The project's groups and shares as YAML. The same policy always gives the same bytes. */
 export async function exportManifests(read: Read): Promise<string> {
-  const holdings = await loadHoldings(read);
-  const { objects, contents } = holdings;
-  const referenceTo = referencesIn(holdings);
-  const metadataOf = ({ id, name, ...labels }: HeldObject) => ({
+  const inProject = await loadProjectObjects(read);
+  const { objects, contents } = inProject;
+  const referenceTo = referencesIn(inProject);
+  const metadataOf = ({ id, name, ...labels }: StoredObject) => ({
     name,
     id: referenceTo(id) === id ? id : undefined,
     ...writeLabels(labels),
   });
-  const rules = groupBy(holdings.rules, (rule) => `${rule.security_group_id} ${rule.direction}`);
+  const rules = groupBy(inProject.rules, (rule) => `${rule.security_group_id} ${rule.direction}`);
   const rulesOf = (id: string, direction: Direction): WrittenRule[] => {
     const named = (rules.get(`${id} ${direction}`) ?? []).map((rule) => ({
       ...rule,
@@ -45,19 +45,19 @@ export async function exportManifests(read: Read): Promise<string> {
   };
 
   return writePolicyManifests([
-    ...exported(holdings, objects.port_group).map((group): WrittenManifest => ({
+    ...exported(inProject, objects.port_group).map((group): WrittenManifest => ({
       apiVersion,
       kind: 'PortGroup',
       metadata: metadataOf(group),
       spec: { ports: (contents.ports.get(group.id) ?? []).map(writePort) },
     })),
-    ...exported(holdings, objects.address_group).map((group): WrittenManifest => ({
+    ...exported(inProject, objects.address_group).map((group): WrittenManifest => ({
       apiVersion,
       kind: 'AddressGroup',
       metadata: metadataOf(group),
       spec: { addresses: (contents.addresses.get(group.id) ?? []).toSorted(compareTexts) },
     })),
-    ...exported(holdings, objects.security_group).map((group): WrittenManifest => ({
+    ...exported(inProject, objects.security_group).map((group): WrittenManifest => ({
       apiVersion,
       kind: 'SecurityGroup',
       metadata: metadataOf(group),
@@ -67,23 +67,23 @@ export async function exportManifests(read: Read): Promise<string> {
         egress: rulesOf(group.id, 'egress'),
       },
     })),
-    ...(await sharesOf(read, holdings, referenceTo)),
+    ...(await sharesOf(read, inProject, referenceTo)),
   ]);
 }
 
 async function sharesOf(
   { db }: Read,
-  holdings: Holdings,
+  inProject: ProjectObjects,
   referenceTo: (id: string) => string,
 ): Promise<WrittenManifest[]> {
-  const rows = await db.share.findMany({ where: { project_id: holdings.projectId } });
+  const rows = await db.share.findMany({ where: { project_id: inProject.projectId } });
   const targets = { id: { in: [...new Set(rows.map((row) => row.target_project))] } };
   const projects = await db.project.findMany({ where: targets });
   const names = new Map(projects.map(({ id, name }) => [id, name]));
   const byObject = groupBy(rows, (row) => row.object_id);
   return NAMED_KIND_LIST.flatMap((kind) => {
     const { field, object } = NAMED_KINDS[kind];
-    return exported<HeldObject>(holdings, holdings.objects[object]).flatMap(({ id }) =>
+    return exported<StoredObject>(inProject, inProject.objects[object]).flatMap(({ id }) =>
       (byObject.get(id) ?? [])
         .map((row) => names.get(row.target_project) ?? row.target_project)
         .sort(compareTexts)

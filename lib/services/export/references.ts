@@ -1,18 +1,18 @@
 import { compareTexts } from '@/lib/formats/policy-manifests/write';
 
 import { Directory } from '../holdings/directory';
-import { type HeldObject, type Holdings, isEditable } from '../holdings/load';
+import { type StoredObject, type ProjectObjects, isEditable } from '../holdings/load';
 import { SHAREABLE_KINDS } from '../shares/schema';
 
 /** For each object's id, the most readable reference that stands for it alone. */
-export function referencesIn(holdings: Holdings): (id: string) => string {
+export function referencesIn(inProject: ProjectObjects): (id: string) => string {
   const references = new Map<string, string>();
   for (const kind of SHAREABLE_KINDS) {
-    const objects: HeldObject[] = holdings.objects[kind];
-    const directory = new Directory(holdings, objects);
+    const objects: StoredObject[] = inProject.objects[kind];
+    const directory = new Directory(inProject, objects);
     for (const object of objects) {
       const { id, name, project, project_id } = object;
-      const spelling = project_id === holdings.projectId ? name : `${project.name}/${name}`;
+      const spelling = project_id === inProject.projectId ? name : `${project.name}/${name}`;
       const [found, other] = directory.find(spelling);
       if (name !== '' && found === object && !other) references.set(id, spelling);
     }
@@ -21,8 +21,11 @@ export function referencesIn(holdings: Holdings): (id: string) => string {
 }
 
 /** The project's own objects of one kind, in an order that does not change. */
-export function exported<Held extends HeldObject>(holdings: Holdings, objects: Held[]): Held[] {
+export function exported<Held extends StoredObject>(
+  inProject: ProjectObjects,
+  objects: Held[],
+): Held[] {
   return objects
-    .filter((object) => isEditable(holdings, object))
+    .filter((object) => isEditable(inProject, object))
     .sort((a, b) => compareTexts(a.name, b.name) || compareTexts(a.id, b.id));
 }

@@ -8,7 +8,7 @@ import { FIRST_PORT, formatRange, LAST_PORT } from '@/lib/policy/port-set';
 import type { RuleFields } from '@/lib/policy/rule';
 
 import type { Read } from '../context';
-import { loadHoldings } from '../holdings/load';
+import { loadProjectObjects } from '../holdings/load';
 import { checkLimit } from '../validate';
 import { exported, referencesIn } from './references';
 
@@ -19,21 +19,21 @@ const HEADINGS = [
 
 /** The project's rules as CSV that the importer reads, with port and address groups spelled out. */
 export async function exportSpreadsheet(read: Read): Promise<string> {
-  const holdings = await loadHoldings(read);
-  const { contents } = holdings;
-  const referenceTo = referencesIn(holdings);
+  const inProject = await loadProjectObjects(read);
+  const { contents } = inProject;
+  const referenceTo = referencesIn(inProject);
   // The importer tidies its cells, so a name that it would alter cannot serve as a reference.
   const cellFor = (id: string): string =>
     /^\w[!-~]*$/.test(referenceTo(id)) ? referenceTo(id) : id;
-  const rows = holdings.rules.reduce(
+  const rows = inProject.rules.reduce(
     (count, rule) =>
       count + (contents.addresses.get(rule.remote_address_group_id ?? '')?.length ?? 1),
     0,
   );
   checkLimit('format', rows, read.limits.importRules, 'rows in a spreadsheet');
 
-  const byGroup = groupBy(holdings.rules, (rule) => rule.security_group_id);
-  const lines = exported(holdings, holdings.objects.security_group).flatMap((group) => {
+  const byGroup = groupBy(inProject.rules, (rule) => rule.security_group_id);
+  const lines = exported(inProject, inProject.objects.security_group).flatMap((group) => {
     const plain = (byGroup.get(group.id) ?? []).flatMap((rule) => withPlainRemotes(rule, contents));
     const ofRules = plain
       .flatMap((rule) => pairRules([rule]))

@@ -2,10 +2,11 @@ import { isOperator } from '@/lib/auth/permissions';
 import { checkDocument, ManifestError, type SourceDocument } from '@/lib/formats/documents';
 import { GUARDRAIL_KIND as kind, guardrailManifest } from '@/lib/formats/guardrail-manifest';
 import { refuseAt } from '@/lib/formats/policy-manifests/read';
+import { changedFields } from '@/lib/model/changed-fields';
 import { quoted } from '@/lib/policy/parsed';
 
 import { EVERYONE } from '../access';
-import { changedFields, describeField } from '../activity/differences';
+import { describeField } from '../activity/differences';
 import type { Write } from '../context';
 import { isServiceError } from '../errors';
 import { recordOrigins, withTakeover } from '../holdings/origins';

@@ -1,13 +1,13 @@
 import { groupBy } from '@/lib/policy/group-by';
 
-import type { HeldObject, Holdings } from './load';
+import type { StoredObject, ProjectObjects } from './load';
 
 /** Resolves references as `resolveReference` does, but in memory: a file may hold thousands. */
-export class Directory<Held extends HeldObject> {
+export class Directory<Held extends StoredObject> {
   private readonly byId = new Map<string, Held>();
   private readonly byName: Map<string, [string, Held][]>;
 
-  constructor({ projectId, origins }: Holdings, objects: readonly Held[]) {
+  constructor({ projectId, origins }: ProjectObjects, objects: readonly Held[]) {
     for (const object of objects) {
       const sourceId = origins.get(object.id)?.source_id;
       if (sourceId) this.byId.set(sourceId, object);

@@ -7,7 +7,7 @@ import { authorize, usableBy } from '../access';
 import type { Read } from '../context';
 import { toRange } from '../port-groups/entries';
 
-export interface HeldObject {
+export interface StoredObject {
   id: string;
   name: string;
   description: string;
@@ -18,26 +18,26 @@ export interface HeldObject {
   managed_by?: string | null;
 }
 
-export type HeldRule = Prisma.RuleModel;
-export type HeldGroup = HeldObject & { stateful: boolean };
+export type RuleRow = Prisma.RuleModel;
+export type StoredGroup = StoredObject & { stateful: boolean };
 
 /** All that the actor's project owns or has been given, for work on the project as a whole. */
-export interface Holdings {
+export interface ProjectObjects {
   projectId: string;
   objects: {
-    security_group: HeldGroup[];
-    port_group: HeldObject[];
-    address_group: HeldObject[];
+    security_group: StoredGroup[];
+    port_group: StoredObject[];
+    address_group: StoredObject[];
   };
   contents: Contents;
   /** The project's own, but for those that a cluster manages. */
-  rules: HeldRule[];
+  rules: RuleRow[];
   /** The group and fingerprint of each of those others. */
   clusterRules: ReadonlySet<string>;
   origins: ReadonlyMap<string, Prisma.OriginModel>;
 }
 
-export async function loadHoldings(read: Read): Promise<Holdings> {
+export async function loadProjectObjects(read: Read): Promise<ProjectObjects> {
   authorize(read, 'policy:read');
   const { db, actor } = read;
   const own = { project_id: actor.projectId };
@@ -67,11 +67,11 @@ export async function loadHoldings(read: Read): Promise<Holdings> {
 }
 
 /** A group cannot hold the same rule twice, so a file may not repeat one of a cluster's. */
-export function isClusterRule({ clusterRules }: Holdings, rule: GroupRule): boolean {
+export function isClusterRule({ clusterRules }: ProjectObjects, rule: GroupRule): boolean {
   return clusterRules.size > 0 && clusterRules.has(ruleKey(rule));
 }
 
 /** Whether files may describe and change it: it is the project's own, and no cluster manages it. */
-export function isEditable({ projectId }: Holdings, object: HeldObject): boolean {
+export function isEditable({ projectId }: ProjectObjects, object: StoredObject): boolean {
   return object.project_id === projectId && !object.managed_by;
 }

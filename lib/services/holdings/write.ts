@@ -11,7 +11,7 @@ import { reviseGroups } from '../rules/create';
 import { presentRule } from '../rules/read';
 import { presentSecurityGroup } from '../security-groups/read';
 import { newRow, presentStandard } from '../standard';
-import type { HeldRule } from './load';
+import type { RuleRow } from './load';
 
 export interface NewGroup {
   id: string;
@@ -67,7 +67,7 @@ export async function insertPortGroups(
 /** Removes and adds any number of rules in the actor's project, at a cost that is linear in them. */
 export async function swapRules(
   write: Write,
-  { remove, add }: { remove: readonly HeldRule[]; add: readonly NewRule[] },
+  { remove, add }: { remove: readonly RuleRow[]; add: readonly NewRule[] },
   onAdded?: (count: number) => void,
 ): Promise<void> {
   const { db, actor } = write;
@@ -86,7 +86,7 @@ export async function swapRules(
   await inBatches([...groupIds], (ids) => reviseGroups(write, ids));
 }
 
-function toRow(projectId: string, rule: NewRule): HeldRule {
+function toRow(projectId: string, rule: NewRule): RuleRow {
   return {
     ...newRow(projectId, rule),
     security_group_id: rule.security_group_id,

@@ -2,9 +2,9 @@ import { passwordMatches } from '@/lib/auth/passwords';
 import type { Actor, Role } from '@/lib/auth/permissions';
 import { type Assignment, roleIn } from '@/lib/auth/roles';
 import type { Db, Prisma } from '@/lib/db/database';
-import type { Runtime } from '@/lib/runtime';
 import { ServiceError } from '@/lib/services/errors';
 
+import type { SignInContext } from './context';
 import { limitFailures } from './failed-sign-ins';
 import { DEFAULT_DOMAIN, type Reference } from './schemas';
 
@@ -44,14 +44,14 @@ export async function findAccount(db: Db, reference: Reference): Promise<Account
 
 /** An unknown user, a disabled one and a wrong password cost the same and read the same. */
 export async function checkPassword(
-  runtime: Runtime,
+  context: SignInContext,
   user: Reference & { password: string },
   address: string,
 ): Promise<Account> {
-  const account = await findAccount(runtime.db, user);
+  const account = await findAccount(context.db, user);
   // Attempts by id and by name share one count.
   const attempt = { account: `user:${account?.name ?? (user.id || user.name)}`, address };
-  const passed = await limitFailures(runtime, attempt, async () => {
+  const passed = await limitFailures(context, attempt, async () => {
     const matches = await passwordMatches(user.password, account?.password_hash);
     return matches && account?.enabled === true;
   });

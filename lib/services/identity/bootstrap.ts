@@ -1,9 +1,10 @@
 import { ADMIN_NAME } from '@/lib/auth/oidc-claims';
 import { newSecret } from '@/lib/auth/secrets';
-import type { Runtime } from '@/lib/runtime';
-import type { Store, Write } from '@/lib/services/context';
+import type { Write } from '@/lib/services/context';
+import type { Store } from '@/lib/services/store-types';
 
 import { grantRole } from './assignments';
+import type { SignInContext } from './context';
 import { lockIdentity, systemActor } from './guards';
 import { createProject, listProjects, updateProject } from './projects';
 import { createUser, listUsers, type NewUser, prepareUser, updateUser } from './users';
@@ -16,9 +17,12 @@ export interface AdminPassword {
 }
 
 /** Creates user `admin` in project `admin` at the first start, and does nothing at later ones. */
-export async function bootstrapAdmin(runtime: Runtime, password?: string): Promise<AdminPassword> {
-  if (await runtime.db.user.findFirst()) return {};
-  return withAdmin(runtime, 'first start', password, async (write, admin) => {
+export async function bootstrapAdmin(
+  context: SignInContext,
+  password?: string,
+): Promise<AdminPassword> {
+  if (await context.db.user.findFirst()) return {};
+  return withAdmin(context, 'first start', password, async (write, admin) => {
     // Another server may have got here first.
     if (await write.db.user.findFirst()) return false;
     await restoreAdmin(write, admin);

@@ -5,8 +5,9 @@ import { type Actor, isOperator, type Role } from '@/lib/auth/permissions';
 import { impliedRoles, strongestRole } from '@/lib/auth/roles';
 import { newSecret } from '@/lib/auth/secrets';
 import type { Prisma } from '@/lib/db/database';
-import type { Read, Store, Write } from '@/lib/services/context';
+import type { Read, Write } from '@/lib/services/context';
 import { fieldError, ServiceError } from '@/lib/services/errors';
+import type { Store } from '@/lib/services/store-types';
 import { checkLimit, validate } from '@/lib/services/validate';
 
 import { lockIdentity, requirePerson, requireSelfOrOperator } from './guards';

@@ -1,9 +1,11 @@
 import { type Expression, sql } from 'kysely';
 
 import { digest } from '@/lib/auth/secrets';
+import type { Db } from '@/lib/db/database';
 import { ago, kysely } from '@/lib/db/query';
-import type { Runtime } from '@/lib/runtime';
 import { ServiceError } from '@/lib/services/errors';
+
+import type { SignInContext } from './context';
 
 export interface Attempt {
   account: string;
@@ -25,7 +27,7 @@ const EXPIRING = [
  * guesses learn no more verdicts than the limit, and parallel good sign-ins never use it up.
  */
 export async function limitFailures(
-  { db, settings, log }: Runtime,
+  { db, settings, log }: SignInContext,
   attempt: Attempt,
   check: () => Promise<boolean>,
 ): Promise<boolean> {
@@ -66,7 +68,7 @@ export async function limitFailures(
 }
 
 /** Skips locked rows, so that tidying up never waits for a change, or deadlocks with one. */
-export async function sweepExpired(db: Runtime['db']): Promise<void> {
+export async function sweepExpired(db: Db): Promise<void> {
   const query = kysely(db);
   for (const [table, key] of EXPIRING) {
     const expired = query

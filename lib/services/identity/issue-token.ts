@@ -1,7 +1,6 @@
 import { passwordMatches } from '@/lib/auth/passwords';
 import { digest, newSecret } from '@/lib/auth/secrets';
 import type { Db } from '@/lib/db/database';
-import type { Runtime } from '@/lib/runtime';
 import { fieldError, ServiceError } from '@/lib/services/errors';
 import { validate } from '@/lib/services/validate';
 
@@ -16,6 +15,7 @@ import {
   uniqueKey,
   withRoles,
 } from './accounts';
+import type { SignInContext } from './context';
 import { hasExpired } from './credentials';
 import { limitFailures } from './failed-sign-ins';
 import { type TokenRequest, tokenRequest } from './schemas';
@@ -35,13 +35,13 @@ interface Proof {
 }
 
 export async function issueToken(
-  runtime: Runtime,
+  context: SignInContext,
   input: unknown,
   address: string,
 ): Promise<{ secret: string; token: Token }> {
-  const { db } = runtime;
+  const { db } = context;
   const { identity, scope } = validate(tokenRequest, input);
-  const proof = await prove(runtime, identity, address);
+  const proof = await prove(context, identity, address);
   const project = await chooseProject(db, proof, scope);
 
   const secret = newSecret();
@@ -65,26 +65,26 @@ export async function issueToken(
   return { secret, token };
 }
 
-function prove(runtime: Runtime, identity: Identity, address: string): Promise<Proof> {
+function prove(context: SignInContext, identity: Identity, address: string): Promise<Proof> {
   const [method] = identity.methods;
   if (method === 'password' && identity.password) {
-    return proveByPassword(runtime, identity.password, address);
+    return proveByPassword(context, identity.password, address);
   }
-  if (method === 'token' && identity.token) return proveByToken(runtime.db, identity.token.id);
+  if (method === 'token' && identity.token) return proveByToken(context.db, identity.token.id);
   if (method === 'application_credential' && identity.application_credential) {
-    return proveByCredential(runtime, identity.application_credential, address);
+    return proveByCredential(context, identity.application_credential, address);
   }
   const field = `identity.${method}`;
   throw fieldError('HTTPBadRequest', field, `Invalid input for ${field}: is required.`);
 }
 
 async function proveByPassword(
-  runtime: Runtime,
+  context: SignInContext,
   { user }: NonNullable<Identity['password']>,
   address: string,
 ): Promise<Proof> {
-  const account = await checkPassword(runtime, user, address);
-  await recordSignIn(runtime.db, account);
+  const account = await checkPassword(context, user, address);
+  await recordSignIn(context.db, account);
   return { account, methods: ['password'] };
 }
 
@@ -105,17 +105,17 @@ async function proveByToken(db: Db, secret: string): Promise<Proof> {
 }
 
 async function proveByCredential(
-  runtime: Runtime,
+  context: SignInContext,
   { id, name = '', user = {}, secret }: NonNullable<Identity['application_credential']>,
   address: string,
 ): Promise<Proof> {
-  const { db } = runtime;
+  const { db } = context;
   const row = await db.applicationCredential.findFirst({
     where: id ? { id } : { name, user_id: (await findAccount(db, user))?.id ?? '' },
     include: { user: withRoles, project: true },
   });
   const account = `credential:${row?.id ?? (id || `${user.id || user.name}/${name}`)}`;
-  const passed = await limitFailures(runtime, { account, address }, async () => {
+  const passed = await limitFailures(context, { account, address }, async () => {
     const matches = await passwordMatches(secret, row?.secret_hash);
     return matches && row !== null && row.user.enabled && !hasExpired(row);
   });

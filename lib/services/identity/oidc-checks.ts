@@ -3,9 +3,9 @@ import type { OidcClient } from '@/lib/auth/oidc-client';
 import { openToken, sealToken } from '@/lib/auth/sealed-token';
 import type { Db } from '@/lib/db/database';
 import { kysely } from '@/lib/db/query';
-import type { Runtime } from '@/lib/runtime';
 import type { Write } from '@/lib/services/context';
 
+import type { SignInContext } from './context';
 import { endSignIns } from './end-sign-ins';
 import { lockIdentity, systemActor } from './guards';
 import { findGrants, replaceMappedRoles } from './mapped-roles';
@@ -18,7 +18,7 @@ const CHECK_EVERY_MS = 15 * MINUTE_MS;
 const RETRY_MS = 5 * MINUTE_MS;
 const LAPSE_DAYS = 30;
 
-export type CheckContext = Pick<Runtime, 'db' | 'write' | 'log'>;
+export type CheckContext = Pick<SignInContext, 'db' | 'write' | 'log'>;
 
 export interface DueCheck {
   user_id: string;

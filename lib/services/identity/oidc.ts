@@ -1,11 +1,11 @@
 import { ADMIN_NAME, type Claims, claimedRoles, type OidcSettings } from '@/lib/auth/oidc-claims';
 import { digest } from '@/lib/auth/secrets';
-import type { Runtime } from '@/lib/runtime';
 import type { Write } from '@/lib/services/context';
 import { ServiceError } from '@/lib/services/errors';
 import { text, validate } from '@/lib/services/validate';
 
 import { findAccount } from './accounts';
+import type { SignInContext } from './context';
 import { sweepExpired } from './failed-sign-ins';
 import { lockIdentity, systemActor } from './guards';
 import { findGrants, replaceMappedRoles } from './mapped-roles';
@@ -19,18 +19,18 @@ import { createUser, getUser } from './users';
  * addresses can often be chosen at the provider, so they never lead to an existing account.
  */
 export async function signInWithOidc(
-  runtime: Runtime,
+  context: SignInContext,
   oidc: OidcSettings,
   { claims, refreshToken }: { claims: Claims; refreshToken?: string },
   browser: Browser,
 ): Promise<string> {
-  const { db, log } = runtime;
+  const { db, log } = context;
   const identity = { issuer: oidc.issuer, subject: validate(text.min(1), claims.sub) };
   const claimed = claimedRoles(oidc, claims);
   if (!claimed) log.warn({ claim: oidc.groupsClaim }, 'An OIDC sign-in came with no groups claim');
 
   // Commits even if the sign-in is then refused: roles lost at the provider must go.
-  const userId = await runtime.write(systemActor('OIDC sign-in'), async (write) => {
+  const userId = await context.write(systemActor('OIDC sign-in'), async (write) => {
     await lockIdentity(write);
     const grants = await findGrants(write, claimed ?? [], log);
     const known = await write.db.oidcIdentity.findUnique({ where: { issuer_subject: identity } });

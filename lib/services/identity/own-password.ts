@@ -1,10 +1,10 @@
 import { hashPassword } from '@/lib/auth/passwords';
 import type { Actor } from '@/lib/auth/permissions';
-import type { Runtime } from '@/lib/runtime';
 import { fieldError, isServiceError, type ServiceError } from '@/lib/services/errors';
 import { validate } from '@/lib/services/validate';
 
 import { checkPassword } from './accounts';
+import type { SignInContext } from './context';
 import { endSignIns } from './end-sign-ins';
 import { lockIdentity, requirePerson } from './guards';
 import { passwordChange } from './schemas';
@@ -12,7 +12,7 @@ import { getUser } from './users';
 
 /** A wrong current password counts as a failed sign-in, or a stolen session could guess freely. */
 export async function changeOwnPassword(
-  runtime: Runtime,
+  context: SignInContext,
   actor: Actor,
   input: unknown,
   address: string,
@@ -20,14 +20,14 @@ export async function changeOwnPassword(
   requirePerson(actor, "change its owner's password");
   const { original_password, password } = validate(passwordChange, input);
   const id = actor.userId;
-  const account = await checkPassword(runtime, { id, password: original_password }, address).catch(
+  const account = await checkPassword(context, { id, password: original_password }, address).catch(
     (error: unknown) => {
       throw isServiceError(error) && error.code === 'Unauthorized' ? wrongPassword() : error;
     },
   );
   const password_hash = await hashPassword(password);
 
-  await runtime.write(actor, async (write) => {
+  await context.write(actor, async (write) => {
     await lockIdentity(write);
     const before = await getUser(write, id);
     // An operator's reset in the meantime wins.

@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto';
 
 import { digest, newSecret } from '@/lib/auth/secrets';
 import type { Db } from '@/lib/db/database';
-import type { Runtime } from '@/lib/runtime';
 import type { Read, Write } from '@/lib/services/context';
 import { ServiceError } from '@/lib/services/errors';
 import { text, validate } from '@/lib/services/validate';
@@ -18,6 +17,7 @@ import {
   refuseIfDeleted,
   withRoles,
 } from './accounts';
+import type { SignInContext } from './context';
 import { passwordSignIn } from './schemas';
 
 export const SESSION_LIFETIME_SECONDS = 12 * 60 * 60;
@@ -46,16 +46,16 @@ export interface LiveSession {
 
 /** Each way of signing in gives the new session's secret. */
 export async function signInWithPassword(
-  runtime: Runtime,
+  context: SignInContext,
   input: unknown,
   browser: Browser,
 ): Promise<string> {
-  const account = await checkPassword(runtime, validate(passwordSignIn, input), browser.address);
-  return openSession(runtime.db, account, 'password', browser);
+  const account = await checkPassword(context, validate(passwordSignIn, input), browser.address);
+  return openSession(context.db, account, 'password', browser);
 }
 
 export async function signInAsDemoAccount(
-  { db, settings }: Runtime,
+  { db, settings }: SignInContext,
   userName: unknown,
   browser: Browser,
 ): Promise<string> {

@@ -5,15 +5,13 @@ import {
   type Surroundings,
 } from '@/lib/compile/ovn/owners';
 import type { Db } from '@/lib/db/database';
+import type { Outranked } from '@/lib/enforce/foreign-ports';
 import { type Change, netChanges } from '@/lib/model/change';
 import { networkOf, storedPrefix } from '@/lib/policy/prefix';
 import { wholeFamily } from '@/lib/policy/sets/address-set';
 
 import type { Interface } from '../interfaces/schema';
 import type { MovedPort } from './cohorts';
-
-/** By interface, the adopted ports on which a foreign ACL may outrank ours. */
-export type Outranked = ReadonlyMap<string, Surroundings>;
 
 type Addressed = Pick<Interface, 'mac_address' | 'allowed_address_pairs'> & {
   fixed_ips: { ip_address: string }[];

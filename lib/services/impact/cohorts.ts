@@ -3,11 +3,12 @@ import { jsonArrayFrom } from 'kysely/helpers/postgres';
 import type { PortRules } from '@/lib/compile/ovn/owners';
 import type { Db } from '@/lib/db/database';
 import { allOf, anyOf, COUNT, kysely, textArray } from '@/lib/db/query';
+import type { Outranked } from '@/lib/enforce/foreign-ports';
 import { type Change, netChanges } from '@/lib/model/change';
 import { groupBy } from '@/lib/policy/group-by';
 
 import { unshuttableAmong } from '../hosts/placement';
-import { type Outranked, withOwnersRules } from './adopted-ports';
+import { withOwnersRules } from './adopted-ports';
 import { loadInterfaceNotes } from './notes';
 
 /** What decides an interface's traffic. Absent when it does not exist, or is shut. */

@@ -1,12 +1,12 @@
 import type { Db } from '@/lib/db/database';
 import { anyOf, kysely } from '@/lib/db/query';
+import type { Outranked } from '@/lib/enforce/foreign-ports';
 import { affectedBy } from '@/lib/model/affected-by';
 import { type Change, keysOf, netChanges } from '@/lib/model/change';
 import { loadNamedObjects, type NamedObject, namesKnownTo } from '@/lib/model/named-objects';
 import type { Names } from '@/lib/policy/describe-rule';
 import type { Filter } from '@/lib/policy/filter';
 
-import type { Outranked } from './adopted-ports';
 import { type Cohort, groupsOf, loadCohorts, type Setup, type TouchedGroup } from './cohorts';
 import type { FullImpact } from './schema';
 import { loadStates, type PolicyState, type States } from './states';

@@ -4,7 +4,7 @@ import { groupBy } from '@/lib/policy/group-by';
 import { quoted } from '@/lib/policy/parsed';
 
 import { Directory } from '../holdings/directory';
-import { type HeldGroup, type Holdings, isEditable } from '../holdings/load';
+import { type StoredGroup, type ProjectObjects, isEditable } from '../holdings/load';
 import { DEFAULT_GROUP_NAME } from '../security-groups/default-group';
 
 export interface MatchedGroup {
@@ -12,7 +12,7 @@ export interface MatchedGroup {
   id: string;
   name: string;
   /** Absent when it is to be created. */
-  held?: HeldGroup;
+  held?: StoredGroup;
   /** Why its rules are not imported. */
   obstacle?: string;
 }
@@ -23,21 +23,21 @@ export interface MatchedGroup {
  */
 export function matchGroups(
   groups: readonly PlannedGroup[],
-  holdings: Holdings,
+  inProject: ProjectObjects,
 ): { matches: MatchedGroup[]; notes: Note[] } {
-  const all = holdings.objects.security_group;
-  const own = all.filter(({ project_id }) => project_id === holdings.projectId);
-  const directory = new Directory(holdings, own);
+  const all = inProject.objects.security_group;
+  const own = all.filter(({ project_id }) => project_id === inProject.projectId);
+  const directory = new Directory(inProject, own);
   const heldByName = groupBy(own, ({ name }) => name);
   const namesakes = groupBy(groups, nameOf);
   const foundById = groups.map(({ key }) => directory.withId(key));
   const claimed = new Set(foundById);
-  const seen = new Set<HeldGroup>();
+  const seen = new Set<StoredGroup>();
   const notes: Note[] = [];
 
-  const existing = (planned: PlannedGroup, held: HeldGroup): MatchedGroup => {
+  const existing = (planned: PlannedGroup, held: StoredGroup): MatchedGroup => {
     const match = { planned, id: held.id, name: held.name, held };
-    if (!isEditable(holdings, held)) return { ...match, obstacle: 'a cluster manages it' };
+    if (!isEditable(inProject, held)) return { ...match, obstacle: 'a cluster manages it' };
     if (seen.size === seen.add(held).size) {
       return { ...match, obstacle: 'the file has it under two names' };
     }
@@ -64,7 +64,7 @@ export function matchGroups(
       const isPlain = !held && name !== DEFAULT_GROUP_NAME;
       return isPlain ? fresh : { ...fresh, obstacle: 'several groups have that name; give its id' };
     }
-    const isFree = held && !claimed.has(held) && !holdings.origins.get(held.id)?.source_id;
+    const isFree = held && !claimed.has(held) && !inProject.origins.get(held.id)?.source_id;
     if (isFree && isOnlyOne && others.length === 0) return existing(planned, held);
 
     const message = `Another group is also named ${quoted(name)}, so this one becomes ${quoted(apart)}.`;

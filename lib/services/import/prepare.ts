@@ -6,7 +6,7 @@ import { quoted } from '@/lib/policy/parsed';
 
 import { openProject } from '../access';
 import type { Write } from '../context';
-import { type HeldRule, type Holdings, loadHoldings } from '../holdings/load';
+import { type RuleRow, type ProjectObjects, loadProjectObjects } from '../holdings/load';
 import { getQuotaDetails, UNLIMITED } from '../quotas/quotas';
 import { DEFAULT_GROUP_NAME } from '../security-groups/default-group';
 import { type MatchedGroup, matchGroups } from './match-groups';
@@ -14,9 +14,9 @@ import { resolveRules } from './resolve-rules';
 import { IMPORT_QUOTAS, type ImportOptions, type ImportSummary } from './schema';
 
 export interface PreparedImport extends Folded {
-  holdings: Holdings;
+  inProject: ProjectObjects;
   groups: MatchedGroup[];
-  remove: HeldRule[];
+  remove: RuleRow[];
   summary: ImportSummary;
 }
 
@@ -27,19 +27,19 @@ export async function prepareImport(
   options: Pick<ImportOptions, 'fold' | 'replace'>,
 ): Promise<PreparedImport> {
   await openProject(write, {});
-  const holdings = await loadHoldings(write);
-  const { matches, notes } = matchGroups(plan.groups, holdings);
+  const inProject = await loadProjectObjects(write);
+  const { matches, notes } = matchGroups(plan.groups, inProject);
   const replaced = await chooseReplaced(write, matches, options.replace);
   const groups = matches.filter(({ obstacle }) => !obstacle);
   const ids = new Set(groups.map(({ id }) => id));
-  const isRemoved = (rule: HeldRule): boolean => replaced.has(rule.security_group_id);
+  const isRemoved = (rule: RuleRow): boolean => replaced.has(rule.security_group_id);
 
-  const resolved = resolveRules(plan.rules, matches, holdings);
-  const held = holdings.rules.filter((rule) => ids.has(rule.security_group_id));
-  const compared = compareRules(resolved.rules, held, holdings.contents, isRemoved);
+  const resolved = resolveRules(plan.rules, matches, inProject);
+  const held = inProject.rules.filter((rule) => ids.has(rule.security_group_id));
+  const compared = compareRules(resolved.rules, held, inProject.contents, isRemoved);
   const folded = foldRules(compared.missing, {
     mostRanges: write.limits.portGroupRanges,
-    takenNames: holdings.objects.port_group.map(({ name }) => name),
+    takenNames: inProject.objects.port_group.map(({ name }) => name),
     newId: () => crypto.randomUUID(),
   });
   const { rules, portGroups } = options.fold ? folded : { rules: compared.missing, portGroups: [] };
@@ -87,7 +87,7 @@ export async function prepareImport(
     }),
     report: toReport([plan.notes, notes, resolved.notes, compared.notes, groupNotes].flat()),
   };
-  return { holdings, groups, rules, portGroups, remove, summary };
+  return { inProject, groups, rules, portGroups, remove, summary };
 }
 
 /**

@@ -3,7 +3,7 @@ import { groupBy } from '@/lib/policy/group-by';
 import { quoted } from '@/lib/policy/parsed';
 
 import { Directory } from '../holdings/directory';
-import { type Holdings, isClusterRule } from '../holdings/load';
+import { type ProjectObjects, isClusterRule } from '../holdings/load';
 import { RULE_COLUMNS } from '../shares/shareable';
 import { SHAREABLE_KINDS, type ShareableKind } from '../shares/schema';
 import type { MatchedGroup } from './match-groups';
@@ -12,12 +12,12 @@ import type { MatchedGroup } from './match-groups';
 export function resolveRules(
   planned: readonly PlannedRule[],
   matches: readonly MatchedGroup[],
-  holdings: Holdings,
+  inProject: ProjectObjects,
 ): { rules: PlannedRule[]; notes: Note[] } {
   const byKey = new Map(matches.map((match) => [match.planned.key, match]));
   const byName = groupBy(matches, (match) => match.planned.name);
   const directories = new Map(
-    SHAREABLE_KINDS.map((kind) => [kind, new Directory(holdings, holdings.objects[kind])]),
+    SHAREABLE_KINDS.map((kind) => [kind, new Directory(inProject, inProject.objects[kind])]),
   );
   const candidates = (kind: ShareableKind, reference: string): readonly { id: string }[] => {
     const keyed = byKey.get(reference);
@@ -42,7 +42,7 @@ export function resolveRules(
       if (other) return `It names ${named}, and several have that name. Give its id.`;
       resolved[RULE_COLUMNS[kind]] = found.id;
     }
-    return isClusterRule(holdings, resolved) ? 'A cluster manages the same rule.' : resolved;
+    return isClusterRule(inProject, resolved) ? 'A cluster manages the same rule.' : resolved;
   };
 
   const rules: PlannedRule[] = [];

@@ -6,8 +6,9 @@ import {
   WHOLE_FILE,
 } from '@/lib/formats/import/plan';
 import { readImport } from '@/lib/formats/import/read';
+import type { Store } from '@/lib/services/store-types';
 
-import type { Store, Write } from '../context';
+import type { Write } from '../context';
 import { fieldError, ServiceError } from '../errors';
 import { recordOrigins } from '../holdings/origins';
 import { insertBareGroups, insertPortGroups, swapRules } from '../holdings/write';
@@ -73,10 +74,10 @@ export async function runImport(
 
 async function carryOut(
   write: Write,
-  { holdings, groups, portGroups, rules, remove, summary }: PreparedImport,
+  { inProject, groups, portGroups, rules, remove, summary }: PreparedImport,
   onProgress: OnProgress,
 ): Promise<void> {
-  const { projectId, origins } = holdings;
+  const { projectId, origins } = inProject;
   if (summary.shortfalls.length > 0) {
     const limits = summary.shortfalls.map(({ resource, needed }) => [resource, needed]);
     await updateQuota(write, projectId, Object.fromEntries(limits));

@@ -2,13 +2,14 @@ import type { Db } from '@/lib/db/database';
 import { anyOf, insertRows, kysely } from '@/lib/db/query';
 import { RULE_SOURCES } from '@/lib/model/affected-by';
 import type { Change } from '@/lib/model/change';
+import type { Snapshot } from '@/lib/model/changed-fields';
 import type { Names } from '@/lib/policy/describe-rule';
 import { groupBy } from '@/lib/policy/group-by';
 import { nameOf } from '@/lib/policy/name-of';
 
 import { abridge } from '../activity/abridge';
 import { describeChange, type Logged } from '../activity/describe';
-import { findExisting, referencesOf, type Snapshot, subjectIdOf } from '../activity/names';
+import { findExisting, referencesOf, subjectIdOf } from '../activity/names';
 import type { Write } from '../context';
 import type { FullImpact } from '../impact/schema';
 import { SHAREABLE_KINDS } from '../shares/schema';

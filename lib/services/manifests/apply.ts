@@ -10,8 +10,9 @@ import { fieldError, ServiceError } from '../errors';
 import { applyGuardrails } from '../guardrails/manifests';
 import { applyPortSecurities } from '../port-security/write';
 import { checkLimit, validate } from '../validate';
+import type { ManifestKind } from './kind';
 import { readManifestFile } from './read-file';
-import { type Applied, applyInput, type ManifestKind } from './schema';
+import { type Applied, applyInput } from './schema';
 
 const POLICY_KINDS = Object.keys(POLICY_SCHEMAS).join(' or ');
 

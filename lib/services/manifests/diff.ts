@@ -1,6 +1,6 @@
 import type { Actor } from '@/lib/auth/permissions';
+import type { Store } from '@/lib/services/store-types';
 
-import type { Store } from '../context';
 import { applyManifests } from './apply';
 import type { Applied, Difference } from './schema';
 

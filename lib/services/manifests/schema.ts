@@ -1,8 +1,5 @@
 import { z } from 'zod';
 
-import type { SourceDocument } from '@/lib/formats/documents';
-
-import type { Write } from '../context';
 import { impactOutput } from '../impact/schema';
 import { ENFORCED_KINDS } from '../subject';
 import { text } from '../validate';
@@ -43,16 +40,3 @@ export const differenceOutput = z.object({
 export type ApplyOptions = Omit<z.infer<typeof applyInput>, 'files'>;
 export type Difference = z.infer<typeof differenceOutput>;
 export type Applied = z.infer<typeof appliedOutput>;
-
-/** One kind of manifest. It checks its own permission, and throws a `ManifestError` for faults in a file. */
-export interface ManifestKind {
-  name: string;
-  /** It runs with `prune` even when the files hold nothing of its kind. */
-  prunes?: true;
-  matches(kind: unknown): boolean;
-  apply(
-    write: Write,
-    documents: readonly SourceDocument[],
-    options: ApplyOptions,
-  ): Promise<Applied[]>;
-}

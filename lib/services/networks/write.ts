@@ -16,8 +16,8 @@ import { enforceQuota } from '../quotas/quotas';
 import { SHARE_ACTION } from '../shares/schema';
 import { createShare, deleteShare } from '../shares/write';
 import { newRow, nextRevision } from '../standard';
-import { listSubnets } from '../subnets/read';
 import { validate } from '../validate';
+import { presentSubnet } from './present-subnet';
 import { claimSegment } from './provider';
 import { getNetwork } from './read';
 import { DEFAULT_MTU, type Network, networkCreate, networkUpdate } from './schema';
@@ -102,9 +102,12 @@ export async function deleteNetwork(write: Write, target: Target): Promise<void>
     subject: `Network ${before.name || before.id}`,
     remedy: 'Delete the cluster first.',
   });
-  const subnets = await listSubnets(write, { filters: { network_id: [before.id] } });
+  const subnets = await write.db.subnet.findMany({
+    where: { network_id: before.id },
+    orderBy: { id: 'asc' },
+  });
   await write.db.network.delete({ where: { id: before.id } });
-  for (const subnet of subnets) announceDelete(write, 'subnet', subnet);
+  for (const subnet of subnets) announceDelete(write, 'subnet', presentSubnet(subnet));
   announceDelete(write, 'network', before);
 }
 

@@ -1,5 +1,4 @@
 import type { Actor } from '@/lib/auth/permissions';
-import type { Prisma } from '@/lib/db/database';
 
 import { authorize, byId, notFound, visibleTo } from '../access';
 import type { Read } from '../context';
@@ -11,8 +10,8 @@ import {
   textFilter,
 } from '../filters';
 import { type Listing, type ListQuery, listRows } from '../listing';
+import { presentSubnet } from '../networks/present-subnet';
 import { sharesReaching } from '../shares/shared-flag';
-import { presentStandard } from '../standard';
 import type { Subnet } from './schema';
 
 const COLUMN_FILTERS = {
@@ -49,23 +48,4 @@ export async function listSubnets(read: Read, query: ListQuery = {}): Promise<Su
     ids: (args) => read.db.subnet.findMany(args),
   });
   return rows.map(presentSubnet);
-}
-
-export function presentSubnet(row: Prisma.SubnetModel): Subnet {
-  return {
-    ...presentStandard(row),
-    name: row.name,
-    network_id: row.network_id,
-    ip_version: row.ip_version,
-    cidr: row.cidr,
-    gateway_ip: row.gateway_ip,
-    enable_dhcp: row.enable_dhcp,
-    allocation_pools: row.allocation_pools as Subnet['allocation_pools'],
-    dns_nameservers: row.dns_nameservers,
-    host_routes: row.host_routes as Subnet['host_routes'],
-    ipv6_address_mode: null,
-    ipv6_ra_mode: null,
-    subnetpool_id: null,
-    service_types: [],
-  };
 }

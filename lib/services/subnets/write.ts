@@ -5,12 +5,13 @@ import { announceCreate, announceDelete, announceUpdate } from '../announce';
 import type { Target, Write } from '../context';
 import { fieldError } from '../errors';
 import { asUsers, refuseIfUsed, USER_COLUMNS } from '../in-use';
+import { presentSubnet } from '../networks/present-subnet';
 import { openNetwork } from '../networks/write';
 import { enforceQuota } from '../quotas/quotas';
 import { newRow, nextRevision } from '../standard';
 import { validate } from '../validate';
 import { readAddressing, readCidr } from './addressing';
-import { getSubnet, presentSubnet } from './read';
+import { getSubnet } from './read';
 import { type Subnet, subnetCreate, subnetUpdate } from './schema';
 
 export async function createSubnet(write: Write, input: unknown): Promise<Subnet> {

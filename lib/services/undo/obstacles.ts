@@ -1,10 +1,11 @@
+import { changedFields, type Snapshot } from '@/lib/model/changed-fields';
 import { nounOf } from '@/lib/model/kinds';
 import type { Names } from '@/lib/policy/describe-rule';
 
 import { EVERYONE } from '../access';
 import { type Logged, titleOf } from '../activity/describe';
-import { changedFields, describeField, labelOf } from '../activity/differences';
-import { findExisting, referencesOf, rulesIn, type Snapshot } from '../activity/names';
+import { describeField, labelOf } from '../activity/differences';
+import { findExisting, referencesOf, rulesIn } from '../activity/names';
 import type { Read } from '../context';
 import { isServiceError } from '../errors';
 import { DEFAULT_GROUP_NAME } from '../security-groups/default-group';

@@ -1,5 +1,6 @@
-import { changedFields } from '../activity/differences';
-import { rulesIn, type Snapshot } from '../activity/names';
+import { changedFields, type Snapshot } from '@/lib/model/changed-fields';
+
+import { rulesIn } from '../activity/names';
 import type { Write } from '../context';
 import { deleteRule } from '../rules/change';
 import { createRules } from '../rules/create';

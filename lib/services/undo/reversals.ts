@@ -1,7 +1,6 @@
+import { changedFields, type Snapshot } from '@/lib/model/changed-fields';
 import type { ResourceKind } from '@/lib/model/kinds';
 
-import { changedFields } from '../activity/differences';
-import type { Snapshot } from '../activity/names';
 import { getAddressGroup } from '../address-groups/read';
 import {
   addAddresses,

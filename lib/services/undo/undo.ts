@@ -1,11 +1,11 @@
 import { denialReason } from '@/lib/auth/permissions';
 import type { Prisma } from '@/lib/db/database';
+import { changedFields, type Snapshot } from '@/lib/model/changed-fields';
 
 import { authorize, byId } from '../access';
 import { isAbridged, unabridge } from '../activity/abridge';
 import type { Logged } from '../activity/describe';
-import { changedFields } from '../activity/differences';
-import { isReference, rulesIn, type Snapshot } from '../activity/names';
+import { isReference, rulesIn } from '../activity/names';
 import { namesIn, toLogged } from '../activity/present';
 import { entryNotFound } from '../activity/read';
 import { scopeOf } from '../activity/scope';

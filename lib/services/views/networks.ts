@@ -4,8 +4,8 @@ import type { Prisma } from '@/lib/db/database';
 
 import { authorize, byId, notFound, ownedBy, visibleTo } from '../access';
 import type { Read } from '../context';
+import { presentSubnet } from '../networks/present-subnet';
 import { segmentOf } from '../networks/segments';
-import { presentSubnet } from '../subnets/read';
 import type { Subnet } from '../subnets/schema';
 import { type Listing, loadListing, shareableScopes } from './listing';
 import { byLabel, idsOf, networksMatching } from './matching';

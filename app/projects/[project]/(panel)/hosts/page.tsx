@@ -21,7 +21,7 @@ import { PageHeader } from '@/components/ui/page-header';
 import { type Column, NameCell, Table } from '@/components/ui/table';
 import { counted } from '@/components/ui/text';
 import { DEFAULT_DRIVER_ORDER } from '@/lib/binding/registry';
-import type { Chassis } from '@/lib/enforce/types';
+import type { Chassis } from '@/lib/model/chassis';
 import { currentRuntime } from '@/lib/runtime';
 import { listMachines } from '@/lib/services/binding/machines';
 import { listHosts } from '@/lib/services/hosts/read';

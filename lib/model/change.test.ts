@@ -2,8 +2,7 @@ import { expect, test } from 'vitest';
 
 import type { Actor } from '@/lib/auth/permissions';
 
-import { subjectsOfChanges } from './changed-subjects';
-import type { Change } from './context';
+import { type Change, subjectsOfChanges } from './change';
 
 const member: Actor = {
   userId: 'u',

@@ -1,0 +1,33 @@
+import type { Actor } from '@/lib/auth/permissions';
+
+import type { Read, Write } from './context';
+import type { Scene } from './impact/scene';
+import type { Impact } from './impact/schema';
+import type { Review } from './impact/view';
+
+export interface WriteOptions {
+  /** Refuses the write unless its impact is the one that was previewed and confirmed. */
+  review?: Review;
+  /** The activity entry that this write takes back. */
+  undoes?: string;
+  /** Told, after the commit, of the warning guardrails that the write broke. */
+  onBreaches?: (messages: string[]) => void;
+}
+
+export interface Preview {
+  impact: Impact;
+  scene: Scene;
+}
+
+/** The only way in to the services, for pages, server actions, the APIs and commands alike. */
+export interface Store {
+  /**
+   * `work` sees one state of the database. It holds a connection, which may be the only one, so it
+   * must not wait for anything else that needs the database, such as a status.
+   */
+  read<T>(actor: Actor, work: (read: Read) => Promise<T>): Promise<T>;
+  /** `work` may run again after a deadlock, so it must have no effect outside the database. */
+  write<T>(actor: Actor, work: (write: Write) => Promise<T>, options?: WriteOptions): Promise<T>;
+  /** Makes the same write, refusals and all, and rolls it back. */
+  preview(actor: Actor, work: (write: Write) => Promise<unknown>): Promise<Preview>;
+}
