@@ -165,7 +165,7 @@ describe('once adopted', () => {
     const send = (source: string) => portsReached(guests.web, '10.7.0.13', [22], { source });
     expect([await send('10.7.0.11'), await send('10.7.0.99')]).toEqual([[22], []]);
 
-    expect(await nbctl('ls-list')).toMatch(/^\S+ \(office\)\s*$/);
+    expect((await nbctl('ls-list')).match(/\((?!portcullis_anchor_).*\)/g)).toEqual(['(office)']);
     expect(await member.list('subnet')).toMatchObject([{ cidr: '10.7.0.0/16' }]);
     expect(await member.list('port', 'status=ACTIVE')).toHaveLength(2);
     const left = await unmanaged(admin);

@@ -124,7 +124,7 @@ test('an interface that is seen elsewhere, or unplugged from a working chassis, 
 });
 
 test.each(['is deleted', 'leaves it'])(
-  'a group waits for the stopped chassis of a member that %s',
+  'a group waits for the stopped chassis of a member that %s, across restarts',
   async (how) => {
     const site = await startSite('embedded');
     await site.hv2.exitController();
@@ -132,6 +132,9 @@ test.each(['is deleted', 'leaves it'])(
     else await site.admin().update('port', site.far.id, { security_groups: [] });
     await site.closeSsh();
     await expect.poll(site.status).toMatchObject(WAITING);
+    await site.restart();
+    await reaches('enforced', site.admin(), 'interface', site.near.id);
+    expect(await site.status()).toMatchObject(WAITING);
     expect(await site.reachedAtFar()).toEqual([22]);
 
     await site.hv2.startDaemon('controller');
@@ -141,6 +144,26 @@ test.each(['is deleted', 'leaves it'])(
     await site.becomes('enforced');
   },
 );
+
+test('so it does when the server stops before the departure has reached OVN', async () => {
+  const site = await startSite();
+  await site.hv2.exitController();
+  await site.lab.stopDaemon('nb');
+  await site.admin().update('port', site.far.id, { security_groups: [] });
+  await site.closeSsh();
+  await site.restart(() => site.lab.startDaemon('nb'));
+  await reaches('enforced', site.admin(), 'interface', site.near.id);
+  expect(await site.status()).toMatchObject(WAITING);
+  expect(await site.reachedAtFar()).toEqual([22]);
+
+  const standby = await startTestServer(site.settings);
+  onTestFinished(() => standby.stop());
+  const onStandby = () => standby.admin.status('security_group', site.group.id);
+  await reaches('enforced', standby.admin, 'interface', site.near.id);
+  expect(await onStandby()).toMatchObject(WAITING);
+  await site.hv2.startDaemon('controller');
+  await expect.poll(onStandby).toMatchObject({ state: 'enforced' });
+});
 
 test('a chassis that left while no server ran may hold any interface that is not bound', async () => {
   const site = await startSite();

@@ -180,8 +180,8 @@ test('a transaction planned before another server wrote is refused by OVN', asyn
   };
   const { installationId } = desired;
   const numbering = new Numbering({ client, installationId, differences, reported: () => [] });
-  const cuts = { plan() {} };
-  const parts = { client, db: runtime.db, desired, differences, numbering, cuts };
+  const idle = { cuts: { plan() {}, note: () => ({}) }, formerMembers: { noteFor: () => ({}) } };
+  const parts = { client, db: runtime.db, desired, differences, numbering, ...idle };
   const late = new NorthboundWriter(parts, false).write({ epoch: 0, token: 'deposed' }, 1);
 
   await expect(late).rejects.toMatchObject({ code: 'wait-failed', index: 1 });

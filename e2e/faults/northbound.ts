@@ -67,7 +67,7 @@ export function assertRowsMatch(rows: Row[], policy: Policy, ids: Ids) {
         (t, [name, id]) => t.replaceAll(id, name).replaceAll(id.replaceAll('-', '_'), name),
         text,
       )
-      .replace(/portcullis_(deny|guard)_\w+/g, '$1');
+      .replace(/portcullis_(deny|guard|anchor_[a-z]+)_\w+/g, '$1');
   const ours = onlyOurs(rows);
   const actual = ours.flatMap((row) => describeRow(row, ours)).map(named);
   assert.deepEqual(actual.sort(), expectedRows(policy).sort());
@@ -112,8 +112,11 @@ function expectedRows(policy: Policy) {
   const addressSet = (name: string) => `${GROUPS.includes(name) ? 'sg' : 'ag'}_${name}_ip4`;
   const sets = [...GROUPS, ...ADDRESS_GROUPS];
   return [
-    'deny to-lport 1001 drop outport == @deny && ip',
-    'deny from-lport 1001 drop inport == @deny && ip',
+    ...['deny', 'anchor_stateless', 'anchor_stateful'].flatMap((holder) => [
+      `${holder} to-lport 1001 drop outport == @deny && ip`,
+      `${holder} from-lport 1001 drop inport == @deny && ip`,
+    ]),
+    'anchor_stateful to-lport 1 allow-related 0',
     ...OUTSIDERS.flatMap((name) => [`portcullis-ovn holds ${name}`, `${name} is up, pinned to []`]),
     ...onOvn.flatMap((name) => [
       `portcullis-ovn holds ${name}`,

@@ -19,10 +19,6 @@ export async function startStage(journal: Journal, defer: Defer, hasStandby = fa
   defer(postgres.stop);
   const lab = await startLab({ cluster: 'unix', secondChassis: true });
   defer(() => lab.stop());
-  // As docs/ovn.md asks. Otherwise a controller that starts forwards before it has its ACLs.
-  for (const hypervisor of lab.hypervisors) {
-    await hypervisor.vsctl('set', 'Open_vSwitch', '.', 'external_ids:ovn-monitor-all=true');
-  }
   const disks = {
     agent: await makeSmallDisk(4),
     chassis: await makeSmallDisk(4),

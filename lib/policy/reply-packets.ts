@@ -38,6 +38,8 @@ export interface Closing {
   closed: TrafficSet;
   /** What its rules admit the other way, which is the way that the replies go. */
   opposite: TrafficSet;
+  /** Its rules are stateless, so a reply that they admit is allowed. */
+  isStateless?: true;
 }
 
 const FAMILIES: readonly Family[] = [4, 6];
@@ -80,12 +82,13 @@ const DHCP_SOURCES: Record<Direction, PortSet> = {
  * rules admit might open a connection of its own: it counts only if it goes from a service's port to
  * a client's.
  */
-export function replyPackets({ direction, closed, opposite }: Closing): ReplyPackets[] {
+export function replyPackets(closing: Closing): ReplyPackets[] {
+  const { closed, opposite } = closing;
   const all = blocksOf(closed).flatMap(({ addresses, services }) =>
     FAMILIES.flatMap((family) => {
       const own = combineEdges(addresses, addressSet([wholeFamily(family)]), INTERSECTION);
       return partition(own, opposite).flatMap((part) =>
-        shapesOf(direction, family, services, part.services).map((shape) => ({
+        shapesOf(closing, family, services, part.services).map((shape) => ({
           family,
           addresses: part.addresses,
           shape,
@@ -111,7 +114,7 @@ function partition(
 }
 
 function shapesOf(
-  direction: Direction,
+  { direction, isStateless }: Closing,
   family: Family,
   closed: ServiceSet,
   opposite: ServiceSet,
@@ -119,11 +122,13 @@ function shapesOf(
   const withPorts = PORT_PROTOCOLS.flatMap((protocol) => {
     const spared = protocol === UDP ? DHCP_SOURCES[direction] : NO_PORTS;
     const from = subtract(portsIn(closed, protocol), spared);
-    return portShapes(protocol, from, portsIn(opposite, protocol));
+    return portShapes(protocol, from, portsIn(opposite, protocol), isStateless);
   });
   const icmp = (type: number): number => servicePoint({ protocol: icmpOf(family), type, code: 0 });
+  const hasType = (services: ServiceSet, type: number): boolean =>
+    meets([icmp(type), icmp(type) + 1], services);
   const types = ICMP_REPLIES[family].flatMap(([request, reply]) =>
-    meets([icmp(request), icmp(request) + 1], closed) ? reply : [],
+    hasType(closed, request) && !(isStateless && hasType(opposite, reply)) ? reply : [],
   );
   const holds = (services: ServiceSet, protocol: number): boolean =>
     meets([servicePoint({ protocol }), servicePoint({ protocol: protocol + 1 })], services);
@@ -147,11 +152,17 @@ function clientPorts(protocol: number, closed: PortSet): [ofLow: PortSet, ofHigh
   return [union(ofNat, EPHEMERAL), areMost ? NO_PORTS : subtract(EPHEMERAL, closed)];
 }
 
-function portShapes(protocol: number, closed: PortSet, opposite: PortSet): ReplyShape[] {
+function portShapes(
+  protocol: number,
+  closed: PortSet,
+  opposite: PortSet,
+  isStateless = false,
+): ReplyShape[] {
   const [low, high] = [subtract(closed, EPHEMERAL), intersect(closed, EPHEMERAL)];
   const [ofLow, ofHigh] = clientPorts(protocol, closed);
+  const mayGuess = !isStateless && countPorts(opposite) > LISTED_PORTS;
   const targets = (clients: PortSet): PortSet =>
-    union(complement(opposite), countPorts(opposite) > LISTED_PORTS ? clients : NO_PORTS);
+    union(complement(opposite), mayGuess ? clients : NO_PORTS);
   const [toLow, toHigh] = [targets(ofLow), targets(ofHigh)];
   const pairs: [from: PortSet, to: PortSet][] =
     countPorts(toLow) === countPorts(toHigh)

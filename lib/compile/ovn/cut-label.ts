@@ -15,26 +15,34 @@ const areEdges = (points: readonly (number | bigint)[]): boolean =>
   points.length % 2 === 0 && points.every((point, index) => (points[index - 1] ?? -1) < point);
 
 const addresses = z.array(z.string().regex(/^\d+$/).transform(BigInt)).refine(areEdges);
-const traffic = z
+export const labelledTraffic = z
   .array(z.object({ addresses, services: z.array(z.int()).refine(areEdges) }))
   .transform((blocks) => unionTraffic(blocks.map(trafficSet)));
 
 const label = z.object({
   until: z.iso.datetime().transform(Date.parse),
   closing: z
-    .object({ direction: z.enum(['ingress', 'egress']), closed: traffic, opposite: traffic })
+    .object({
+      direction: z.enum(['ingress', 'egress']),
+      closed: labelledTraffic,
+      opposite: labelledTraffic,
+      isStateless: z.literal(true).optional(),
+    })
     .optional(),
 });
 
+export function labelTraffic(set: TrafficSet): object[] {
+  return blocksOf(set).map((block) => ({ ...block, addresses: block.addresses.map(String) }));
+}
+
 export function encodeCut({ until, closing }: Labelled): string {
-  const blocks = (set: TrafficSet): object[] =>
-    blocksOf(set).map((block) => ({ ...block, addresses: block.addresses.map(String) }));
   return JSON.stringify({
     until: new Date(until),
     closing: closing && {
       direction: closing.direction,
-      closed: blocks(closing.closed),
-      opposite: blocks(closing.opposite),
+      closed: labelTraffic(closing.closed),
+      opposite: labelTraffic(closing.opposite),
+      isStateless: closing.isStateless,
     },
   });
 }

@@ -37,6 +37,10 @@ export function switchName(networkId: string): string {
   return `portcullis-${networkId}`;
 }
 
+export function anchorName(installationId: string, kind: 'stateless' | 'stateful'): string {
+  return `portcullis_anchor_${kind}_${identifier(installationId)}`;
+}
+
 /**
  * An object's first row takes the object's id as its UUID. Further rows replace the version
  * digit, which is 4 in every id, so they collide with no object.

@@ -4,6 +4,7 @@ import type { Logger } from 'pino';
 
 import { splitKey } from '@/lib/compile/object-key';
 import { noteUuid } from '@/lib/compile/ovn/adopted';
+import { compileDenyAnchors } from '@/lib/compile/ovn/deny-anchors';
 import { OvsdbClient, type OvsdbError, type TlsOptions } from '@/lib/ovsdb';
 import type { OvnSettings } from '@/lib/server/settings';
 
@@ -54,7 +55,7 @@ export function enforceOnOvn(
   const chassisChanged = (): void => {
     if (client.ready && reconciler.isLeader && numbering.needsWrite) reconciler.wake();
     chassisStore?.wake();
-    if (!formerMembers.isEmpty && isAllWritten())
+    if (!formerMembers.isEmpty && isAllWritten() && !isCountUnchecked(client, installationId))
       formerMembers.forgetConfirmed(globalRow(client)?.nb_cfg ?? 0);
     notify();
   };
@@ -65,14 +66,16 @@ export function enforceOnOvn(
   const db = database.client;
   const chassisStore = southbound && new ChassisStore(db, southbound, log);
   const desired = new DesiredState(installationId);
+  desired.setDerived('deny-anchors', compileDenyAnchors(installationId));
   const differences = new Differences(client, desired);
   const adopted = new AdoptedPorts(client, desired);
   const defaultAllow = new DefaultAllow(client, desired);
   const rosters = new Rosters({ live: client, desired, differences, southbound });
   const formerMembers = new FormerMembers({
+    live: client,
     desired,
+    southbound,
     portName: (id) => adopted.portName(id),
-    placementOf: (port) => southbound?.placementOf(port),
   });
   const isAllWritten = (): boolean =>
     client.ready && !differences.backlog() && differences.outstanding().size === 0;
@@ -122,7 +125,7 @@ export function enforceOnOvn(
   });
   const sweeping = setInterval(() => cuts.sweep(Date.now()) && reconciler.wake(), SWEEP_MS).unref();
   const writer = new NorthboundWriter(
-    { client, db, desired, differences, numbering, cuts },
+    { client, db, desired, differences, numbering, cuts, formerMembers },
     settings.overwrite,
   );
   const mayShare = settings.share ?? false;
@@ -150,6 +153,7 @@ export function enforceOnOvn(
     adopted.liveChanged();
     defaultAllow.follow();
     cuts.follow();
+    formerMembers.follow();
     differences.liveReloaded();
     meter.liveReloaded();
     reconciler.wake();
@@ -158,6 +162,7 @@ export function enforceOnOvn(
     differences.desiredChanged(adopted.liveChanged(changes));
     differences.desiredChanged([...defaultAllow.follow(), ...cuts.follow(changes)]);
     differences.liveChanged(changes);
+    formerMembers.follow();
     meter.liveChanged(changes);
     if (differences.backlog() || writer.hasDiverged || writer.hasWork(follower.generation))
       reconciler.wake();
@@ -167,11 +172,7 @@ export function enforceOnOvn(
 
   const situation = (): Situation => ({
     northbound: client.ready ? 'connected' : 'unreachable',
-    southbound: !southbound
-      ? 'not_configured'
-      : southbound.client.ready && !southbound.mustRecall
-        ? 'connected'
-        : 'unreachable',
+    southbound: !southbound ? 'not_configured' : southbound.isKnown ? 'connected' : 'unreachable',
     hasDiverged: writer.hasDiverged,
     isHeldBack: neighbours.areInTheWay,
     refusal: reconciler.refusal,

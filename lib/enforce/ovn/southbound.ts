@@ -68,6 +68,11 @@ export class Southbound {
     return this.gapsRecalled < this.gaps;
   }
 
+  /** Whether a port with no placement is truly on no chassis. */
+  get isKnown(): boolean {
+    return this.client.ready && !this.mustRecall;
+  }
+
   async recall(load: () => Promise<Recollection>): Promise<void> {
     const { gaps } = this;
     this.memory.recall(await load());
@@ -124,7 +129,7 @@ export class Southbound {
 
   /** The chassis that have left the southbound database, and that nobody has retired. */
   absent(): Omit<DepartedChassis, 'interfaces'>[] {
-    if (!this.client.ready || this.mustRecall) return [];
+    if (!this.isKnown) return [];
     return [...this.memory.chassis].flatMap(([name, { hostname, leftInSight }]) =>
       this.registered.has(name) ? [] : { name, hostname, mayHoldAny: !leftInSight },
     );

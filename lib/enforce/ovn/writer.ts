@@ -7,7 +7,9 @@ import { isInOurHistory, type Term } from '../history';
 import type { Cuts } from './cuts/cuts';
 import type { DesiredState } from './desired';
 import type { Differences } from './differences';
+import type { FormerMembers } from './former-members';
 import { globalRow, type NorthboundClient } from './northbound';
+import type { NoteLabels } from './note';
 import type { Numbering } from './numbering';
 import { readStamp, type Stamp, stampLabels } from './stamp';
 
@@ -17,7 +19,8 @@ interface WriterParts {
   desired: DesiredState;
   differences: Differences;
   numbering: Numbering;
-  cuts: Pick<Cuts, 'due' | 'plan' | 'written'>;
+  cuts: Pick<Cuts, 'due' | 'note' | 'plan' | 'written'>;
+  formerMembers: Pick<FormerMembers, 'noteFor'>;
 }
 
 const NONE: ReadonlySet<string> = new Set();
@@ -47,6 +50,7 @@ export class NorthboundWriter {
       differences.needsNewSequence() ||
       numbering.needsWrite ||
       cuts.due().length > 0 ||
+      Object.keys(cuts.note()).length > 0 ||
       // Even with no row to change, a new stamp fences out a deposed server's late transaction.
       this.stamp()?.generation !== generation
     );
@@ -69,14 +73,15 @@ export class NorthboundWriter {
   }
 
   async write(term: Term, generation: number): Promise<void> {
-    const { client, differences, numbering, cuts } = this.parts;
+    const { client, differences, numbering, cuts, formerMembers } = this.parts;
     cuts.plan(generation, Date.now());
+    const notes = { ...cuts.note(), ...formerMembers.noteFor(differences.current()) };
     const stamp = { epoch: term.epoch, token: term.token, generation };
     const globalUuid = globalRow(client)?.uuid ?? randomUUID();
     const advance = numbering.advance(globalUuid);
     const operations = [
       client.ops.comment(`portcullis: generation ${generation}`),
-      ...this.restamp(globalUuid, stamp),
+      ...this.restamp(globalUuid, stamp, notes),
       ...advance.operations,
       ...differences.operations(),
       ...this.requireDefaultDeny(),
@@ -103,14 +108,16 @@ export class NorthboundWriter {
   }
 
   /** Fails the transaction unless the stamp is the one we checked; then moves it on. */
-  private restamp(uuid: string, stamp: Stamp): Operation[] {
+  private restamp(uuid: string, stamp: Stamp, notes: NoteLabels): Operation[] {
     const { client, desired } = this.parts;
     const labels = stampLabels(desired.installationId, stamp);
+    for (const [key, text] of Object.entries(notes)) if (text !== undefined) labels[key] = text;
+    const emptied = Object.keys(notes).filter((key) => notes[key] === undefined);
     const global = globalRow(client);
     if (!global) return [client.ops.insert('NB_Global', uuid, { external_ids: labels })];
     return [
       client.ops.wait('NB_Global', [['external_ids', '==', global.external_ids]]),
-      client.ops.mutate('NB_Global', uuid, { external_ids: { set: labels } }),
+      client.ops.mutate('NB_Global', uuid, { external_ids: { delete: emptied, set: labels } }),
     ];
   }
 

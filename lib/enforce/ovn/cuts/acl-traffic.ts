@@ -35,6 +35,13 @@ export class DesiredTraffic {
     return unionTraffic(groups.map((group) => this.ofGroup(group, direction)));
   }
 
+  /** A group's ACLs are all of one kind. */
+  isStateless(group: string): boolean {
+    const [first = ''] = this.desired.elementsOf(group, 'acls').keys();
+    const row = this.desired.rows.get(first);
+    return row?.table === 'ACL' && row.columns.action === 'allow-stateless';
+  }
+
   private ofGroup(group: string, direction: Direction): TrafficSet {
     const key = `${group} ${direction}`;
     let traffic = this.byGroup.get(key);

@@ -7,6 +7,7 @@ import { isNoTraffic, NO_TRAFFIC, type TrafficSet } from '@/lib/policy/sets/traf
 import type { DesiredState } from '../desired';
 import type { Differences } from '../differences';
 import type { LiveRows, NorthboundChange } from '../northbound';
+import type { NoteLabels } from '../note';
 import { isNetwork } from '../rosters';
 import type { Southbound } from '../southbound';
 import { DesiredTraffic } from './acl-traffic';
@@ -50,7 +51,7 @@ export class Cuts {
 
   constructor(private readonly parts: CutsParts) {
     this.rows = new CutRows(parts.live, parts.desired);
-    this.left = new LeftToAgents(parts.hasAgent);
+    this.left = new LeftToAgents(parts.live, parts.desired.installationId, parts.hasAgent);
   }
 
   /** Call when the live rows change; without `changes`, any may have. Gives the rows it touches. */
@@ -58,6 +59,7 @@ export class Cuts {
     const { live, isLeader } = this.parts;
     const knowsBetter = this.hasPlanned && isLeader();
     if (changes && knowsBetter) return [];
+    if (!knowsBetter) this.left.recall();
     const uuids =
       changes && !this.hasPlanned
         ? changes.flatMap(({ table, uuid }) => (table === 'Port_Group' ? uuid : []))
@@ -88,7 +90,7 @@ export class Cuts {
     for (const [port, lost] of change.lossesOf(placed)) {
       const [chassis, earlier] = [this.chassisOf(port), losing.get(port)];
       if (unserved.has(port)) losing.set(port, earlier ? uniteLost(earlier, lost) : lost);
-      else if (chassis) this.left.add(chassis, port, lost);
+      else if (chassis && !isNothing(lost)) this.left.add(chassis, port, lost);
     }
     const withCuts = this.mustRevise ? ofPorts.keys() : change.changedAmong(ofPorts);
     const ports = new Set([...losing.keys(), ...withCuts]);
@@ -105,7 +107,7 @@ export class Cuts {
   /** Lifts the cuts that have done their work. Call it now and then; it says whether to write. */
   sweep(now: number): boolean {
     const { southbound, differences, isLeader } = this.parts;
-    if (!isLeader() || southbound?.client.ready === false) this.watchingSince = undefined;
+    if (!isLeader() || southbound?.isKnown === false) this.watchingSince = undefined;
     else this.watchingSince ??= now;
     if (this.watchingSince === undefined) return false;
     this.left.keepOnly((chassis) => {
@@ -129,12 +131,17 @@ export class Cuts {
     const touched = this.rows.flush();
     differences.desiredChanged(touched);
     this.hasPlanned ||= touched.length > 0;
-    return touched.length > 0 || this.due().length > 0;
+    return touched.length + this.due().length + Object.keys(this.note()).length > 0;
   }
 
   /** The ports that the next write must cut, because their agent went before it had. */
   due(): string[] {
-    return this.parts.isLeader() ? this.left.abandoned() : [];
+    return this.left.abandoned();
+  }
+
+  /** What the next write must tell other servers of the connections that are left to agents. */
+  note(): NoteLabels {
+    return this.left.note();
   }
 
   /** By port name: until when replies may pass, because its cut was too large to write. */
@@ -162,7 +169,7 @@ export class Cuts {
       const cuts: readonly Cut[] = cutsOf(first);
       return { standing, lost: lostBy(first), cuts, ports: same.map(([port]) => port) };
     });
-    const losers = cases.filter(({ lost }) => !Object.values(lost).every(isNoTraffic));
+    const losers = cases.filter(({ lost }) => !isNothing(lost));
     for (const same of groupBy(losers, ({ lost }) => keyOf(lost)).values()) {
       if (same.length <= UNSHARED_CASES) continue;
       const shared = sharedCuts(new Set(same.flatMap(({ cuts }) => cuts)));
@@ -176,7 +183,9 @@ export class Cuts {
     const switchOf = this.switchesOf(ports);
     for (const { standing, lost, cuts, ports: same } of cases) {
       const admitted = eachWay((way) => traffic.admittedBy(standing.groupsAfter, way));
-      const revised = standing.isFiltered ? reviseCuts({ cuts, lost, admitted, now }) : [];
+      const isStateless = standing.groupsAfter.some((group) => traffic.isStateless(group));
+      const revision = { cuts, lost, admitted, isStateless, now };
+      const revised = standing.isFiltered ? reviseCuts(revision) : [];
       for (const [switchId, onSwitch] of groupBy(same, (port) => switchOf.get(port) ?? '')) {
         const held = revised.map((cut) => this.rows.intern(cut, switchId));
         for (const port of onSwitch) this.rows.assign(port, held);
@@ -187,7 +196,7 @@ export class Cuts {
   /** Those of the ports that may have connections, on a chassis with no agent. */
   private withoutAgent(ports: string[]): string[] {
     const { southbound, hasAgent } = this.parts;
-    if (ports.length === 0 || !southbound?.client.ready || southbound.mustRecall) return ports;
+    if (ports.length === 0 || !southbound?.isKnown) return ports;
     const mayBeAnywhere = southbound.absent().some(({ mayHoldAny }) => mayHoldAny);
     const served = new Set([...southbound.memory.chassis.keys()].filter(hasAgent));
     return ports.filter((port) => {
@@ -225,6 +234,10 @@ export class Cuts {
 
 function eachWay(get: (direction: Direction) => TrafficSet): Record<Direction, TrafficSet> {
   return { ingress: get('ingress'), egress: get('egress') };
+}
+
+function isNothing(lost: Lost): boolean {
+  return Object.values(lost).every(isNoTraffic);
 }
 
 function keyOf(lost: Lost): string {

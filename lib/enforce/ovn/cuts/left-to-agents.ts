@@ -1,6 +1,13 @@
+import { z } from 'zod';
+
+import { labelledTraffic, labelTraffic } from '@/lib/compile/ovn/cut-label';
+import { groupBy } from '@/lib/policy/group-by';
 import { rememberedPair } from '@/lib/policy/remembered';
 import type { Direction } from '@/lib/policy/rule';
 import { type TrafficSet, unionTraffic } from '@/lib/policy/sets/traffic-set';
+
+import type { LiveRows } from '../northbound';
+import { Note, type NoteLabels, noteText } from '../note';
 
 export type Lost = Record<Direction, TrafficSet>;
 
@@ -10,13 +17,44 @@ export const uniteLost = rememberedPair((a: Lost, b: Lost): Lost => ({
   egress: unionTraffic([a.egress, b.egress]),
 }));
 
+const noteEntry = z.object({
+  lost: z.object({ ingress: labelledTraffic, egress: labelledTraffic }),
+  ports: z.array(z.tuple([z.string(), z.string()])),
+});
+
 /** What ports have lost that their chassis's agent has yet to cut. If the agent goes first, OVN must. */
 export class LeftToAgents {
   private readonly byChassis = new Map<string, Map<string, Lost>>();
+  private readonly stored: Note<z.infer<typeof noteEntry>>;
+  /** `byChassis` as the note's text, until it changes. */
+  private printed: { text: string | undefined } | undefined;
 
-  constructor(private readonly hasAgent: (chassis: string) => boolean) {}
+  constructor(
+    live: LiveRows,
+    installationId: string,
+    private readonly hasAgent: (chassis: string) => boolean,
+  ) {
+    this.stored = new Note(live, installationId, 'left-to-agents', noteEntry);
+  }
+
+  /** Takes OVN's note in place of what it holds. */
+  recall(): void {
+    const { text } = this.stored;
+    if (this.printed && this.printed.text === text) return;
+    this.byChassis.clear();
+    for (const { lost, ports } of this.stored.read()) {
+      for (const [chassis, port] of ports) this.add(chassis, port, lost);
+    }
+    this.printed = { text };
+  }
+
+  note(): NoteLabels {
+    this.printed ??= { text: this.print() };
+    return this.stored.changeTo(this.printed.text);
+  }
 
   add(chassis: string, port: string, lost: Lost): void {
+    this.printed = undefined;
     const ports = this.byChassis.get(chassis) ?? new Map<string, Lost>();
     const before = ports.get(port);
     this.byChassis.set(chassis, ports.set(port, before ? uniteLost(before, lost) : lost));
@@ -35,6 +73,7 @@ export class LeftToAgents {
       if (this.hasAgent(chassis)) continue;
       for (const [port, lost] of ports) taken.set(port, uniteLost(taken.get(port) ?? lost, lost));
       this.byChassis.delete(chassis);
+      this.printed = undefined;
     }
     return taken;
   }
@@ -42,8 +81,23 @@ export class LeftToAgents {
   keepOnly(isUncut: (chassis: string) => (port: string) => boolean): void {
     for (const [chassis, ports] of this.byChassis) {
       const test = isUncut(chassis);
-      for (const port of ports.keys()) if (!test(port)) ports.delete(port);
+      for (const port of ports.keys()) {
+        if (test(port)) continue;
+        ports.delete(port);
+        this.printed = undefined;
+      }
       if (ports.size === 0) this.byChassis.delete(chassis);
     }
+  }
+
+  private print(): string | undefined {
+    const all = [...this.byChassis].flatMap(([chassis, ports]) =>
+      [...ports].map(([port, lost]) => ({ chassis, port, lost })),
+    );
+    const entries = [...groupBy(all, ({ lost }) => lost)].map(([{ ingress, egress }, same]) => ({
+      lost: { ingress: labelTraffic(ingress), egress: labelTraffic(egress) },
+      ports: same.map(({ chassis, port }) => [chassis, port]),
+    }));
+    return noteText(entries);
   }
 }

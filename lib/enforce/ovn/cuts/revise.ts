@@ -41,11 +41,13 @@ export interface Revision {
   cuts: readonly Cut[];
   lost: Record<Direction, TrafficSet>;
   admitted: Record<Direction, TrafficSet>;
+  /** Stateless rules admit packets, and never a connection with its replies. */
+  isStateless: boolean;
   now: number;
 }
 
 /** A port's cuts after a change: with what it has just lost, and without what is admitted again. */
-export function reviseCuts({ cuts, lost, admitted, now }: Revision): Cut[] {
+export function reviseCuts({ cuts, lost, admitted, isStateless, now }: Revision): Cut[] {
   const closings = cuts.flatMap(({ until, closing }) => (closing ? { ...closing, until } : []));
   const added = (['ingress', 'egress'] as const).flatMap((direction) =>
     (['long', 'short'] as const).map((span) => ({
@@ -61,11 +63,11 @@ export function reviseCuts({ cuts, lost, admitted, now }: Revision): Cut[] {
   for (const same of alike.values()) {
     const [{ direction, until }] = same;
     const wasOpen = unionTraffic(same.map((each) => each.closed));
-    const closed = subtractTraffic(wasOpen, admitted[direction]);
+    const closed = isStateless ? wasOpen : subtractTraffic(wasOpen, admitted[direction]);
     if (isNoTraffic(closed)) continue;
     const around = trafficSet({ addresses: addressesOf([closed]), services: ALL_SERVICES });
     const opposite = intersectTraffic(admitted[OPPOSITE[direction]], around);
-    const closing = { direction, closed, opposite };
+    const closing = { direction, closed, opposite, ...(isStateless && { isStateless }) };
     const matches = replyMatches(closing);
     if (!matches) uncutUntil = Math.max(uncutUntil, until);
     else if (matches.length > 0) revised.push({ until, closing });

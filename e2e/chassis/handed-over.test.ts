@@ -1,0 +1,104 @@
+// What a chassis's agent would have cut, where OVN must do it instead.
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+
+import { type Lab, startLab } from '@/lib/lab';
+
+import { range } from '../support/client';
+import { agentOf, enrolHost, startAgent } from '../support/hosts';
+import { type Postgres, startPostgres } from '../support/postgres';
+import { ovnOf, startTestServer } from '../support/server';
+import { reaches } from '../support/world';
+import { nameOf, openExchanges, type Service } from './exchanges';
+import { addGroup, plugPeer } from './stage';
+
+const DOOMED: Service = { protocol: 'udp', family: 4, port: 5000 };
+const KEPT: Service = { protocol: 'udp', family: 4, port: 6000 };
+const TCP: Service = { protocol: 'tcp', family: 4, port: 5000 };
+const PING: Service = { protocol: 'icmp', family: 4 };
+
+let postgres: Postgres;
+
+beforeAll(async () => void (postgres = await startPostgres()));
+afterAll(() => postgres?.stop());
+
+const ruleFor = ({ protocol, port }: Service) => ({ protocol, ...(port && range(port)) });
+
+/** A client on one chassis, with connections to a server on the other. */
+async function startSite(services: Service[]) {
+  const lab: Lab = await startLab({ secondChassis: true });
+  const settings = { databaseUrl: await postgres.createDatabase(), ovn: ovnOf(lab) };
+  const servers = [await startTestServer(settings)];
+  onTestFinished(async () => {
+    for (const each of servers) await each.stop();
+    await lab.stop();
+  });
+  const { admin } = servers[0];
+  const { id: network_id } = await admin.createNetwork('10.0.0.0/24');
+  const group = await addGroup(admin);
+  const rules = await Promise.all(services.map((each) => admin.addRule(group, ruleFor(each))));
+  const add = async (place: 'lab' | 'hv2', attributes: object) => {
+    const peer = await plugPeer(
+      lab,
+      await admin.create('port', { network_id, ...attributes }),
+      place,
+    );
+    await reaches('enforced', admin, 'interface', peer.id);
+    return peer;
+  };
+  const client = await add('lab', { port_security_enabled: false });
+  const server = await add('hv2', { security_groups: [group] });
+  const open = (some: Service[]) => openExchanges(lab, client, server, some);
+  return { lab, settings, servers, admin, network_id, group, rules, server, open };
+}
+
+test.each(['restarts', 'hands over to another'])(
+  'what an agent left uncut is cut by OVN, though the server %s meanwhile',
+  async (how) => {
+    const { lab, settings, servers, admin, group, rules, open } = await startSite([DOOMED, KEPT]);
+    const hv2 = lab.hypervisor('hv2');
+    const agent = await startAgent(hv2, servers[0].url, (await enrolHost(admin, 'hv2', {})).token);
+    onTestFinished(() => agent.stop());
+    await expect.poll(async () => (await agentOf(admin, 'hv2')).state).toBe('live');
+    await reaches('enforced', admin, 'security_group', group);
+    const streams = await open([DOOMED, KEPT]);
+    if (how !== 'restarts') servers.push(await startTestServer(settings));
+
+    await hv2.pauseDaemon('controller');
+    await admin.delete('security_group_rule', rules[0].id);
+    await reaches('applied', admin, 'security_group', group);
+    expect(await lab.nbctl('list', 'Port_Group')).not.toContain('portcullis_cut_');
+    await servers.shift()!.stop();
+    await agent.stop();
+    await hv2.resumeDaemon('controller');
+    if (how === 'restarts') servers.push(await startTestServer(settings));
+
+    await servers[0].admin.ok('DELETE', '/api/v1/hosts/hv2');
+    await reaches('enforced', servers[0].admin, 'security_group', group);
+    expect(await streams.fromServer()).toEqual([nameOf(KEPT)]);
+    expect(await lab.nbctl('list', 'NB_Global')).not.toContain('left-to-agents');
+  },
+);
+
+test('with no agent, a move to stateless groups ends exactly the replies that no rule admits', async () => {
+  const services = [DOOMED, TCP, PING];
+  const { admin, group, network_id, server, open } = await startSite(services);
+  // A switch whose last stateful member leaves stops tracking connections altogether.
+  await admin.create('port', { network_id, security_groups: [group] });
+  const streams = await open(services);
+  const stateless = await addGroup(admin, { hasEgress: false });
+  await admin.update('security_group', stateless, { stateful: false });
+  for (const each of services) await admin.addRule(stateless, ruleFor(each));
+  await admin.update('port', server.id, { security_groups: [stateless] });
+  await reaches('enforced', admin, 'interface', server.id);
+  expect([await streams.fromServer(), await streams.fromClient()]).toEqual([[], streams.all]);
+
+  const allowOut = async (rule: object) => {
+    await admin.addRule(stateless, { direction: 'egress', ...rule });
+    await reaches('enforced', admin, 'interface', server.id);
+  };
+  await allowOut({ protocol: 'udp', ...range([32_768, 65_535]) });
+  expect(await streams.fromServer()).toEqual([nameOf(DOOMED)]);
+  await allowOut({ protocol: null });
+  expect(await streams.fromServer()).toEqual(streams.all);
+  await open(services);
+});
