@@ -201,14 +201,23 @@ describe.concurrent('a class', () => {
     ]);
   });
 
+  it('must be applied with an Ingress that comes from a cluster', async () => {
+    const { apply, tryApply, tryPrune, state } = await start();
+    const metadata = { name: 'web', namespace: 'shop', uid: 'u1' };
+    const live = [service('web', 31223), { ...ingress('web'), metadata }];
+    const refusal = /^400 .*IngressClass alb was never applied.*add ingressclasses/;
+    expect(messageOf(await tryApply(live))).toMatch(refusal);
+    expect((await state()).attached).toEqual({});
+    await apply(live, office());
+    expect((await apply(live)).notices).toEqual([]);
+    expect(messageOf(await tryPrune(live))).toMatch(/^400 /);
+    expect((await state()).rules[Fw]).toEqual(NARROW);
+  });
+
   it('draws a warning where a restriction does not hold', async () => {
     const { apply } = await start();
     const warnings = async (...file: object[]) => (await apply(...file)).notices.join('\n');
-    const live = { ...ingress('web'), metadata: { name: 'web', namespace: 'shop', uid: 'u1' } };
-    expect(await warnings(service('web', 31223), live)).toContain(
-      'IngressClass alb was never applied',
-    );
-    expect(await warnings(live, office())).toBe('');
+    expect(await warnings(web(), office())).toBe('');
     expect(await warnings(web({ 'kubernetes.io/ingress.class': 'alb' }))).toContain(
       'parameters so restrict nothing',
     );

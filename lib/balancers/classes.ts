@@ -85,15 +85,23 @@ export function classify(
 }
 
 /**
- * A missing class `alb` counts as one without parameters, which cannot be trusted beside parameters
- * that no class names.
+ * A missing class `alb` counts as one without parameters. That cannot be trusted beside parameters that
+ * no class names, nor for an Ingress that was read from a cluster, whose class may have some there.
  */
 export function doubtMissingClass(
   { classes, params }: Classes,
   { annotation, className }: ClassChoice,
+  isFromCluster: boolean,
 ): Verdict | undefined {
   if (annotation === ALB_CLASS || className !== ALB_CLASS || classes.has(ALB_CLASS))
     return undefined;
+  if (isFromCluster) {
+    const mend = 'add ingressclasses and ingressclassparams to kubectl get';
+    return {
+      is: 'unknown',
+      reason: `IngressClass ${ALB_CLASS} was never applied, so its restrictions are not known; ${mend}`,
+    };
+  }
   const named = new Set([...classes.values()].map(({ spec }) => spec.parameters?.name));
   const stray = [...params.keys()].find((name) => !named.has(name));
   if (stray === undefined) return undefined;

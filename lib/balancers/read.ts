@@ -168,7 +168,8 @@ function verdictOn(head: Header, classes: Classes): Verdict {
     className: spec.ingressClassName,
   };
   const verdict = classify(classes, choice);
-  return (verdict.is === 'ours' && doubtMissingClass(classes, choice)) || verdict;
+  // Only the API server gives an object a uid.
+  return (verdict.is === 'ours' && doubtMissingClass(classes, choice, !!metadata.uid)) || verdict;
 }
 
 function reasonToIgnore(head: Header): string | undefined {

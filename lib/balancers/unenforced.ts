@@ -6,7 +6,7 @@ import { type Ingress, type Manifest, placeIn } from './kinds';
 
 /** The fields of a document that its manifest does not keep. */
 export interface Unread {
-  readonly metadata: { readonly uid?: string; readonly annotations: Record<string, unknown> };
+  readonly metadata: { readonly annotations: Record<string, unknown> };
   readonly spec: Record<string, unknown>;
 }
 
@@ -22,7 +22,7 @@ export function unenforcedIn(known: Classes, manifest: Manifest, unread: Unread)
   ];
   return [
     ...places.map((place) => ({ ...place, message: PER_REQUEST })),
-    ...(manifest.kind === 'Ingress' ? unseenParams(known, manifest, unread) : []),
+    ...(manifest.kind === 'Ingress' ? unseenParams(known, manifest) : []),
   ];
 }
 
@@ -34,15 +34,9 @@ function filtersRequests([key, value]: [string, unknown]): boolean {
   return REQUEST_FILTER.test(name) && !!value && value !== 'none';
 }
 
-function unseenParams({ classes }: Classes, ingress: Ingress, { metadata }: Unread): Notice[] {
+function unseenParams({ classes }: Classes, ingress: Ingress): Notice[] {
   const named = classes.get(ingress.spec.ingressClassName ?? ALB_CLASS);
-  if (ALB.class in ingress.metadata.annotations) {
-    if (!named?.spec.parameters) return [];
-    const message = `takes the place of IngressClass ${named.metadata.name}, whose parameters so restrict nothing`;
-    return [{ ...placeIn(ingress, 'metadata', 'annotations', ALB.class), message }];
-  }
-  // Only what was read from a cluster has a uid, and there the class exists.
-  if (named || !ingress.spec.ingressClassName || !metadata.uid) return [];
-  const message = `IngressClass ${ALB_CLASS} was never applied, so its restrictions are not known; add ingressclasses and ingressclassparams to kubectl get`;
-  return [{ ...placeIn(ingress, 'spec', 'ingressClassName'), message }];
+  if (!(ALB.class in ingress.metadata.annotations) || !named?.spec.parameters) return [];
+  const message = `takes the place of IngressClass ${named.metadata.name}, whose parameters so restrict nothing`;
+  return [{ ...placeIn(ingress, 'metadata', 'annotations', ALB.class), message }];
 }
