@@ -8,7 +8,7 @@ import { isServiceError } from '@/lib/services/errors';
 import { uuid } from '@/lib/services/validate';
 import type { SearchParams } from '@/lib/services/views/table-query';
 
-import { requireActor } from './session';
+import { requireActor, requireOwnersProject } from './session';
 
 export interface ListPageProps {
   searchParams: Promise<SearchParams>;
@@ -35,7 +35,9 @@ export async function redirectInProject(href: string): Promise<never> {
 }
 
 export async function idOfPage({ params }: Pick<ObjectPageProps, 'params'>): Promise<string> {
-  return uuid.safeParse((await params).id).data ?? notFound();
+  const id = uuid.safeParse((await params).id).data ?? notFound();
+  await requireOwnersProject(id);
+  return id;
 }
 
 /** Checks no permission: pass only objects that `loadPage` gave. */

@@ -3,13 +3,13 @@ import { notFound, redirect } from 'next/navigation';
 import { project } from 'next/root-params';
 import { cache } from 'react';
 
-import type { Actor } from '@/lib/auth/permissions';
+import { type Actor, isOperator } from '@/lib/auth/permissions';
 import { inProject, withoutProject } from '@/lib/auth/project-url';
 import { sessionSecretFrom } from '@/lib/auth/session-cookie';
 import { currentRuntime, noteActor } from '@/lib/runtime';
 import { sessionActorIn } from '@/lib/services/identity/session-project';
 import { findSession, type LiveSession } from '@/lib/services/identity/sessions';
-import { projectForLink } from '@/lib/services/views/link-project';
+import { foreignOwnerOf, projectForLink } from '@/lib/services/views/link-project';
 
 import { currentUrl } from './client';
 import { signInHref } from './return-path';
@@ -37,6 +37,15 @@ export const currentActor = cache(async (): Promise<Actor | undefined> => {
 export async function requireActor(): Promise<Actor> {
   return (await currentActor()) ?? redirect((await samePageInOwnProject()) ?? notFound());
 }
+
+/** An operator sees every object from any project, so its page moves to the one that owns it. */
+export const requireOwnersProject = cache(async (objectId: string): Promise<void> => {
+  const [actor, { db }] = [await requireActor(), currentRuntime()];
+  const owner = isOperator(actor) && (await foreignOwnerOf(db, actor, objectId));
+  if (!owner || !(await sessionActorIn(db, await requireSession(), owner))) return;
+  const { pathname, search } = await currentUrl();
+  redirect(inProject(owner, withoutProject(pathname) + search));
+});
 
 /**
  * A link to an object may come from someone in another project, who shared it or is an operator.

@@ -207,6 +207,30 @@ test('every link and form on the pages of the sidebar names the project', async 
   }
 });
 
+test("an operator who opens another project's object is taken to that project", async ({
+  page,
+  admin,
+  shop,
+  staging,
+}) => {
+  const operator = await admin.addAccount('admin');
+  const group = await staging.create('security_group', { name: 'of-staging' });
+  const port = await staging.create('port', { network_id: (await staging.createNetwork()).id });
+  const lent = await staging.create('port_group', { name: 'lent' });
+  await staging.share('port_group', lent.id, shop.projectId);
+  await signInAt(page, `/projects/${shop.projectId}`, operator);
+  for (const [link, project] of [
+    [`/security-groups/${group.id}?tab=members`, staging],
+    [`/interfaces/${port.id}`, staging],
+    [`/port-groups/${lent.id}`, shop],
+    [`/admin/projects/${staging.projectId}`, shop],
+  ] as const) {
+    await page.goto(`/projects/${shop.projectId}${link}`);
+    await expect(page).toHaveURL(`/projects/${project.projectId}${link}`);
+    await expectIn(page, project);
+  }
+});
+
 test('an operator who deletes the project of their page goes on in another', async ({
   page,
   admin,

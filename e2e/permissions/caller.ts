@@ -104,6 +104,10 @@ export class Caller {
     // Once a page has begun to stream, its status is 200 whatever happens next.
     const digest = /\\"digest\\":\\"([^$\\][^\\]*)/.exec(text)?.[1] ?? '';
     const target = response.headers.get('location') ?? /^NEXT_REDIRECT;\w+;(.*)/.exec(digest)?.[1];
+    const ownerId = /^\/projects\/([^/]+)/.exec(target ?? '')?.[1];
+    // An operator is led on to the object's own project, where the page must then show.
+    const isLedOn = this.role === 'admin' && projectId === this.projectId && asked !== path;
+    if (isLedOn && ownerId && ownerId !== projectId) return this.page(name, input, ownerId);
     if (target) return { verdict: verdictOfRedirect(target), asked, text, target };
     const status = digest ? Number(/;(4\d\d)$/.exec(digest)?.[1] ?? 500) : response.status;
     return { verdict: verdictOf(status), asked, text };

@@ -1,3 +1,4 @@
+import type { Actor } from '@/lib/auth/permissions';
 import type { Db } from '@/lib/db/database';
 import { usableBy } from '@/lib/services/access';
 import { sessionActorIn } from '@/lib/services/identity/session-project';
@@ -30,22 +31,38 @@ export async function projectForLink(
   return undefined;
 }
 
-/** The owner comes first. */
-async function projectsShown(db: Db, session: LiveSession, id: string): Promise<string[]> {
-  const mine = new Set([session.startProjectId]);
-  for (const { project } of session.user.assignments) mine.add(project.id);
+/** The project that owns an object, unless the actor's own is that one or may use the object. */
+export async function foreignOwnerOf(
+  db: Db,
+  actor: Actor,
+  id: string,
+): Promise<string | undefined> {
+  const users = await projectsUsing(db, [actor.projectId], id);
+  return users.includes(actor.projectId) ? undefined : users[0];
+}
 
+/** The owner, and then those of `candidates` that the object is shared with. */
+async function projectsUsing(db: Db, candidates: Iterable<string>, id: string): Promise<string[]> {
   const shareable: Table[] = [db.securityGroup, db.portGroup, db.addressGroup, db.network];
   for (const table of [...shareable, db.interface, db.cluster] as Table[]) {
     const object = await table.findFirst({ where: { id }, select });
     if (!object) continue;
-    const shown = [object.project_id];
-    for (const projectId of shareable.includes(table) ? mine : []) {
+    const users = [object.project_id];
+    for (const projectId of shareable.includes(table) ? candidates : []) {
       const where = { id, ...usableBy(projectId) };
-      if (await table.findFirst({ where, select })) shown.push(projectId);
+      if (await table.findFirst({ where, select })) users.push(projectId);
     }
-    return shown;
+    return users;
   }
+  return [];
+}
+
+/** The owner comes first. */
+async function projectsShown(db: Db, session: LiveSession, id: string): Promise<string[]> {
+  const mine = new Set([session.startProjectId]);
+  for (const { project } of session.user.assignments) mine.add(project.id);
+  const users = await projectsUsing(db, mine, id);
+  if (users.length > 0) return users;
 
   // An entry of the activity log, or the history of something since deleted.
   const change = await db.activityChange.findFirst({
