@@ -45,7 +45,8 @@ export async function watchPaths(guests: Guests, dir: string) {
       return {
         fewestRounds: Math.min(...results.map(({ rounds }) => rounds)),
         faults: [
-          ...results.flatMap(({ faults }) => faults),
+          // Both ends can see one forbidden datagram.
+          ...new Set(results.flatMap(({ faults }) => faults)),
           ...open.flatMap(({ name }, index) => (echoes[index] ? [] : `cut: ${name}`)),
         ],
       };
