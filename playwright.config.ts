@@ -3,6 +3,10 @@ import path from 'node:path';
 
 import { defineConfig } from '@playwright/test';
 
+import { chosenPart, QUICK_BROWSER_TESTS } from './e2e/parts';
+
+const part = chosenPart();
+
 function findChromium(): string {
   const folders = (process.env.PATH ?? '').split(path.delimiter);
   const found =
@@ -17,7 +21,8 @@ function findChromium(): string {
 
 export default defineConfig({
   testDir: 'e2e/browser',
-  testMatch: '*.spec.ts',
+  testMatch: part === 'quick' ? QUICK_BROWSER_TESTS : '*.spec.ts',
+  testIgnore: part === 'long' ? QUICK_BROWSER_TESTS : [],
   // Each worker has a demo of its own.
   workers: 2,
   forbidOnly: true,

@@ -2,6 +2,10 @@ import { availableParallelism } from 'node:os';
 
 import { defineConfig } from 'vitest/config';
 
+import { chosenPart, LONG_SYSTEM_TESTS } from './e2e/parts';
+
+const part = chosenPart();
+
 export default defineConfig({
   resolve: { alias: { '@': import.meta.dirname } },
   test: {
@@ -23,7 +27,8 @@ export default defineConfig({
         extends: true,
         test: {
           name: 'system',
-          include: ['e2e/**/*.test.ts'],
+          include: part === 'long' ? LONG_SYSTEM_TESTS : ['e2e/**/*.test.ts'],
+          exclude: part === 'quick' ? LONG_SYSTEM_TESTS : [],
           setupFiles: ['e2e/support/cheap-hashes.ts'],
           testTimeout: 240_000,
           hookTimeout: 240_000,

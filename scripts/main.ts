@@ -25,8 +25,9 @@ const TASKS: Record<string, (args: string[]) => Promise<void>> = {
   dev,
   generate,
   prepare: build,
-  test,
+  test: (args) => test('quick', args),
   'test:faults': (args) => runAfterBuild('e2e/faults/main.ts', args),
+  'test:long': (args) => test('long', args),
   'test:tempest': testWithTempest,
 };
 

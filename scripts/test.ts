@@ -1,6 +1,8 @@
 import { spawnSync } from 'node:child_process';
+import type { Part } from '@/e2e/parts';
 import { unpackCloudInit } from '@/e2e/support/cloud-init';
-import { findPostgresBinaries } from '@/e2e/support/postgres';
+import { findPostgresBinaries, preparePostgres } from '@/e2e/support/postgres';
+import { prepareEmbedded } from '@/e2e/support/prepared';
 import { findProgram } from '@/lib/lab/availability';
 import { groupBy } from '@/lib/policy/group-by';
 import { build, generate } from './build';
@@ -30,7 +32,7 @@ const TEMPEST_REQUIREMENTS: Requirements = {
   'neutron-tempest-plugin': () => hasPythonModule('neutron_tempest_plugin'),
 };
 
-const STAGES: Record<string, () => Promise<void>> = {
+const STAGES: Record<string, (part: Part) => Promise<void>> = {
   async packages() {
     await requirePackages(TEST_REQUIREMENTS);
     await unpackCloudInit();
@@ -45,28 +47,38 @@ const STAGES: Record<string, () => Promise<void>> = {
   imports: () => runTool('depcruise', ['--output-type', 'err-long', 'app', 'components', 'lib']),
   unit: () => runTool('vitest', ['run', '--project', 'unit']),
   build,
-  system: () => runTool('vitest', ['run', '--project', 'system']),
-  browser: () => runTool('playwright', ['test']),
+  async databases() {
+    await Promise.all([preparePostgres(), prepareEmbedded()]);
+  },
+  system: (part) => runTool('vitest', ['run', '--project', 'system'], { TEST_PART: part }),
+  browser: (part) => runTool('playwright', ['test'], { TEST_PART: part }),
 };
 
 /** These use one core each and change nothing, so they run side by side. */
 const CHECKS = ['format', 'lint', 'types', 'imports'];
 
-/** Runs every stage, or those named: `npm test -- lint unit`. */
-export async function test(names: string[]): Promise<void> {
+const STAGES_OF: Record<Part, string[]> = {
+  quick: Object.keys(STAGES),
+  long: ['packages', 'build', 'databases', 'system', 'browser'],
+};
+
+/** Runs every stage of the part, or those named: `npm test -- lint unit`. */
+export async function test(part: Part, names: string[]): Promise<void> {
   const unknown = names.find((name) => !Object.hasOwn(STAGES, name));
   if (unknown !== undefined) {
     throw new Error(`"${unknown}" is not a stage. Choose from ${Object.keys(STAGES).join(', ')}.`);
   }
 
   const times: [name: string, seconds: number][] = [];
-  const chosen = Object.entries(STAGES).filter(
-    ([name]) => names.length === 0 || names.includes(name),
+  const chosen = Object.entries(STAGES).filter(([name]) =>
+    (names.length > 0 ? names : STAGES_OF[part]).includes(name),
   );
   for (const round of groupBy(chosen, ([name]) =>
     CHECKS.includes(name) ? 'checks' : name,
   ).values()) {
-    const running = round.map(async ([name, run]) => times.push([name, await step(name, run)]));
+    const running = round.map(async ([name, run]) =>
+      times.push([name, await step(name, () => run(part))]),
+    );
     await Promise.allSettled(running);
     await Promise.all(running);
   }

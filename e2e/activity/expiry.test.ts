@@ -22,7 +22,7 @@ let target: Host;
 
 beforeAll(async () => {
   [lab, postgres] = await Promise.all([startLab(), startPostgres()]);
-  databaseUrl = await postgres.createDatabase();
+  databaseUrl = await postgres.createMigratedDatabase();
   server = await startTestServer({ databaseUrl, ovn: ovnOf(lab) });
   member = await server.admin.addAccount();
   const network = await member.createNetwork('10.0.0.0/24');
@@ -88,7 +88,7 @@ test('a duplicate changes no lifetime, and says so', async () => {
 
 test('a rule beyond the reach of one timer stays, and the database is left in peace', async () => {
   const { admin, runtime, stop } = await startTestServer({
-    databaseUrl: await postgres.createDatabase(),
+    databaseUrl: await postgres.createMigratedDatabase(),
   });
   onTestFinished(stop);
   const { id } = await admin.create('security_group');

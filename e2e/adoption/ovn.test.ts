@@ -60,7 +60,7 @@ async function startServer() {
 
 beforeAll(async () => {
   [lab, postgres] = await Promise.all([startLab(), startPostgres()]);
-  databaseUrl = await postgres.createDatabase();
+  databaseUrl = await postgres.createMigratedDatabase();
   const port = (name: string, ...addresses: string[]) => [
     ...['--', 'lsp-add', 'office', name],
     ...['--', 'lsp-set-addresses', name, ...addresses],

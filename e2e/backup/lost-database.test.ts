@@ -66,7 +66,7 @@ async function faults() {
 beforeAll(async () => {
   [postgres, lab] = await Promise.all([startPostgres({ durable: true }), startLab()]);
   await lab.addBridge(BRIDGE);
-  url = await postgres.createDatabase();
+  url = await postgres.createMigratedDatabase();
   const admin = await serve(url);
   const [onOvn, onHost] = [
     await admin.createNetwork('10.0.0.0/24'),
@@ -99,7 +99,7 @@ afterAll(async () => {
 
 test('an empty database writes nothing, says why, and leaves every guest filtered', async () => {
   const before = await northbound();
-  const admin = await serve(await postgres.createDatabase());
+  const admin = await serve(await postgres.createMigratedDatabase());
   const { id } = await admin.create('security_group');
   await reaches('failed', admin, 'security_group', id);
   expect((await admin.status('security_group', id)).reason).toMatch(/another installation/);
@@ -158,7 +158,7 @@ test('the operator can impose the older backup, on OVN and then on the host', as
 });
 
 test('a second installation needs --ovn-share once, and both outlast a wipe of OVN', async () => {
-  const second = await postgres.createDatabase();
+  const second = await postgres.createMigratedDatabase();
   const admin = await serve(second, { share: true });
   const { id } = await admin.create('security_group');
   const rule = await admin.addRule(id, range(8080));

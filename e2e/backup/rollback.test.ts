@@ -53,7 +53,7 @@ const answers = (admin: Client) => eventually(() => admin.list('network'));
 /** The first server reaches PostgreSQL through a cable. */
 async function startSite(lab: Lab, ovn?: OvnSettings) {
   const postgres = await startPostgres();
-  const url = await postgres.createDatabase();
+  const url = await postgres.createMigratedDatabase();
   const { cable, url: cabledUrl } = await cableToDatabase(url);
   const serve = (databaseUrl: string) => startTestServer({ databaseUrl, ovn, logLevel: 'silent' });
   const [server, other] = [await serve(cabledUrl), await serve(url)];

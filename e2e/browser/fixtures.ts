@@ -5,6 +5,7 @@ import { PROJECT_PARAM } from '@/lib/auth/project-url';
 
 import { startCli, temporaryFolder } from '../support/cli';
 import { PASSWORD } from '../support/client';
+import { addEmbeddedDatabase } from '../support/prepared';
 
 export { expect };
 
@@ -22,6 +23,7 @@ export const test = base.extend<Fixtures, { demoUrl: string }>({
     async ({}, provide) => {
       if (process.env.DEMO_URL) return provide(process.env.DEMO_URL);
       const folder = await temporaryFolder();
+      await addEmbeddedDatabase(`${folder.dir}/demo`);
       const demo = await startCli(['demo', '--data', folder.dir]);
       await provide(demo.url);
       await demo.stop();

@@ -28,7 +28,7 @@ const environment = () => ({
 
 test.beforeAll(async () => {
   [postgres, provider] = await Promise.all([startPostgres(), startOidcProvider()]);
-  databaseUrl = await postgres.createDatabase();
+  databaseUrl = await postgres.createMigratedDatabase();
   server = await startCli(['serve'], environment());
   provider.register(`${server.url}/api/auth/callback/oidc`);
   admin = await Client.signIn(server.url, 'admin', 'admin');

@@ -5,6 +5,7 @@ import { type Lab, startLab } from '@/lib/lab';
 import { startCli, temporaryFolder } from '../support/cli';
 import { Client } from '../support/client';
 import { plugIn } from '../support/packets';
+import { addEmbeddedDatabase } from '../support/prepared';
 import { expect, signInWithPassword, test as base } from './fixtures';
 
 interface Installation {
@@ -22,7 +23,12 @@ export const test = base.extend<
     async ({}, provide) => {
       const [lab, folder] = await Promise.all([startLab(), temporaryFolder()]);
       const ovn = ['--ovn-nb', lab.northbound, '--ovn-sb', lab.southbound];
-      const { url, stop } = await startCli(['serve', '--data', folder.dir, ...ovn]);
+      const { url, stop } = await startCli([
+        'serve',
+        '--data',
+        await addEmbeddedDatabase(folder.dir),
+        ...ovn,
+      ]);
       await provide({ url, lab, admin: await Client.signIn(url, 'admin', 'admin') });
       await stop();
       await Promise.all([lab.stop(), folder.remove()]);

@@ -9,7 +9,7 @@ test.use({ baseURL: ({}, provide) => provide(server?.url) });
 
 test.beforeAll(async () => {
   postgres = await startPostgres();
-  server = await startCli(['serve'], { DATABASE_URL: await postgres.createDatabase() });
+  server = await startCli(['serve'], { DATABASE_URL: await postgres.createMigratedDatabase() });
 });
 
 test.afterAll(async () => {

@@ -34,7 +34,7 @@ test.beforeAll(async () => {
   const flags = ['--public-url', url, '--trusted-proxies', PROXY_ADDRESS, '--log-level', 'debug'];
   flags.push('--port', String(back.port), '--max-failed-sign-ins', '1');
   server = await startCli(['serve', ...flags], {
-    DATABASE_URL: await postgres.createDatabase(),
+    DATABASE_URL: await postgres.createMigratedDatabase(),
     PORTCULLIS_OIDC_ISSUER: provider.issuer,
     PORTCULLIS_OIDC_CLIENT_ID: provider.client.client_id,
     PORTCULLIS_OIDC_CLIENT_SECRET: provider.client.client_secret,

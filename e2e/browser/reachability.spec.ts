@@ -63,7 +63,9 @@ test('a cell of the matrix opens from the keyboard, with both sides', async ({
 
 test('the matrix holds 100 groups on a phone', async ({ page }) => {
   const postgres = await startPostgres();
-  const server = await startCli(['serve'], { DATABASE_URL: await postgres.createDatabase() });
+  const server = await startCli(['serve'], {
+    DATABASE_URL: await postgres.createMigratedDatabase(),
+  });
   try {
     const admin = await Client.signIn(server.url, 'admin', 'admin');
     await admin.ok('PUT', `/v2.0/quotas/${admin.projectId}`, { quota: { security_group: 200 } });

@@ -1,5 +1,6 @@
 import { startCli, temporaryFolder } from '../support/cli';
 import { Client } from '../support/client';
+import { addEmbeddedDatabase } from '../support/prepared';
 import { expect, expectAccessible, signInWithPassword, test } from './fixtures';
 import { cardOf, openDialog, panelOf, submitPanel } from './locators';
 
@@ -56,7 +57,7 @@ test('a server without a switch says so, and keeps two tabs’ projects apart', 
   context,
 }) => {
   const folder = await temporaryFolder();
-  const server = await startCli(['serve', '--data', folder.dir]);
+  const server = await startCli(['serve', '--data', await addEmbeddedDatabase(folder.dir)]);
   try {
     const admin = await Client.signIn(server.url, 'admin', 'admin');
     await admin.ok('POST', '/v3/projects', { project: { name: 'second' } });

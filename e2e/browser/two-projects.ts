@@ -2,6 +2,7 @@ import type { Page } from '@playwright/test';
 
 import { startCli, temporaryFolder } from '../support/cli';
 import { Client, PASSWORD } from '../support/client';
+import { addEmbeddedDatabase } from '../support/prepared';
 import { test as base, expect } from './fixtures';
 import { uniqueName } from './locators';
 import { ruleEditor } from './policy-steps';
@@ -17,7 +18,7 @@ export const test = base.extend<Fixtures, { admin: Client }>({
   admin: [
     async ({}, provide) => {
       const folder = await temporaryFolder();
-      const server = await startCli(['serve', '--data', folder.dir]);
+      const server = await startCli(['serve', '--data', await addEmbeddedDatabase(folder.dir)]);
       await provide(await Client.signIn(server.url, 'admin', 'admin'));
       await server.stop();
       await folder.remove();

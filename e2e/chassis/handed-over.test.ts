@@ -26,7 +26,7 @@ const ruleFor = ({ protocol, port }: Service) => ({ protocol, ...(port && range(
 /** A client on one chassis, with connections to a server on the other. */
 async function startSite(services: Service[]) {
   const lab: Lab = await startLab({ secondChassis: true });
-  const settings = { databaseUrl: await postgres.createDatabase(), ovn: ovnOf(lab) };
+  const settings = { databaseUrl: await postgres.createMigratedDatabase(), ovn: ovnOf(lab) };
   const servers = [await startTestServer(settings)];
   onTestFinished(async () => {
     for (const each of servers) await each.stop();

@@ -31,7 +31,7 @@ export const LOSSES = {
 /** Two built servers on one PostgreSQL and one OVN, each with a cable of its own to PostgreSQL. */
 export async function startPair({ durable = false } = {}) {
   const [postgres, lab] = await Promise.all([startPostgres({ durable }), startLab()]);
-  const databaseUrl = await postgres.createDatabase();
+  const databaseUrl = await postgres.createMigratedDatabase();
   const args = ['serve', '--data', lab.dir, '--ovn-nb', lab.northbound, '--ovn-sb', lab.southbound];
 
   const pair = {

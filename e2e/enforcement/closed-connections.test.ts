@@ -18,7 +18,7 @@ let world: World;
 
 beforeAll(async () => {
   postgres = await startPostgres();
-  databaseUrl = await postgres.createDatabase();
+  databaseUrl = await postgres.createMigratedDatabase();
   world = await startWorld({ database: 'postgresql', databaseUrl }, { secondChassis: true });
   const quota = { security_group: -1, security_group_rule: -1 };
   await world.server.admin.ok('PUT', `/v2.0/quotas/${world.member.projectId}`, { quota });

@@ -18,7 +18,8 @@ afterAll(() => postgres?.stop());
 /** A group that admits SSH, with a member on each chassis. */
 async function startSite(database: (typeof DATABASES)[number] = 'postgresql') {
   const [lab, folder] = await Promise.all([startLab({ secondChassis: true }), temporaryFolder()]);
-  const databaseUrl = database === 'postgresql' ? await postgres.createDatabase() : undefined;
+  const databaseUrl =
+    database === 'postgresql' ? await postgres.createMigratedDatabase() : undefined;
   const settings = { database, databaseUrl, dataDir: folder.dir, ovn: ovnOf(lab) };
   let server = await startTestServer(settings);
   onTestFinished(async () => {

@@ -67,7 +67,7 @@ beforeAll(async () => {
 
 beforeEach(async () => {
   await lab.wipeNorthbound();
-  databaseUrl = await postgres.createDatabase();
+  databaseUrl = await postgres.createMigratedDatabase();
 });
 
 afterEach(() => Promise.all([...running].map(stop)));
@@ -225,7 +225,7 @@ test("an installation that shares OVN leaves the other's rows alone", async () =
   const rule = await addAppliedRule(first, (await first.admin.create('security_group')).id, 80);
   await stop(first);
 
-  const second = await start(await postgres.createDatabase());
+  const second = await start(await postgres.createMigratedDatabase());
   await addAppliedRule(second, (await second.admin.create('security_group')).id, 81);
   expect(await aclsOf(lab, rule)).toHaveLength(1);
 });

@@ -40,7 +40,7 @@ test.each([
   const lab = await startLab();
   const cable = await layCable(() => lab.southbound.replace('unix:', ''));
   const settings = {
-    databaseUrl: await postgres.createDatabase(),
+    databaseUrl: await postgres.createMigratedDatabase(),
     ovn: { ...ovnOf(lab), southbound: `tcp:127.0.0.1:${cable.port}` },
   };
   let server = await startTestServer(settings);
@@ -99,7 +99,7 @@ test.each([
 test('a restore that takes back only the count is confirmed anew', async () => {
   const lab = await startLab();
   const server = await startTestServer({
-    databaseUrl: await postgres.createDatabase(),
+    databaseUrl: await postgres.createMigratedDatabase(),
     ovn: ovnOf(lab),
   });
   onTestFinished(async () => {
@@ -130,7 +130,7 @@ test('a restore that takes back only the count is confirmed anew', async () => {
 /** A guest that admits nothing, on a server that can be stopped and started. */
 async function startSite() {
   const lab = await startLab();
-  const settings = { databaseUrl: await postgres.createDatabase(), ovn: ovnOf(lab) };
+  const settings = { databaseUrl: await postgres.createMigratedDatabase(), ovn: ovnOf(lab) };
   let server = await startTestServer(settings);
   onTestFinished(async () => {
     await server.stop();

@@ -38,7 +38,7 @@ test('a restart with nothing to change sends OVN no transaction, and changes no 
   const bundles = vi.spyOn(BridgeTools.prototype, 'bundle');
   onTestFinished(() => bundles.mockRestore());
   const settings = {
-    databaseUrl: await postgres.createDatabase(),
+    databaseUrl: await postgres.createMigratedDatabase(),
     ovn: { ...ovnOf(lab), northbound: remote },
   };
   let server = await startTestServer(settings);

@@ -36,7 +36,7 @@ export async function startStage(journal: Journal, defer: Defer, hasStandby = fa
     Promise.all(remotes.split(',').map((remote) => layCable(() => remote.replace('unix:', ''))));
   const remotesOf = (ends: Cable[]) => ends.map(({ port }) => `tcp:127.0.0.1:${port}`).join();
 
-  const databaseUrl = await postgres.createDatabase();
+  const databaseUrl = await postgres.createMigratedDatabase();
   const database = await cableToDatabase(databaseUrl, () => isPostgresUp);
   const cables = {
     database: [database.cable],

@@ -215,7 +215,7 @@ describe.each(DATABASES)('on the %s database', (database) => {
 
 test('servers share the checks, and a restore neither holds nor spends an old token', async () => {
   const [postgres, folder] = await Promise.all([startPostgres(), temporaryFolder()]);
-  const location = { databaseUrl: await postgres.createDatabase(), dataDir: folder.dir };
+  const location = { databaseUrl: await postgres.createMigratedDatabase(), dataDir: folder.dir };
   const file = join(folder.dir, 'backup');
   try {
     server = await startTestServer(location);

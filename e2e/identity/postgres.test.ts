@@ -6,7 +6,7 @@ import { PASSWORD } from '../support/client';
 import { serverForFile } from './keystone';
 
 const postgres = await startPostgres();
-const databaseUrl = await postgres.createDatabase();
+const databaseUrl = await postgres.createMigratedDatabase();
 const sql = new pg.Client(databaseUrl);
 await sql.connect();
 afterAll(async () => {

@@ -39,7 +39,7 @@ describe.each(['standard', 'other'] as const)('at its %s value', (value) => {
   beforeAll(async () => {
     const flags = LIMITS.flatMap(({ name, other }) => [flagOf(name), String(other)]);
     server = await startCli(['serve', '--data', folder.dir, ...(value === 'other' ? flags : [])], {
-      DATABASE_URL: await postgres.createDatabase(),
+      DATABASE_URL: await postgres.createMigratedDatabase(),
     });
     ways = await waysInto(server.url, folder.dir);
   });

@@ -46,7 +46,7 @@ async function linesOf(id: string | null | undefined) {
 
 beforeAll(async () => {
   [postgres, provider] = await Promise.all([startPostgres(), startOidcProvider()]);
-  const databaseUrl = await postgres.createDatabase();
+  const databaseUrl = await postgres.createMigratedDatabase();
   secret(new URL(databaseUrl).password);
   server = await startCli(['serve', '--log-level', 'debug'], {
     DATABASE_URL: databaseUrl,

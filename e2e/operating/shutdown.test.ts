@@ -22,7 +22,7 @@ beforeAll(async () => {
 afterAll(() => Promise.all([lab?.stop(), postgres?.stop()]));
 
 test('on SIGTERM it turns unready, finishes a write, sends it to OVN, and hands over', async () => {
-  const databaseUrl = await postgres.createDatabase();
+  const databaseUrl = await postgres.createMigratedDatabase();
   const flags = ['--ovn-nb', lab.northbound, '--shutdown-delay', '3'];
   const server = await startCli(['serve', ...flags], { DATABASE_URL: databaseUrl });
   onTestFinished(async () => void (await server.stop('SIGKILL')));
@@ -72,7 +72,7 @@ test('it is not ready while it starts, nor once a newer version has migrated its
   expect(await readiness(starting.url)).toBe('503 starting');
   await starting.close();
 
-  const server = await startTestServer({ databaseUrl: await postgres.createDatabase() });
+  const server = await startTestServer({ databaseUrl: await postgres.createMigratedDatabase() });
   onTestFinished(() => server.stop());
   expect(await readiness(server.url)).toBe('200 ready');
   await server.runtime.db.$executeRaw`

@@ -81,7 +81,7 @@ export function uniqueName() {
 /** The built server on PostgreSQL, with two projects and a caller for each role. */
 export async function startWorld() {
   const [postgres, folder] = await Promise.all([startPostgres(), temporaryFolder()]);
-  const databaseUrl = await postgres.createDatabase();
+  const databaseUrl = await postgres.createMigratedDatabase();
   const server = await startCli(['serve', '--data', folder.dir], { DATABASE_URL: databaseUrl });
   const admin = await Client.signIn(server.url, 'admin', 'admin');
   const [member, outsider] = await Promise.all([admin.addAccount(), admin.addAccount()]);

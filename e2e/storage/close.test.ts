@@ -14,7 +14,7 @@ beforeAll(async () => {
 afterAll(() => postgres?.stop());
 
 test('a closed database leaves no session behind', async () => {
-  const directUrl = await postgres.createDatabase();
+  const directUrl = await postgres.createMigratedDatabase();
   const errors: Error[] = [];
   const onError = (error: Error) => void errors.push(error);
   const database = await openDatabase({ databaseUrl: directUrl, dataDir: '', onError });

@@ -18,7 +18,7 @@ describe("the outbox's follower", () => {
 
   beforeAll(async () => {
     postgres = await startPostgres();
-    const databaseUrl = await postgres.createDatabase();
+    const databaseUrl = await postgres.createMigratedDatabase();
     database = await openDatabase({ databaseUrl, dataDir: '', onError: () => {} });
   });
   beforeEach(async () => {

@@ -14,7 +14,7 @@ let cabled: TestServer;
 
 beforeAll(async () => {
   postgres = await startPostgres();
-  directUrl = await postgres.createDatabase();
+  directUrl = await postgres.createMigratedDatabase();
   const through = await cableToDatabase(directUrl);
   cable = through.cable;
   direct = await startTestServer({ databaseUrl: directUrl, logLevel: 'silent' });

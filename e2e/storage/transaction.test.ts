@@ -7,6 +7,7 @@ import { inSnapshot, inTransaction } from '@/lib/db/transaction';
 
 import { temporaryFolder } from '../support/cli';
 import { type Postgres, startPostgres } from '../support/postgres';
+import { addEmbeddedDatabase } from '../support/prepared';
 import { DATABASES } from '../support/server';
 
 describe.each(DATABASES)('a transaction (%s)', (kind) => {
@@ -17,7 +18,8 @@ describe.each(DATABASES)('a transaction (%s)', (kind) => {
   beforeAll(async () => {
     postgres = kind === 'postgresql' ? await startPostgres() : undefined;
     folder = await temporaryFolder();
-    const databaseUrl = await postgres?.createDatabase();
+    const databaseUrl = await postgres?.createMigratedDatabase();
+    if (!databaseUrl) await addEmbeddedDatabase(folder.dir);
     database = await openDatabase({ databaseUrl, dataDir: folder.dir, onError: () => {} });
   });
   beforeEach(() => database.client.user.deleteMany());

@@ -2,15 +2,21 @@ import { execFile, spawn, type SpawnOptionsWithoutStdio } from 'node:child_proce
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, readdirSync } from 'node:fs';
-import { chown, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
+import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { createServer, type AddressInfo } from 'node:net';
 import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
 import pg from 'pg';
 
+import { migrate } from '@/lib/db/migrate';
+
+import { copyFolder, preparedFolder } from './prepared';
+
 export interface Postgres {
   /** Makes an empty database and gives its URL. */
   createDatabase(): Promise<string>;
+  /** The same with every migration applied, as a new installation. */
+  createMigratedDatabase(): Promise<string>;
   /** Kills all its processes at once, so that what they held in memory is lost. */
   crash(): Promise<void>;
   /** Starts it again on the same port, and waits until it has replayed its log. */
@@ -20,8 +26,11 @@ export interface Postgres {
   stop(): Promise<void>;
 }
 
+const run = promisify(execFile);
+
 const DEBIAN_VERSIONS = '/usr/lib/postgresql';
 const NOBODY = 65534;
+const TEMPLATE = 'migrated';
 const PID_FILE = 'data/postmaster.pid';
 
 // The shell stops the server when its input closes, so a killed test run leaves none behind.
@@ -37,37 +46,53 @@ const SERVE_UNTIL_INPUT_CLOSES = `
  * one waits for the disk at each commit. With `onSocket`, its URLs lead to a Unix socket.
  */
 export async function startPostgres({ durable = false, onSocket = false } = {}): Promise<Postgres> {
-  const bin = findPostgresBinaries();
-  if (!bin) throw new Error('PostgreSQL is not installed: initdb was not found. Run "npm test".');
-  // Not TMPDIR, which the other user may be unable to enter.
-  const dir = await mkdtemp('/tmp/portcullis-postgres-');
-  const password = randomBytes(16).toString('hex');
-  await writeFile(join(dir, 'password'), password);
+  const dir = await newFolder();
+  await copyFolder(`${await preparePostgres()}/.`, dir);
+  return startIn(dir, await handOver(dir), { durable, onSocket });
+}
 
-  // PostgreSQL refuses to run as root.
+/** A stopped cluster that holds the template database, and its password. */
+export async function preparePostgres(): Promise<string> {
+  const { stdout: version } = await run(binary('postgres'), ['--version']);
+  return preparedFolder('postgresql', version, async (folder) => {
+    const dir = await newFolder();
+    await writeFile(join(dir, 'password'), randomBytes(16).toString('hex'));
+    const options = await handOver(dir);
+    const access = ['-U', 'postgres', '-A', 'scram-sha-256', '--pwfile=password'];
+    await run(binary('initdb'), [...access, '-D', 'data', '-E', 'UTF8', '-N'], options);
+    const postgres = await startIn(dir, options, { durable: false, onSocket: false });
+    try {
+      await query(postgres.url('postgres'), `CREATE DATABASE ${TEMPLATE}`);
+      const pool = new pg.Pool({ connectionString: postgres.url(TEMPLATE) });
+      await migrate(pool).finally(() => pool.end());
+      await run(binary('pg_ctl'), ['stop', '-D', 'data', '-m', 'smart'], options);
+      await copyFolder(`${dir}/.`, folder);
+    } finally {
+      await postgres.stop();
+    }
+  });
+}
+
+/** Not in TMPDIR, which the other user may be unable to enter. */
+function newFolder(): Promise<string> {
+  return mkdtemp('/tmp/portcullis-postgres-');
+}
+
+/** PostgreSQL refuses to run as root. Gives the options for its programs. */
+async function handOver(dir: string): Promise<SpawnOptionsWithoutStdio> {
   const user = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY } : undefined;
-  if (user) for (const path of [dir, join(dir, 'password')]) await chown(path, NOBODY, NOBODY);
-  const options = { ...user, cwd: dir, env: { ...process.env, LC_ALL: 'C' } };
+  if (user) await run('chown', ['-R', `${NOBODY}:${NOBODY}`, dir]);
+  return { ...user, cwd: dir, env: { ...process.env, LC_ALL: 'C' } };
+}
 
-  await promisify(execFile)(
-    join(bin, 'initdb'),
-    [
-      '-D',
-      'data',
-      '-U',
-      'postgres',
-      '-E',
-      'UTF8',
-      '-A',
-      'scram-sha-256',
-      '--pwfile=password',
-      '-N',
-    ],
-    options,
-  );
-
+async function startIn(
+  dir: string,
+  options: SpawnOptionsWithoutStdio,
+  { durable, onSocket }: { durable: boolean; onSocket: boolean },
+): Promise<Postgres & { url(database: string): string }> {
+  const password = await readFile(join(dir, 'password'), 'utf8');
   const port = await freePort();
-  const command = [join(bin, 'postgres'), '-D', 'data', '-h', '127.0.0.1', '-p', `${port}`];
+  const command = [binary('postgres'), '-D', 'data', '-h', '127.0.0.1', '-p', `${port}`];
   const flags = ['-k', onSocket ? dir : '', ...(durable ? [] : ['-F'])];
   let server = await serve([...command, ...flags], options);
 
@@ -76,17 +101,22 @@ export async function startPostgres({ durable = false, onSocket = false } = {}):
   async function replaceWhileStopped(from: string, to: string): Promise<void> {
     await server.stop();
     await rm(join(dir, to), { recursive: true, force: true });
-    await promisify(execFile)('cp', ['-a', from, to], options);
+    await run('cp', ['-a', from, to], options);
     server = await serve([...command, ...flags], options);
   }
   let databases = 0;
+  async function createFrom(template: string): Promise<string> {
+    const name = `test_${++databases}`;
+    await query(url('postgres'), `CREATE DATABASE ${name} TEMPLATE ${template}`);
+    return url(name);
+  }
   return {
-    async createDatabase() {
-      const name = `test_${++databases}`;
-      const client = new pg.Client(url('postgres'));
-      await client.connect();
-      await client.query(`CREATE DATABASE ${name}`).finally(() => client.end());
-      return url(name);
+    url,
+    createDatabase: () => createFrom('template1'),
+    async createMigratedDatabase() {
+      const made = await createFrom(TEMPLATE);
+      await query(made, 'UPDATE installation SET id = gen_random_uuid()');
+      return made;
     },
     async crash() {
       await killWithChildren(Number.parseInt(await readFile(join(dir, PID_FILE), 'utf8')));
@@ -104,6 +134,18 @@ export async function startPostgres({ durable = false, onSocket = false } = {}):
       await rm(dir, { recursive: true, force: true });
     },
   };
+}
+
+async function query(url: string, text: string): Promise<void> {
+  const client = new pg.Client(url);
+  await client.connect();
+  await client.query(text).finally(() => client.end());
+}
+
+function binary(name: string): string {
+  const bin = findPostgresBinaries();
+  if (!bin) throw new Error('PostgreSQL is not installed: initdb was not found. Run "npm test".');
+  return join(bin, name);
 }
 
 async function serve(command: string[], options: SpawnOptionsWithoutStdio) {

@@ -12,6 +12,7 @@ import { DEFAULT_LIMITS } from '@/lib/services/limits';
 
 import { Client, PASSWORD } from './client';
 import { startPostgres } from './postgres';
+import { addEmbeddedDatabase } from './prepared';
 
 export const DATABASES = ['embedded', 'postgresql'] as const;
 
@@ -36,11 +37,12 @@ export async function startTestServer({
     host: '127.0.0.1',
     port: 0,
     dataDir,
-    databaseUrl: await postgres?.createDatabase(),
+    databaseUrl: await postgres?.createMigratedDatabase(),
     limits: DEFAULT_LIMITS,
     logLevel: process.env.TEST_LOG_LEVEL ?? 'error',
     ...overrides,
   };
+  if (!settings.databaseUrl) await addEmbeddedDatabase(settings.dataDir);
   const http = await listen(settings);
   const runtime = await startRuntime(settings);
   await bootstrapAdmin(runtime, PASSWORD);
