@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 
 import { defineConfig } from 'vitest/config';
 
-import { chosenPart, LONG_SYSTEM_TESTS } from './e2e/parts';
+import { chosenPart, LONG_SYSTEM_TESTS } from './e2e/parts.ts';
 
 const part = chosenPart();
 

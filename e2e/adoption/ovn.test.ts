@@ -8,13 +8,17 @@ import { portsReached } from '../support/packets';
 import { type Postgres, startPostgres } from '../support/postgres';
 import { ovnOf, startTestServer, type TestServer } from '../support/server';
 import { reaches } from '../support/world';
+import {
+  addOwnersSwitch,
+  DB,
+  dumpNorthbound,
+  plugOwnersGuests,
+  WEB_ADDRESSES,
+} from './owners-switch';
 import { acceptPath, adoptionOf, ADOPTIONS, effectsOf, RELEASE, unmanaged } from './support';
 
 // One story, in order: the ports are listed, adopted, meddled with by their owner, and released.
 
-const DB = 'db" || 1 || "\\';
-const WEB_ADDRESSES = '52:54:00:00:00:01 10.7.0.11';
-const DB_ADDRESSES = '52:54:00:00:00:02 10.7.0.12';
 const PORTS = [22, 80, 5432];
 
 let lab: Lab;
@@ -43,16 +47,6 @@ async function adopt(port: object, group?: string) {
   return (await admin.ok('POST', ADOPTIONS, request([port], group))).interfaces[0];
 }
 
-async function dumpNorthbound() {
-  const tables = 'Logical_Switch Logical_Switch_Port Port_Group ACL Address_Set DHCP_Options';
-  const dump = await nbctl(tables.replace(/\w+/g, '-- list $&'));
-  return dump
-    .trim()
-    .split(/\n+(?=_uuid)/)
-    .sort()
-    .join('\n\n');
-}
-
 async function startServer() {
   server = await startTestServer({ ovn: ovnOf(lab), databaseUrl });
   ({ admin } = server);
@@ -61,32 +55,8 @@ async function startServer() {
 beforeAll(async () => {
   [lab, postgres] = await Promise.all([startLab(), startPostgres()]);
   databaseUrl = await postgres.createMigratedDatabase();
-  const port = (name: string, ...addresses: string[]) => [
-    ...['--', 'lsp-add', 'office', name],
-    ...['--', 'lsp-set-addresses', name, ...addresses],
-  ];
-  await lab.nbctl(
-    ...['--wait=sb', 'ls-add', 'office'],
-    ...['--', 'set', 'Logical_Switch', 'office', 'other_config:subnet=10.7.0.0/16'],
-    ...port('web', WEB_ADDRESSES),
-    ...port(DB, DB_ADDRESSES),
-    ...['--', 'lsp-set-port-security', DB, `${DB_ADDRESSES} 10.7.0.100`],
-    ...port('other', '52:54:00:00:00:03 10.7.0.13'),
-    ...port('leased', '52:54:00:00:00:04 dynamic'),
-    ...port('twice', '52:54:00:00:00:05 10.7.0.15 fd07::15', '52:54:00:00:00:06 10.7.0.16'),
-    ...port('nested', '52:54:00:00:00:07 10.7.0.17', 'unknown'),
-    ...port('uplink', 'unknown'),
-    ...['--', 'lsp-set-type', 'uplink', 'localnet'],
-  );
-  const plug = (interfaceId: string, n: number) =>
-    lab.addGuest({
-      name: `guest-${n}`,
-      interfaceId,
-      mac: `52:54:00:00:00:0${n}`,
-      addresses: [`10.7.0.1${n}/16`],
-    });
-  const started = await Promise.all([plug('web', 1), plug(DB, 2), plug('other', 3), startServer()]);
-  guests = { web: started[0], db: started[1], other: started[2] };
+  await addOwnersSwitch(lab);
+  [guests] = await Promise.all([plugOwnersGuests(lab), startServer()]);
 
   member = await admin.addAccount();
   const group = async (name: string) => (await member.create('security_group', { name })).id;
@@ -95,7 +65,7 @@ beforeAll(async () => {
   await member.addRule(groups.db, { ...range(5432), remote_group_id: groups.web });
   await reaches('applied', member, 'security_group', groups.db);
   await nbctl('--wait=hv sync');
-  original = await dumpNorthbound();
+  original = await dumpNorthbound(lab);
 });
 
 afterAll(async () => {
@@ -145,7 +115,7 @@ describe('before adoption', () => {
     }
     expect((await member.call('POST', ADOPTIONS, request([{ name: 'web' }]))).status).toBe(403);
     expect(await member.list('network')).toEqual([]);
-    expect(await dumpNorthbound()).toBe(original);
+    expect(await dumpNorthbound(lab)).toBe(original);
     expect(await toWeb()).toEqual(PORTS);
   });
 });
@@ -305,7 +275,7 @@ describe('once adopted', () => {
     await startServer();
     member = member.at(server.url);
 
-    await eventually(async () => expect(await dumpNorthbound()).toBe(original));
+    await eventually(async () => expect(await dumpNorthbound(lab)).toBe(original));
     await nbctl('--wait=hv sync');
     await eventually(async () => expect(await toDb(guests.other)).toEqual(PORTS));
     expect(await member.list('network')).toEqual([]);

@@ -1,71 +1,22 @@
-import fc from 'fast-check';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 
-import { ingress, type Json, outcome, range } from '../support/client';
-import { eventually } from '../support/hosts';
-import { aclsOf } from '../support/world';
+import { outcome, range } from '../support/client';
 import {
-  FAR,
-  kindsOf,
-  notesOf,
-  type Office,
-  type OwnersAcl,
-  startOffice,
-  told,
-  VM,
-} from './office';
-import { anyCase } from './random-acls';
-import { acceptPath, adoptionOf, ADOPTIONS, RELEASE } from './support';
+  allowAll,
+  checkRoundTrip,
+  drop,
+  office,
+  OUT,
+  TRACKING,
+  useOffice,
+  without,
+} from './foresight';
+import { kindsOf, notesOf, type OwnersAcl, told, VM } from './office';
+import { ADOPTIONS } from './support';
 
 // Each preview is held against real connections, made before the change and after it.
 
-const ANY = { protocol: null };
-const OUT = { direction: 'egress', protocol: null };
-/** Makes OVN track connections, so that only first packets are judged. */
-const TRACKING = { priority: 1, match: 'outport == "peer" && sctp', action: 'allow-related' };
-const drop = (match: string, priority = 900): OwnersAcl => ({ priority, match, action: 'drop' });
-
-let office: Office;
-let allowAll: string;
-
-beforeAll(async () => {
-  office = await startOffice();
-  allowAll = await office.groupOf(ANY, OUT);
-});
-afterEach(() => office.reset());
-afterAll(() => office?.stop());
-
-const without = (all: string[], others: string[]) => all.filter((each) => !others.includes(each));
-
-/** Makes a change, and holds its impact against what then passes. */
-async function check(change: () => Promise<Json>, label?: string) {
-  const before = await office.passing();
-  const impact = await change();
-  const after = await office.passing();
-  const happened = { opens: without(after, before), closes: without(before, after) };
-  expect({ opens: told(impact, 'opens'), closes: told(impact, 'closes') }, label).toEqual(happened);
-  return { ...happened, impact };
-}
-
-async function checkRoundTrip(body: object, meanwhile?: () => Promise<unknown>, label?: string) {
-  let id = '';
-  const adopted = await check(async () => {
-    const adoption = await office.adopt(body);
-    id = adoption.id;
-    return adoption.impact;
-  }, label);
-  await meanwhile?.();
-  await check(() => office.release(id), label);
-  return adopted;
-}
-
-async function addRule(group: string, attributes: object) {
-  const body = { security_group_rule: ingress(group, attributes) };
-  const impact = await office.preview('POST', '/v2.0/security-group-rules', body);
-  const { id } = await office.member.addRule(group, attributes);
-  await eventually(async () => expect(await aclsOf(office.lab, id)).toHaveLength(1));
-  return impact;
-}
+useOffice();
 
 test('a port that its owner drops at priority 900 opens only once that is confirmed', async () => {
   const { admin, member, request } = office;
@@ -234,125 +185,4 @@ test('an adoption that only closes asks nothing, and tells of the family that it
     'Closes all traffic to anywhere (IPv6)',
   ]);
   await office.admin.ok('POST', ADOPTIONS, body);
-});
-
-test('a later change claims nothing that a foreign ACL overrules', async () => {
-  const { member } = office;
-  await office.setAcls([
-    drop(`outport == "vm" && tcp.dst == 22 && ip4.src == ${FAR}`, 2000),
-    { priority: 2000, match: 'outport == "vm" && tcp.dst == 80', action: 'allow-related' },
-  ]);
-  const group = await office.groupOf(range(80));
-  const { id } = await office.adopt(office.request(group));
-  const { opens } = await check(() => addRule(group, range(22)));
-  expect(opens).toEqual(['in 22 near']);
-
-  const rules = await member.list('security_group_rule', `security_group_id=${group}`);
-  const deleting = (port: number) => {
-    const rule = rules.find((each) => each.port_range_min === port);
-    return office.preview('DELETE', `/v2.0/security-group-rules/${rule.id}`);
-  };
-  expect(told(await deleting(22), 'closes')).toEqual(['in 22 near']);
-  expect((await deleting(80)).effective, 'the foreign allow keeps it open').toBe(false);
-  const shutting = await office.preview('PUT', `/v2.0/ports/${id}`, {
-    port: { admin_state_up: false },
-  });
-  expect(told(shutting, 'closes')).toEqual(['in 22 near', 'in 80 near', 'in 80 far']);
-
-  const network = await member.createNetwork('10.9.0.0/24');
-  const ordinary = await member.create('port', {
-    name: 'ordinary',
-    network_id: network.id,
-    security_groups: [group],
-  });
-  const { cases } = await deleting(22);
-  const closedOn = Object.fromEntries(
-    cases.map((each) => [
-      each.interfaces.map(({ name }) => name).join(),
-      told({ cases: [each] }, 'closes').length,
-    ]),
-  );
-  expect(closedOn).toEqual({ vm: 1, ordinary: 2 });
-  await member.delete('port', ordinary.id);
-});
-
-test('accepting a port that was shut says what opens again', async () => {
-  const { admin, lab } = office;
-  const { id } = await office.adopt(office.request(await office.groupOf(range(80))));
-  const pin = () => lab.nbctl('lsp-get-port-security', 'vm');
-  await lab.nbctl('lsp-set-addresses', 'vm', `${VM.mac} ${VM.address} 10.7.0.12`);
-  await eventually(async () => expect(await pin()).not.toContain(VM.mac));
-  const { opens } = await check(async () => {
-    const impact = await office.preview('POST', acceptPath(id), { ip_addresses: [VM.address] });
-    await admin.ok('POST', acceptPath(id), { ip_addresses: [VM.address] });
-    await eventually(async () => expect(await pin()).toContain(VM.mac));
-    return impact;
-  });
-  expect(opens).toEqual(['in 80 near', 'in 80 far']);
-  await lab.nbctl('lsp-set-addresses', 'vm', `${VM.mac} ${VM.address}`);
-});
-
-test('a guardrail refuses what an adoption opens, and not what a release leaves shut', async () => {
-  const { admin } = office;
-  await office.setAcls([drop('outport == "vm" && tcp.dst == 22')]);
-  const ssh = await office.groupOf(range(22));
-  const statement = {
-    name: 'no-ssh',
-    project_id: null,
-    remote: 'internet',
-    mode: 'never',
-    services: 'tcp/22',
-    action: 'refuse',
-  };
-  const { guardrail } = await admin.ok('POST', '/api/v1/guardrails', statement);
-  const refusal = await admin.call('POST', `${ADOPTIONS}?dry_run=true`, office.request(ssh));
-  expect(outcome(refusal)).toBe('409 GuardrailViolation');
-  const { id } = await office.adopt(office.request(await office.groupOf(range(80))));
-  await office.release(id);
-  await admin.ok('DELETE', `/api/v1/guardrails/${guardrail.id}`);
-});
-
-test("a release says only what may open while the owner's ACLs cannot be seen", async () => {
-  const { id } = await office.adopt(office.request(await office.groupOf(range(80))));
-  await office.lab.stopDaemon('nb');
-  try {
-    await eventually(async () =>
-      expect((await adoptionOf(office.admin, id)).condition).toBe('unknown'),
-    );
-    const impact = await office.preview('POST', RELEASE, { interface_ids: [id] });
-    expect(impact.cases[0].effects).toEqual([]);
-    expect(notesOf(impact)).toContain('May open all traffic except TCP 80 from anywhere (IPv4)');
-    expect(kindsOf(impact)).toEqual(['sensitive_port']);
-  } finally {
-    await office.lab.startDaemon('nb');
-    await eventually(async () =>
-      expect((await adoptionOf(office.admin, id)).condition).toBe('intact'),
-    );
-  }
-});
-
-test('random ACLs and groups are foreseen through an adoption, a new rule and a release', async () => {
-  let opened = 0;
-  for (const [drawn, [later, ...rules]] of fc.sample(fc.noBias(anyCase), 5)) {
-    const acls = drawn.map(
-      ({ isInward, isAfterBalancing, band, action, service, remote }, index): OwnersAcl => ({
-        direction: isInward ? 'to-lport' : 'from-lport',
-        priority: band + index,
-        match: `${isInward ? 'outport == @vms && ip4.src' : 'inport == "vm" && ip4.dst'} == ${remote} && ${service}`,
-        // For a while after an adoption, our cut drops the replies that an allow above ours would get.
-        action: band > 1000 ? 'drop' : action,
-        isAfterBalancing: isAfterBalancing && !isInward,
-      }),
-    );
-    await office.setAcls([TRACKING, ...acls]);
-    const group = await office.groupOf(...rules);
-    const label = JSON.stringify({ acls, rules, later });
-    const adopted = await checkRoundTrip(
-      office.request(group),
-      () => check(() => addRule(group, later!), label),
-      label,
-    );
-    opened += adopted.opens.length;
-  }
-  expect(opened).toBeGreaterThan(0);
 });
