@@ -73,7 +73,7 @@ async function seed(
 
   const port = await runtime.read(actor, (read) => viewInterface(read, id));
   const cover = () => runtime.read(actor, (read) => viewInterfaceCoverage(read, port));
-  assert((await cover()).ingress.coverage.rows.length > count / 2);
+  assert((await cover()).ingress.coverage.rowCount > count / 2);
   return {
     read: () => runtime.db.rule.findMany({ where: { security_group_id: { in: own } } }),
     cover,

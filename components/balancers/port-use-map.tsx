@@ -18,11 +18,11 @@ export function PortUseMap({ coverage, captions, changes }: BackendMap): ReactNo
   const [view, setView] = useState(EVERY_PORT);
   const [width, setWidth] = useState(WIDTH_UNTIL_MEASURED);
   const rows = useMemo(
-    () => within(pictureOf({ coverage, captions }, changes, 1), view),
+    () => within(pictureOf({ coverage, captions }, changes), view),
     [coverage, captions, changes, view],
   );
   const axis = useMemo(() => stretchedAxis(rangesOf(rows), view, width), [rows, view, width]);
-  const hidden = coverage.rows.length - rows.length;
+  const hidden = coverage.rowCount - rows.length;
   const reset = (): void => setView(EVERY_PORT);
   return (
     <>

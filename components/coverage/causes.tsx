@@ -16,7 +16,7 @@ interface NamedRule extends RuleCaption {
 }
 
 const NO_RULE = 'No rule is needed: port security is off.';
-const RULES_SPOKEN = 3;
+const RULES_SPOKEN = 2;
 
 /** Each rule behind a mark once, the row's own first. */
 export function rulesBehind({ causes }: Mark, captions: Captions): NamedRule[] {
@@ -33,7 +33,7 @@ export function spokenMark(mark: Mark, captions: Captions): string {
   const state = mark.kind === 'own' ? '' : `, ${mark.kind}`;
   const first = { ...mark, causes: mark.causes.slice(0, RULES_SPOKEN) };
   const sentences = rulesBehind(first, captions).map((rule) => sentenceText(rule.sentence));
-  const more = mark.causes.length - RULES_SPOKEN;
+  const more = mark.causes.length - first.causes.length + mark.moreCauses;
   if (more > 0) sentences.push(counted(more, 'more rule'));
   return [`${mark.text}${state}`, ...sentences].join('. ');
 }
@@ -46,10 +46,10 @@ interface CausesProps {
 }
 
 export function Causes({ mark, captions, limit, linked }: CausesProps): ReactNode {
-  if (mark.causes.length === 0) {
+  if (mark.causes.length + mark.moreCauses === 0) {
     return mark.kind === 'own' && <p className="text-muted">{NO_RULE}</p>;
   }
-  const more = mark.causes.length - limit;
+  const more = Math.max(mark.causes.length - limit, 0) + mark.moreCauses;
   return (
     <ul className="space-y-1.5">
       {rulesBehind({ ...mark, causes: mark.causes.slice(0, limit) }, captions).map((rule) => (

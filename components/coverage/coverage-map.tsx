@@ -6,43 +6,40 @@ import { type ReactNode, useId, useMemo, useState } from 'react';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
-import { counted } from '@/components/ui/text';
 import type { CaptionedCoverage } from '@/lib/policy/coverage/captions';
+import { ROWS_PER_PAGE } from '@/lib/policy/coverage/coverage';
 import { formatRange } from '@/lib/policy/port-set';
 
 import { EVERY_PORT, isEveryPort, stretchedAxis, zoomIn, zoomOut } from './axis';
 import { CoverageTable } from './coverage-table';
 import { ExportMenu } from './export-menu';
 import { Legend } from './legend';
-import { pictureOf, rangesOf, within } from './picture';
+import { marksOf, pictureOf, rangesOf, within } from './picture';
 import { Plot } from './plot';
 import { useMapAddress } from './use-map-address';
 
 const WORDS = {
-  ingress: { title: 'Ingress coverage', rows: 'source', nothing: 'Nothing may come in' },
-  egress: { title: 'Egress coverage', rows: 'destination', nothing: 'Nothing may go out' },
+  ingress: { title: 'Ingress coverage', rows: 'Sources', nothing: 'Nothing may come in' },
+  egress: { title: 'Egress coverage', rows: 'Destinations', nothing: 'Nothing may go out' },
 };
 const WIDTH_UNTIL_MEASURED = 480;
 
 interface CoverageMapProps extends CaptionedCoverage {
   /** The interface or group, for the titles of exports. */
   subject: string;
+  of: { kind: 'interface' | 'security_group' | 'port_security'; id: string };
   /** What it means for traffic that no rule admits any. */
   whenEmpty: string;
 }
 
 export function CoverageMap(props: CoverageMapProps): ReactNode {
-  const { coverage, captions, subject, whenEmpty } = props;
+  const { coverage, captions, subject, of, whenEmpty } = props;
   const words = WORDS[coverage.direction];
   const helpId = useId();
-  const { view, isTable, setView, setTable } = useMapAddress(coverage.direction);
+  const { view, isTable, setView, setTable, setPage } = useMapAddress(coverage);
   const [width, setWidth] = useState(WIDTH_UNTIL_MEASURED);
-  const [pages, setPages] = useState(1);
 
-  const picture = useMemo(
-    () => pictureOf({ coverage, captions }, [], pages),
-    [coverage, captions, pages],
-  );
+  const picture = useMemo(() => pictureOf({ coverage, captions }), [coverage, captions]);
   const rows = useMemo(() => within(picture, view), [picture, view]);
   const axis = useMemo(() => stretchedAxis(rangesOf(rows), view, width), [rows, view, width]);
   const widen = (): void =>
@@ -59,10 +56,16 @@ export function CoverageMap(props: CoverageMapProps): ReactNode {
   }
 
   const isZoomed = !isEveryPort(view);
-  const hidden = coverage.rows.length - rows.length;
+  const { page, rowCount } = coverage;
+  const last = (page - 1) * ROWS_PER_PAGE + rows.length;
+  const place =
+    rowCount > rows.length &&
+    `${words.rows} ${last - rows.length + 1}-${last} of ${rowCount}, widest first`;
+  const hasSummaries = marksOf(rows).some(({ isSummary, ports }) => isSummary && ports);
   const leftOut = [
     isZoomed && `Ports ${formatRange(view)} only`,
-    hidden > 0 && `${counted(hidden, `narrower ${words.rows}`)} not shown`,
+    place,
+    hasSummaries && 'Pale spans summarise several ranges',
   ];
   const actions = (
     <div className="flex items-center">
@@ -103,7 +106,7 @@ export function CoverageMap(props: CoverageMapProps): ReactNode {
         note={leftOut.filter(Boolean).join('; ')}
         rows={rows}
         view={view}
-        coverage={coverage}
+        csvQuery={{ ...of, direction: coverage.direction }}
         captions={captions}
       />
     </div>
@@ -124,17 +127,36 @@ export function CoverageMap(props: CoverageMapProps): ReactNode {
           onZoomOut={widen}
         />
       )}
-      {hidden > 0 && (
-        <div className="flex items-center justify-between gap-3 border-t px-4 py-2 text-xs text-muted">
-          {counted(hidden, `narrower ${words.rows}`)} not shown.
-          <Button size="sm" onClick={() => setPages(pages + 1)}>
-            Show more
-          </Button>
+      {(place || hasSummaries) && (
+        <div className="flex flex-wrap items-center justify-between gap-3 border-t px-4 py-2 text-xs text-muted">
+          <p>
+            {place && `${place}. `}
+            {hasSummaries &&
+              'There are too many ranges to draw each. Zoom in, or choose a summary on the map.'}
+          </p>
+          {place && (
+            <div className="flex gap-2">
+              <Button
+                size="sm"
+                disabledReason={page > 1 ? undefined : 'These are the widest.'}
+                onClick={() => setPage(page - 1)}
+              >
+                Wider
+              </Button>
+              <Button
+                size="sm"
+                disabledReason={last < rowCount ? undefined : 'These are the narrowest.'}
+                onClick={() => setPage(page + 1)}
+              >
+                Narrower
+              </Button>
+            </div>
+          )}
         </div>
       )}
       {!isTable && (
         <div className="flex flex-wrap justify-between gap-x-6 gap-y-1 border-t bg-sunken px-4 py-2 text-xs text-faint">
-          <Legend />
+          <Legend hasSummaries={hasSummaries} />
           <p id={helpId}>
             Drag to zoom<span className="max-sm:hidden">, or press + and −. Arrow keys move.</span>
             <span className="sr-only"> Enter opens the rule, and 0 shows every port again.</span>

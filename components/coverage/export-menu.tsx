@@ -4,26 +4,30 @@ import { Download, FileImage, FileSpreadsheet } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { toast } from 'sonner';
 
+import { apiUrl } from '@/components/shell/project-api';
+import { useProjectId } from '@/components/shell/actor';
 import { Button } from '@/components/ui/button';
 import { Menu, MenuItem } from '@/components/ui/menu';
-import type { Coverage } from '@/lib/policy/coverage/types';
 
-import { coverageCsv } from './export-csv';
 import type { Drawing } from './export-svg';
 
-export function ExportMenu({ coverage, ...drawing }: Drawing & { coverage: Coverage }): ReactNode {
+export function ExportMenu({
+  csvQuery,
+  ...drawing
+}: Drawing & { csvQuery: Record<string, string> }): ReactNode {
+  const projectId = useProjectId();
   const fileName = drawing.title.replace(/[^\p{L}\p{N}]+/gu, '-').toLowerCase();
-
-  function saveCsv(): void {
-    // Excel reads UTF-8 only after a byte order mark.
-    const text = `\ufeff${coverageCsv({ coverage, captions: drawing.captions })}`;
-    download(`${fileName}.csv`, 'text/csv', text);
-  }
 
   function saveSvg(): void {
     // Loaded on demand, since it brings React's server renderer with it.
     import('./export-svg')
-      .then(({ coverageSvg }) => download(`${fileName}.svg`, 'image/svg+xml', coverageSvg(drawing)))
+      .then(({ coverageSvg }) => {
+        const url = URL.createObjectURL(
+          new Blob([coverageSvg(drawing)], { type: 'image/svg+xml' }),
+        );
+        download(`${fileName}.svg`, url);
+        URL.revokeObjectURL(url);
+      })
       .catch(() => toast.error('The picture could not be made. Reload the page and try again.'));
   }
 
@@ -34,7 +38,9 @@ export function ExportMenu({ coverage, ...drawing }: Drawing & { coverage: Cover
   );
   return (
     <Menu trigger={trigger}>
-      <MenuItem onSelect={saveCsv}>
+      <MenuItem
+        onSelect={() => download(`${fileName}.csv`, apiUrl(projectId, '/coverage', csvQuery))}
+      >
         <FileSpreadsheet /> Everything as CSV
       </MenuItem>
       <MenuItem onSelect={saveSvg}>
@@ -44,10 +50,9 @@ export function ExportMenu({ coverage, ...drawing }: Drawing & { coverage: Cover
   );
 }
 
-function download(name: string, type: string, text: string): void {
+function download(name: string, url: string): void {
   const link = document.createElement('a');
-  link.href = URL.createObjectURL(new Blob([text], { type }));
+  link.href = url;
   link.download = name;
   link.click();
-  URL.revokeObjectURL(link.href);
 }

@@ -169,7 +169,7 @@ function Shape({ look, x, width, text }: ShapeProps): ReactNode {
         height={16}
         rx={3}
         fill={isPatterned ? `url(#${look.exposure})` : color}
-        fillOpacity={look.kind === 'own' ? 1 : 0.1}
+        fillOpacity={look.isSummary ? 0.3 : look.kind === 'own' ? 1 : 0.1}
         stroke={color}
         strokeDasharray={look.kind === 'inherited' || look.kind === 'closes' ? '2 2' : undefined}
       />

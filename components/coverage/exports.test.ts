@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 
-import type { CaptionedCoverage } from '@/lib/policy/coverage/captions';
+import { coverageCsv } from '@/lib/formats/coverage-csv';
+import { captioned, type MapInput } from '@/lib/policy/coverage/captions';
 import { coverageOf } from '@/lib/policy/coverage/coverage';
 import { describeRule } from '@/lib/policy/describe-rule';
 import { portSet } from '@/lib/policy/port-set';
@@ -8,7 +9,6 @@ import { storedPrefix } from '@/lib/policy/prefix';
 import type { Remote, Rule } from '@/lib/policy/rule';
 
 import { EVERY_PORT } from './axis';
-import { coverageCsv } from './export-csv';
 import { coverageSvg } from './export-svg';
 import { marksOf, pictureOf } from './picture';
 
@@ -23,7 +23,7 @@ const RULES = [
   tcp('range', 400, 500, { kind: 'group', id: 'app' }),
 ];
 
-function sample(name: string): CaptionedCoverage {
+function inputOf(name: string): MapInput {
   const addresses = new Map([['app', [storedPrefix('10.0.0.5')]]]);
   const caption = (rule: Rule) => ({
     sentence: describeRule(rule, new Map([['app', name]])),
@@ -33,13 +33,16 @@ function sample(name: string): CaptionedCoverage {
     stateless: false,
   });
   return {
-    coverage: coverageOf({ rules: RULES, portSecurity: true, addresses }, 'ingress'),
-    captions: {
-      rules: Object.fromEntries(RULES.map((rule) => [rule.id, caption(rule)])),
-      sources: { app: { name } },
-    },
+    filter: { rules: RULES, portSecurity: true, addresses },
+    concealed: new Set(),
+    names: new Map([['app', name]]),
+    captionOf: caption,
   };
 }
+
+const sample = (name: string) =>
+  captioned(coverageOf(inputOf(name).filter, 'ingress'), inputOf(name));
+const csvOf = (name: string) => [...coverageCsv(inputOf(name), 'ingress')].join('');
 
 describe('the picture', () => {
   it('shows what a row inherits, and names a wider rule that a span hides', () => {
@@ -68,9 +71,9 @@ describe('the picture', () => {
 
 describe('the CSV export', () => {
   it('has a line for each range of each rule', () => {
-    expect(coverageCsv(sample('app')).split('\r\n').slice(1)).toEqual([
-      'ingress,Anywhere,IPv4,public,true,tcp,22,22,,,app,ssh,Allow TCP 22 from anywhere over IPv4,app',
+    expect(csvOf('app').split('\r\n').slice(1)).toEqual([
       'ingress,Anywhere,IPv4,public,true,tcp,443,443,,,app,https,Allow TCP 443 from anywhere over IPv4,app',
+      'ingress,Anywhere,IPv4,public,true,tcp,22,22,,,app,ssh,Allow TCP 22 from anywhere over IPv4,app',
       'ingress,group app,IPv4,group,true,tcp,400,500,,,app,range,Allow TCP 400-500 from group app over IPv4,app',
       '',
     ]);
@@ -83,7 +86,7 @@ describe('the CSV export', () => {
     ['a;+1', `,"a;'+1",`],
     ['say "hi", twice', ',"say ""hi"", twice",'],
   ])('keeps the name %j as text', (name, cell) => {
-    expect(coverageCsv(sample(name))).toContain(cell);
+    expect(csvOf(name)).toContain(cell);
   });
 });
 

@@ -10,6 +10,13 @@ export const LEGEND: readonly (Look & { label: string })[] = [
   { kind: 'inherited', exposure: 'public', label: 'Inherited' },
 ];
 
+const SUMMARY = {
+  kind: 'own',
+  exposure: 'private',
+  isSummary: true,
+  label: 'Several ranges',
+} as const;
+
 export function Swatch(look: Look): ReactNode {
   return (
     <span
@@ -22,10 +29,10 @@ export function Swatch(look: Look): ReactNode {
   );
 }
 
-export function Legend(): ReactNode {
+export function Legend({ hasSummaries }: { hasSummaries: boolean }): ReactNode {
   return (
     <ul aria-label="Legend" className="flex flex-wrap gap-x-4 gap-y-1">
-      {LEGEND.map(({ label, ...look }) => (
+      {[...LEGEND, ...(hasSummaries ? [SUMMARY] : [])].map(({ label, ...look }) => (
         <li key={label} className="flex items-center gap-1.5">
           <Swatch {...look} />
           {label}

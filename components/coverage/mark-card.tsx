@@ -29,7 +29,7 @@ interface MarkCardProps extends Inspection {
 
 export function MarkCard({ mark, element, isPinned, captions, onClose }: MarkCardProps): ReactNode {
   const { ports } = mark;
-  const count = ports && !isEveryPort(ports) ? ports.max - ports.min + 1 : 1;
+  const count = ports && !isEveryPort(ports) && !mark.isSummary ? ports.max - ports.min + 1 : 1;
   return (
     <Popover.Root open onOpenChange={onClose}>
       <Popover.Anchor virtualRef={{ current: element }} />
@@ -61,6 +61,13 @@ export function MarkCard({ mark, element, isPinned, captions, onClose }: MarkCar
               </span>
             )}
           </p>
+          {mark.isSummary && (
+            <p className="text-muted">
+              {ports
+                ? 'A summary of several ranges. Zoom in to see each.'
+                : 'The CSV export lists them all.'}
+            </p>
+          )}
           <Causes
             mark={mark}
             captions={captions}

@@ -4,7 +4,7 @@ import type { Exposure } from '@/lib/policy/coverage/types';
 
 import type { Mark } from './picture';
 
-export type Look = Pick<Mark, 'kind' | 'exposure'>;
+export type Look = Pick<Mark, 'kind' | 'exposure' | 'isSummary'>;
 
 /** Solid, striped and dotted, so that exposure can be told without colour. */
 const PATTERNS: Record<Exposure, string> = {
@@ -21,6 +21,15 @@ export function paint(look: Look): CSSProperties {
   const color = `var(--color-${colorName(look)})`;
   const tint = (percent: number): string =>
     `color-mix(in srgb, currentColor ${percent}%, var(--color-surface))`;
+  // Upright bars with gaps between them, as the ranges inside it are.
+  if (look.isSummary) {
+    const bar = look.kind === 'own' ? 'currentColor' : tint(45);
+    return {
+      color,
+      background: `repeating-linear-gradient(90deg, ${bar} 0 1px, transparent 1px 4px)`,
+      border: '1px dotted',
+    };
+  }
   switch (look.kind) {
     case 'own':
       return {

@@ -1,5 +1,4 @@
-import type { CaptionedCoverage } from '@/lib/policy/coverage/captions';
-import { inheritedBy } from '@/lib/policy/coverage/coverage';
+import { type CaptionedCoverage, sourceText } from '@/lib/policy/coverage/captions';
 import { chipKey, LANE_ORDER } from '@/lib/policy/coverage/lanes';
 import type {
   Admitted,
@@ -11,11 +10,12 @@ import type {
   Origin,
   Span,
   SpanPart,
+  Stretch,
 } from '@/lib/policy/coverage/types';
 import { compareRanges, type PortRange, portSet, subtract } from '@/lib/policy/port-set';
 
 import { clip } from './axis';
-import { chipText, portsText, serviceName, sourceText } from './wording';
+import { chipText, portsText, serviceName } from './wording';
 
 export interface Cause {
   readonly ruleId: string;
@@ -33,7 +33,11 @@ export interface Mark {
   /** Absent on a chip. */
   readonly ports?: PortRange;
   readonly service?: string;
+  /** It stands for several ranges, with closed ports between them. */
+  readonly isSummary?: boolean;
   readonly causes: readonly Cause[];
+  /** How many more rules are behind it. */
+  readonly moreCauses: number;
 }
 
 export interface Line {
@@ -47,36 +51,21 @@ export interface PictureRow {
   readonly lines: readonly Line[];
 }
 
-interface Scene {
-  readonly changes: readonly MapChange[];
-  readonly rowOfRule: ReadonlyMap<string, CoverageRow>;
-}
-
-const ROWS_PER_PAGE = 25;
-const MARKS_PER_PAGE = 1500;
 const WIDEST_FIRST: readonly Exposure[] = ['public', 'private', 'group'];
 
-/** Lays out the first rows, as many as `pages` allow. The screen and the exports all draw this. */
+/** The screen and the SVG export both draw this. */
 export function pictureOf(
   { coverage, captions }: CaptionedCoverage,
   changes: readonly MapChange[] = [],
-  pages = 1,
 ): PictureRow[] {
-  const inherited = inheritedBy(coverage);
-  const rowOfRule = new Map(
-    coverage.rows.flatMap((row) => originsOf(row).map(({ ruleId }) => [ruleId, row] as const)),
-  );
-  const scene = { changes, rowOfRule };
-
-  const rows: PictureRow[] = [];
-  let marks = 0;
-  for (const row of coverage.rows) {
-    if (rows.length >= pages * ROWS_PER_PAGE || marks >= pages * MARKS_PER_PAGE) break;
-    const lines = linesOf(row, inherited(row), scene);
-    marks += lines.reduce((count, line) => count + line.marks.length, 0);
-    rows.push({ row, name: sourceText(row.source, captions), lines });
-  }
-  return rows;
+  return coverage.rows.map((row) => ({
+    row,
+    name: sourceText(row.source, captions),
+    lines: linesOf(
+      row,
+      changes.filter(({ rowKey }) => rowKey === row.key),
+    ),
+  }));
 }
 
 export function marksOf(rows: readonly PictureRow[]): Mark[] {
@@ -98,17 +87,12 @@ export function within(rows: readonly PictureRow[], view: PortRange): PictureRow
   }));
 }
 
-function originsOf({ lanes, chips }: Admitted): Origin[] {
-  const spans = lanes.flatMap((lane) => lane.spans);
-  return [...spans, ...chips].flatMap((mark): readonly Origin[] => mark.parts);
-}
-
-function linesOf(row: CoverageRow, inherited: Admitted, scene: Scene): Line[] {
+function linesOf(row: CoverageRow, changes: readonly MapChange[]): Line[] {
   const lanes = LANE_ORDER.map((protocol) => ({
     protocol,
-    marks: spanMarks(row, protocol, spansOf(inherited, protocol), scene),
+    marks: spanMarks(row, protocol, changes),
   }));
-  const chips = { protocol: 'other', marks: chipMarks(row, inherited.chips, scene) } as const;
+  const chips = { protocol: 'other', marks: chipMarks(row, changes) } as const;
   return [...lanes, chips].filter((line) => line.marks.length > 0);
 }
 
@@ -116,75 +100,102 @@ function spansOf({ lanes }: Admitted, protocol: LaneProtocol): readonly Span[] {
   return lanes.find((lane) => lane.protocol === protocol)?.spans ?? [];
 }
 
-function spanMarks(
-  row: CoverageRow,
-  protocol: LaneProtocol,
-  inherited: readonly Span[],
-  scene: Scene,
-): Mark[] {
-  const mark = (kind: Mark['kind'], { min, max }: PortRange, parts: readonly SpanPart[]) => ({
-    key: `${row.key} ${protocol} ${kind} ${min}`,
-    kind,
-    text: portsText(protocol, { min, max }),
-    ports: { min, max },
-    service: serviceName(protocol, { min, max }),
-    ...explain(row, kind, parts, scene),
-  });
-  const partsWithin = (spans: readonly Span[], range: PortRange): SpanPart[] =>
-    spans
-      .filter((span) => clip(span, range))
-      .flatMap((span) => span.parts.filter((part) => clip(part, range)));
-
-  const own = spansOf(row, protocol);
-  const showsThrough = (span: Span): boolean =>
-    !own.some(({ min, max }) => min <= span.min && span.max <= max);
-  const changes = scene.changes.flatMap((change) =>
-    change.rowKey === row.key && 'protocol' in change && change.protocol === protocol ? change : [],
-  );
-  return [
-    ...inherited.filter(showsThrough).map((span) => mark('inherited', span, span.parts)),
-    ...own.flatMap((span) =>
-      (changes.length === 0 ? [span] : subtract(portSet([span]), portSet(changes))).map((range) =>
-        mark('own', range, partsWithin([span, ...inherited], range)),
+function spanMarks(row: CoverageRow, protocol: LaneProtocol, all: readonly MapChange[]): Mark[] {
+  const [own, inherited] = [spansOf(row, protocol), spansOf(row.inherited, protocol)];
+  const mark = (
+    kind: Mark['kind'],
+    stretch: Stretch,
+    ownSpans: readonly Span[],
+    widerSpans: readonly Span[],
+  ) => {
+    const { min, max, openPorts } = stretch;
+    const meeting = (spans: readonly Span[]): Span[] => spans.filter((span) => clip(span, stretch));
+    const partsIn = (spans: readonly Span[]): SpanPart[] =>
+      meeting(spans).flatMap(({ parts }) => parts.filter((part) => clip(part, stretch)));
+    return {
+      key: `${row.key} ${protocol} ${kind} ${min}`,
+      kind,
+      text: portsText(protocol, stretch),
+      ports: { min, max },
+      service: serviceName(protocol, stretch),
+      isSummary: openPorts !== undefined,
+      moreCauses: Math.max(
+        0,
+        ...meeting(kind === 'inherited' ? widerSpans : ownSpans).map(({ moreRules }) => moreRules),
       ),
-    ),
-    ...changes.map((change) => mark(change.effect, change, partsWithin(own, change))),
+      ...explain(row, kind, partsIn(ownSpans), partsIn(widerSpans)),
+    };
+  };
+  const isExact = ({ openPorts }: Stretch): boolean => openPorts === undefined;
+  const showsThrough = (span: Span): boolean =>
+    !own.some((other) => isExact(other) && other.min <= span.min && span.max <= other.max);
+  const changes = all.flatMap((change) =>
+    'protocol' in change && change.protocol === protocol ? change : [],
+  );
+  const changed = portSet(changes.filter(isExact));
+  const unchanged = (span: Span): readonly Stretch[] =>
+    isExact(span) && changed.length > 0 ? subtract(portSet([span]), changed) : [span];
+  return [
+    ...inherited.filter(showsThrough).map((span) => mark('inherited', span, [], [span])),
+    ...own.flatMap((span) => unchanged(span).map((range) => mark('own', range, [span], inherited))),
+    ...changes.map((change) => mark(change.effect, change, own, [])),
   ].sort((a, b) => compareRanges(a.ports, b.ports));
 }
 
-function chipMarks(row: CoverageRow, inherited: readonly Chip[], scene: Scene): Mark[] {
-  const mark = (kind: Mark['kind'], chip: Chip, parts: readonly Origin[]): Mark => ({
+function chipMarks(row: CoverageRow, changes: readonly MapChange[]): Mark[] {
+  const mark = (
+    kind: Mark['kind'],
+    chip: Chip,
+    own: readonly Origin[],
+    wider: readonly Origin[],
+  ): Mark => ({
     key: `${row.key} ${chipKey(chip)}`,
     kind,
     text: chipText(chip),
-    ...explain(row, kind, parts, scene),
+    moreCauses: chip.moreRules,
+    ...explain(row, kind, own, wider),
   });
-  const remaining = new Map(inherited.map((chip) => [chipKey(chip), chip]));
+  const remaining = new Map(row.inherited.chips.map((chip) => [chipKey(chip), chip]));
   const own = row.chips.map((chip) => {
     const wider = remaining.get(chipKey(chip));
     remaining.delete(chipKey(chip));
-    const change = scene.changes.find(
-      (each) => each.rowKey === row.key && 'chip' in each && each.chip === chipKey(chip),
-    );
-    return mark(change?.effect ?? 'own', chip, [...chip.parts, ...(wider?.parts ?? [])]);
+    const change = changes.find((each) => 'chip' in each && each.chip === chipKey(chip));
+    return mark(change?.effect ?? 'own', chip, chip.parts, wider?.parts ?? []);
   });
-  return [...own, ...[...remaining.values()].map((chip) => mark('inherited', chip, chip.parts))];
+  const rest = (kind: Mark['kind'], count: number): Mark[] =>
+    count > 0
+      ? [
+          {
+            key: `${row.key} ${kind} rest`,
+            kind,
+            exposure: row.exposure,
+            text: `and ${count} more`,
+            isSummary: true,
+            causes: [],
+            moreCauses: count,
+          },
+        ]
+      : [];
+  return [
+    ...own,
+    ...rest('own', row.moreChips),
+    ...[...remaining.values()].map((chip) => mark('inherited', chip, [], chip.parts)),
+    ...rest('inherited', row.inherited.moreChips),
+  ];
 }
 
 /** An inherited mark takes the colour of the widest source that it comes from. */
 function explain(
   row: CoverageRow,
   kind: Mark['kind'],
-  parts: readonly Origin[],
-  { rowOfRule }: Scene,
+  own: readonly Origin[],
+  wider: readonly Origin[],
 ): Pick<Mark, 'exposure' | 'causes'> {
-  const from = (part: Origin): CoverageRow => rowOfRule.get(part.ruleId) ?? row;
-  const widest = WIDEST_FIRST.find((level) => parts.some((part) => from(part).exposure === level));
+  const widest = WIDEST_FIRST.find((level) => wider.some(({ exposure }) => exposure === level));
+  const causes = (parts: readonly Origin[], isInherited: boolean): Cause[] =>
+    [...new Set(parts.map(({ ruleId }) => ruleId))].map((ruleId) => ({ ruleId, isInherited }));
   return {
     exposure: (kind === 'inherited' && widest) || row.exposure,
-    causes: [...new Map(parts.map((part) => [part.ruleId, from(part)]))].map(([ruleId, owner]) => ({
-      ruleId,
-      isInherited: owner !== row,
-    })),
+    causes: [...causes(own, false), ...causes(wider, true)],
   };
 }

@@ -54,6 +54,7 @@ function Row({ row, name, lines, direction, captions, axis, tabStop }: PlotRowPr
           {row.source.kind !== 'prefix' && (
             <p className="shrink-0 text-xs text-faint">{familiesText(row)}</p>
           )}
+          {row.isPartlyDenied && <p className="shrink-0 text-xs text-warn">Partly denied</p>}
         </div>
       </div>
       <div className="min-w-0 grow">
@@ -124,7 +125,7 @@ function SpanButton({ mark, axis, isIdle, ...button }: SpanButtonProps): ReactNo
       )}
     >
       {SIGNS[mark.kind]}
-      {mark.kind === 'own' && isEveryPort(ports) && !isIdle && (
+      {mark.kind === 'own' && isEveryPort(ports) && !mark.isSummary && !isIdle && (
         <span
           className={clsx(
             'px-1.5 font-medium',

@@ -85,10 +85,12 @@ export function Plot(props: PlotProps): ReactNode {
     const found = inspectionAt(event);
     if (!found) return;
     if (!opensRules) return setInspection(found);
+    const { isSummary, ports, moreCauses } = found.mark;
+    if (isSummary && ports) return onZoom(ports);
     const [only, ...others] = rulesBehind(found.mark, captions);
     // A finger cannot hover, so its first touch shows what a pointer would have seen.
     const isTouch = 'pointerType' in event.nativeEvent && event.nativeEvent.pointerType === 'touch';
-    if (!only || others.length > 0 || isTouch) {
+    if (!only || others.length + moreCauses > 0 || isTouch) {
       return setInspection({ ...found, isPinned: true });
     }
     setInspection(undefined);

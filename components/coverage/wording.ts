@@ -1,10 +1,9 @@
-import type { Captions } from '@/lib/policy/coverage/captions';
 import type {
-  Chip,
+  ChipKind,
   CoverageRow,
   Exposure,
   LaneProtocol,
-  Source,
+  Stretch,
 } from '@/lib/policy/coverage/types';
 import { formatFamilies, protocolLabel } from '@/lib/policy/describe-rule';
 import { formatIcmp } from '@/lib/policy/icmp-types';
@@ -20,14 +19,6 @@ export const EXPOSURE_NAMES: Readonly<Record<Exposure, string>> = {
   group: 'Group',
 };
 
-export function sourceText(source: Source, captions: Pick<Captions, 'sources'>): string {
-  if (source.kind === 'anywhere') return 'Anywhere';
-  if (source.kind === 'prefix') return source.prefix;
-  const noun = source.kind === 'group' ? 'group' : 'address group';
-  const name = captions.sources[source.id]?.name ?? null;
-  return name === null ? `another project's ${noun}` : `${noun} ${name}`;
-}
-
 export function familiesText({ families, empty }: CoverageRow): string {
   if (!empty) return formatFamilies(families);
   return families.length > 1 ? 'no addresses' : `no ${formatFamilies(families)} addresses`;
@@ -37,16 +28,18 @@ export function serviceName(protocol: LaneProtocol, { min, max }: PortRange): st
   return min === max && protocol !== 'any' ? serviceOn(min, protocol)?.name : undefined;
 }
 
-export function portsText(protocol: LaneProtocol, ports: PortRange): string {
+export function portsText(protocol: LaneProtocol, ports: Stretch): string {
   if (protocol === 'any') return 'All traffic';
+  if (ports.openPorts !== undefined)
+    return `${protocol.toUpperCase()}: ${ports.openPorts} ports in ${formatRange(ports)}`;
   const range = isEveryPort(ports) ? 'all ports' : formatRange(ports);
   return [protocol.toUpperCase(), range, serviceName(protocol, ports)].join(' ').trimEnd();
 }
 
-function icmpText({ protocol, type, code }: Omit<Chip, 'parts'>): string {
+function icmpText({ protocol, type, code }: ChipKind): string {
   return type === null ? '' : formatIcmp(protocol === ICMP ? 4 : 6, type, code);
 }
 
-export function chipText(chip: Omit<Chip, 'parts'>): string {
+export function chipText(chip: ChipKind): string {
   return `${protocolLabel(chip.protocol)} ${icmpText(chip)}`.trimEnd();
 }

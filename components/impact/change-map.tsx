@@ -9,7 +9,6 @@ import { Button } from '@/components/ui/button';
 import { counted, nameOf } from '@/components/ui/text';
 import type { PreviewMap } from '@/lib/services/impact/preview-maps';
 
-const ROWS_SHOWN = 4;
 const WIDTH_UNTIL_MEASURED = 360;
 const TITLES = { ingress: 'Ingress', egress: 'Egress' };
 
@@ -18,15 +17,14 @@ export function ChangeMap({ coverage, captions, changes, example }: PreviewMap):
   const helpId = useId();
   const [view, setView] = useState(EVERY_PORT);
   const [width, setWidth] = useState(WIDTH_UNTIL_MEASURED);
-  const changed = useMemo(() => new Set(changes.map(({ rowKey }) => rowKey)), [changes]);
-  const rows = useMemo(() => {
-    const all = pictureOf({ coverage, captions }, changes, Infinity);
-    return within(all.filter(({ row }) => changed.has(row.key)).slice(0, ROWS_SHOWN), view);
-  }, [coverage, captions, changes, changed, view]);
+  const rows = useMemo(
+    () => within(pictureOf({ coverage, captions }, changes), view),
+    [coverage, captions, changes, view],
+  );
   const axis = useMemo(() => stretchedAxis(rangesOf(rows), view, width), [rows, view, width]);
 
   const title = `${TITLES[coverage.direction]} of ${example ? nameOf(example) : 'a member'}`;
-  const hidden = changed.size - rows.length;
+  const hidden = coverage.rowCount - rows.length;
   return (
     <figure className="border-t bg-surface">
       <figcaption

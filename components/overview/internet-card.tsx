@@ -2,7 +2,7 @@ import { ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 
 import { Swatch } from '@/components/coverage/legend';
-import { chipText, portsText, sourceText } from '@/components/coverage/wording';
+import { chipText, portsText } from '@/components/coverage/wording';
 import { NamedLinks } from '@/components/objects/named-link';
 import { ruleHref } from '@/components/rules/rule-href';
 import { Badge } from '@/components/ui/badge';
@@ -13,6 +13,7 @@ import { EmptyState } from '@/components/ui/empty-state';
 import { Link } from '@/components/ui/link';
 import { type Column, Table } from '@/components/ui/table';
 import { nameOf } from '@/components/ui/text';
+import { sourceText } from '@/lib/policy/coverage/captions';
 import { formatFamilies } from '@/lib/policy/describe-rule';
 import type { OpeningRow, Overview } from '@/lib/services/views/overview';
 

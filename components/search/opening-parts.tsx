@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
 
 import { Swatch } from '@/components/coverage/legend';
-import { sourceText } from '@/components/coverage/wording';
 import { ruleHref } from '@/components/rules/rule-href';
 import { RuleSentence } from '@/components/rules/rule-sentence';
 import { Badge } from '@/components/ui/badge';
 import { Link } from '@/components/ui/link';
 import { nameOf } from '@/components/ui/text';
-import { formatRanges } from '@/lib/policy/port-set';
+import { sourceText } from '@/lib/policy/coverage/captions';
+import { summarizePorts } from '@/lib/policy/describe-rule';
 
 import type { Opening } from './answer-rows';
 
@@ -37,7 +37,7 @@ export function From({ from, family, sourceMatch }: Opening): ReactNode {
 export function Ports({ protocols, ports }: Opening): ReactNode {
   return (
     <span className="font-mono">
-      {protocols.join('/').toUpperCase()} {formatRanges(ports)}
+      {protocols.join('/').toUpperCase()} {summarizePorts(ports)}
     </span>
   );
 }

@@ -1,5 +1,5 @@
 import type { Json } from '../../support/client';
-import { action, OWNERS, page, PREVIEWS, route, SIGNED_IN } from '../table';
+import { action, OWNERS, page, PREVIEWS, PROJECT, route, SIGNED_IN } from '../table';
 import type { World } from '../world';
 
 async function unusedPortGroup({ home }: World) {
@@ -28,6 +28,13 @@ export const rows = [
     PREVIEWS,
   ),
   page('/findings', SIGNED_IN),
+
+  route('GET /api/v1/coverage', PROJECT, ({ home }) => ({
+    query: `kind=interface&id=${home.has.port.id}&direction=ingress`,
+  })),
+  route('GET /api/v1/coverage', PROJECT, ({ home }) => ({
+    query: `kind=security_group&id=${home.has.security_group.id}&direction=egress`,
+  })),
 
   route('GET /api/v1/who-can-reach', SIGNED_IN, () => ({ query: 'ports=all' })),
   page('/search', SIGNED_IN, undefined, ['ports=all', 'ports=all&by=interface']),

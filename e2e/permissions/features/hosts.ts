@@ -61,6 +61,10 @@ export const rows = [
     query: 'name=vm',
   })),
 
+  route('GET /api/v1/coverage', OPERATORS, async (world) => ({
+    query: `kind=port_security&id=${(await hostWithManifest(world)).id}&direction=ingress`,
+  })),
+
   page('/hosts', OPERATORS, undefined, ['panel=new']),
   page('/hosts/[id]', OPERATORS, ({ home }) => ({ id: home.has.host.id }), [
     'panel=map',

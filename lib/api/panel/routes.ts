@@ -10,6 +10,7 @@ import { explainRoutes } from './explain-routes';
 import { resolveRoutes } from './resolve-routes';
 import { searchRoutes } from './search-routes';
 import { statusRoutes } from './status-routes';
+import { coverageRoute } from './coverage-route';
 import { whoCanReachRoute } from './who-can-reach-route';
 
 export const panelRoutes: Route[] = [
@@ -17,6 +18,7 @@ export const panelRoutes: Route[] = [
   ...searchRoutes,
   ...resolveRoutes,
   ...explainRoutes,
+  coverageRoute,
   whoCanReachRoute,
   reachabilityRoute,
   ...findingRoutes,

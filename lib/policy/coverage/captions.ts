@@ -1,5 +1,7 @@
-import type { Sentence } from '../describe-rule';
-import type { Coverage } from './types';
+import type { Names, Sentence } from '../describe-rule';
+import type { Filter } from '../filter';
+import type { Rule } from '../rule';
+import type { Coverage, Source } from './types';
 
 export interface RuleCaption {
   readonly sentence: Sentence;
@@ -26,4 +28,42 @@ export interface Captions {
 export interface CaptionedCoverage {
   readonly coverage: Coverage;
   readonly captions: Captions;
+}
+
+/** All that one reader's map is made from. It holds other projects' addresses: keep it on the server. */
+export interface MapInput {
+  readonly filter: Filter;
+  readonly concealed: ReadonlySet<string>;
+  readonly names: Names;
+  captionOf(rule: Rule): RuleCaption;
+}
+
+/** Only for the rules and sources that are drawn. */
+export function captioned(
+  coverage: Coverage,
+  { filter, names, captionOf }: Omit<MapInput, 'concealed'>,
+): CaptionedCoverage {
+  const marks = coverage.rows
+    .flatMap((row) => [row, row.inherited])
+    .flatMap(({ lanes, chips }) => [...lanes.flatMap(({ spans }) => spans), ...chips]);
+  const shown = new Set(marks.flatMap(({ parts }) => parts.map(({ ruleId }) => ruleId)));
+  const rules = [...(filter.operatorRules ?? []), ...filter.rules].filter(({ id }) =>
+    shown.has(id),
+  );
+  const sourceIds = coverage.rows.flatMap(({ source }) => ('id' in source ? [source.id] : []));
+  return {
+    coverage,
+    captions: {
+      rules: Object.fromEntries(rules.map((rule) => [rule.id, captionOf(rule)])),
+      sources: Object.fromEntries(sourceIds.map((id) => [id, { name: names.get(id) ?? null }])),
+    },
+  };
+}
+
+export function sourceText(source: Source, captions: Pick<Captions, 'sources'>): string {
+  if (source.kind === 'anywhere') return 'Anywhere';
+  if (source.kind === 'prefix') return source.prefix;
+  const noun = source.kind === 'group' ? 'group' : 'address group';
+  const name = captions.sources[source.id]?.name ?? null;
+  return name === null ? `another project's ${noun}` : `${noun} ${name}`;
 }

@@ -1,45 +1,36 @@
-import { bitsOf, type Prefix } from '../prefix';
-import { addressPoint, type AddressSet } from '../sets/address-set';
-import { holdsAll } from '../sets/edges';
+import type { AddressSet } from '../sets/address-set';
+import { comparePoints, countUpTo, holdsAll } from '../sets/edges';
 
 interface Addressed {
-  readonly prefixes: readonly Prefix[];
   readonly addresses: AddressSet;
+  readonly isPrefix: boolean;
 }
 
-/**
- * Gives a function that finds the other items holding every address of one item. It looks up the
- * item's first address once for each prefix length in use, instead of comparing every pair.
- */
+/** Gives a function that finds the other items holding every address of one item. Prefixes form a tree, so only groups are tried one by one. */
 export function indexByAddress<Item extends Addressed>(
   items: readonly Item[],
 ): (item: Item) => Item[] {
-  const byHostBits = new Map<bigint, Map<string, Item[]>>();
-  for (const item of items) {
-    for (const prefix of item.prefixes) {
-      const hostBits = BigInt(bitsOf(prefix.family) - prefix.length);
-      const networks = byHostBits.get(hostBits) ?? new Map<string, Item[]>();
-      const key = networkKey(addressPoint(prefix), hostBits);
-      const holders = networks.get(key) ?? [];
-      holders.push(item);
-      byHostBits.set(hostBits, networks.set(key, holders));
-    }
-  }
+  const groups = items.filter(({ isPrefix }) => !isPrefix);
+  const startOf = ({ addresses }: Item): bigint => addresses[0] ?? 0n;
+  const endOf = ({ addresses }: Item): bigint => addresses.at(-1) ?? 0n;
+  const prefixes = items
+    .filter(({ isPrefix }) => isPrefix)
+    .sort((a, b) => comparePoints(startOf(a), startOf(b)) || comparePoints(endOf(b), endOf(a)));
+  const starts = prefixes.map(startOf);
+  const parents = new Map<Item, Item | undefined>();
+  prefixes.forEach((item, index) => {
+    let parent = prefixes[index - 1];
+    while (parent && endOf(parent) < endOf(item)) parent = parents.get(parent);
+    parents.set(item, parent);
+  });
 
   return (item) => {
-    const [first] = item.addresses;
-    if (first === undefined) return [];
-    const candidates = new Set<Item>();
-    for (const [hostBits, networks] of byHostBits) {
-      networks.get(networkKey(first, hostBits))?.forEach((holder) => candidates.add(holder));
-    }
-    return [...candidates].filter(
+    if (item.addresses.length === 0) return [];
+    const candidates = [...groups];
+    for (let next = prefixes[countUpTo(starts, startOf(item)) - 1]; next; next = parents.get(next))
+      candidates.push(next);
+    return candidates.filter(
       (other) => other !== item && holdsAll(other.addresses, item.addresses),
     );
   };
-}
-
-// V8 hashes a BigInt by its low 64 bits, which IPv6 addresses often share.
-function networkKey(point: bigint, hostBits: bigint): string {
-  return (point >> hostBits).toString(16);
 }

@@ -3,24 +3,38 @@ import { describe, expect, it } from 'vitest';
 
 import {
   anyFilter,
+  anyOrderedFilter,
   anyPacket,
   EDGE_ADDRESSES,
+  judgePacket,
   type Packet,
   remoteHolds,
   rulesAdmitting,
 } from '@/e2e/support/random-policy';
 
 import { type Filter, ruleTraffic } from '../filter';
-import { portSet } from '../port-set';
+import { countPorts, intersect, type PortSet, portSet, subtract } from '../port-set';
 import { type Address, type Family, storedPrefix } from '../prefix';
 import { portProtocol } from '../protocol';
 import type { Remote, Rule } from '../rule';
 import { isNoTraffic } from '../sets/traffic-set';
-import { coverageOf, inheritedBy } from './coverage';
+import { coverageOf, drawRows, ROWS_PER_PAGE } from './coverage';
 import { compareOpenings, internetOpenings } from './internet';
+import { idleReason, sourceRowsOf } from './sources';
 import type { Admitted, CoverageRow } from './types';
 
 const packets = fc.array(anyPacket, { minLength: 60, maxLength: 60 });
+
+const everyRow = (filter: Filter) =>
+  drawRows(sourceRowsOf(filter, 'ingress'), undefined, { marks: Infinity, parts: Infinity }).rows;
+const rulesIn = ({ lanes, chips }: Admitted) =>
+  [
+    ...new Set(
+      [...lanes.flatMap(({ spans }) => spans), ...chips].flatMap(({ parts }) =>
+        parts.map(({ ruleId }) => ruleId),
+      ),
+    ),
+  ].sort();
 
 function rowHolds({ source, families }: CoverageRow, filter: Filter, address: Address) {
   const remote: Remote = source.kind === 'prefix' ? prefix(source.prefix) : source;
@@ -64,7 +78,7 @@ describe('coverage of random rules', () => {
   it('names exactly the rules that admit a packet', () => {
     fc.assert(
       fc.property(anyFilter, packets, (filter, probes) => {
-        const { rows } = coverageOf(filter, 'ingress');
+        const rows = everyRow(filter);
         for (const packet of probes) {
           const shown = rows
             .filter((row) => rowHolds(row, filter, packet.remote))
@@ -82,7 +96,7 @@ describe('coverage of random rules', () => {
       fc.property(anyFilter, packets, (filter, probes) => {
         const coverage = coverageOf(filter, 'ingress');
         for (const row of coverage.rows) {
-          const layers = [row, inheritedBy(coverage)(row)];
+          const layers = [row, row.inherited];
           const drawn = probes
             .filter((packet) => rowHolds(row, filter, packet.remote))
             .filter((packet) => layers.some((layer) => marksFor(layer, packet).length > 0));
@@ -95,20 +109,40 @@ describe('coverage of random rules', () => {
     );
   });
 
-  it('inherits from just the rows that hold all of a row in one of its families', () => {
+  it('inherits just the rules whose sources hold all of a row, in each of its families', () => {
     fc.assert(
       fc.property(anyFilter, (filter) => {
-        const { rows } = coverageOf(filter, 'ingress');
-        for (const row of rows) {
-          const holdsRow = (other: CoverageRow) =>
-            row.families.some((family) => {
-              const own = EDGE_ADDRESSES.filter(
-                (address) => address.family === family && rowHolds(row, filter, address),
-              );
-              return own.length > 0 && own.every((address) => rowHolds(other, filter, address));
-            });
-          const expected = rows.filter((other) => other !== row && holdsRow(other));
-          expect(row.inheritsFrom.toSorted()).toEqual(expected.map(({ key }) => key).sort());
+        for (const row of everyRow(filter)) {
+          const expected = filter.rules.filter((rule) => {
+            const own = EDGE_ADDRESSES.filter(
+              (address) => address.family === rule.family && rowHolds(row, filter, address),
+            );
+            const isDrawn =
+              rule.direction === 'ingress' &&
+              !idleReason(rule, filter.addresses) &&
+              !rulesIn(row).includes(rule.id);
+            return (
+              isDrawn &&
+              own.length > 0 &&
+              own.every((address) => remoteHolds(rule.remote, filter, address))
+            );
+          });
+          expect(rulesIn(row.inherited)).toEqual(expected.map(({ id }) => id).sort());
+        }
+      }),
+    );
+  });
+
+  it('under operator rules draws all that passes, and says so where it draws more', () => {
+    fc.assert(
+      fc.property(anyOrderedFilter, packets, (filter, probes) => {
+        const rows = everyRow(filter);
+        for (const packet of probes) {
+          const drawing = rows.filter(
+            (row) => rowHolds(row, filter, packet.remote) && marksFor(row, packet).length > 0,
+          );
+          if (judgePacket(filter, 'ingress', packet).passes) expect(drawing).not.toEqual([]);
+          else expect(drawing.filter((row) => !row.isPartlyDenied)).toEqual([]);
         }
       }),
     );
@@ -120,10 +154,11 @@ describe('coverage of random rules', () => {
         const expected = filter.rules
           .filter((rule) => rule.direction === 'ingress')
           .filter((rule) => isNoTraffic(ruleTraffic(rule, filter.addresses)));
-        const { idle } = coverageOf(filter, 'ingress');
-        expect(idle.map(({ ruleId }) => ruleId).sort()).toEqual(
-          expected.map(({ id }) => id).sort(),
-        );
+        expect(
+          filter.rules.filter(
+            (rule) => rule.direction === 'ingress' && idleReason(rule, filter.addresses),
+          ),
+        ).toEqual(expected);
       }),
     );
   });
@@ -169,10 +204,10 @@ describe('coverage', () => {
   it('does not tell which prefix holds a concealed group', () => {
     const rules = [tcp(80, ANYWHERE), tcp(22, prefix('10.0.0.0/24')), tcp(5432, WEB)];
     const filter = filterOf(rules, { web: ['10.0.0.5'] });
-    expect(coverageOf(filter, 'ingress').rows[2]?.inheritsFrom).toHaveLength(2);
-    expect(coverageOf(filter, 'ingress', new Set(['web'])).rows[2]?.inheritsFrom).toEqual([
-      'anywhere/4',
-    ]);
+    expect(rulesIn(coverageOf(filter, 'ingress').rows[2]!.inherited)).toEqual(['22/4', '80/4']);
+    expect(
+      rulesIn(coverageOf(filter, 'ingress', { concealed: new Set(['web']) }).rows[2]!.inherited),
+    ).toEqual(['80/4']);
   });
 
   it('admits everything when port security is off', () => {
@@ -182,16 +217,79 @@ describe('coverage', () => {
       rows: [{ families: [4, 6], exposure: 'public', lanes: [{ protocol: 'any' }] }],
     });
   });
+});
 
-  it('grows in step with rules that nest and inherit', () => {
-    const sizeFor = (count: number) => {
-      const rules = Array.from({ length: count }, (_, index) => [
-        tcp(10_000 + index, ANYWHERE, 4, 60_000 - index),
-        tcp(1000 + index, prefix(`10.0.${index >> 8}.${index & 255}`)),
-      ]);
-      return JSON.stringify(coverageOf(filterOf(rules.flat()), 'ingress')).length;
-    };
-    expect(sizeFor(2000) / sizeFor(200)).toBeLessThan(11);
+describe('a large map', () => {
+  const onPorts = (ports: PortSet, remote: Remote, id: string): Rule => ({
+    ...tcp(1, remote),
+    id,
+    selector: { kind: 'ports', ports, portGroupId: 'many' },
+  });
+  const hostAt = (index: number) => prefix(`10.0.${index >> 8}.${index & 255}`);
+
+  it('leaves no open port of the view blank, and calls nothing open that is not', () => {
+    const anyPorts = fc
+      .array(fc.tuple(fc.integer({ min: 1, max: 300 }), fc.nat(2)), {
+        minLength: 1,
+        maxLength: 80,
+        size: 'max',
+      })
+      .map((runs) => portSet(runs.map(([min, more]) => ({ min, max: min + more }))));
+    const anyView = fc
+      .tuple(fc.integer({ min: 1, max: 200 }), fc.nat(200))
+      .map(([min, more]) => ({ min, max: min + more }));
+    let summaries = 0;
+    fc.assert(
+      fc.property(anyPorts, anyView, fc.integer({ min: 1, max: 20 }), (ports, view, marks) => {
+        const rows = sourceRowsOf(filterOf([onPorts(ports, ANYWHERE, 'many')]), 'ingress');
+        const spans = drawRows(rows, view, { marks, parts: 1 }).rows.flatMap(({ lanes }) =>
+          lanes.flatMap((lane) => lane.spans),
+        );
+        expect(spans.length).toBeLessThanOrEqual(marks);
+        expect(subtract(intersect(ports, portSet([view])), portSet(spans))).toEqual([]);
+        for (const span of spans)
+          expect(countPorts(intersect(ports, portSet([span])))).toBe(
+            span.openPorts ?? span.max - span.min + 1,
+          );
+        summaries += spans.filter(({ openPorts }) => openPorts).length;
+      }),
+    );
+    expect(summaries).toBeGreaterThan(50);
+  });
+
+  it('stays small with 1,000 sources on a group of 999 ranges, and pages through them all', () => {
+    const ports = portSet(
+      Array.from({ length: 999 }, (_, at) => ({ min: 1000 + 2 * at, max: 1000 + 2 * at })),
+    );
+    const filter = filterOf(
+      Array.from({ length: 1000 }, (_, at) => onPorts(ports, hostAt(at), `rule-${at}`)),
+    );
+    const last = coverageOf(filter, 'ingress', { page: 999 });
+    expect(last).toMatchObject({ page: 1000 / ROWS_PER_PAGE, rowCount: 1000, isAbridged: true });
+    expect(last.rows.at(-1)?.source).toEqual({ kind: 'prefix', prefix: '10.0.3.231/32' });
+    expect(JSON.stringify(last).length).toBeLessThan(60_000);
+    const [zoomed] = coverageOf(filter, 'ingress', { ports: { min: 1001, max: 1004 } }).rows;
+    expect(zoomed?.lanes[0]?.spans).toMatchObject(
+      [1002, 1004].map((port) => ({ min: port, max: port })),
+    );
+  });
+
+  it('counts the rules and chips that it does not list', () => {
+    const overlapping = Array.from({ length: 2000 }, (_, at) =>
+      tcp(10_000 + at, ANYWHERE, 4, 60_000 - at),
+    );
+    const pings = Array.from({ length: 500 }, (_, at): Rule => ({
+      ...tcp(1, ANYWHERE),
+      id: `icmp-${at}`,
+      protocol: 1,
+      selector: { kind: 'icmp', type: at >> 8, code: at & 255 },
+    }));
+    const [row] = coverageOf(filterOf([...overlapping, ...pings]), 'ingress').rows;
+    const [span] = row!.lanes[0]!.spans;
+    expect([span!.parts.length + span!.moreRules, row!.chips.length + row!.moreChips]).toEqual([
+      2000, 500,
+    ]);
+    expect(JSON.stringify(row).length).toBeLessThan(60_000);
   });
 });
 
@@ -206,11 +304,9 @@ describe('what the internet can reach', () => {
       tcp(8080, { kind: 'address-group', id: 'nobody' }),
     ];
     const groups = { web: ['203.0.113.9'], relays: ['10.0.0.1', '198.51.100.1'], nobody: [] };
-    const openings = internetOpenings(coverageOf(filterOf(rules, groups), 'ingress'));
-    expect(openings.sort(compareOpenings).flatMap(({ ruleIds }) => ruleIds)).toEqual([
-      '443/4',
-      '22/4',
-      '25/4',
-    ]);
+    const openings = internetOpenings(sourceRowsOf(filterOf(rules, groups), 'ingress'), Infinity);
+    expect(
+      openings.sort(compareOpenings).flatMap((each) => each.rules().map(({ id }) => id)),
+    ).toEqual(['443/4', '22/4', '25/4']);
   });
 });

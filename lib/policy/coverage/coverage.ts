@@ -1,194 +1,167 @@
-import { type Filter, remotePrefixes } from '../filter';
-import { groupBy } from '../group-by';
-import { FIRST_PORT, LAST_PORT } from '../port-set';
-import { type Family, isPrivate, type Prefix } from '../prefix';
-import { asSource } from '../remote-key';
-import { type Direction, matchesNothing, type Remote, type Rule } from '../rule';
-import { type AddressSet, addressSet, countAddresses } from '../sets/address-set';
-import { comparePoints } from '../sets/edges';
-import { indexByAddress } from './containment';
-import { admittedByRule, overlay, shapeOf } from './lanes';
-import type { Admitted, Coverage, CoverageRow, Exposure, IdleRule } from './types';
+import type { Filter } from '../filter';
+import { FIRST_PORT, LAST_PORT, type PortRange } from '../port-set';
+import type { Direction } from '../rule';
+import { meets } from '../sets/edges';
+import {
+  type Entry,
+  type LaneEntry,
+  type Layer,
+  portsWithin,
+  rangesIn,
+  stretchesOf,
+} from './lanes';
+import { type RowOptions, type SourceRow, sourceRowsOf } from './sources';
+import type { Admitted, Coverage, Origin, SpanPart, Stretch } from './types';
 
-/** One source in one family. */
-interface Side {
-  readonly sourceKey: string;
-  readonly remote: Remote;
-  readonly family: Family;
-  readonly rules: readonly Rule[];
-  readonly prefixes: readonly Prefix[];
-  readonly addresses: AddressSet;
-  readonly admitted: Admitted;
+export const ROWS_PER_PAGE = 25;
+
+/** How many spans and chips a map may draw, and how many rules they may name. A page holds two maps, and stays under 1 MiB. */
+export interface Budget {
+  readonly marks: number;
+  readonly parts: number;
 }
 
-type Sides = readonly [Side, ...Side[]];
+const BUDGET: Budget = { marks: 240, parts: 300 };
+const EVERY_PORT: PortRange = { min: FIRST_PORT, max: LAST_PORT };
 
-const UNFILTERED_ROW: CoverageRow = {
-  key: 'anywhere/4+6',
-  source: { kind: 'anywhere' },
-  families: [4, 6],
-  exposure: 'public',
-  empty: false,
-  inheritsFrom: [],
-  lanes: [{ protocol: 'any', spans: [{ min: FIRST_PORT, max: LAST_PORT, parts: [] }] }],
-  chips: [],
-};
+export interface MapOptions extends RowOptions {
+  /** One past the last becomes the last. */
+  readonly page?: number;
+  /** Counts only if the page has too many spans to draw them all. */
+  readonly ports?: PortRange;
+}
 
-/**
- * `concealed` are ids of groups whose addresses the viewer may not learn. They are related to no
- * source but "anywhere", since a prefix that holds them would tell where they are. A source for
- * which `isApart` holds gets a row for each family, even if they look the same.
- */
 export function coverageOf(
   filter: Filter,
   direction: Direction,
-  concealed: ReadonlySet<string> = new Set(),
-  isApart: (remote: Remote) => boolean = () => false,
+  options: MapOptions = {},
 ): Coverage {
-  if (!filter.portSecurity)
-    return { direction, unfiltered: true, rows: [UNFILTERED_ROW], idle: [] };
-
-  const rules = filter.rules.filter((rule) => rule.direction === direction);
-  const sides = sidesOf(
-    rules.filter((rule) => !matchesNothing(rule)),
-    filter,
-  );
-  const wider = widerSides(sides, concealed);
-  const rowSides = pairFamilies(sides, wider, isApart).sort((a, b) =>
-    concealedOrder(a, concealed).localeCompare(concealedOrder(b, concealed)),
-  );
-  const rowKeys = new Map(rowSides.flatMap((row) => row.map((side) => [side, keyOf(row)])));
-
-  const rows = rowSides.map((row): CoverageRow => {
-    const [first] = row;
-    const families = row.map((side) => side.family);
-    const layers = row.map((side) => side.admitted);
-    const parents = row.flatMap((side) => wider.get(side) ?? []);
-    return {
-      key: keyOf(row),
-      source: asSource(first.remote),
-      families,
-      exposure: exposureOf(first),
-      empty: first.addresses.length === 0,
-      inheritsFrom: [...new Set(parents.flatMap((parent) => rowKeys.get(parent) ?? []))],
-      ...(row.length === 1 ? first.admitted : overlay(layers, families)),
-    };
-  });
-  return { direction, unfiltered: false, rows, idle: idleRules(rules, sides) };
-}
-
-/**
- * Gives a function for what a row gets from wider sources. It is left out of `Coverage`, where
- * repeating it in every row would be quadratic; callers ask only for the rows that they show.
- */
-export function inheritedBy({ rows }: Coverage): (row: CoverageRow) => Admitted {
-  const byKey = new Map(rows.map((row) => [row.key, row]));
-  return (row) =>
-    overlay(
-      row.inheritsFrom.flatMap((key) => byKey.get(key) ?? []),
-      row.families,
-    );
-}
-
-/** Their place among the others would tell their size and their first address. */
-function concealedOrder([{ remote, family }]: Sides, concealed: ReadonlySet<string>): string {
-  return 'id' in remote && concealed.has(remote.id) ? `${remote.id} ${family}` : '';
-}
-
-function sidesOf(rules: readonly Rule[], filter: Filter): Side[] {
-  const groups = groupBy(rules, (rule) => `${sourceKeyOf(rule.remote)}/${rule.family}`);
-  return [...groups.values()].map((same) => {
-    const { remote, family } = same[0];
-    const prefixes = remotePrefixes(remote, family, filter.addresses);
-    return {
-      sourceKey: sourceKeyOf(remote),
-      remote,
-      family,
-      rules: same,
-      prefixes,
-      addresses: addressSet(prefixes),
-      admitted: overlay(same.map(admittedByRule), [family]),
-    };
-  });
-}
-
-function widerSides(sides: readonly Side[], concealed: ReadonlySet<string>): Map<Side, Side[]> {
-  const isConcealed = ({ remote }: Side): boolean => 'id' in remote && concealed.has(remote.id);
-  const holdersOf = indexByAddress(sides.filter((side) => !isConcealed(side)));
-  return new Map(
-    sides.map((side) => [
-      side,
-      holdersOf(side).filter((holder) => !isConcealed(side) || holder.remote.kind === 'anywhere'),
-    ]),
-  );
-}
-
-/** Orders the sides, and joins a source's two families where their rows would look the same. */
-function pairFamilies(
-  sides: readonly Side[],
-  wider: ReadonlyMap<Side, Side[]>,
-  isApart: (remote: Remote) => boolean,
-): Sides[] {
-  const shapes = new Map<Side, string>();
-  const shape = (side: Side): string => {
-    const known = shapes.get(side) ?? shapeOf(side.admitted);
-    shapes.set(side, known);
-    return known;
+  const all = sourceRowsOf(filter, direction, options);
+  const page = Math.max(1, Math.min(options.page ?? 1, Math.ceil(all.length / ROWS_PER_PAGE)));
+  const shown = all.slice((page - 1) * ROWS_PER_PAGE, page * ROWS_PER_PAGE);
+  return {
+    direction,
+    unfiltered: !filter.portSecurity,
+    rowCount: all.length,
+    page,
+    ...drawRows(shown, options.ports),
   };
-  const looksOf = (side: Side): string =>
-    [
-      exposureOf(side),
-      side.addresses.length === 0,
-      shape(side),
-      ...(wider.get(side) ?? []).map(shape).sort(),
-    ].join();
-
-  return [...groupBy(sides, (side) => side.sourceKey).values()]
-    .flatMap((both): Sides[] => {
-      const [first, second] = both.sort((a, b) => a.family - b.family);
-      if (!second) return [[first]];
-      const isJoined = !isApart(first.remote) && looksOf(first) === looksOf(second);
-      return isJoined ? [[first, second]] : [[first], [second]];
-    })
-    .map((row) => ({ row, width: widthOf(row) }))
-    .sort(
-      (a, b) =>
-        comparePoints(b.width, a.width) ||
-        comparePoints(a.row[0].addresses[0] ?? 0n, b.row[0].addresses[0] ?? 0n),
-    )
-    .map(({ row }) => row);
 }
 
-/** Both rows of "anywhere" come first, though an IPv6 prefix has more addresses than all IPv4. */
-function widthOf(row: Sides): bigint {
-  if (row[0].remote.kind === 'anywhere') return 1n << 130n;
-  return row.reduce((count, side) => count + countAddresses(side.addresses), 0n);
+/** Every lane keeps its share of the budget, so nothing that is open is ever left blank. */
+export function drawRows(
+  rows: readonly SourceRow[],
+  view = EVERY_PORT,
+  budget = BUDGET,
+): Pick<Coverage, 'rows' | 'isAbridged'> {
+  const whole = rows.flatMap((row) => [row.own(), row.inherited()]);
+  const isAbridged = sum(markCounts(whole)) > budget.marks;
+  const layers = isAbridged ? whole.map((layer) => clipped(layer, view)) : whole;
+  const most = fairShare(markCounts(layers), budget.marks);
+  const cut = layers.map(({ lanes, chips }) => ({
+    lanes: lanes.map(({ protocol, ports, entries }) => ({
+      protocol,
+      spans: stretchesOf(ports, most).map((stretch) => ({
+        stretch,
+        entries: entriesIn(entries, stretch),
+      })),
+    })),
+    chips: chips.slice(0, most),
+    moreChips: Math.max(chips.length - most, 0),
+  }));
+
+  const marks = cut.flatMap(({ lanes, chips }) => [
+    ...lanes.flatMap(({ spans }) => spans),
+    ...chips,
+  ]);
+  const named = fairShare(
+    marks.map(({ entries }) => entries.length),
+    budget.parts,
+  );
+  const drawn = cut.map(({ lanes, chips, moreChips }): Admitted => ({
+    lanes: lanes.map(({ protocol, spans }) => ({
+      protocol,
+      spans: spans.map(({ stretch, entries }) => ({
+        ...stretch,
+        parts: entries.slice(0, named).flatMap((entry) => partsOf(entry, stretch, budget)),
+        moreRules: Math.max(entries.length - named, 0),
+      })),
+    })),
+    chips: chips.map(({ chip, entries }) => ({
+      ...chip,
+      parts: entries.slice(0, named).map(originOf),
+      moreRules: Math.max(entries.length - named, 0),
+    })),
+    moreChips,
+  }));
+  return {
+    isAbridged,
+    rows: rows.map(({ heading }, index) => ({
+      ...heading,
+      ...(drawn[2 * index] as Admitted),
+      inherited: drawn[2 * index + 1] as Admitted,
+    })),
+  };
 }
 
-function idleRules(rules: readonly Rule[], sides: readonly Side[]): IdleRule[] {
-  const withoutAddresses = sides.filter((side) => side.addresses.length === 0);
-  return [
-    ...rules.filter(matchesNothing).map(({ id }) => idle(id, 'empty-port-group')),
-    ...withoutAddresses.flatMap((side) => side.rules.map(({ id }) => idle(id, 'empty-source'))),
-  ];
+function markCounts(layers: readonly Layer[]): number[] {
+  return layers.flatMap(({ lanes, chips }) => [
+    ...lanes.map(({ ports }) => ports.length / 2),
+    chips.length,
+  ]);
 }
 
-function idle(ruleId: string, reason: IdleRule['reason']): IdleRule {
-  return { ruleId, reason };
+/** The most that each may keep, so that together they stay within the total. At least one. */
+export function fairShare(wishes: readonly number[], total: number): number {
+  const ascending = wishes.toSorted((a, b) => a - b);
+  let left = total;
+  for (const [index, wish] of ascending.entries()) {
+    const share = Math.floor(left / (ascending.length - index));
+    if (wish > share) return Math.max(share, 1);
+    left -= wish;
+  }
+  return Infinity;
 }
 
-function exposureOf({ remote, prefixes }: Side): Exposure {
-  if (remote.kind === 'group') return 'group';
-  return prefixes.every(isPrivate) ? 'private' : 'public';
+/** A range that reaches into the view is kept whole, so that its label is true. */
+function clipped({ lanes, chips }: Layer, { min, max }: PortRange): Layer {
+  const inView = (range: PortRange): boolean => range.max >= min && range.min <= max;
+  return {
+    chips,
+    lanes: lanes.map((lane) => ({
+      ...lane,
+      ports: rangesIn(lane.ports)
+        .filter(inView)
+        .flatMap((range) => [range.min, range.max + 1]),
+    })),
+  };
 }
 
-function sourceKeyOf(remote: Remote): string {
-  if (remote.kind === 'anywhere') return 'anywhere';
-  if (remote.kind !== 'prefix') return `${remote.kind}:${remote.id}`;
-  const { family, value, length } = remote.prefix;
-  return `prefix:${family}:${value.toString(16)}:${length}`;
+/** Without port security, no rule is behind what passes. */
+function entriesIn(entries: readonly LaneEntry[], { min, max }: PortRange): LaneEntry[] {
+  const range = [min, max + 1];
+  return entries.filter(
+    ({ ports, rule }) =>
+      (ports[0] as number) <= max &&
+      (ports[ports.length - 1] as number) > min &&
+      rule.id !== '' &&
+      (ports.length === 2 || meets(range, ports)),
+  );
 }
 
-function keyOf(row: Sides): string {
-  return `${row[0].sourceKey}/${row.map((side) => side.family).join('+')}`;
+function partsOf(entry: LaneEntry, stretch: Stretch, { parts }: Budget): SpanPart[] {
+  const ports = portsWithin(entry.ports, stretch);
+  const isListed = parts === Infinity || (ports.length <= 4 && stretch.openPorts === undefined);
+  return rangesIn(isListed ? ports : [ports[0] as number, ports.at(-1) as number]).map((range) => ({
+    ...range,
+    ...originOf(entry),
+  }));
+}
+
+function originOf({ rule, exposure }: Entry): Origin {
+  return { ruleId: rule.id, family: rule.family, exposure };
+}
+
+function sum(counts: readonly number[]): number {
+  return counts.reduce((total, count) => total + count, 0);
 }

@@ -1,11 +1,15 @@
-import type { PortRange } from '../port-set';
+import { groupBy } from '../group-by';
 import type { Family } from '../prefix';
-import { LANE_ORDER } from './lanes';
-import type { Chip, Coverage, LaneProtocol, Origin, Source } from './types';
+import type { Rule } from '../rule';
+import { meets } from '../sets/edges';
+import { fairShare } from './coverage';
+import { LANE_ORDER, layerOf, stretchesOf } from './lanes';
+import type { SourceRow } from './sources';
+import type { ChipKind, LaneProtocol, Source, Stretch } from './types';
 
 export type OpenService =
-  | ({ readonly kind: 'ports'; readonly protocol: LaneProtocol } & PortRange)
-  | ({ readonly kind: 'chip' } & Omit<Chip, 'parts'>);
+  | ({ readonly kind: 'ports'; readonly protocol: LaneProtocol } & Stretch)
+  | ({ readonly kind: 'chip' } & ChipKind);
 
 /** One service that one public source can reach, in one family. */
 export interface Opening {
@@ -15,43 +19,60 @@ export interface Opening {
   readonly source: Source;
   readonly family: Family;
   /** None when port security is off. */
-  readonly ruleIds: readonly string[];
+  rules(): Rule[];
+}
+
+/** Past about this many in all, the longest lanes are summarised. Their groups' maps have every range. */
+const MOST_OPENINGS = 5000;
+
+const isPublic = ({ heading }: SourceRow): boolean => heading.exposure === 'public';
+
+/** How many openings each lane of these rows may have. */
+export function openingsInLane(rows: readonly SourceRow[]): number {
+  const counts = rows
+    .filter(isPublic)
+    .flatMap((row) => row.own().lanes.map(({ ports }) => ports.length / 2));
+  return fairShare(counts, MOST_OPENINGS);
 }
 
 /** What addresses on the internet may reach. A security group's members are not the internet. */
-export function internetOpenings({ rows }: Coverage): Opening[] {
-  return rows
-    .filter((row) => row.exposure === 'public')
-    .flatMap(({ source, families, lanes, chips }) => {
-      const openings = (service: OpenService, parts: readonly Origin[]): Opening[] =>
-        families.map((family) => ({
-          key: JSON.stringify([source, service]),
-          service,
-          source,
-          family,
-          ruleIds: parts.filter((part) => part.family === family).map((part) => part.ruleId),
-        }));
+export function internetOpenings(rows: readonly SourceRow[], inLane: number): Opening[] {
+  return rows.filter(isPublic).flatMap(({ heading: { source }, entries: all }) =>
+    [...groupBy(all, ({ rule }) => rule.family)].flatMap(([family, own]) => {
+      const opening = (
+        service: OpenService,
+        entries: () => readonly { rule: Rule }[],
+      ): Opening => ({
+        key: JSON.stringify([source, service]),
+        service,
+        source,
+        family,
+        rules: () => entries().flatMap(({ rule }) => (rule.id ? rule : [])),
+      });
+      const { lanes, chips } = layerOf(own);
       return [
-        ...lanes.flatMap(({ protocol, spans }) =>
-          spans.flatMap(({ min, max, parts }) =>
-            openings({ kind: 'ports', protocol, min, max }, parts),
-          ),
-        ),
-        ...chips.flatMap(({ parts, ...chip }) => openings({ kind: 'chip', ...chip }, parts)),
+        ...lanes.flatMap(({ protocol, ports, entries }) => {
+          return stretchesOf(ports, inLane).map((range) =>
+            opening({ kind: 'ports', protocol, ...range }, () =>
+              entries.filter((entry) => meets(entry.ports, [range.min, range.max + 1])),
+            ),
+          );
+        }),
+        ...chips.map(({ chip, entries }) => opening({ kind: 'chip', ...chip }, () => entries)),
       ];
-    });
+    }),
+  );
 }
 
 /** What anyone can reach comes first; then by protocol and port. */
 export function compareOpenings(a: Opening, b: Opening): number {
-  const [first, second] = [rankOf(a), rankOf(b)];
-  const differences = first.map((value, index) => value - (second[index] ?? 0));
-  return differences.find((difference) => difference !== 0) ?? a.key.localeCompare(b.key);
+  return rankOf(a) - rankOf(b) || Number(a.key > b.key) - Number(a.key < b.key);
 }
 
-function rankOf({ source, service }: Opening): number[] {
-  const reach = source.kind === 'anywhere' ? 0 : 1;
-  return service.kind === 'ports'
-    ? [reach, LANE_ORDER.indexOf(service.protocol), service.min]
-    : [reach, LANE_ORDER.length, service.protocol];
+function rankOf({ source, service }: Opening): number {
+  const [lane, place] =
+    service.kind === 'ports'
+      ? [LANE_ORDER.indexOf(service.protocol), service.min]
+      : [LANE_ORDER.length, service.protocol];
+  return ((source.kind === 'anywhere' ? 0 : LANE_ORDER.length + 1) + lane) * 65_536 + place;
 }

@@ -1,80 +1,146 @@
 import { groupBy } from '../group-by';
-import { ALL_PORTS, compareRanges } from '../port-set';
-import type { Family } from '../prefix';
+import { ALL_PORTS, type PortRange } from '../port-set';
 import { portProtocol } from '../protocol';
+import { remembered } from '../remembered';
 import type { Rule } from '../rule';
-import type { Admitted, Chip, Lane, LaneProtocol, Origin, Span, SpanPart } from './types';
+import { type Edges, intersectEdges, intervalsOf, uniteEdges } from '../sets/edges';
+import { portsIn, servicesOf, servicesOnPorts, type ServiceSet } from '../sets/service-set';
+import type { ChipKind, Exposure, LaneProtocol, Stretch } from './types';
 
 export const LANE_ORDER: readonly LaneProtocol[] = ['any', 'tcp', 'udp', 'sctp'];
 
-/** What one rule admits, leaving its remote aside. */
-export function admittedByRule({ id, family, protocol, selector }: Rule): Admitted {
-  const origin = { ruleId: id, family };
-  const lane = protocol === null ? 'any' : portProtocol(protocol);
+/** Port numbers. All the rules on one port group have the same object. */
+export type PortEdges = Edges<number>;
+
+/** What one rule admits, leaving its remote aside: ports in a lane, or a chip. */
+export type Entry = { readonly rule: Rule; readonly exposure: Exposure } & (
+  { readonly lane: LaneProtocol; readonly ports: PortEdges } | { readonly chip: ChipKind }
+);
+export type LaneEntry = Extract<Entry, { lane: LaneProtocol }>;
+
+/** Rules laid over each other, exactly and not yet cut into spans. */
+export interface Layer {
+  readonly lanes: readonly {
+    readonly protocol: LaneProtocol;
+    readonly ports: PortEdges;
+    readonly entries: readonly LaneEntry[];
+  }[];
+  readonly chips: readonly { readonly chip: ChipKind; readonly entries: readonly Entry[] }[];
+}
+
+/** `services` are those of the rule that no operator rule takes from it altogether. */
+export function entryOf(rule: Rule, exposure: Exposure, services: ServiceSet): Entry {
+  const { protocol, selector } = rule;
+  if (protocol === null)
+    return { rule, exposure, lane: 'any', ports: servicesOnPorts(ALL_PORTS, 0) };
+  const lane = portProtocol(protocol);
   if (lane) {
-    const ports = selector.kind === 'ports' ? selector.ports : ALL_PORTS;
-    const spans = ports.map(({ min, max }) => ({
-      min,
-      max,
-      parts: [{ min, max, ruleId: id, family }],
-    }));
-    return { lanes: [{ protocol: lane, spans }], chips: [] };
+    const ports =
+      selector.kind === 'ports' && services === servicesOf(rule)
+        ? selector.ports
+        : portsIn(services, protocol);
+    return { rule, exposure, lane, ports: servicesOnPorts(ports, 0) };
   }
   const { type, code } = selector.kind === 'icmp' ? selector : { type: null, code: null };
-  return { lanes: [], chips: protocol === null ? [] : [{ protocol, type, code, parts: [origin] }] };
+  return { rule, exposure, chip: { protocol, type, code } };
 }
 
-/** Lays several pictures over each other, keeping only what holds for these families. */
-export function overlay(layers: readonly Admitted[], families: readonly Family[]): Admitted {
-  const applies = (origin: Origin): boolean => families.includes(origin.family);
+export const layerOf = remembered((entries: readonly Entry[]): Layer =>
+  overlay(
+    entries.map((entry) =>
+      'lane' in entry
+        ? { lanes: [{ protocol: entry.lane, ports: entry.ports, entries: [entry] }], chips: [] }
+        : { lanes: [], chips: [{ chip: entry.chip, entries: [entry] }] },
+    ),
+  ),
+);
 
-  const partsByLane = new Map<LaneProtocol, SpanPart[]>();
-  for (const { protocol, spans } of layers.flatMap((layer) => layer.lanes)) {
-    const parts = partsByLane.get(protocol) ?? [];
-    for (const span of spans) {
-      for (const part of span.parts) if (applies(part)) parts.push(part);
-    }
-    partsByLane.set(protocol, parts);
-  }
-  const lanes = LANE_ORDER.flatMap((protocol): Lane[] => {
-    const parts = partsByLane.get(protocol);
-    return parts?.length ? [{ protocol, spans: joinParts(parts) }] : [];
-  });
-
-  const allChips = layers.flatMap((layer) => layer.chips);
-  const chips = [...groupBy(allChips, chipKey).values()]
-    .map((same) => ({ ...same[0], parts: same.flatMap((chip) => chip.parts).filter(applies) }))
-    .filter((chip) => chip.parts.length > 0)
-    .sort(compareChips);
-  return { lanes, chips };
+export function overlay(layers: readonly Layer[]): Layer {
+  const lanes = groupBy(
+    layers.flatMap((layer) => layer.lanes),
+    ({ protocol }) => protocol,
+  );
+  const chips = groupBy(
+    layers.flatMap((layer) => layer.chips),
+    ({ chip }) => chipKey(chip),
+  );
+  return {
+    lanes: LANE_ORDER.flatMap((protocol) => {
+      const same = lanes.get(protocol) ?? [];
+      const ports = uniteEdges(same.map((lane) => lane.ports));
+      return ports.length > 0
+        ? { protocol, ports, entries: concat(same.map((lane) => lane.entries)) }
+        : [];
+    }),
+    chips: [...chips.values()]
+      .map((same) => ({ chip: same[0].chip, entries: concat(same.map(({ entries }) => entries)) }))
+      .sort((a, b) => compareChips(a.chip, b.chip)),
+  };
 }
 
-/** Equal for two pictures that look the same, whichever rules are behind them. */
-export function shapeOf({ lanes, chips }: Admitted): string {
-  const ports = lanes.map(({ protocol, spans }) => [protocol, spans.map((s) => [s.min, s.max])]);
-  return JSON.stringify([ports, chips.map(chipKey)]);
-}
+/** Equal for two layers that look the same, whichever rules are behind them. */
+export const shapeOf = remembered(({ lanes, chips }: Layer): string =>
+  [
+    ...lanes.map(({ protocol, ports }) => `${protocol} ${textOf(ports)}`),
+    ...chips.map(({ chip }) => chipKey(chip)),
+  ].join(';'),
+);
 
-export function chipKey({ protocol, type, code }: Omit<Chip, 'parts'>): string {
+export function chipKey({ protocol, type, code }: ChipKind): string {
   return `${protocol}/${type}/${code}`;
 }
 
-// A span lists each range once. Cutting it wherever its rules change would be quadratic.
-function joinParts(parts: SpanPart[]): Span[] {
-  const spans: { min: number; max: number; parts: SpanPart[] }[] = [];
-  for (const part of parts.sort(compareRanges)) {
-    const last = spans.at(-1);
-    if (last && part.min <= last.max + 1) {
-      last.max = Math.max(last.max, part.max);
-      last.parts.push(part);
-    } else {
-      spans.push({ min: part.min, max: part.max, parts: [part] });
-    }
-  }
-  return spans;
+export function rangesIn(ports: PortEdges): PortRange[] {
+  return intervalsOf(ports).map(([min, end]) => ({ min, max: end - 1 }));
 }
 
-function compareChips(a: Chip, b: Chip): number {
+export function portsWithin(ports: PortEdges, { min, max }: PortRange): PortEdges {
+  return intersectEdges(ports, [min, max + 1]);
+}
+
+/**
+ * At most `most` stretches that hold all the ports. Where there are more ranges, neighbours are summarised: the widest
+ * gaps stay gaps, and a stretch is split where it holds more than its share. No port between two stretches is in the set.
+ */
+export function stretchesOf(ports: PortEdges, most: number): readonly Stretch[] {
+  if (ports.length / 2 <= most) return rangesIn(ports);
+  const known = summaries(ports);
+  if (!known.has(most)) known.set(most, summarise(rangesIn(ports), most));
+  return known.get(most) as Stretch[];
+}
+
+const summaries = remembered<PortEdges, Map<number, Stretch[]>>(() => new Map());
+
+function summarise(ranges: readonly PortRange[], most: number): Stretch[] {
+  const gaps = ranges
+    .slice(1)
+    .map(({ min }, index) => ({ at: index + 1, width: min - (ranges[index] as PortRange).max }));
+  const widest = gaps.sort((a, b) => b.width - a.width).slice(0, most >> 1);
+  const usual = gaps[widest.length]?.width ?? 0;
+  const cuts = new Set([0, ...widest.filter(({ width }) => width > usual).map(({ at }) => at)]);
+  const even = most - cuts.size + 1;
+  for (let step = 1; step < even; step++) cuts.add(Math.floor((step * ranges.length) / even));
+  return [...cuts]
+    .sort((a, b) => a - b)
+    .map((from, index, all): Stretch => {
+      const own = ranges.slice(from, all[index + 1]) as [PortRange, ...PortRange[]];
+      if (own.length === 1) return own[0];
+      const openPorts = own.reduce((count, { min, max }) => count + max - min + 1, 0);
+      return { min: own[0].min, max: (own.at(-1) as PortRange).max, openPorts };
+    });
+}
+
+const textOf = remembered((ports: PortEdges) => ports.join());
+
+/** `flat` is many times slower on long lists. */
+function concat<Item>(lists: readonly (readonly Item[])[]): readonly Item[] {
+  if (lists.length === 1) return lists[0] ?? [];
+  const all: Item[] = [];
+  for (const list of lists) for (const item of list) all.push(item);
+  return all;
+}
+
+function compareChips(a: ChipKind, b: ChipKind): number {
   return (
     a.protocol - b.protocol || (a.type ?? -1) - (b.type ?? -1) || (a.code ?? -1) - (b.code ?? -1)
   );

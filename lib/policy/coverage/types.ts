@@ -3,15 +3,19 @@ import type { Family } from '../prefix';
 import type { PortProtocol } from '../protocol';
 import type { Direction } from '../rule';
 
-/** All that a filter admits in one direction. Plain JSON, and linear in the size of the rules. */
+/** One page of what a filter admits in one direction. Plain JSON, of a bounded size. */
 export interface Coverage {
   readonly direction: Direction;
   /** Port security is off: one row admits everything, with no rule behind it. */
   readonly unfiltered: boolean;
   /** Widest source first. */
   readonly rows: readonly CoverageRow[];
-  /** The rules that admit no packet at present. */
-  readonly idle: readonly IdleRule[];
+  /** On all pages. */
+  readonly rowCount: number;
+  /** From 1. */
+  readonly page: number;
+  /** The rows have too many spans to draw. They hold only the ports that were asked for, and may hold summaries. */
+  readonly isAbridged: boolean;
 }
 
 export type Source =
@@ -25,9 +29,11 @@ export type Exposure = 'public' | 'private' | 'group';
 export interface Admitted {
   readonly lanes: readonly Lane[];
   readonly chips: readonly Chip[];
+  /** How many more chips there are than fit. */
+  readonly moreChips: number;
 }
 
-export interface CoverageRow extends Admitted {
+export interface RowHeading {
   readonly key: string;
   readonly source: Source;
   /** Both only when all that the row shows, own or inherited, holds for both. */
@@ -35,8 +41,13 @@ export interface CoverageRow extends Admitted {
   readonly exposure: Exposure;
   /** The source has no address in these families, so the row admits nothing yet. */
   readonly empty: boolean;
-  /** Keys of the rows whose sources hold every address of this one. See `inheritedBy`. */
-  readonly inheritsFrom: readonly string[];
+  /** An operator's rule denies some of what is drawn, to some of the source's addresses. */
+  readonly isPartlyDenied: boolean;
+}
+
+export interface CoverageRow extends RowHeading, Admitted {
+  /** From the sources that hold every address of this one. */
+  readonly inherited: Admitted;
 }
 
 /** `any` is every protocol, with or without ports. */
@@ -48,33 +59,40 @@ export interface Lane {
   readonly spans: readonly Span[];
 }
 
-export interface Span extends PortRange {
-  /** Together they cover exactly the span. */
+/** With `openPorts` it is a summary of several ranges, and only so many of its ports count. */
+export interface Stretch extends PortRange {
+  readonly openPorts?: number;
+}
+
+export interface Span extends Stretch {
   readonly parts: readonly SpanPart[];
+  /** How many more rules are behind it than `parts` name. */
+  readonly moreRules: number;
 }
 
 export interface Origin {
   readonly ruleId: string;
   readonly family: Family;
+  /** Of the rule's own source. */
+  readonly exposure: Exposure;
 }
 
-/** The ports that one rule gives to a span. */
+/** The ports that one rule gives to a span. Where they are many, from the first to the last. */
 export interface SpanPart extends PortRange, Origin {}
 
 /** A protocol without ports, or one kind of ICMP message. Null is every type, or every code. */
-export interface Chip {
+export interface ChipKind {
   readonly protocol: number;
   readonly type: number | null;
   readonly code: number | null;
-  readonly parts: readonly Origin[];
 }
 
-export interface IdleRule {
-  readonly ruleId: string;
-  readonly reason: 'empty-port-group' | 'empty-source';
+export interface Chip extends ChipKind {
+  readonly parts: readonly Origin[];
+  readonly moreRules: number;
 }
 
 /** What a previewed change opens or closes in one row: some ports of a lane, or a chip by its key. */
 export type MapChange = { readonly rowKey: string; readonly effect: 'opens' | 'closes' } & (
-  ({ readonly protocol: LaneProtocol } & PortRange) | { readonly chip: string }
+  ({ readonly protocol: LaneProtocol } & Stretch) | { readonly chip: string }
 );

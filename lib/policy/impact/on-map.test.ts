@@ -24,6 +24,7 @@ test('a TCP port is marked exactly when some packet to it gains or loses its way
         { before, after, effects },
         'ingress',
         new Set(),
+        Infinity,
       );
 
       for (const [effect, from, to] of [

@@ -1,5 +1,9 @@
 import { type Actor, isOperator } from '@/lib/auth/permissions';
-import type { CaptionedCoverage, RuleCaption } from '@/lib/policy/coverage/captions';
+import {
+  captioned,
+  type CaptionedCoverage,
+  type RuleCaption,
+} from '@/lib/policy/coverage/captions';
 import type { MapChange } from '@/lib/policy/coverage/types';
 import { describeRule, type Names } from '@/lib/policy/describe-rule';
 import type { Effect } from '@/lib/policy/impact/effects';
@@ -44,19 +48,13 @@ function mapsOf(scene: Scene, cohort: Cohort, effects: readonly Effect[]): Previ
   );
   return directions.map((direction) => {
     const drawn = changedCoverage({ before, after, effects }, direction, concealed);
-    const { rows } = drawn.coverage;
-    const shown = new Set(
-      rows
-        .flatMap(({ lanes, chips }) => [...lanes.flatMap((lane) => lane.spans), ...chips])
-        .flatMap(({ parts }) => parts.map(({ ruleId }) => ruleId)),
-    );
-    const rules = [...before.rules, ...after.rules].filter(({ id }) => shown.has(id));
-    const sourceIds = rows.flatMap(({ source }) => ('id' in source ? [source.id] : []));
-    const captions = {
-      rules: Object.fromEntries(rules.map((rule) => [rule.id, captionOf(rule, names)])),
-      sources: Object.fromEntries(sourceIds.map((id) => [id, { name: names.get(id) ?? null }])),
-    };
-    return { ...drawn, captions, example: cohort.interfaces[0] };
+    const filter = { ...after, rules: [...before.rules, ...after.rules] };
+    const map = captioned(drawn.coverage, {
+      filter,
+      names,
+      captionOf: (rule) => captionOf(rule, names),
+    });
+    return { ...map, changes: drawn.changes, example: cohort.interfaces[0] };
   });
 }
 

@@ -1,8 +1,13 @@
 import type { BalancerForm } from '@/lib/balancers/form';
 import { BACKEND_RULE_DESCRIPTION } from '@/lib/balancers/names';
 import type { CaptionedCoverage } from '@/lib/policy/coverage/captions';
+import { ROWS_PER_PAGE } from '@/lib/policy/coverage/coverage';
+import { sourceRowsOf } from '@/lib/policy/coverage/sources';
 import type { MapChange } from '@/lib/policy/coverage/types';
-import { portSet, subtract } from '@/lib/policy/port-set';
+import { changesInLane } from '@/lib/policy/impact/on-map';
+import { portSet } from '@/lib/policy/port-set';
+import { subtractEdges } from '@/lib/policy/sets/edges';
+import { servicesOnPorts } from '@/lib/policy/sets/service-set';
 
 import { listNeededPorts, type NeededPort } from '../clusters/ports';
 import { findBalancer, presentBalancer, WITH_ADDRESSES } from '../clusters/read';
@@ -10,7 +15,8 @@ import type { Balancer, Named } from '../clusters/schema';
 import { NODES } from '../clusters/targets';
 import type { Read } from '../context';
 import type { ClusterView } from './clusters';
-import { captionedCoverage, loadPolicy } from './policy';
+import { mapInputOf, viewMap } from './coverage';
+import { loadPolicy } from './policy';
 import {
   containing,
   loadTablePage,
@@ -106,20 +112,16 @@ export async function viewBackendMap(
   { id, project_id, use }: ClusterView,
 ): Promise<BackendMap> {
   const where = { project_id, managed_by: id, description: BACKEND_RULE_DESCRIPTION };
-  const captioned = captionedCoverage(await loadPolicy(read, where), 'ingress');
-  const changes = captioned.coverage.rows.flatMap(({ key, lanes }) =>
-    lanes.flatMap(({ protocol, spans }) => {
+  const input = mapInputOf(await loadPolicy(read, where));
+  const rows = sourceRowsOf(input.filter, 'ingress', input).slice(0, ROWS_PER_PAGE);
+  const changes = rows.flatMap((row) =>
+    row.own().lanes.flatMap(({ protocol, ports }) => {
       const needed = use.protocols.find((each) => each.protocol === protocol)?.needed ?? [];
-      const extra = subtract(portSet(spans), portSet(needed));
-      return extra.map((range): MapChange => ({
-        rowKey: key,
-        effect: 'closes',
-        protocol,
-        ...range,
-      }));
+      const extra = subtractEdges(ports, servicesOnPorts(portSet(needed), 0));
+      return changesInLane({ rowKey: row.heading.key, effect: 'closes' }, protocol, extra);
     }),
   );
-  return { ...captioned, changes };
+  return { ...viewMap(input, 'ingress', {}), changes };
 }
 
 async function targetsOf({ db }: Read, cluster_id: string, stack: string): Promise<string[]> {

@@ -1,17 +1,20 @@
 import { type Acl, compileRule } from '@/lib/compile/ovn/acl';
 import type { PolicyRule } from '@/lib/model/load-rules';
-import type { CaptionedCoverage } from '@/lib/policy/coverage/captions';
-import type { IdleRule } from '@/lib/policy/coverage/types';
+import type { CaptionedCoverage, MapInput } from '@/lib/policy/coverage/captions';
+import { idleReason } from '@/lib/policy/coverage/sources';
 import { describeRule, portCountOf, type Sentence, sentenceText } from '@/lib/policy/describe-rule';
 import { parsePorts } from '@/lib/policy/parse-ports';
-import { ALL_PORTS, intersect, portSet } from '@/lib/policy/port-set';
+import { ALL_PORTS, portSet } from '@/lib/policy/port-set';
 import type { Family } from '@/lib/policy/prefix';
 import { portProtocol } from '@/lib/policy/protocol';
 import type { Direction } from '@/lib/policy/rule';
+import { meets } from '@/lib/policy/sets/edges';
+import { servicesOnPorts } from '@/lib/policy/sets/service-set';
 
 import { authorize, visibleTo } from '../access';
 import type { Read } from '../context';
-import { captionedCoverage, loadPolicy, type Policy } from './policy';
+import { mapInputOf, viewMap } from './coverage';
+import { loadPolicy, type Policy } from './policy';
 import { flowsOfRule, type RuleFlows } from './rule-flows';
 import { loadTablePage, parseTableQuery, type SearchParams, type TablePage } from './table-query';
 
@@ -27,7 +30,7 @@ export interface RuleRow {
   managedBy: string | null;
   portCount: number | undefined;
   /** Why it matches nothing, if it does not. */
-  idle: IdleRule['reason'] | undefined;
+  idle: ReturnType<typeof idleReason>;
 }
 
 export interface GroupRules extends Record<Direction, CaptionedCoverage> {
@@ -47,11 +50,7 @@ export async function viewGroupRules(
   params: SearchParams,
 ): Promise<GroupRules> {
   const policy = await policyOf(read, groupId);
-  const ingress = captionedCoverage(policy, 'ingress');
-  const egress = captionedCoverage(policy, 'egress');
-  const idle = new Map(
-    [...ingress.coverage.idle, ...egress.coverage.idle].map((rule) => [rule.ruleId, rule.reason]),
-  );
+  const input = mapInputOf(policy);
   const rules = await pageOf(policy, params, (rule) => ({
     id: rule.id,
     revision: rule.revision,
@@ -63,9 +62,13 @@ export async function viewGroupRules(
     expiresAt: rule.expiresAt,
     managedBy: rule.managedBy,
     portCount: portCountOf(rule),
-    idle: idle.get(rule.id),
+    idle: idleReason(rule, policy.addresses),
   }));
-  return { ingress, egress, rules };
+  return {
+    ingress: viewMap(input, 'ingress', params),
+    egress: viewMap(input, 'egress', params),
+    rules,
+  };
 }
 
 export async function viewGroupAcls(
@@ -80,6 +83,10 @@ export async function viewGroupAcls(
     flows: flowsOfRule(policy, rule),
     acl: compileRule(rule, !policy.statelessGroups.has(groupId)),
   }));
+}
+
+export async function groupMapInput(read: Read, groupId: string): Promise<MapInput> {
+  return mapInputOf(await policyOf(read, groupId));
 }
 
 function policyOf(read: Read, id: string): Promise<Policy> {
@@ -107,7 +114,7 @@ function matcher({ names }: Policy, q: string): (rule: PolicyRule) => boolean {
     const { protocol, selector } = rule;
     const hasPorts = protocol === null || portProtocol(protocol) !== undefined;
     const ports = selector.kind === 'ports' ? selector.ports : ALL_PORTS;
-    if (hasPorts && intersect(ports, wanted).length > 0) return true;
+    if (hasPorts && meets(servicesOnPorts(ports, 0), servicesOnPorts(wanted, 0))) return true;
     const sentence = sentenceText(describeRule(rule, names));
     const shown = [rule.direction, sentence, rule.description, ...rule.tags];
     return shown.join(' ').toLowerCase().includes(q.toLowerCase());

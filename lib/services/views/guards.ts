@@ -2,10 +2,9 @@ import { rulesOf } from '@/lib/compile/director/meaning';
 import { familiesOf, identitiesOf } from '@/lib/compile/openflow/identity';
 import type { Prisma } from '@/lib/db/database';
 import type { PortPolicy } from '@/lib/formats/port-security';
-import type { CaptionedCoverage, RuleCaption } from '@/lib/policy/coverage/captions';
-import { coverageOf } from '@/lib/policy/coverage/coverage';
+import type { MapInput, RuleCaption } from '@/lib/policy/coverage/captions';
 import { describeRule } from '@/lib/policy/describe-rule';
-import type { Direction } from '@/lib/policy/rule';
+import type { Direction, Rule } from '@/lib/policy/rule';
 
 import { authorize, byId, notFound } from '../access';
 import type { Read } from '../context';
@@ -64,14 +63,14 @@ export async function viewPacketCounts(
   return (row?.packets as Record<string, Record<string, number>> | null)?.[version] ?? {};
 }
 
-export function policyCoverage(policy: PortPolicy, direction: Direction): CaptionedCoverage {
+export function policyMapInput(policy: PortPolicy, direction: Direction): MapInput {
   // A port with no address in a family sends and receives nothing in it, whatever its rules say.
   const families = familiesOf(identitiesOf(policy));
   const rules = rulesOf(policy, direction).filter(({ family }) => families.includes(family));
-  const captions = rules.map((rule): [string, RuleCaption] => {
+  const captionOf = (rule: Rule): RuleCaption => {
     const index = Number(rule.groupId);
     const written = policy.acl[direction][index];
-    const caption = {
+    return {
       sentence: describeRule(rule, new Map()),
       description: '',
       groupId: '',
@@ -79,11 +78,12 @@ export function policyCoverage(policy: PortPolicy, direction: Direction): Captio
       stateless: written?.stateless ?? false,
       href: `#${direction}-rules`,
     };
-    return [rule.id, caption];
-  });
+  };
   return {
-    coverage: coverageOf({ rules, portSecurity: true, addresses: new Map() }, direction, new Set()),
-    captions: { rules: Object.fromEntries(captions), sources: {} },
+    filter: { rules, portSecurity: true, addresses: new Map() },
+    concealed: new Set(),
+    names: new Map(),
+    captionOf,
   };
 }
 

@@ -1,14 +1,15 @@
 import type { Prisma } from '@/lib/db/database';
-import type { CaptionedCoverage } from '@/lib/policy/coverage/captions';
+import type { CaptionedCoverage, MapInput } from '@/lib/policy/coverage/captions';
 import { formatAddress, parseAddress } from '@/lib/policy/prefix';
 import type { Direction } from '@/lib/policy/rule';
 
 import { authorize, byId, notFound, ownedBy, usableBy, visibleTo } from '../access';
 import type { Read } from '../context';
 import { DEFAULT_GROUP_NAME } from '../security-groups/default-group';
+import { mapInputOf, viewMap } from './coverage';
 import { type Listing, loadListing, ownScopes } from './listing';
 import { byLabel } from './matching';
-import { captionedCoverage, loadPolicy } from './policy';
+import { loadPolicy } from './policy';
 import { type Choice, toChoice } from './rule-editor';
 import { type ObjectSummary, summarize, WITH_PROJECT } from './summary';
 import { containing, type SearchParams } from './table-query';
@@ -62,15 +63,23 @@ export async function viewInterface(read: Read, id: string): Promise<InterfaceRo
 }
 
 /** Over all the groups of an interface that `viewInterface` gave. */
-export async function viewInterfaceCoverage(
+export async function interfaceMapInput(
   read: Read,
   { groups, isFiltered }: InterfaceRow,
+): Promise<MapInput> {
+  return mapInputOf(
+    await loadPolicy(read, { security_group_id: { in: groups.map(({ id }) => id) } }),
+    isFiltered,
+  );
+}
+
+export async function viewInterfaceCoverage(
+  read: Read,
+  row: InterfaceRow,
+  params: SearchParams = {},
 ): Promise<Record<Direction, CaptionedCoverage>> {
-  const policy = await loadPolicy(read, { security_group_id: { in: groups.map(({ id }) => id) } });
-  return {
-    ingress: captionedCoverage(policy, 'ingress', isFiltered),
-    egress: captionedCoverage(policy, 'egress', isFiltered),
-  };
+  const input = await interfaceMapInput(read, row);
+  return { ingress: viewMap(input, 'ingress', params), egress: viewMap(input, 'egress', params) };
 }
 
 export async function viewInterfaceChoices(

@@ -1,6 +1,11 @@
 import { isOperator } from '@/lib/auth/permissions';
-import { coverageOf } from '@/lib/policy/coverage/coverage';
-import { compareOpenings, internetOpenings, type Opening } from '@/lib/policy/coverage/internet';
+import {
+  compareOpenings,
+  internetOpenings,
+  type Opening,
+  openingsInLane,
+} from '@/lib/policy/coverage/internet';
+import { sourceRowsOf } from '@/lib/policy/coverage/sources';
 import { familiesOf } from '@/lib/policy/describe-rule';
 import { groupBy } from '@/lib/policy/group-by';
 import type { Family } from '@/lib/policy/prefix';
@@ -112,12 +117,20 @@ async function loadInterfaces(
 
 function openingsOf(combinations: readonly Combination[], { rules, addresses }: Policy): Found[] {
   const rulesByGroup = groupBy(rules, (rule) => rule.groupId);
-  return combinations.flatMap((combination, index) => {
+  const maps = combinations.map((combination) => {
     const { portSecurity, groupIds } = combination;
     const own = groupIds.flatMap((id) => rulesByGroup.get(id) ?? []);
-    const coverage = coverageOf({ rules: own, portSecurity, addresses }, 'ingress');
-    return internetOpenings(coverage).map((opening) => ({ ...opening, combination, index }));
+    return {
+      combination,
+      rows: sourceRowsOf({ rules: own, portSecurity, addresses }, 'ingress', {
+        isApart: () => true,
+      }),
+    };
   });
+  const inLane = openingsInLane(maps.flatMap(({ rows }) => rows));
+  return maps.flatMap(({ combination, rows }, index) =>
+    internetOpenings(rows, inLane).map((opening) => ({ ...opening, combination, index })),
+  );
 }
 
 /** A row for each service and source. Its two families share it if they reach the same interfaces. */
@@ -133,11 +146,13 @@ function gather(found: readonly Found[]): Alike[] {
   return [...paired.values()].map(([first, ...others]) => [...first, ...others.flat()]);
 }
 
-function toRow(alike: Alike, groups: readonly Named[], { rules, names }: Policy): OpeningRow {
+function toRow(alike: Alike, groups: readonly Named[], { names }: Policy): OpeningRow {
   const [{ key, family, index, service, source }] = alike;
   const reached = interfacesOf(alike);
-  const ruleIds = new Set(alike.flatMap((opening) => opening.ruleIds));
-  const opening = rules.filter(({ id }) => ruleIds.has(id));
+  const opening = groupBy(
+    alike.flatMap((each) => each.rules()),
+    ({ groupId }) => groupId,
+  );
   return {
     id: `${key} ${family} ${index}`,
     service,
@@ -147,7 +162,7 @@ function toRow(alike: Alike, groups: readonly Named[], { rules, names }: Policy)
     interfaces: reached.slice(0, INTERFACES_NAMED),
     interfaceCount: reached.length,
     groups: groups.flatMap((group) => {
-      const rule = opening.find(({ groupId }) => groupId === group.id);
+      const rule = opening.get(group.id)?.[0];
       return rule ? [{ ...group, ruleId: rule.id }] : [];
     }),
   };

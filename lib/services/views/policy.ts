@@ -3,11 +3,8 @@ import type { Prisma } from '@/lib/db/database';
 import { type PolicyRule, requireReadable } from '@/lib/model/load-rules';
 import { loadNamedObjects, namesKnownTo } from '@/lib/model/named-objects';
 import { loadPolicySnapshot, type PolicySnapshot } from '@/lib/model/policy-snapshot';
-import type { CaptionedCoverage, RuleCaption } from '@/lib/policy/coverage/captions';
-import { coverageOf } from '@/lib/policy/coverage/coverage';
-import { describeRule, type Names } from '@/lib/policy/describe-rule';
+import type { Names } from '@/lib/policy/describe-rule';
 import type { Filter } from '@/lib/policy/filter';
-import type { Direction } from '@/lib/policy/rule';
 
 import type { Read } from '../context';
 
@@ -54,31 +51,5 @@ async function redact({ db, actor }: Read, snapshot: PolicySnapshot): Promise<Po
     names,
     concealed: new Set([...addresses.keys()].filter(isConcealed)),
     statelessGroups,
-  };
-}
-
-/** What the coverage map needs, with nothing in it that the actor may not see. */
-export function captionedCoverage(
-  policy: Policy,
-  direction: Direction,
-  portSecurity = true,
-): CaptionedCoverage {
-  const { names, concealed } = policy;
-  const coverage = coverageOf({ ...policy, portSecurity }, direction, concealed);
-  const caption = (rule: PolicyRule): RuleCaption => ({
-    sentence: describeRule(rule, names),
-    description: rule.description,
-    groupId: rule.groupId,
-    groupName: names.get(rule.groupId) ?? '',
-    stateless: policy.statelessGroups.has(rule.groupId),
-  });
-  const rules = policy.rules.filter((rule) => rule.direction === direction);
-  const sourceIds = coverage.rows.flatMap(({ source }) => ('id' in source ? [source.id] : []));
-  return {
-    coverage,
-    captions: {
-      rules: Object.fromEntries(rules.map((rule) => [rule.id, caption(rule)])),
-      sources: Object.fromEntries(sourceIds.map((id) => [id, { name: names.get(id) ?? null }])),
-    },
   };
 }

@@ -45,13 +45,14 @@ export async function generateMetadata(props: ObjectPageProps): Promise<Metadata
 
 export default async function InterfacePage(props: ObjectPageProps): Promise<ReactNode> {
   const id = await idOfPage(props);
-  const { panel } = await props.searchParams;
+  const params = await props.searchParams;
+  const { panel } = params;
   const { row, stored, ingress, egress, choices } = await loadPage(async (read) => {
     const row = await viewInterface(read, id);
     return {
       row,
       stored: await getInterface(read, id),
-      ...(await viewInterfaceCoverage(read, row)),
+      ...(await viewInterfaceCoverage(read, row, params)),
       choices: panel === 'edit' && (await viewInterfaceChoices(read, row.project_id)),
     };
   });
@@ -129,11 +130,13 @@ export default async function InterfacePage(props: ObjectPageProps): Promise<Rea
         <CoverageMap
           {...ingress}
           subject={subject}
+          of={{ kind, id }}
           whenEmpty={`${why}, so nobody can open a connection to it.`}
         />
         <CoverageMap
           {...egress}
           subject={subject}
+          of={{ kind, id }}
           whenEmpty={`${why}, so it cannot open a connection.`}
         />
         {row.isFiltered && hasPort && <OvnExceptions {...place} isGuarded={stored.dhcp_ra_guard} />}

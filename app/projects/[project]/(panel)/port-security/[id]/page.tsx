@@ -73,7 +73,7 @@ export default async function PortSecurityPage(props: ObjectPageProps): Promise<
       />
       <Tabs label="Sections" tabs={tabs} current={tab} />
       <WithAside aside={aside}>
-        {tab === 'rules' && <RulesTab sent={sent} name={nameOf(row)} />}
+        {tab === 'rules' && <RulesTab sent={sent} id={id} name={nameOf(row)} params={params} />}
         {tab === 'flows' && <FlowsTab sent={sent} />}
         {tab === 'yaml' && stored && (
           <CodeBlock label="manifest" code={writePortSecurities([stored.manifest])} />

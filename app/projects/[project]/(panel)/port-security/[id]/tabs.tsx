@@ -8,14 +8,20 @@ import { Notice } from '@/components/ui/notice';
 import type { Sent } from '@/lib/enforce/director/types';
 import { currentRuntime } from '@/lib/runtime';
 import { isServiceError } from '@/lib/services/errors';
-import { policyCoverage, viewPacketCounts } from '@/lib/services/views/guards';
+import { viewMap } from '@/lib/services/views/coverage';
+import { policyMapInput, viewPacketCounts } from '@/lib/services/views/guards';
+import type { SearchParams } from '@/lib/services/views/table-query';
 
 export async function RulesTab({
   sent: { hostId, object, confirmation },
+  id,
   name,
+  params,
 }: {
   sent: Sent;
+  id: string;
   name: string;
+  params: SearchParams;
 }): Promise<ReactNode> {
   if (!object) return null;
   const { guard, version } = object;
@@ -36,7 +42,8 @@ export async function RulesTab({
   return (['ingress', 'egress'] as const).map((direction) => (
     <Fragment key={direction}>
       <CoverageMap
-        {...policyCoverage(guard.policy, direction)}
+        {...viewMap(policyMapInput(guard.policy, direction), direction, params)}
+        of={{ kind: 'port_security', id }}
         subject={`PortSecurity ${name}`}
         whenEmpty="No rule admits any, and the default drops it."
       />

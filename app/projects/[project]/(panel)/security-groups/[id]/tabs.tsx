@@ -29,6 +29,7 @@ export async function RulesTab({ group, params }: TabProps): Promise<ReactNode> 
       <CoverageMap
         {...ingress}
         subject={subject}
+        of={{ kind: 'security_group', id: group.id }}
         whenEmpty="No rule of this group admits incoming traffic. A member's other groups may."
       />
       <RulesCard rules={rules} disabledReason={group.denial} />
@@ -36,6 +37,7 @@ export async function RulesTab({ group, params }: TabProps): Promise<ReactNode> 
       <CoverageMap
         {...egress}
         subject={subject}
+        of={{ kind: 'security_group', id: group.id }}
         whenEmpty="No rule of this group lets traffic out. A member's other groups may."
       />
     </>
