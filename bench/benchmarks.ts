@@ -6,6 +6,7 @@ import { coverage } from './coverage';
 import { failover } from './failover';
 import { growth, growthInOneProject } from './growth';
 import { importRules, importToOvn } from './import';
+import { limits } from './limits';
 import { packets } from './packets';
 import { portSecurity } from './port-security';
 import { preview } from './preview';
@@ -24,6 +25,7 @@ export const BENCHMARKS: Record<string, Benchmark> = {
   'growth-in-one-project': growthInOneProject,
   import: importRules,
   'import-to-ovn': importToOvn,
+  limits,
   packets,
   'port-security': portSecurity,
   preview,
