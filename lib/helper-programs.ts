@@ -5,6 +5,7 @@ import { packageRoot } from './package-root';
 
 /** Programs that run in a thread or a process of their own, with their sources. */
 export const HELPER_PROGRAMS = {
+  'analysis-worker': 'lib/server/analyses/worker.ts',
   'database-worker': 'lib/db/embedded/worker.ts',
   'job-worker': 'lib/server/jobs/worker.ts',
   'lab-guest': 'lib/lab/guest-program/main.ts',

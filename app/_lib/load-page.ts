@@ -3,6 +3,7 @@ import { notFound, redirect } from 'next/navigation';
 import { inProject } from '@/lib/auth/project-url';
 import type { Status, Subject } from '@/lib/enforce/types';
 import { currentRuntime } from '@/lib/runtime';
+import type { Deferred } from '@/lib/services/analysis';
 import type { Read } from '@/lib/services/context';
 import { isServiceError } from '@/lib/services/errors';
 import { uuid } from '@/lib/services/validate';
@@ -19,7 +20,7 @@ export interface ObjectPageProps extends ListPageProps {
 }
 
 /** Reads as the signed-in user. What they may not see is, to them, a page that does not exist. */
-export async function loadPage<T>(work: (read: Read) => Promise<T>): Promise<T> {
+export async function loadPage<T>(work: (read: Read) => Promise<T | Deferred<T>>): Promise<T> {
   const actor = await requireActor();
   try {
     return await currentRuntime().read(actor, work);

@@ -19,13 +19,22 @@ export const limits: Benchmark = {
   async run() {
     const figures: Figure[] = [];
     for (const [title, prepare] of Object.entries(CASES)) {
-      figures.push(...(await withBuiltServer(undefined, ({ admin, pid }) => measureCase(title, prepare, admin, pid))));
+      figures.push(
+        ...(await withBuiltServer(undefined, ({ admin, pid }) =>
+          measureCase(title, prepare, admin, pid),
+        )),
+      );
     }
     return figures;
   },
 };
 
-export async function measureCase(title: string, prepare: Case, admin: Client, pid: number): Promise<Figure[]> {
+export async function measureCase(
+  title: string,
+  prepare: Case,
+  admin: Client,
+  pid: number,
+): Promise<Figure[]> {
   const setting = await addProject(admin);
   const watch = await watcher(await admin.addAccount());
   const caller = new Caller('member', setting.member);
@@ -39,9 +48,16 @@ export async function measureCase(title: string, prepare: Case, admin: Client, p
 
   const figures: Figure[] = [];
   let worstBystanderMs = 0;
-  const step = async (label: string, work: () => Promise<unknown>, target?: number): Promise<void> => {
+  const step = async (
+    label: string,
+    work: () => Promise<unknown>,
+    target?: number,
+  ): Promise<void> => {
     const { tookMs, heldMs, bystanderMs } = await watch(work);
-    figures.push(milliseconds(`  ${label}`, tookMs, target), milliseconds('    event loop held', heldMs, TARGETS.heldMs));
+    figures.push(
+      milliseconds(`  ${label}`, tookMs, target),
+      milliseconds('    event loop held', heldMs, TARGETS.heldMs),
+    );
     worstBystanderMs = Math.max(worstBystanderMs, bystanderMs);
   };
   for (const [label, work] of Object.entries(await prepare(setting))) await step(label, work);
@@ -50,11 +66,17 @@ export async function measureCase(title: string, prepare: Case, admin: Client, p
     await step(label, async () => (bytes = await open(path)), TARGETS.pageMs);
     figures.push({ label: '    size', value: bytes / 1024, unit: 'KiB', target: TARGETS.pageKiB });
   }
-  for (const path of ANSWERS) await step(path, () => fetchWhole(setting.member, path), TARGETS.pageMs);
+  for (const path of ANSWERS)
+    await step(path, () => fetchWhole(setting.member, path), TARGETS.pageMs);
 
   const peak = /^VmHWM:\s+(\d+) kB/m.exec(await readFile(`/proc/${pid}/status`, 'utf8'));
   return [
-    { label: `${title}: the server's peak`, value: Number(peak?.[1]) / 1024, unit: 'MiB', target: TARGETS.memoryMiB },
+    {
+      label: `${title}: the server's peak`,
+      value: Number(peak?.[1]) / 1024,
+      unit: 'MiB',
+      target: TARGETS.memoryMiB,
+    },
     milliseconds("  Another project's worst request", worstBystanderMs, TARGETS.bystanderMs),
     ...figures,
   ];
@@ -88,12 +110,20 @@ async function addProject(admin: Client): Promise<Setting> {
   await admin.ok('PUT', `/v2.0/quotas/${member.projectId}`, { quota });
   const network = await member.createNetwork('10.0.0.0/24');
   const group = await member.create('security_group', { name: 'large' });
-  const port = await member.create('port', { name: 'guest', network_id: network.id, security_groups: [group.id] });
+  const port = await member.create('port', {
+    name: 'guest',
+    network_id: network.id,
+    security_groups: [group.id],
+  });
   return { admin, member, groupId: group.id, interfaceId: port.id };
 }
 
 /** While some work runs, another project writes and reads, and a request that needs nothing but the event loop is repeated. */
-async function watcher(bystander: Client): Promise<(work: () => Promise<unknown>) => Promise<Record<'tookMs' | 'heldMs' | 'bystanderMs', number>>> {
+async function watcher(
+  bystander: Client,
+): Promise<
+  (work: () => Promise<unknown>) => Promise<Record<'tookMs' | 'heldMs' | 'bystanderMs', number>>
+> {
   const { id } = await bystander.create('security_group');
   let ruleId = '';
   const calls = [

@@ -1,7 +1,7 @@
 'use client';
 
 import { ShieldCheck, Table2, X, ZoomIn, ZoomOut } from 'lucide-react';
-import { type ReactNode, useId, useMemo, useState } from 'react';
+import { type MouseEvent, type ReactNode, useId, useMemo, useState } from 'react';
 
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
@@ -67,6 +67,11 @@ export function CoverageMap(props: CoverageMapProps): ReactNode {
     place,
     hasSummaries && 'Pale spans summarise several ranges',
   ];
+  // A shorter page would otherwise leave the map above the window.
+  const turnTo = (next: number) => (event: MouseEvent) => {
+    event.currentTarget.closest('section')?.scrollIntoView();
+    setPage(next);
+  };
   const actions = (
     <div className="flex items-center">
       {isZoomed && (
@@ -139,14 +144,14 @@ export function CoverageMap(props: CoverageMapProps): ReactNode {
               <Button
                 size="sm"
                 disabledReason={page > 1 ? undefined : 'These are the widest.'}
-                onClick={() => setPage(page - 1)}
+                onClick={turnTo(page - 1)}
               >
                 Wider
               </Button>
               <Button
                 size="sm"
                 disabledReason={last < rowCount ? undefined : 'These are the narrowest.'}
-                onClick={() => setPage(page + 1)}
+                onClick={turnTo(page + 1)}
               >
                 Narrower
               </Button>

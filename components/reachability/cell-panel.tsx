@@ -55,8 +55,22 @@ export function CellPanel({
               These packets arrive, but replies pass only if the stateless side has rules for them.
             </Notice>
           )}
-          {cell && <Side direction="egress" party={from} rules={selection.egress} />}
-          {cell && <Side direction="ingress" party={to} rules={selection.ingress} />}
+          {cell && (
+            <Side
+              direction="egress"
+              party={from}
+              rules={selection.egress}
+              more={selection.moreRules.egress}
+            />
+          )}
+          {cell && (
+            <Side
+              direction="ingress"
+              party={to}
+              rules={selection.ingress}
+              more={selection.moreRules.ingress}
+            />
+          )}
           {from.id !== to.id && (
             <Link
               href={hrefWith({ from: to.id, to: from.id })}
@@ -116,10 +130,12 @@ function Side({
   direction,
   party,
   rules,
+  more,
 }: {
   direction: Direction;
   party: Party;
   rules: readonly CellRule[];
+  more: number;
 }): ReactNode {
   const title = `${SIDES[direction].title} ${partyName(party)}`;
   return (
@@ -144,6 +160,7 @@ function Side({
             </p>
           </li>
         ))}
+        {more > 0 && <li className="text-muted">and {counted(more, 'more rule')}</li>}
       </ul>
     </section>
   );

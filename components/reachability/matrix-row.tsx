@@ -4,7 +4,7 @@ import { memo, type ReactNode } from 'react';
 import type { Cell, Party } from '@/lib/services/views/reachability';
 
 import { CellMark } from './cell-mark';
-import { cellText, partyName } from './wording';
+import { brief, cellText, partyName } from './wording';
 
 interface MatrixRowProps {
   from: Party;
@@ -82,7 +82,7 @@ function Content({ cell, isDense }: { cell: Cell | null; isDense: boolean }): Re
               cell.all && cell.some ? 'truncate' : 'line-clamp-2',
             )}
           >
-            {cell[mark].text}
+            {brief(cell[mark].text)}
           </span>
         </span>
       ),

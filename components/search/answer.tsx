@@ -16,6 +16,8 @@ import { From, OpenedBy, Ports } from './opening-parts';
 
 const INTERFACES_NAMED = 6;
 const RULES_SHOWN = 20;
+/** Shared among the interfaces of a page. */
+const RULES_ON_PAGE = 200;
 const ROW = 'grid gap-x-4 gap-y-1 px-4 py-2.5 md:grid-cols-[14rem_minmax(0,1fr)] md:items-start';
 const DETAIL = 'grid gap-x-4 gap-y-0.5 lg:grid-cols-[12rem_minmax(0,1fr)] lg:items-start';
 
@@ -71,6 +73,7 @@ export async function BySource({ answer, query }: AnswerProps): Promise<ReactNod
 export async function ByInterface({ answer, query }: AnswerProps): Promise<ReactNode> {
   const page = await pageOf(answer.interfaces, query);
   const openings = openingsOf(answer);
+  const most = Math.min(RULES_SHOWN, Math.floor(RULES_ON_PAGE / page.rows.length));
   return (
     <Card title="Interfaces" description="Each with the rules of all its groups" flush>
       <ul className="divide-y">
@@ -78,7 +81,10 @@ export async function ByInterface({ answer, query }: AnswerProps): Promise<React
           <li key={row.id} className={ROW}>
             <NamedLink kind="interface" object={row} />
             {row.portSecurity ? (
-              <Openings all={openings.filter(({ group }) => row.groupIds.includes(group.id))} />
+              <Openings
+                all={openings.filter(({ group }) => row.groupIds.includes(group.id))}
+                most={most}
+              />
             ) : (
               <p>
                 <Badge tone="public">Port security off</Badge> Anyone, on every port
@@ -100,10 +106,10 @@ function Interfaces({ all }: { all: readonly ReachedInterface[] }): ReactNode {
   return <NamedLinks kind="interface" first={all.slice(0, INTERFACES_NAMED)} total={all.length} />;
 }
 
-function Openings({ all }: { all: readonly Opening[] }): ReactNode {
+function Openings({ all, most }: { all: readonly Opening[]; most: number }): ReactNode {
   return (
     <div className="space-y-2.5">
-      {all.slice(0, RULES_SHOWN).map((opening) => (
+      {all.slice(0, most).map((opening) => (
         <div key={opening.id} className={DETAIL}>
           <Ports {...opening} />
           <div className="space-y-1">
@@ -112,9 +118,9 @@ function Openings({ all }: { all: readonly Opening[] }): ReactNode {
           </div>
         </div>
       ))}
-      {all.length > RULES_SHOWN && (
+      {all.length > most && (
         <p className="text-faint">
-          And {counted(all.length - RULES_SHOWN, 'more rule')}, listed by source.
+          And {counted(all.length - most, 'more rule')}, listed by source.
         </p>
       )}
     </div>

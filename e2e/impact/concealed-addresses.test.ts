@@ -159,16 +159,12 @@ test('the order of the rows on a map', async () => {
   await member.addRule(web.id, fromShared());
   const actor = { ...member.account, role: 'member' as const };
   const kinds = (address: string) =>
-    whileRule(from(address), () =>
-      server.runtime.read(actor, async (read) => {
-        const { ingress } = await viewInterfaceCoverage(
-          read,
-          await viewInterface(read, webPort.id),
-          {},
-        );
-        return ingress.coverage.rows.map(({ source }) => source.kind);
-      }),
-    );
+    whileRule(from(address), async () => {
+      const { ingress } = await server.runtime.read(actor, async (read) =>
+        viewInterfaceCoverage(read, await viewInterface(read, webPort.id)),
+      );
+      return ingress.coverage.rows.map(({ source }) => source.kind);
+    });
   expect([await kinds('172.16.0.4'), await kinds('172.16.0.6')]).toEqual([
     ['prefix', 'group'],
     ['prefix', 'group'],

@@ -118,17 +118,20 @@ describe('a group that is shared', () => {
       security_groups: [shared.id],
     });
 
-    const everything = (client: Client) =>
-      readAs(client, async (read) => ({
+    const everything = async (client: Client) => ({
+      ...(await readAs(client, async (read) => ({
         list: await viewSecurityGroups(read, { tab: 'shared' }),
         group: await viewSecurityGroup(read, shared.id),
-        rules: await viewGroupRules(read, shared.id, {}),
-        acls: await viewGroupAcls(read, shared.id, {}),
         members: await viewMembers(read, shared.id, {}),
         editor: await viewRuleEditor(read, shared, rule.id),
-        coverage: await viewInterfaceCoverage(read, await viewInterface(read, own.id)),
-        overview: await viewOverview(read, {}),
-      }));
+      }))),
+      rules: await readAs(client, (read) => viewGroupRules(read, shared.id, {})),
+      acls: await readAs(client, (read) => viewGroupAcls(read, shared.id, {})),
+      coverage: await readAs(client, async (read) =>
+        viewInterfaceCoverage(read, await viewInterface(read, own.id)),
+      ),
+      overview: await readAs(client, (read) => viewOverview(read, {})),
+    });
 
     const seen = await everything(guest);
     expect(JSON.stringify(seen)).not.toMatch(/secret|10\.77\.|198\.51\./);

@@ -7,6 +7,7 @@ import { ovnTracer } from '@/lib/enforce/ovn/tracer';
 import type { Runtime } from '@/lib/runtime';
 
 import { ExpiryTimer, removeDueRules } from './expiry-timer';
+import { AnalysisPool } from './analyses/pool';
 import { JobRunner } from './jobs/runner';
 import { createMetrics } from './metrics';
 import { OidcChecker } from './oidc-checker';
@@ -58,7 +59,8 @@ export async function startRuntime(settings: Settings): Promise<StartedRuntime> 
     const { activeInterfaces, chassis, outranked } = enforcement;
     const shared = { limits, activeInterfaces, binder: { driverOrder, chassis }, outranked };
     const afterCommit = enforcement.wake;
-    const store = inFairTurns(createStore(database, shared, afterCommit));
+    const analyses = new AnalysisPool();
+    const store = inFairTurns(createStore(database, shared, afterCommit, analyses.run));
     const jobs = new JobRunner({
       store,
       shared,
@@ -91,6 +93,7 @@ export async function startRuntime(settings: Settings): Promise<StartedRuntime> 
       db: database.client,
       async close() {
         await jobs.close();
+        await analyses.close();
         await oidcChecker.close();
         await pruner.close();
         await expiry.close();

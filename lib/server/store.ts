@@ -4,6 +4,7 @@ import type { Actor } from '@/lib/auth/permissions';
 import type { Database } from '@/lib/db/database';
 import { inSnapshot, inTransaction, type Transaction } from '@/lib/db/transaction';
 import type { Change } from '@/lib/model/change';
+import { type Analyse, isDeferred } from '@/lib/services/analysis';
 import type { Write } from '@/lib/services/context';
 import { checkGuardrails, claimGuardrails } from '@/lib/services/guardrails/guard';
 import { computeImpact } from '@/lib/services/impact/compute';
@@ -48,6 +49,7 @@ export function createStore(
   database: Database,
   shared: Pick<Write, 'limits' | 'activeInterfaces' | 'binder' | 'outranked'>,
   afterCommit: (generation?: number) => void,
+  analyse: Analyse = async (_, deferred) => deferred.runHere(),
 ): Store {
   async function apply<T>(
     transaction: Transaction,
@@ -61,7 +63,10 @@ export function createStore(
   }
 
   return {
-    read: (actor, work) => inSnapshot(database, (db) => work({ ...shared, actor, db })),
+    async read(actor, work) {
+      const result = await inSnapshot(database, (db) => work({ ...shared, actor, db }));
+      return isDeferred(result) ? analyse(actor.projectId, result) : result;
+    },
 
     async write(actor, work, { review, undoes, onBreaches } = {}) {
       // The room that is left is for closing what expires.

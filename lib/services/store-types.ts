@@ -1,5 +1,6 @@
 import type { Actor } from '@/lib/auth/permissions';
 
+import type { Deferred } from './analysis';
 import type { Read, Write } from './context';
 import type { Scene } from './impact/scene';
 import type { Impact } from './impact/schema';
@@ -23,9 +24,9 @@ export interface Preview {
 export interface Store {
   /**
    * `work` sees one state of the database. It holds a connection, which may be the only one, so it
-   * must not wait for anything else that needs the database, such as a status.
+   * must not wait for anything else that needs the database, such as a status. Long computing is `Deferred`.
    */
-  read<T>(actor: Actor, work: (read: Read) => Promise<T>): Promise<T>;
+  read<T>(actor: Actor, work: (read: Read) => Promise<T | Deferred<T>>): Promise<T>;
   /** `work` may run again after a deadlock, so it must have no effect outside the database. */
   write<T>(actor: Actor, work: (write: Write) => Promise<T>, options?: WriteOptions): Promise<T>;
   /** Makes the same write, refusals and all, and rolls it back. */

@@ -5,9 +5,10 @@ import type { MapInput } from '@/lib/policy/coverage/captions';
 import type { Direction } from '@/lib/policy/rule';
 import { notFound } from '@/lib/services/access';
 import { uuid, validate } from '@/lib/services/validate';
+import { mapInputOf } from '@/lib/services/views/coverage';
 import { groupMapInput } from '@/lib/services/views/group-rules';
 import { policyMapInput, viewGuard } from '@/lib/services/views/guards';
-import { interfaceMapInput, viewInterface } from '@/lib/services/views/interfaces';
+import { loadInterfacePolicy, viewInterface } from '@/lib/services/views/interfaces';
 import { viewSecurityGroup } from '@/lib/services/views/security-groups';
 
 import { CSV, download } from '../download';
@@ -23,7 +24,10 @@ type Loader = (call: Call, id: string, direction: Direction) => Promise<MapInput
 
 const LOADERS: Record<z.infer<typeof question>['kind'], Loader> = {
   interface: ({ runtime, actor }, id) =>
-    runtime.read(actor, async (read) => interfaceMapInput(read, await viewInterface(read, id))),
+    runtime.read(actor, async (read) => {
+      const row = await viewInterface(read, id);
+      return mapInputOf(await loadInterfacePolicy(read, row), row.isFiltered);
+    }),
   security_group: ({ runtime, actor }, id) =>
     runtime.read(actor, async (read) =>
       groupMapInput(read, (await viewSecurityGroup(read, id)).id),

@@ -5,8 +5,8 @@ import { FINDING_KINDS } from '@/lib/policy/findings/kinds';
 import { SEVERITIES } from '@/lib/policy/findings/types';
 import { applyFix } from '@/lib/services/findings/fix';
 import { presentFinding, type ShownFinding, type ShownRule } from '@/lib/services/findings/present';
-import { listFindings } from '@/lib/services/findings/read';
 import { text, uuid, validate } from '@/lib/services/validate';
+import { viewAllFindings } from '@/lib/services/views/findings';
 
 import { withDryRun } from '../neutron/dry-run';
 import type { Route } from '../route';
@@ -68,16 +68,14 @@ export const findingRoutes: Route[] = [
       security_group_id: 'Only this security group',
     },
     reply: z.object({ findings: z.array(finding) }),
-    handle: ({ runtime, actor, query }) =>
-      runtime.read(actor, async (read) => {
-        const given = validate(filters, singleValues(query));
-        const all = await listFindings(read, {
-          projectId: given.project_id,
-          groupId: given.security_group_id,
-        });
-        const chosen = all.filter((found) => given.kind === undefined || found.kind === given.kind);
-        return { findings: chosen.map((found) => toWire(presentFinding(read, found))) };
-      }),
+    async handle({ runtime, actor, query }) {
+      const given = validate(filters, singleValues(query));
+      const scope = { projectId: given.project_id, groupId: given.security_group_id };
+      const findings = await runtime.read(actor, (read) =>
+        viewAllFindings(read, scope, given.kind),
+      );
+      return { findings: findings.map(toWire) };
+    },
   },
   withDryRun({
     method: 'POST',

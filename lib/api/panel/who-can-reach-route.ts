@@ -10,6 +10,9 @@ import { type Answer, whoCanReach } from '@/lib/services/views/who-can-reach';
 import type { Route } from '../route';
 import { singleValues } from './single-values';
 
+/** Each rule repeats the ranges of its port group. */
+const MOST_RANGES = 100_000;
+
 const asked = z.strictObject({
   ports: z.string(),
   protocol: z.string().default(''),
@@ -91,6 +94,17 @@ export const whoCanReachRoute: Route = {
   async handle({ runtime, actor, query }) {
     const { question, problem } = readQuestion(validate(asked, singleValues(query)));
     if (problem) throw fieldError('HTTPBadRequest', problem.field, problem.message);
-    return toWire(await runtime.read(actor, (read) => whoCanReach(read, question)));
+    const answer = await runtime.read(actor, (read) => whoCanReach(read, question));
+    const ranges = answer.sources
+      .flatMap(({ ways }) => ways)
+      .reduce((sum, { ports }) => sum + ports.length, 0);
+    if (ranges > MOST_RANGES) {
+      throw fieldError(
+        'LimitExceeded',
+        'ports',
+        `The answer would list ${ranges} ranges, and the limit is ${MOST_RANGES}. Ask about fewer ports, or one source.`,
+      );
+    }
+    return toWire(answer);
   },
 };

@@ -50,7 +50,9 @@ export function judge(endpoint: Endpoint, packet: Packet): Judgement {
 
   const { verdict, by, rules } = decide(endpoint, packet.direction, packet.remote, packet.service);
   const widest = { ...endpoint, addresses: widened(endpoint.addresses, endpoint.concealed ?? []) };
-  const possible = decide(widest, packet.direction, packet.remote, packet.service);
+  const possible = endpoint.concealed?.size
+    ? decide(widest, packet.direction, packet.remote, packet.service)
+    : { verdict, rules };
   if (possible.verdict !== verdict)
     return { ...because('concealed_remote'), rules: possible.rules };
   if (by === 'port_security_off') return because(by);

@@ -56,7 +56,8 @@ export function servicesOnPorts(ports: PortSet, protocol: number): ServiceSet {
   const first = protocol * PLACES;
   const build = (): ServiceSet =>
     edgesOf(ports.map(({ min, max }) => [first + min, first + max + 1]));
-  if (ports.length <= 1) return build();
+  const [only] = ports;
+  if (only && ports.length === 1) return [first + only.min, first + only.max + 1];
   const known = byProtocol(ports);
   if (!known.has(protocol)) known.set(protocol, build());
   return known.get(protocol) as ServiceSet;

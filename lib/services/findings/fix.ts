@@ -12,7 +12,7 @@ import { createPortGroup, deletePortGroup } from '../port-groups/write';
 import { deleteRule, updateRule } from '../rules/change';
 import { createRule } from '../rules/create';
 import { deleteSecurityGroup } from '../security-groups/write';
-import { type Found, listFindings, projectOfFinding } from './read';
+import { type Found, idOfFinding, listFindings, loadFindingsInput, projectOfFinding } from './read';
 
 const DELETE = {
   security_group: deleteSecurityGroup,
@@ -26,7 +26,9 @@ export async function applyFix(write: Write, findingId: unknown): Promise<Found 
   const { id } = byId(findingId);
   const projectId = isOperator(write.actor) ? projectOfFinding(id) : write.actor.projectId;
   await write.lock(projectId);
-  const finding = (await listFindings(write, { projectId })).find((found) => found.id === id);
+  const finding = listFindings(await loadFindingsInput(write, { projectId })).find(
+    (found) => idOfFinding(found) === id,
+  );
   if (!finding) {
     const message = 'This finding is gone, or its fix has changed. Nothing was saved.';
     throw new ServiceError('HTTPNotFound', message);

@@ -8,7 +8,6 @@ import { SENSITIVE_SERVICES } from '@/lib/policy/sensitive';
 import { ownedBy } from '../access';
 import { loadBackendPorts } from '../clusters/backend-ports';
 import type { Read } from '../context';
-import { loadViolations } from '../guardrails/violations';
 import { DEFAULT_GROUP_NAME } from '../security-groups/default-group';
 import { loadPolicy } from '../views/policy';
 
@@ -94,7 +93,6 @@ export async function loadInventories(read: Read, scope: Scope): Promise<Project
     ]),
   );
   const groupsOf = ({ id }: Row['project']): typeof groups => groupsByProject.get(id) ?? [];
-  const violations = await loadViolations(read, [...projects.keys()]);
   return [...projects.values()].map((project) => ({
     project,
     managed: groupsOf(project)
@@ -129,7 +127,6 @@ export async function loadInventories(read: Read, scope: Scope): Promise<Project
     addressGroups: (addressGroups.get(project.id) ?? []).map((row) =>
       holding('address_group', row, row._count.rules > 0),
     ),
-    violations: violations.get(project.id),
     rulesById,
     addresses,
     names: policy.names,

@@ -9,7 +9,7 @@ import type { Edit, Severity } from '@/lib/policy/findings/types';
 
 import type { Read } from '../context';
 import type { Named } from '../views/running';
-import type { Found } from './read';
+import { type Found, idOfFinding } from './read';
 
 export interface ShownRule {
   id: string;
@@ -35,8 +35,12 @@ export interface ShownFinding {
 }
 
 /** `most` bounds each of its lists. */
-export function presentFinding({ actor }: Read, found: Found, most = Infinity): ShownFinding {
-  const { id, kind, severity, title, detail, subject, ruleIds, causeIds = [], fix } = found;
+export function presentFinding(
+  { actor }: Pick<Read, 'actor'>,
+  found: Found,
+  most = Infinity,
+): ShownFinding {
+  const { kind, severity, title, detail, subject, ruleIds, causeIds = [], fix } = found;
   const { project, groups, managed, portGroups, addressGroups, rulesById, names } = found.inventory;
   const holders = {
     security_group: [...groups, ...managed],
@@ -92,7 +96,7 @@ export function presentFinding({ actor }: Read, found: Found, most = Infinity): 
 
   const otherProjectName = project.id === actor.projectId ? undefined : project.name;
   return {
-    id,
+    id: idOfFinding(found),
     kind,
     severity,
     title,

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 
+import type { Actor } from '@/lib/auth/permissions';
 import { findingsOf } from '@/lib/policy/findings/kinds';
 import { type Finding, SEVERITIES } from '@/lib/policy/findings/types';
 import { formatRanges, type PortSet } from '@/lib/policy/port-set';
@@ -8,30 +9,50 @@ import { toFields } from '@/lib/policy/rule';
 
 import { authorize } from '../access';
 import type { Read } from '../context';
+import { type Guarded, loadGuarded, violationsIn } from '../guardrails/violations';
 import { loadInventories, type ProjectInventory, type Scope } from './inventory';
 
 export interface Found extends Finding {
-  /** The same for as long as the finding and its fix are. */
-  id: string;
   inventory: ProjectInventory;
 }
 
 const DIGEST_LENGTH = 20;
 
-/** In the groups that the actor's project owns; for an operator, in all. Most urgent first. */
-export async function listFindings(read: Read, scope: Scope = {}): Promise<Found[]> {
+/** All that findings are worked out from. It holds other projects' addresses: keep it on the server. */
+export interface FindingsInput {
+  actor: Actor;
+  scope: Scope;
+  inventories: ProjectInventory[];
+  guarded: Guarded | undefined;
+}
+
+/** Of the groups that the actor's project owns; for an operator, of all. */
+export async function loadFindingsInput(read: Read, scope: Scope = {}): Promise<FindingsInput> {
   authorize(read, 'policy:read');
   const inventories = await loadInventories(read, scope);
+  const guarded = await loadGuarded(
+    read,
+    inventories.map(({ project }) => project.id),
+  );
+  return { actor: read.actor, scope, inventories, guarded };
+}
+
+/** Most urgent first. */
+export function listFindings({ scope, inventories, guarded }: FindingsInput): Found[] {
+  const violations = guarded && violationsIn(guarded);
   return inventories
     .flatMap((inventory) =>
-      findingsOf(inventory).map((finding) => ({
-        ...finding,
-        id: `${inventory.project.id}-${digestOf(finding)}`,
-        inventory,
-      })),
+      findingsOf({ ...inventory, violations: violations?.get(inventory.project.id) }).map(
+        (finding) => ({ ...finding, inventory }),
+      ),
     )
     .filter(({ subject }) => scope.groupId === undefined || subject.id === scope.groupId)
     .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+}
+
+/** The same for as long as the finding and its fix are. */
+export function idOfFinding(found: Found): string {
+  return `${found.inventory.project.id}-${digestOf(found)}`;
 }
 
 export function projectOfFinding(id: string): string {

@@ -12,7 +12,7 @@ import { rememberedPair } from '@/lib/policy/remembered';
 import { namesAny } from '@/lib/policy/stand-ins';
 
 import type { Read } from '../context';
-import { loadPolicy } from '../views/policy';
+import { loadPolicy, type Policy } from '../views/policy';
 import { loadGuardrails } from './scope';
 
 /** A group alone, or interfaces that are filtered alike with the first of them. */
@@ -23,18 +23,19 @@ interface Setting {
   port?: { id: string; name: string };
 }
 
-/**
- * What breaks a guardrail now, by project. A rule that the project can edit is reported once, and
- * otherwise an interface is. Checks no permission on `projectIds`.
- */
-export async function loadViolations(
-  read: Read,
-  projectIds: string[],
-): Promise<Map<string, Violation[]>> {
+/** All that violations are found in. It holds other projects' addresses: keep it on the server. */
+export interface Guarded extends Pick<Policy, 'rules' | 'addresses' | 'concealed'> {
+  bound: (Setting & { guardrail: Guardrail })[];
+  /** The project of each group that no cluster manages. */
+  owners: ReadonlyMap<string, string>;
+}
+
+/** Undefined where no guardrail applies. Checks no permission on `projectIds`. */
+export async function loadGuarded(read: Read, projectIds: string[]): Promise<Guarded | undefined> {
   const guardrails = (await loadGuardrails(read.db)).filter(
     ({ project_id }) => project_id === null || projectIds.includes(project_id),
   );
-  if (guardrails.length === 0) return new Map();
+  if (guardrails.length === 0) return undefined;
   const groups = await read.db.securityGroup.findMany({
     where: { project_id: { in: projectIds }, managed_by: null },
     select: { id: true, project_id: true },
@@ -52,6 +53,17 @@ export async function loadViolations(
   const { rules, addresses, concealed } = await loadPolicy(read, {
     security_group_id: { in: groupIds },
   });
+  return { rules, addresses, concealed, bound, owners };
+}
+
+/** What breaks a guardrail now, by project. A rule that the project can edit is reported once, and otherwise an interface is. */
+export function violationsIn({
+  rules,
+  addresses,
+  concealed,
+  bound,
+  owners,
+}: Guarded): Map<string, Violation[]> {
   const rulesByGroup = groupBy(rules, (rule) => rule.groupId);
   const packetOf = (
     guardrail: Guardrail,

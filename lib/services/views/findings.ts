@@ -1,8 +1,10 @@
 import { FINDING_KINDS } from '@/lib/policy/findings/kinds';
 
+import { type Analysis, defer, type Deferred, sizeOf } from '../analysis';
 import type { Read } from '../context';
 import { presentFinding, type ShownFinding } from '../findings/present';
-import { listFindings } from '../findings/read';
+import type { Scope } from '../findings/inventory';
+import { type FindingsInput, listFindings, loadFindingsInput } from '../findings/read';
 import {
   firstParam,
   loadTablePage,
@@ -27,8 +29,69 @@ export interface FirstFindings {
 const FIRST_FEW = 5;
 const RULES_LISTED = 4;
 
-export async function viewFindings(read: Read, params: SearchParams): Promise<FindingsView> {
-  const all = await listFindings(read);
+export function viewFindings(read: Read, params: SearchParams): Promise<Deferred<FindingsView>> {
+  return deferred(findingsPage, read, {}, params);
+}
+
+/** The most urgent, of one security group or of all that the viewer owns. */
+export function viewFirstFindings(read: Read, groupId?: string): Promise<Deferred<FirstFindings>> {
+  return deferred(firstFindings, read, { groupId }, {});
+}
+
+/** Every one, with all its rules. */
+export function viewAllFindings(
+  read: Read,
+  scope: Scope,
+  kind?: string,
+): Promise<Deferred<ShownFinding[]>> {
+  return deferred(findingList, read, scope, { kind });
+}
+
+type Input = FindingsInput & { params: SearchParams };
+
+async function deferred<Result>(
+  analysis: Analysis<Input, Result>,
+  read: Read,
+  scope: Scope,
+  params: SearchParams,
+): Promise<Deferred<Result>> {
+  const input = await loadFindingsInput(read, scope);
+  const {
+    inventories: [any],
+    guarded,
+  } = input;
+  // The inventories share their rules and addresses.
+  const own = any ? sizeOf({ rules: [...any.rulesById.values()], addresses: any.addresses }) : 0;
+  return defer(
+    analysis,
+    { ...input, params },
+    own + (guarded ? sizeOf(guarded) + guarded.bound.length : 0),
+  );
+}
+
+export const findingsPage: Analysis<Input, FindingsView> = { name: 'findingsPage', run: pageOf };
+
+export const firstFindings: Analysis<Input, FirstFindings> = {
+  name: 'firstFindings',
+  run(input) {
+    const all = listFindings(input);
+    return {
+      total: all.length,
+      first: all.slice(0, FIRST_FEW).map((finding) => presentFinding(input, finding, RULES_LISTED)),
+    };
+  },
+};
+
+export const findingList: Analysis<Input, ShownFinding[]> = {
+  name: 'findingList',
+  run: (input) =>
+    listFindings(input)
+      .filter(({ kind }) => (input.params.kind ?? kind) === kind)
+      .map((finding) => presentFinding(input, finding)),
+};
+
+async function pageOf({ params, ...input }: Input): Promise<FindingsView> {
+  const all = listFindings(input);
   const kind = FINDING_KINDS.find(({ name }) => name === firstParam(params, 'kind'))?.name;
   const chosen = all.filter((finding) => kind === undefined || finding.kind === kind);
   return {
@@ -45,16 +108,7 @@ export async function viewFindings(read: Read, params: SearchParams): Promise<Fi
       ({ skip, take }) =>
         chosen
           .slice(skip, skip + take)
-          .map((finding) => presentFinding(read, finding, RULES_LISTED)),
+          .map((finding) => presentFinding(input, finding, RULES_LISTED)),
     ),
-  };
-}
-
-/** The most urgent, of one security group or of all that the viewer owns. */
-export async function viewFirstFindings(read: Read, groupId?: string): Promise<FirstFindings> {
-  const all = await listFindings(read, { groupId });
-  return {
-    total: all.length,
-    first: all.slice(0, FIRST_FEW).map((finding) => presentFinding(read, finding, RULES_LISTED)),
   };
 }

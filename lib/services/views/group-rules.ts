@@ -12,6 +12,7 @@ import { meets } from '@/lib/policy/sets/edges';
 import { servicesOnPorts } from '@/lib/policy/sets/service-set';
 
 import { authorize, visibleTo } from '../access';
+import { type Analysis, defer, type Deferred, sizeOf } from '../analysis';
 import type { Read } from '../context';
 import { mapInputOf, viewMap } from './coverage';
 import { loadPolicy, type Policy } from './policy';
@@ -44,12 +45,26 @@ export interface AclRow {
   acl: Acl | undefined;
 }
 
+interface PageInput {
+  policy: Policy;
+  params: SearchParams;
+}
+
 export async function viewGroupRules(
   read: Read,
   groupId: string,
   params: SearchParams,
-): Promise<GroupRules> {
+): Promise<Deferred<GroupRules>> {
   const policy = await policyOf(read, groupId);
+  return defer(groupRules, { policy, params }, sizeOf(policy));
+}
+
+export const groupRules: Analysis<PageInput, GroupRules> = {
+  name: 'groupRules',
+  run: rulesAndMaps,
+};
+
+async function rulesAndMaps({ policy, params }: PageInput): Promise<GroupRules> {
   const input = mapInputOf(policy);
   const rules = await pageOf(policy, params, (rule) => ({
     id: rule.id,

@@ -1,15 +1,16 @@
 import type { Prisma } from '@/lib/db/database';
-import type { CaptionedCoverage, MapInput } from '@/lib/policy/coverage/captions';
+import type { CaptionedCoverage } from '@/lib/policy/coverage/captions';
 import { formatAddress, parseAddress } from '@/lib/policy/prefix';
 import type { Direction } from '@/lib/policy/rule';
 
 import { authorize, byId, notFound, ownedBy, usableBy, visibleTo } from '../access';
+import { type Analysis, defer, type Deferred, sizeOf } from '../analysis';
 import type { Read } from '../context';
 import { DEFAULT_GROUP_NAME } from '../security-groups/default-group';
 import { mapInputOf, viewMap } from './coverage';
 import { type Listing, loadListing, ownScopes } from './listing';
 import { byLabel } from './matching';
-import { loadPolicy } from './policy';
+import { loadPolicy, type Policy } from './policy';
 import { type Choice, toChoice } from './rule-editor';
 import { type ObjectSummary, summarize, WITH_PROJECT } from './summary';
 import { containing, type SearchParams } from './table-query';
@@ -63,24 +64,31 @@ export async function viewInterface(read: Read, id: string): Promise<InterfaceRo
 }
 
 /** Over all the groups of an interface that `viewInterface` gave. */
-export async function interfaceMapInput(
-  read: Read,
-  { groups, isFiltered }: InterfaceRow,
-): Promise<MapInput> {
-  return mapInputOf(
-    await loadPolicy(read, { security_group_id: { in: groups.map(({ id }) => id) } }),
-    isFiltered,
-  );
+export function loadInterfacePolicy(read: Read, { groups }: InterfaceRow): Promise<Policy> {
+  return loadPolicy(read, { security_group_id: { in: groups.map(({ id }) => id) } });
 }
+
+type Maps = Record<Direction, CaptionedCoverage>;
 
 export async function viewInterfaceCoverage(
   read: Read,
   row: InterfaceRow,
   params: SearchParams = {},
-): Promise<Record<Direction, CaptionedCoverage>> {
-  const input = await interfaceMapInput(read, row);
-  return { ingress: viewMap(input, 'ingress', params), egress: viewMap(input, 'egress', params) };
+): Promise<Deferred<Maps>> {
+  const policy = await loadInterfacePolicy(read, row);
+  return defer(interfaceMaps, { policy, isFiltered: row.isFiltered, params }, sizeOf(policy));
 }
+
+export const interfaceMaps: Analysis<
+  { policy: Policy; isFiltered: boolean; params: SearchParams },
+  Maps
+> = {
+  name: 'interfaceMaps',
+  run({ policy, isFiltered, params }) {
+    const input = mapInputOf(policy, isFiltered);
+    return { ingress: viewMap(input, 'ingress', params), egress: viewMap(input, 'egress', params) };
+  },
+};
 
 export async function viewInterfaceChoices(
   read: Read,

@@ -11,6 +11,7 @@ import { groupBy } from '@/lib/policy/group-by';
 import type { Family } from '@/lib/policy/prefix';
 
 import { authorize, ownedBy } from '../access';
+import { type Analysis, defer, type Deferred, sizeOf } from '../analysis';
 import type { Read } from '../context';
 import { unshuttableAmong } from '../hosts/placement';
 import { loadPolicy, type Policy } from './policy';
@@ -44,13 +45,19 @@ interface Combination {
   interfaces: Named[];
 }
 
+interface OverviewInput extends Pick<Overview, 'interfaces' | 'groups'> {
+  policy: Policy;
+  combinations: Combination[];
+  params: SearchParams;
+}
+
 type Found = Opening & { combination: Combination; index: number };
 type Alike = [Found, ...Found[]];
 
 const INTERFACES_NAMED = 6;
 
 /** Of the actor's project; for an operator, of all. Costs by distinct combination of groups. */
-export async function viewOverview(read: Read, params: SearchParams): Promise<Overview> {
+export async function viewOverview(read: Read, params: SearchParams): Promise<Deferred<Overview>> {
   authorize(read, 'policy:read');
   const inUse = { memberships: { some: { interface: ownedBy(read.actor) } } };
   const { interfaces, combinations } = await loadInterfaces(read);
@@ -70,6 +77,22 @@ export async function viewOverview(read: Read, params: SearchParams): Promise<Ov
     security_group: inUse,
   });
 
+  return defer(
+    overview,
+    { policy, interfaces, combinations, groups, params },
+    sizeOf(policy) * combinations.length,
+  );
+}
+
+export const overview: Analysis<OverviewInput, Overview> = { name: 'overview', run: overviewOf };
+
+async function overviewOf({
+  policy,
+  interfaces,
+  combinations,
+  groups,
+  params,
+}: OverviewInput): Promise<Overview> {
   const found = openingsOf(combinations, policy);
   const rows = gather(found).sort(([a], [b]) => compareOpenings(a, b));
   const query = parseTableQuery(params, ['service']);

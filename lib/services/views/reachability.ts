@@ -15,6 +15,7 @@ import type { Direction } from '@/lib/policy/rule';
 import { combineEdges, DIFFERENCE } from '@/lib/policy/sets/edges';
 
 import { authorize, ownedBy } from '../access';
+import { type Analysis, defer, type Deferred, sizeOf } from '../analysis';
 import type { Read } from '../context';
 import { fieldError } from '../errors';
 import { knownAddresses } from './known-addresses';
@@ -49,6 +50,8 @@ export interface Selection extends Record<Direction, CellRule[]> {
   from: Party;
   to: Party;
   cell: Cell | null;
+  /** How many more there are than are listed. */
+  moreRules: Record<Direction, number>;
 }
 
 export interface Reachability {
@@ -67,6 +70,15 @@ export interface ReachabilityQuery {
   q: string;
   from?: string;
   to?: string;
+  /** How many rules of each side of the selection to list. */
+  mostRules?: number;
+}
+
+interface ReachabilityInput extends Pick<Read, 'limits'> {
+  policy: Policy;
+  members: Member[];
+  groups: Omit<Party, 'memberCount'>[];
+  query: ReachabilityQuery;
 }
 
 const NOT_GROUPS = [
@@ -78,16 +90,34 @@ const NOT_GROUPS = [
 export async function viewReachability(
   read: Read,
   query: ReachabilityQuery,
-): Promise<Reachability> {
+): Promise<Deferred<Reachability>> {
   authorize(read, 'policy:read');
-  const { family } = query;
   const groups = await loadGroups(read, query.q);
   const policy = await loadPolicy(read, { security_group: await inForce(read) });
+  const known = { ...policy, addresses: await knownAddresses(read, policy) };
+  const members = await loadMembers(read);
+  return defer(
+    reachability,
+    { policy: known, members, groups, query, limits: read.limits },
+    sizeOf(known) + members.length ** 2,
+  );
+}
+
+export const reachability: Analysis<ReachabilityInput, Reachability> = {
+  name: 'reachability',
+  run: reachabilityOf,
+};
+
+function reachabilityOf({
+  policy,
+  members,
+  groups,
+  query,
+  limits,
+}: ReachabilityInput): Reachability {
+  const { family } = query;
   const shown = new Set([INTERNET, UNFILTERED, ...groups.map(({ id }) => id)]);
-  const peers = peersOf(
-    { ...policy, addresses: await knownAddresses(read, policy), members: await loadMembers(read) },
-    family,
-  )
+  const peers = peersOf({ ...policy, members }, family)
     .map((peer) => ({ ...peer, parties: peer.parties.filter((id) => shown.has(id)) }))
     .filter((peer) => peer.parties.length > 0);
 
@@ -99,12 +129,12 @@ export async function viewReachability(
       memberCount: party.id === INTERNET ? 0 : (counts.get(party.id) ?? 0),
     }));
   refuseAbove(
-    read.limits.matrixGroups,
+    limits.matrixGroups,
     parties.filter(({ kind }) => kind === 'security_group').length,
     'groups',
   );
   const kinds = peers.filter((peer) => !peer.parties.includes(INTERNET));
-  refuseAbove(read.limits.matrixPeers, kinds.length, 'interfaces that the rules tell apart');
+  refuseAbove(limits.matrixPeers, kinds.length, 'interfaces that the rules tell apart');
 
   const matrix = matrixOf(peers);
   const describe = cellDescriber(family);
@@ -116,7 +146,12 @@ export async function viewReachability(
     cells: parties.map((sender) => parties.map((receiver) => cellAt(sender, receiver))),
     memberless: groups.filter(({ id }) => !counts.has(id)),
     selection: from &&
-      to && { from, to, cell: cellAt(from, to), ...rulesOf(peers, from, to, policy) },
+      to && {
+        from,
+        to,
+        cell: cellAt(from, to),
+        ...rulesOf(peers, from, to, policy, query.mostRules),
+      },
   };
 }
 
@@ -194,17 +229,23 @@ function rulesOf(
   from: Party,
   to: Party,
   { names }: Policy,
-): Record<Direction, CellRule[]> {
+  most = Infinity,
+): Omit<Selection, 'from' | 'to' | 'cell'> {
   const present = (involved: Involved[]): CellRule[] =>
     involved
+      .toSorted((a, b) => Number(b.isMatched) - Number(a.isMatched))
+      .slice(0, most)
       .map(({ rule, isMatched }) => ({
         id: rule.id,
         groupId: rule.groupId,
         groupName: names.get(rule.groupId) ?? '',
         sentence: describeRule(rule, names),
         isMatched,
-      }))
-      .sort((a, b) => Number(b.isMatched) - Number(a.isMatched));
+      }));
   const { egress, ingress } = rulesBehind(peers, from.id, to.id);
-  return { egress: present(egress), ingress: present(ingress) };
+  const moreRules = {
+    egress: Math.max(egress.length - most, 0),
+    ingress: Math.max(ingress.length - most, 0),
+  };
+  return { egress: present(egress), ingress: present(ingress), moreRules };
 }

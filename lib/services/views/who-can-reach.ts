@@ -8,6 +8,7 @@ import { asSource, remoteKey } from '@/lib/policy/remote-key';
 import { type Match, matchesOf, type Question } from '@/lib/policy/who-can-reach';
 
 import { authorize } from '../access';
+import { type Analysis, defer, type Deferred, sizeOf } from '../analysis';
 import type { Read } from '../context';
 import { loadPolicy, type Policy } from './policy';
 import { inForce, LABELS, type Named, named, running } from './running';
@@ -47,40 +48,51 @@ export interface Answer {
 const EXPOSURES: readonly Exposure[] = ['public', 'private', 'group'];
 
 /** Who the ingress rules admit, on the actor's running interfaces; for an operator, on all. */
-export async function whoCanReach(read: Read, question: Question): Promise<Answer> {
+export async function whoCanReach(read: Read, question: Question): Promise<Deferred<Answer>> {
   authorize(read, 'policy:read');
-  const policy = await loadPolicy(read, {
-    direction: 'ingress',
-    security_group: await inForce(read),
-  });
-  const matches = matchesOf(policy, question, policy.concealed);
-  const groupIds = [...new Set(matches.map(({ rule }) => rule.groupId))];
-  const groups = await read.db.securityGroup.findMany({
-    where: { id: { in: groupIds } },
-    select: LABELS,
-  });
-  const groupsById = new Map(groups.map((group) => [group.id, named(read, group)]));
-
-  const inOne = { security_group_id: { in: groupIds } };
+  const inUse = await inForce(read);
+  const policy = await loadPolicy(read, { direction: 'ingress', security_group: inUse });
+  const groups = await read.db.securityGroup.findMany({ where: inUse, select: LABELS });
   const rows = await read.db.interface.findMany({
-    where: {
-      ...(await running(read)),
-      OR: [{ port_security_enabled: false }, { memberships: { some: inOne } }],
+    where: await running(read),
+    select: {
+      ...LABELS,
+      port_security_enabled: true,
+      memberships: { select: { security_group_id: true } },
     },
-    select: { ...LABELS, port_security_enabled: true, memberships: { where: inOne } },
     orderBy: [{ port_security_enabled: 'asc' }, { name: 'asc' }, { id: 'asc' }],
   });
-  return {
-    sources: [...groupBy(matches, ({ rule }) => remoteKey(rule.remote)).values()]
-      .map((same) => toSource(same, groupsById, policy))
-      .sort((a, b) => rankOf(a) - rankOf(b)),
-    interfaces: rows.map((row) => ({
-      ...named(read, row),
-      portSecurity: row.port_security_enabled,
-      groupIds: row.memberships.map((membership) => membership.security_group_id),
-    })),
-  };
+  const interfaces = rows.map((row) => ({
+    ...named(read, row),
+    portSecurity: row.port_security_enabled,
+    groupIds: row.memberships.map((membership) => membership.security_group_id),
+  }));
+  return defer(
+    reachingSources,
+    { policy, question, groups: groups.map((group) => named(read, group)), interfaces },
+    sizeOf(policy),
+  );
 }
+
+export const reachingSources: Analysis<
+  { policy: Policy; question: Question; groups: Named[]; interfaces: ReachedInterface[] },
+  Answer
+> = {
+  name: 'whoCanReach',
+  run({ policy, question, groups, interfaces }) {
+    const matches = matchesOf(policy, question, policy.concealed);
+    const open = new Set(matches.map(({ rule }) => rule.groupId));
+    const groupsById = new Map(groups.map((group) => [group.id, group]));
+    return {
+      sources: [...groupBy(matches, ({ rule }) => remoteKey(rule.remote)).values()]
+        .map((same) => toSource(same, groupsById, policy))
+        .sort((a, b) => rankOf(a) - rankOf(b)),
+      interfaces: interfaces
+        .map((each) => ({ ...each, groupIds: each.groupIds.filter((id) => open.has(id)) }))
+        .filter(({ portSecurity, groupIds }) => !portSecurity || groupIds.length > 0),
+    };
+  },
+};
 
 function toSource(
   matches: [Match, ...Match[]],

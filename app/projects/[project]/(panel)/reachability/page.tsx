@@ -10,7 +10,7 @@ import { Tabs } from '@/components/ui/tabs';
 import { familyOf } from '@/lib/policy/rule';
 import { isServiceError } from '@/lib/services/errors';
 import { viewReachability } from '@/lib/services/views/reachability';
-import { choiceParam, filterText, firstParam } from '@/lib/services/views/table-query';
+import { choiceParam, filterText, firstParam, PAGE_SIZE } from '@/lib/services/views/table-query';
 
 export const metadata: Metadata = { title: 'Reachability' };
 
@@ -27,6 +27,7 @@ export default async function ReachabilityPage({
     q,
     from: firstParam(params, 'from'),
     to: firstParam(params, 'to'),
+    mostRules: PAGE_SIZE,
   };
   const view = await loadPage((read) => viewReachability(read, query)).catch((error: unknown) => {
     if (isServiceError(error) && error.code === 'LimitExceeded') return error.message;

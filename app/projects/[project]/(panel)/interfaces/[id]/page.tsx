@@ -47,15 +47,15 @@ export default async function InterfacePage(props: ObjectPageProps): Promise<Rea
   const id = await idOfPage(props);
   const params = await props.searchParams;
   const { panel } = params;
-  const { row, stored, ingress, egress, choices } = await loadPage(async (read) => {
+  const { row, stored, choices } = await loadPage(async (read) => {
     const row = await viewInterface(read, id);
     return {
       row,
       stored: await getInterface(read, id),
-      ...(await viewInterfaceCoverage(read, row, params)),
       choices: panel === 'edit' && (await viewInterfaceChoices(read, row.project_id)),
     };
   });
+  const { ingress, egress } = await loadPage((read) => viewInterfaceCoverage(read, row, params));
   const { host, ...place } = await loadPage((read) => viewInterfacePlace(read, id));
   const ovn = await currentRuntime().enforcement.foreignPorts();
   const adoption = await loadPage((read) => viewInterfaceAdoption(read, ovn, id));
