@@ -3,6 +3,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 
 import { type Lab, startLab } from '@/lib/lab';
 
+import { layCable } from '../support/cable';
 import { range } from '../support/client';
 import { agentOf, enrolHost, startAgent } from '../support/hosts';
 import { type Postgres, startPostgres } from '../support/postgres';
@@ -78,6 +79,41 @@ test.each(['restarts', 'hands over to another'])(
     expect(await lab.nbctl('list', 'NB_Global')).not.toContain('left-to-agents');
   },
 );
+
+test("what passed under someone else's edit is cut before the repair reads enforced", async () => {
+  const { lab, settings, servers, group, open } = await startSite([KEPT]);
+  await servers.pop()!.stop();
+  const toOvn = await layCable(() => lab.northbound.replace('unix:', ''));
+  const ovn = { ...settings.ovn, northbound: `tcp:127.0.0.1:${toOvn.port}` };
+  const server = await startTestServer({ ...settings, ovn });
+  servers.push(server);
+  const toServer = await layCable(() => Number(new URL(server.url).port));
+  const { token } = await enrolHost(server.admin, 'hv2');
+  const agent = await startAgent(lab.hypervisor('hv2'), `http://127.0.0.1:${toServer.port}`, token);
+  onTestFinished(async () => {
+    await agent.stop();
+    await Promise.all([toOvn.close(), toServer.close()]);
+  });
+  const status = () => server.admin.status('security_group', group);
+  await expect.poll(async () => (await agentOf(server.admin, 'hv2')).state).toBe('live');
+  await reaches('enforced', server.admin, 'security_group', group);
+
+  const label = 'external_ids:"portcullis:purpose"=deny-ingress';
+  const deny = (await lab.nbctl('--bare', '--columns=_uuid', 'find', 'ACL', label)).trim();
+  toOvn.silence();
+  await lab.nbctl('--wait=hv', 'set', 'ACL', deny, 'action=allow-related');
+  const streams = await open([DOOMED, KEPT]);
+  toServer.silence();
+  toOvn.mend();
+  await lab.nbctl('wait-until', 'ACL', deny, 'action=drop');
+  await lab.nbctl('--wait=hv', 'sync');
+  await expect.poll(async () => (await status()).reason).toMatch(/the agent on hv2|^Confirmed/);
+  expect((await status()).state).toBe('applied');
+
+  toServer.mend();
+  await reaches('enforced', server.admin, 'security_group', group);
+  expect(await streams.fromServer()).toEqual([nameOf(KEPT)]);
+});
 
 test('with no agent, a move to stateless groups ends exactly the replies that no rule admits', async () => {
   const services = [DOOMED, TCP, PING];

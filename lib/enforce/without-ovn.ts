@@ -17,6 +17,7 @@ export function withoutOvn({ notify }: BackendParts, hasHosts: () => boolean): O
       locate: () => new Map(),
       onMove: () => {},
       installed: () => new Map(),
+      awaitedSweeps: () => new Map(),
       affectedBy: () => () => false,
     },
     chassis: () => [],

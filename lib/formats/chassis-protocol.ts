@@ -47,6 +47,8 @@ export const chassisOrders = z.object({
 
 const portReport = z.object({
   version: short,
+  /** The `sequence` of the orders under which its connections were last looked at. */
+  sequence: z.number().optional(),
   /** Why its forbidden connections could not all be cut. */
   failure: sentence.optional(),
 });

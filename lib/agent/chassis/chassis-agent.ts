@@ -98,7 +98,8 @@ export class ChassisAgent {
       const { name, version, ticket } = port;
       const swept = this.swept.get(name);
       const isDone = this.guarded.get(name) === port.isGuarded && isSweptFor(port, swept);
-      return isDone && ticket !== null ? [[name, { version, failure: swept?.failure }]] : [];
+      const state = { version, sequence: swept?.sequence ?? undefined, failure: swept?.failure };
+      return isDone && ticket !== null ? [[name, state]] : [];
     });
     return {
       name: this.identity.name.slice(0, LONGEST_NAME),

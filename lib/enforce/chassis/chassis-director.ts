@@ -80,6 +80,7 @@ export class ChassisDirector {
   }
 
   private unsettledOn({ ports, report }: Located): [id: string, Delay][] {
+    const awaited = this.ovn.awaitedSweeps(report.name);
     return ports.flatMap(({ id, name, isBound }): [string, Delay][] => {
       if (!isBound) return [];
       const [entry, done] = [this.book.get(id), report.done[name]];
@@ -87,6 +88,7 @@ export class ChassisDirector {
       if (!isFresh || !done || done.version !== entry.compiled?.port.version) {
         return [[id, 'cutting']];
       }
+      if ((done.sequence ?? 0) < (awaited.get(name) ?? 0)) return [[id, 'cutting']];
       return done.failure ? [[id, 'failed']] : [];
     });
   }

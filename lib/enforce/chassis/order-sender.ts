@@ -29,15 +29,20 @@ export class OrderSender {
       const entry = this.book.get(port.id);
       return entry?.compiled ? { ...port, ...entry, compiled: entry.compiled } : [];
     });
-    const toAsk = entries.filter(
-      (each) => !each.isStale && (isPulse || before.get(each.name)?.ticket !== each.ticket),
-    );
+    const awaited = this.ovn.awaitedSweeps(name);
+    const isBehind = ({ name, ticket }: (typeof entries)[number]): boolean =>
+      before.get(name)?.ticket !== ticket ||
+      (before.get(name)?.sequence ?? 0) < (awaited.get(name) ?? 0);
+    const toAsk = entries.filter((each) => !each.isStale && (isPulse || isBehind(each)));
     const asked = new Set(toAsk.map(({ id }) => id));
     const installed = this.ovn.installed(name, [...asked]);
 
     const ports = entries.map(({ id, name, ticket, compiled }): ChassisPort => {
       const held = before.get(name)?.ticket === ticket ? before.get(name) : undefined;
-      const sequence = (asked.has(id) ? installed.get(id) : held?.sequence) ?? null;
+      const covering = installed.get(id);
+      // A change that was taken back before it reached OVN left the port's rows, and their number, alone.
+      const fresh = covering && Math.max(covering, awaited.get(name) ?? 0);
+      const sequence = (asked.has(id) ? fresh : held?.sequence) ?? null;
       const isGranted = held !== undefined || sequence !== null;
       return { ...compiled.port, name, sequence, ticket: isGranted ? ticket : null };
     });

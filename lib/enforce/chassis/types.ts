@@ -17,6 +17,11 @@ export interface OvnPorts {
   onMove(listener: () => void): void;
   /** For each interface whose saved rules the chassis has installed, the `nb_cfg` that covers them. */
   installed(chassis: string, ids: readonly string[]): Map<string, number>;
+  /**
+   * By port name: the `nb_cfg` from which on a sweep counts. The repair of someone's edit closes
+   * connections too, and leaves the port's policy, and so its version, as it was.
+   */
+  awaitedSweeps(chassis: string): ReadonlyMap<string, number>;
   /** Gives a test for the interfaces whose traffic the subject decides. */
   affectedBy(subject: Enforced): (id: string) => boolean;
 }

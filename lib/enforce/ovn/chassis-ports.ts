@@ -3,6 +3,7 @@ import { objectKey } from '@/lib/compile/object-key';
 import type { LocatedPort, OvnPorts } from '../chassis/types';
 import type { Finding, Subject } from '../types';
 import type { AdoptedPorts } from './adoption/adopted-ports';
+import type { Cuts } from './cuts/cuts';
 import type { DesiredState } from './desired';
 import { groupsBehind, type Survey } from './progress';
 import type { Southbound } from './southbound';
@@ -16,6 +17,7 @@ interface ChassisPortParts {
   desired: DesiredState;
   adopted: AdoptedPorts;
   southbound: Southbound | undefined;
+  cuts: Pick<Cuts, 'awaitedSweeps'>;
   examine(subjects: readonly Subject[]): Examined[];
 }
 
@@ -58,6 +60,10 @@ export class ChassisPorts implements OvnPorts {
         finding.status.confirmed.includes(chassis) ? [[ids[index] as string, survey.sequence]] : [],
       ),
     );
+  }
+
+  awaitedSweeps(chassis: string): ReadonlyMap<string, number> {
+    return this.parts.cuts.awaitedSweeps(chassis);
   }
 
   affectedBy({ kind, id }: Subject): (id: string) => boolean {

@@ -209,7 +209,7 @@ export function enforceOnOvn(
   };
 
   return {
-    ports: new ChassisPorts({ desired, adopted, southbound, examine }),
+    ports: new ChassisPorts({ desired, adopted, southbound, cuts, examine }),
     activeInterfaces: adopted.interfacesOf(southbound?.activeInterfaces ?? new Set()),
     foreignPorts: adopted,
     // Two servers may see OVN at different moments, and would undo each other.

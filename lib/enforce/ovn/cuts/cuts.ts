@@ -6,7 +6,7 @@ import { isNoTraffic, NO_TRAFFIC, type TrafficSet } from '@/lib/policy/sets/traf
 
 import type { DesiredState } from '../desired';
 import type { Differences } from '../differences';
-import type { LiveRows, NorthboundChange } from '../northbound';
+import { globalRow, type LiveRows, type NorthboundChange } from '../northbound';
 import type { NoteLabels } from '../note';
 import { isNetwork } from '../rosters';
 import type { Southbound } from '../southbound';
@@ -84,13 +84,14 @@ export class Cuts {
       (port) =>
         live.table('Logical_Switch_Port').has(port) || (mayHaveChanged && this.isBound(port)),
     );
+    const openAt = globalRow(live)?.nb_cfg ?? 0;
     const losing = this.left.takeAbandoned();
     const unserved = new Set(this.withoutAgent(known));
     const placed = known.filter((port) => unserved.has(port) || this.chassisOf(port));
     for (const [port, lost] of change.lossesOf(placed)) {
       const [chassis, earlier] = [this.chassisOf(port), losing.get(port)];
       if (unserved.has(port)) losing.set(port, earlier ? uniteLost(earlier, lost) : lost);
-      else if (chassis && !isNothing(lost)) this.left.add(chassis, port, lost);
+      else if (chassis && !isNothing(lost)) this.left.add(chassis, port, { lost, openAt });
     }
     const withCuts = this.mustRevise ? ofPorts.keys() : change.changedAmong(ofPorts);
     const ports = new Set([...losing.keys(), ...withCuts]);
@@ -137,6 +138,14 @@ export class Cuts {
   /** The ports that the next write must cut, because their agent went before it had. */
   due(): string[] {
     return this.left.abandoned();
+  }
+
+  /** By port name: the first `nb_cfg` at which the chassis's agent can find all that it must cut. */
+  awaitedSweeps(chassis: string): Map<string, number> {
+    const issued = globalRow(this.parts.live)?.nb_cfg ?? 0;
+    // A higher number is from before the count went back, and would never be reached.
+    const reachable = [...this.left.on(chassis)].filter(([, { openAt }]) => openAt <= issued);
+    return new Map(reachable.map(([port, { openAt }]) => [this.nameOf(port), openAt + 1]));
   }
 
   /** What the next write must tell other servers of the connections that are left to agents. */

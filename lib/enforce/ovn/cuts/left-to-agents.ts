@@ -17,14 +17,20 @@ export const uniteLost = rememberedPair((a: Lost, b: Lost): Lost => ({
   egress: unionTraffic([a.egress, b.egress]),
 }));
 
+interface Uncut {
+  lost: Lost;
+  /** The last `nb_cfg` under which it may have passed. */
+  openAt: number;
+}
+
 const noteEntry = z.object({
   lost: z.object({ ingress: labelledTraffic, egress: labelledTraffic }),
-  ports: z.array(z.tuple([z.string(), z.string()])),
+  ports: z.array(z.tuple([z.string(), z.string(), z.int()])),
 });
 
 /** What ports have lost that their chassis's agent has yet to cut. If the agent goes first, OVN must. */
 export class LeftToAgents {
-  private readonly byChassis = new Map<string, Map<string, Lost>>();
+  private readonly byChassis = new Map<string, Map<string, Uncut>>();
   private readonly stored: Note<z.infer<typeof noteEntry>>;
   /** `byChassis` as the note's text, until it changes. */
   private printed: { text: string | undefined } | undefined;
@@ -43,7 +49,7 @@ export class LeftToAgents {
     if (this.printed && this.printed.text === text) return;
     this.byChassis.clear();
     for (const { lost, ports } of this.stored.read()) {
-      for (const [chassis, port] of ports) this.add(chassis, port, lost);
+      for (const [chassis, port, openAt] of ports) this.add(chassis, port, { lost, openAt });
     }
     this.printed = { text };
   }
@@ -53,11 +59,16 @@ export class LeftToAgents {
     return this.stored.changeTo(this.printed.text);
   }
 
-  add(chassis: string, port: string, lost: Lost): void {
+  add(chassis: string, port: string, { lost, openAt }: Uncut): void {
     this.printed = undefined;
-    const ports = this.byChassis.get(chassis) ?? new Map<string, Lost>();
-    const before = ports.get(port);
-    this.byChassis.set(chassis, ports.set(port, before ? uniteLost(before, lost) : lost));
+    const ports = this.byChassis.get(chassis) ?? new Map<string, Uncut>();
+    const before = ports.get(port)?.lost;
+    ports.set(port, { lost: before ? uniteLost(before, lost) : lost, openAt });
+    this.byChassis.set(chassis, ports);
+  }
+
+  on(chassis: string): ReadonlyMap<string, Uncut> {
+    return this.byChassis.get(chassis) ?? new Map();
   }
 
   /** The ports whose agent has gone. */
@@ -71,7 +82,8 @@ export class LeftToAgents {
     const taken = new Map<string, Lost>();
     for (const [chassis, ports] of this.byChassis) {
       if (this.hasAgent(chassis)) continue;
-      for (const [port, lost] of ports) taken.set(port, uniteLost(taken.get(port) ?? lost, lost));
+      for (const [port, { lost }] of ports)
+        taken.set(port, uniteLost(taken.get(port) ?? lost, lost));
       this.byChassis.delete(chassis);
       this.printed = undefined;
     }
@@ -92,11 +104,11 @@ export class LeftToAgents {
 
   private print(): string | undefined {
     const all = [...this.byChassis].flatMap(([chassis, ports]) =>
-      [...ports].map(([port, lost]) => ({ chassis, port, lost })),
+      [...ports].map(([port, uncut]) => ({ chassis, port, ...uncut })),
     );
     const entries = [...groupBy(all, ({ lost }) => lost)].map(([{ ingress, egress }, same]) => ({
       lost: { ingress: labelTraffic(ingress), egress: labelTraffic(egress) },
-      ports: same.map(({ chassis, port }) => [chassis, port]),
+      ports: same.map(({ chassis, port, openAt }) => [chassis, port, openAt]),
     }));
     return noteText(entries);
   }
