@@ -141,7 +141,7 @@ async function onTheCommonGroup(sites: Pair): Promise<Figure[]> {
   const admitAll = async (site: Site): Promise<void> => {
     const { baseGroupId } = site.samples;
     const rule = await site.member.addRule(baseGroupId, { remote_group_id: baseGroupId });
-    await site.holds('ACL', rule.id);
+    await site.holdsRule(rule.id);
   };
   const first = [
     milliseconds('All admit all: create that rule', await timed(() => admitAll(sites[0]))),

@@ -91,13 +91,13 @@ export class Connection {
   }
 }
 
-/** Complete once `count` ACLs name one of the ports. */
+/** Complete once ACLs name the ports `count` times. One ACL may name several. */
 export function aclsNaming(ports: readonly number[], count = ports.length): Arrival {
   const wanted = new Set(ports.map(String));
   const seen = new Set<string>();
   return (change) => {
     const words = change.table === 'ACL' ? change.row.match.split(/[\s{},()]+/) : [];
-    if (words.some((word) => wanted.has(word))) seen.add(change.uuid);
+    for (const word of words) if (wanted.has(word)) seen.add(`${change.uuid} ${word}`);
     return seen.size === count;
   };
 }

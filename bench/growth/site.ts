@@ -5,6 +5,7 @@ import path from 'node:path';
 import { Client } from '@/e2e/support/client';
 import { ovnOf } from '@/e2e/support/server';
 import { bundleProgram } from '@/lib/helper-programs';
+import { RULE_KEY } from '@/lib/compile/ovn/groups';
 import { type Lab, startLab } from '@/lib/lab';
 import { OvsdbClient } from '@/lib/ovsdb';
 import { packageRoot } from '@/lib/package-root';
@@ -20,13 +21,14 @@ import type { Commands } from './server-process';
 const PROGRAM = path.join(packageRoot(), 'test-results/growth-server.mjs');
 /** A full sync keeps ovsdb-server from answering probes, and a reconnect would swallow the update. */
 const NORTHBOUND = { database: 'OVN_Northbound', probeIntervalMs: 300_000 };
-const WATCHED = { ACL: { match: 'string' }, Logical_Switch_Port: { name: 'string' } } as const;
+const WATCHED = { ACL: { external_ids: 'map' }, Logical_Switch_Port: { name: 'string' } } as const;
 
 /** One installation: a database, OVN's two databases with nothing reading them, and a server. */
 export class Site {
   samples!: Samples;
   member!: Client;
   private url = '';
+  private readonly ruleIds = new Set<string>();
   private readonly settings: Settings;
   private readonly watcher: OvsdbClient<typeof WATCHED>;
   private readonly child: ChildProcess;
@@ -40,6 +42,11 @@ export class Site {
     this.settings = { ...common, dataDir: lab.dir, databaseUrl, ovn: ovnOf(lab) };
     const remote = lab.northbound;
     this.watcher = new OvsdbClient({ ...NORTHBOUND, remote, tables: WATCHED });
+    this.watcher.on('update', (changes) => {
+      const acls = changes.flatMap((change) => (change.table === 'ACL' ? change.row : []));
+      const ids = acls.flatMap((acl) => acl.external_ids.get(RULE_KEY)?.split(' ') ?? []);
+      for (const id of ids) this.ruleIds.add(id);
+    });
     this.child = fork(PROGRAM, { execArgv: ['--expose-gc'], serialization: 'advanced' });
     this.child.on('exit', () => this.exited.abort('The server process ended.'));
   }
@@ -98,6 +105,10 @@ export class Site {
   /** Resolves once the northbound database has the row. */
   async holds(table: keyof typeof WATCHED, uuid: string): Promise<void> {
     while (!this.watcher.table(table).has(uuid)) await this.nextTransaction();
+  }
+
+  async holdsRule(id: string): Promise<void> {
+    while (!this.ruleIds.has(id)) await this.nextTransaction();
   }
 
   async nextTransaction(): Promise<void> {

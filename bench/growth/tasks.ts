@@ -14,7 +14,7 @@ const API_PAGE = 50;
 
 async function openPort(site: Site, groupId: string, turn: number): Promise<void> {
   const rule = await site.member.addRule(groupId, only(FIRST_PORT + 2 * turn));
-  await site.holds('ACL', rule.id);
+  await site.holdsRule(rule.id);
 }
 
 /** Each runs from the HTTP request until its rows are in the northbound database. */

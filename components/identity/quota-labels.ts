@@ -9,6 +9,7 @@ const LABELS: Record<QuotaResource, string> = {
   network: 'Networks',
   subnet: 'Subnets',
   rbac_policy: 'Shares',
+  flow: 'Flows on one switch',
 };
 
 export const QUOTA_LABELS = Object.entries(LABELS) as [QuotaResource, string][];

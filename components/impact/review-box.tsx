@@ -9,6 +9,7 @@ import { Notice } from '@/components/ui/notice';
 import { CheckboxField } from '@/components/ui/toggles';
 
 import { ChangeMap } from './change-map';
+import { FlowCostLine } from './flow-cost-line';
 import { ImpactSummary } from './impact-summary';
 import type { ReviewState } from './use-review';
 
@@ -41,6 +42,7 @@ export function ReviewBox({ review }: { review: ReviewState | undefined }): Reac
       >
         <div aria-live="polite" className="px-3 py-2.5">
           <ImpactSummary impact={impact} projectId={projectId} />
+          {impact.flows && <FlowCostLine {...impact.flows} />}
         </div>
         {maps.map((map) => (
           <ChangeMap key={map.coverage.direction} {...map} />

@@ -12,15 +12,16 @@ import type { TablePage } from '@/lib/services/views/table-query';
 
 export function AclsCard({ acls }: { acls: TablePage<AclRow> }): ReactNode {
   return (
-    <Card title="Compiled ACLs" description="What OVN is given: one for each rule" flush>
+    <Card title="Compiled ACLs" description="What OVN is given. Similar rules share one" flush>
       <ul className="divide-y *:px-4 *:py-3">
-        {acls.rows.map(({ id, sentence, acl, flows }) => (
+        {acls.rows.map(({ id, sentence, acl, sharedWith, flows }) => (
           <li key={id} className="space-y-2">
             <div className="flex flex-wrap items-baseline justify-between gap-x-4 gap-y-1">
               <RuleSentence sentence={sentence} />
               {acl && (
                 <span className="font-mono text-xs text-faint">
                   {acl.direction} {acl.priority} {acl.action}
+                  {sharedWith > 0 && `, one ACL for ${(sharedWith + 1).toLocaleString('en')} rules`}
                 </span>
               )}
             </div>

@@ -12,6 +12,9 @@ test('an edit shows what opens and closes, in words and on the map', async ({ pa
   await expect(editor.impact).toContainText('Opens TCP 8100-8199 from address group offices');
   await expect(editor.impact).toContainText('Closes TCP 8000-8049 from address group offices');
   await expect(editor.impact).toContainText('On 2 interfaces: web-1, web-2');
+  await expect(editor.impact).toContainText(
+    /busiest switch: about [\d,]+ of 200,000 \(\d+ (more|fewer)\)/,
+  );
   await expect(editor.impact.getByRole('button', { name: 'TCP 8100-8199, opens' })).toBeVisible();
   await expect(editor.impact.getByRole('button', { name: 'TCP 8000-8049, closes' })).toBeVisible();
   await expectAccessible(page);

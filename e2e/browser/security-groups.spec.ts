@@ -18,6 +18,9 @@ test('a group shows its rules, members, users and ACLs', async ({ page, signInAs
   await expect(page.getByRole('region', { name: 'Used by' })).toContainText('from group web');
   await page.getByRole('link', { name: 'ACLs' }).click();
   await expect(page.getByText('ip6 && tcp && (tcp.dst == {80, 443})')).toBeVisible();
+  await expect(
+    page.getByText(/^About [\d,]+ on one switch, of the project's 200,000$/),
+  ).toBeVisible();
   await expectAccessible(page);
 });
 

@@ -2,6 +2,7 @@ import { afterAll, afterEach, beforeAll, beforeEach, expect, onTestFinished, tes
 
 import { type Lab, startLab } from '@/lib/lab';
 
+import { unmatchedInNorthbound } from '../load/northbound';
 import { type RunningCli, spawnCli, startCli, temporaryFolder } from '../support/cli';
 import { Client, ingress, range } from '../support/client';
 import { type Postgres, startPostgres } from '../support/postgres';
@@ -125,7 +126,6 @@ test.each(DATABASES)('kill -9 during writes loses no acknowledged write (%s)', a
     expect(portsOf('tcp')).toEqual(portsOf('udp'));
 
     await reaches('applied', admin, 'security_group', group.id);
-    const acls = await lab.nbctl('acl-list', group.id);
-    expect(acls.match(/to-lport/g)).toHaveLength(stored.length);
+    expect(await unmatchedInNorthbound(admin, lab)).toEqual([]);
   }
 });

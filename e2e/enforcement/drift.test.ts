@@ -239,7 +239,9 @@ test('a foreign row with one of our names fails that object, and holds up no oth
 });
 
 test('a deleted rule admits nothing even while a foreign group keeps its ACL alive', async () => {
-  const rule = await world.member.addRule(ids.group, range(24));
+  // With a remote of its own, it has an ACL of its own.
+  const remote_ip_prefix = '10.0.0.0/8';
+  const rule = await world.member.addRule(ids.group, { ...range(24), remote_ip_prefix });
   await becomes('enforced');
   await nbctl('add', 'Logical_Switch', 'theirs', 'acls', rule.id);
   await world.member.delete('security_group_rule', rule.id);

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 
 import type { Lab } from '@/lib/lab';
+import { groupBy } from '@/lib/policy/group-by';
 
 import type { Json } from '../support/client';
 import {
@@ -111,6 +112,10 @@ function expectedRows(policy: Policy) {
   const onOvn = Object.keys(policy.interfaces).filter((n) => INTERFACES[n].backend === 'ovn');
   const addressSet = (name: string) => `${GROUPS.includes(name) ? 'sg' : 'ag'}_${name}_ip4`;
   const sets = [...GROUPS, ...ADDRESS_GROUPS];
+  const sharingAnAcl = groupBy(
+    Object.values(policy.rules),
+    ({ group, direction, remote }) => `${group} ${direction} ${remote}`,
+  );
   return [
     ...['deny', 'anchor_stateless', 'anchor_stateful'].flatMap((holder) => [
       `${holder} to-lport 1001 drop outport == @deny && ip`,
@@ -132,13 +137,14 @@ function expectedRows(policy: Policy) {
     ...sets.flatMap((name) =>
       addressesOf(policy, name).map((ip) => `${addressSet(name)} lists ${ip}`),
     ),
-    ...Object.values(policy.rules).flatMap((rule) => {
+    ...[...sharingAnAcl.values()].flatMap((rules) => {
+      const [rule] = rules;
       const { group, remote } = rule;
       const [direction, port, field] =
         rule.direction === 'ingress' ? ['to', 'outport', 'src'] : ['from', 'inport', 'dst'];
       const peers = sets.includes(remote) ? `$${addressSet(remote)}` : `${remote}/32`;
       const from = remote === 'anywhere' ? '' : `ip4.${field} == ${peers} && `;
-      const ports = portsOf(policy, rule);
+      const ports = PORTS.filter((at) => rules.some((each) => portsOf(policy, each).includes(at)));
       const match = `${port} == @pg_${group} && ip4 && ${from}udp && ${ports}`;
       return ports.length > 0 ? [`pg_${group} ${direction}-lport 1002 allow-related ${match}`] : [];
     }),

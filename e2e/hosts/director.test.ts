@@ -110,43 +110,71 @@ test('an interface and a manifest cannot pin one MAC on a bridge, and one bad do
   expect(outcome(stolen)).toBe('409 MacAddressInUse');
 });
 
+const oddPorts = (length: number) => Array.from({ length }, (_, at) => range(2 * at + 1));
+
 test('a write that would give an interface more than its host takes is refused', async () => {
-  const { place } = await freshHost();
+  const { place, network_id } = await freshHost();
   const owner = await admin.addAccount();
-  const spaced = (count: number) => Array.from({ length: count }, (_, index) => index * 2 + 1);
-  const ports = await owner.create('port_group', { ports: spaced(500).map(range) });
+  const ports = await owner.create('port_group', { ports: oddPorts(640) });
   await owner.share('port_group', ports.id, member.projectId);
-  const addresses = spaced(400).map((n) => `172.16.${n >> 8}.${n & 255}/32`);
+  // Neighbours, which one prefix covers until a deletion parts them.
+  const addresses = Array.from({ length: 10_000 }, (_, n) => `172.16.${n >> 8}.${n & 255}/32`);
   const sources = await member.create('address_group', { addresses });
   const [full, spare] = [
     await member.create('security_group'),
     await member.create('security_group'),
   ];
-  await member.addRule(full.id, { port_group_id: ports.id, remote_address_group_id: sources.id });
+  for (const protocol of ['tcp', 'udp']) {
+    const named = { port_group_id: ports.id, remote_address_group_id: sources.id };
+    await member.addRule(full.id, { protocol, ...named });
+  }
   await member.addRule(spare.id, range(22));
   const { id } = await place({ name: 'secret-vm', security_groups: [full.id] });
+  // Nothing is asked when a network comes up, so its interfaces count while it is down.
+  await member.update('network', network_id, { admin_state_up: false });
 
-  const addSource = (address: string) =>
-    member.call('PUT', `/v2.0/address-groups/${sources.id}/add_addresses`, {
-      addresses: [address],
-    });
-  const byOwner = await owner.call('PUT', `/v2.0/port-groups/${ports.id}/add_ports`, {
-    ports: [range(5000)],
-  });
+  const addPort = () => owner.changePorts('add_ports', ports.id, 5000);
+  const byOwner = await addPort();
   const byMember = [
-    await addSource('192.0.2.1/32'),
     await member.tryCreate('security_group_rule', ingress(full.id, range(22))),
     await member.tryUpdate('port', id, { security_groups: [full.id, spare.id] }),
   ];
-  expect([byOwner, ...byMember].map(outcome)).toEqual(Array(4).fill('409 NotEnforceable'));
-  expect(byMember[0]?.body.NeutronError.message).toMatch(/secret-vm.* 200500 pairs/);
+  expect([byOwner, ...byMember].map(outcome)).toEqual(Array(3).fill('409 NotEnforceable'));
+  expect(byMember[0]?.body.NeutronError.message).toMatch(/secret-vm.* 200001 addresses/);
   expect(JSON.stringify(byOwner.body)).not.toMatch(new RegExp(`secret-vm|${id}`));
 
-  // It is the merged addresses that count, and only on a host.
-  expect((await addSource('172.16.0.0/32')).status).toBe(200);
+  // Only a host has this limit.
   await member.delete('port', id);
-  expect((await addSource('192.0.2.1/32')).status).toBe(200);
+  expect((await addPort()).status).toBe(200);
   await member.delete('security_group', full.id);
+});
+
+test("another project's deletion, which parts a remote group's addresses, shuts nobody", async () => {
+  const { place, connect } = await freshHost();
+  const owner = await admin.addAccount();
+  const peers = await owner.create('security_group');
+  await owner.share('security_group', peers.id, member.projectId);
+  const { id: network_id } = await owner.createNetwork('172.16.0.0/16');
+  // Their 512 addresses are one prefix, and every other one is 256.
+  const { ports: all } = await owner.ok('POST', '/v2.0/ports', {
+    ports: Array.from({ length: 32 }, (_, at) => ({
+      network_id,
+      security_groups: [peers.id],
+      fixed_ips: Array.from({ length: 16 }, (_, n) => 32 * (at >> 1) + 2 * n + (at & 1)).map(
+        (n) => ({ ip_address: `172.16.${2 + (n >> 8)}.${n & 255}` }),
+      ),
+    })),
+  });
+  const group = await member.create('security_group');
+  const ports = await member.create('port_group', { ports: oddPorts(1000) });
+  await member.addRule(group.id, { port_group_id: ports.id, remote_group_id: peers.id });
+  const { id } = await place({ security_groups: [group.id] });
+
+  for (const port of all.filter((_, at) => at % 2 === 1)) await owner.delete('port', port.id);
+  const { guard } = (await connect()).objects.get(id);
+  expect(guard.kind).toBe('filter');
+  expect(guard.policy.acl.ingress[0].from).toHaveLength(256);
+  expect(guard.policy.acl.ingress.flatMap(({ ports }) => ports)).toHaveLength(1000);
 });
 
 test('a change is sent to the interfaces that it affects and to no others, with no group in it', async () => {

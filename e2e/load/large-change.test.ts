@@ -16,7 +16,8 @@ test('a change that is compared in slices is pending until all of it is in OVN',
   onTestFinished(stop);
   await expect.poll(() => runtime.enforcement.health().northbound).toBe('connected');
 
-  const rows = times(1500, (at) => `web,ingress,tcp,${1 + 2 * at},10.0.0.0/8`);
+  // No two share a port or a prefix, so each is an ACL.
+  const rows = times(1500, (at) => `web,ingress,tcp,${1 + 2 * at},10.${at >> 8}.${at & 255}.0/24`);
   const { groups } = await importFile(admin, sheet(...rows));
   const subject = { kind: 'security_group', id: groups[0].id } as const;
   expect(await runtime.enforcement.settle(subject, 30_000)).toMatchObject({ state: 'applied' });

@@ -2,7 +2,7 @@ import type { Lab } from '@/lib/lab';
 
 import type { Client } from '../support/client';
 
-const RULE_LABEL = /portcullis:security_group_rule_id"?="?([\w-]{36})/g;
+const RULE_LABEL = /portcullis:security_group_rule_id"?="?([\w-]{36}(?: [\da-f-]{36})*)/g;
 
 /**
  * The rules and interfaces that only the API, or only the northbound database, has. It asks
@@ -18,7 +18,7 @@ export async function unmatchedInNorthbound(admin: Client, lab: Lab): Promise<st
   const labels = await lab.nbctl('--bare', '--columns=external_ids', 'list', 'ACL');
   const ports = await lab.nbctl('--bare', '--columns=name', 'list', 'Logical_Switch_Port');
   const live = new Set([
-    ...[...labels.matchAll(RULE_LABEL)].map(([, id]) => id!),
+    ...[...labels.matchAll(RULE_LABEL)].flatMap(([, ids]) => ids!.split(' ')),
     ...ports.split('\n').filter(Boolean),
   ]);
   return [...stored, ...live].filter((id) => stored.has(id) !== live.has(id));

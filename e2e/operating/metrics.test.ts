@@ -72,7 +72,7 @@ test("ordinary changes and other people's rows are no drift", async () => {
 
 test('each edit of our rows, and a wipe, is one repair', async () => {
   const { lab, member } = world;
-  const rule = await member.addRule(group, range(443));
+  const rule = await member.addRule(group, { ...range(443), remote_ip_prefix: '10.0.0.0/8' });
   const damages = [
     () => lab.nbctl('set', 'ACL', rule.id, 'match=ip4'),
     () => lab.nbctl('--wait=sb', '--type=port-group', 'acl-del', group),

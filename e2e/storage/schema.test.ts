@@ -15,6 +15,7 @@ const SQL_TYPES = {
   Boolean: 'boolean',
   Bytes: 'bytea',
   DateTime: 'timestamp(3) with time zone',
+  Float: 'double precision',
   Int: 'integer',
   Json: 'jsonb',
   String: 'text',

@@ -63,7 +63,7 @@ export async function reaches(state: string, client: Client, kind: string, id: s
 
 /** The matches of the ACLs that a rule has in the northbound database. */
 export async function aclsOf(lab: Lab, ruleId: string) {
-  const label = `external_ids:"portcullis:security_group_rule_id"="${ruleId}"`;
-  const found = await lab.nbctl('--bare', '--columns=match', 'find', 'ACL', label);
-  return found.split('\n').filter(Boolean);
+  const listed = await lab.nbctl('--format=json', '--columns=match,external_ids', 'list', 'ACL');
+  const rows: [string, unknown][] = JSON.parse(listed).data;
+  return rows.flatMap(([match, labels]) => (JSON.stringify(labels).includes(ruleId) ? match : []));
 }

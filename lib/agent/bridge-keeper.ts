@@ -6,7 +6,7 @@ import { groupBy } from '@/lib/policy/group-by';
 import { FENCE_COOKIE, fencesForDepartingMacs } from './departing-macs';
 import { findBypass, isNormalFlow, NORMAL_FLOW } from './foreign-flows';
 import { type Gate, planGate } from './gate';
-import { type BridgePlan, type FlowSet, type Placement, planBridge } from './plan';
+import { type BridgePlan, type FlowSet, type Placement, planBridge, type Refusals } from './plan';
 import type { BridgeMemory, StoredObject } from './state/schema';
 import { Channel, type SwitchPort } from './switch/channel';
 import { type BridgeView, OWNER_KEY, type PortRow, type PortView } from './switch/database';
@@ -46,6 +46,12 @@ export interface SurveyInput {
   passing: readonly string[] | undefined;
 }
 
+/** A bundle is all or nothing, so one object's flows may be what keeps out all the others'. */
+export class BundleError extends Error {}
+
+/** `ovs-ofctl` quotes the flow that it fails on, which can be huge. */
+const REASON_LENGTH = 200;
+
 /** Compares one bridge with what it should hold, and writes the difference. */
 export class BridgeKeeper {
   private channel: Channel | undefined;
@@ -59,14 +65,14 @@ export class BridgeKeeper {
   ) {}
 
   /** Changes nothing. */
-  async survey(input: SurveyInput): Promise<Survey> {
+  async survey(input: SurveyInput, refused?: Refusals): Promise<Survey> {
     const { allBridges, objects, memory, folderId, listeners, passing } = input;
     const ports = await (await this.connect()).ports();
     const dumping = this.tools.dump();
     // Handled by the `await` below, unless planning throws first.
     dumping.catch(() => {});
     const bridge = withLiveNumbers(input.bridge, ports);
-    const { placements, flowSets } = planBridge(bridge, objects, allBridges, listeners);
+    const { placements, flowSets } = planBridge(bridge, objects, allBridges, listeners, refused);
     const flows = (await dumping).filter(({ owner }) => owner !== LEARNED_ID);
 
     const live = groupBy(flows, ({ owner }) => owner);
@@ -143,10 +149,29 @@ export class BridgeKeeper {
       ...fences.map((line) => `flow add ${line}`),
       ...(addsNormal ? [`flow add ${NORMAL_FLOW}`] : []),
     ];
-    if (commands.length > 0) await this.tools.bundle(commands);
+    if (commands.length > 0) {
+      await this.tools.bundle(commands).catch((error: Error) => {
+        throw new BundleError(error.message, { cause: error });
+      });
+    }
     await channel.flushZones(orphans.filter((id) => id >= OBJECT_IDS.first));
     if (held.length > 0) await this.forgetStrayMacs(survey);
     if (fences.length > 0) await this.tools.bundle([`flow delete cookie=${FENCE_COOKIE}/-1`]);
+  }
+
+  /** After a `BundleError`: writes each changed guard alone, and gives those that the switch refuses. */
+  async findRefused({ placements, stale, fences }: Survey): Promise<Refusals> {
+    const guards = new Set(placements.flatMap(({ policy, flows }) => (policy && flows) ?? []));
+    const refused = new Map<number, string>();
+    // Where a table is full, the small ones get what room is left.
+    const sets = stale.filter((set) => guards.has(set));
+    for (const { id, lines } of sets.sort((a, b) => a.lines.length - b.lines.length)) {
+      const added = [...lines, ...fences].map((line) => `flow add ${line}`);
+      await this.tools
+        .bundle([`flow delete cookie=${cookiesOf(id)}`, ...added])
+        .catch(({ message }: Error) => refused.set(id, message.slice(0, REASON_LENGTH)));
+    }
+    return refused;
   }
 
   close(): void {

@@ -42,6 +42,9 @@ export interface Placement {
   flows: FlowSet | null;
 }
 
+/** By an object's id: why the switch would not take its flows. It is shut instead. */
+export type Refusals = ReadonlyMap<number, string>;
+
 export interface BridgePlan {
   placements: Placement[];
   flowSets: FlowSet[];
@@ -53,9 +56,10 @@ export function planBridge(
   objects: readonly StoredObject[],
   allBridges: readonly BridgeView[],
   listeners: readonly Listener[] = [],
+  refused: Refusals = new Map(),
 ): BridgePlan {
   const ownListeners = listeners.filter((listener) => listener.bridge === bridge.name);
-  const planner = new Planner(bridge, allBridges, ownListeners);
+  const planner = new Planner(bridge, allBridges, ownListeners, refused);
   const placements = objects.map((object) => planner.place(object));
   const members = placements.flatMap(({ object: { id }, policy }): Member[] =>
     policy ? [{ id, policy }] : [],
@@ -96,6 +100,7 @@ class Planner {
     private readonly bridge: BridgeView,
     private readonly allBridges: readonly BridgeView[],
     private readonly listeners: readonly Listener[],
+    private readonly refused: Refusals,
   ) {}
 
   place(object: StoredObject): Placement {
@@ -139,16 +144,21 @@ class Planner {
       return shut('failed', reason, 'tap');
     }
     if (ofport === null) return shut('waiting', absent);
+    const refusal = this.refused.get(id);
+    if (refusal)
+      return shut('failed', `It is kept shut, since the switch refuses its flows: ${refusal}`);
 
     const { policy } = guard;
     const inputs = [ofport, ...this.listeners.map(formatListener)].join(' ');
     if (compiled.get(object)?.inputs !== inputs) {
       const seat = { id, ofport };
-      const access = listenerAccess(seat, this.listeners, { isTracked: !policy.untracked });
-      compiled.set(object, {
-        inputs,
-        flows: flowSet(id, [...guardFlows(seat, policy), ...access]),
-      });
+      try {
+        const access = listenerAccess(seat, this.listeners, { isTracked: !policy.untracked });
+        const flows = flowSet(id, [...guardFlows(seat, policy), ...access]);
+        compiled.set(object, { inputs, flows });
+      } catch (error) {
+        return shut('failed', `Its flows cannot be compiled: ${(error as Error).message}`);
+      }
     }
     const guarded = { object, ports, ofport, policy, flows: compiled.get(object)?.flows ?? null };
     if (live.length === 0) return { ...guarded, state: 'waiting', reason: absent };

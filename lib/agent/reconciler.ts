@@ -1,4 +1,4 @@
-import { BridgeKeeper, type Survey } from './bridge-keeper';
+import { BridgeKeeper, BundleError, type Survey } from './bridge-keeper';
 import { sortOutClosed, uplinkKeys } from './closed-bridges';
 import { findGaps } from './gaps';
 import { readOwnFlows } from './own-flows';
@@ -88,7 +88,8 @@ export class Reconciler {
       const objects = byPrecedence(active.filter((at) => at.bridge === bridge.name));
       const memory = state.bridges.find(({ name }) => name === bridge.name);
       try {
-        const survey = await this.keeperOf(bridge.name).survey({
+        const keeper = this.keeperOf(bridge.name);
+        const input = {
           bridge,
           allBridges,
           objects,
@@ -96,10 +97,18 @@ export class Reconciler {
           folderId: state.folderId,
           listeners: state.metadata?.listeners,
           passing: passingOn(bridge.name),
-        });
+        };
+        let survey = await keeper.survey(input);
         const bridges = [...state.bridges.filter((other) => other !== memory), survey.memory];
         state = { ...state, bridges: bridges.sort((a, b) => a.name.localeCompare(b.name)) };
-        const warnings = mode === 'repair' ? await this.repair(bridge, survey, state) : [];
+        let warnings: string[] = [];
+        try {
+          if (mode === 'repair') warnings = await this.repair(bridge, survey, state);
+        } catch (error) {
+          if (!(error instanceof BundleError)) throw error;
+          survey = await keeper.survey(input, await keeper.findRefused(survey));
+          warnings = await this.repair(bridge, survey, state);
+        }
         for (const found of asFound(survey, mode === 'repair')) placed.set(found.object, found);
         results.set(bridge.name, bridgeStatus(bridge, survey, warnings));
       } catch (error) {

@@ -1,5 +1,5 @@
 /* eslint-disable @typescript-eslint/no-unused-vars -- The defaults ignore what overrides are given. */
-import type { Agent, Host, Level, Objection, Port, Segment, Subject, Vif } from './model';
+import type { Host, Level, Objection, Port, Segment, Subject, Target, Vif } from './model';
 
 export type ValidationMode = 'none' | 'one' | 'all';
 
@@ -40,7 +40,7 @@ export abstract class MechanismDriver {
   }
 
   /** What the policy is compiled for. Of a binding's drivers, the lowest that has one decides. */
-  backend(_host: Host): 'ovn' | Agent | undefined {
+  backend(_host: Host): Target | undefined {
     return undefined;
   }
 }

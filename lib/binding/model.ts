@@ -1,3 +1,6 @@
+import type { BackendName } from '@/lib/compile/backends/backend';
+import type { RuleSize } from '@/lib/compile/backends/rack-switch';
+
 export const NETWORK_TYPES = ['geneve', 'vxlan', 'vlan', 'flat'] as const;
 export type NetworkType = (typeof NETWORK_TYPES)[number];
 
@@ -11,14 +14,6 @@ export interface Segment {
   readonly id: number | null;
   /** Handed down by a driver, and held only while a binding uses it. */
   readonly isDynamic?: true;
-}
-
-/** A rule, as far as a switch's table has to hold it. */
-export interface RuleSize {
-  /** 1, or the stored entries of its port group. */
-  readonly ports: number;
-  /** 1, or the addresses that its remote group has in the rule's family. */
-  readonly remotes: number;
 }
 
 /** The interface, as it will be once the write commits. */
@@ -41,6 +36,12 @@ export interface Agent {
   readonly isDead: boolean;
   /** The bridge that carries the network there, if one does. */
   readonly bridge: string | undefined;
+}
+
+/** What an interface's policy is compiled for, and the agent that it is sent to, if any. */
+export interface Target {
+  readonly name: BackendName;
+  readonly agent?: Agent;
 }
 
 export interface RackSwitch extends Agent {
@@ -93,8 +94,4 @@ export function describeSegment({ type, physnet, id, isDynamic }: Segment): stri
 /** Whether the NIC's own switch is one that Open vSwitch programs. */
 export function isSwitchdev({ profile: { capabilities } }: Port): boolean {
   return Array.isArray(capabilities) && capabilities.includes('switchdev');
-}
-
-export function entriesOf(rules: readonly RuleSize[]): number {
-  return rules.reduce((sum, { ports, remotes }) => sum + ports * remotes, 0);
 }

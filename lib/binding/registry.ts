@@ -1,8 +1,10 @@
+import { entriesOf } from '@/lib/compile/backends/rack-switch';
+
 import type { Drivers, MechanismDriver } from './drivers';
 import { EXTENSION_DRIVERS } from './extensions';
 import { MECHANISM_DRIVERS } from './mechanisms';
 import { TOR } from './mechanisms/tor';
-import { type Agent, entriesOf, type Host, type Level, type Port } from './model';
+import type { Host, Level, Port, Target } from './model';
 import { enforcersOf, type Verdict } from './validate';
 
 export const DEFAULT_DRIVER_ORDER: readonly string[] = MECHANISM_DRIVERS.map(({ name }) => name);
@@ -17,7 +19,7 @@ export function driversIn(order: readonly string[]): Drivers {
   return { ...ALL_DRIVERS, mechanisms: order.flatMap((name) => driverNamed(name) ?? []) };
 }
 
-export function backendOf(levels: readonly Level[], host: Host): 'ovn' | Agent | undefined {
+export function backendOf(levels: readonly Level[], host: Host): Target | undefined {
   return levels.map(({ driver }) => driverNamed(driver)?.backend(host)).findLast(Boolean);
 }
 

@@ -32,7 +32,7 @@ function statusOf(agents, ports, southbound) {
     { interfaces: ports, counted: { count: 0, bindings: [] }, isOutstanding: false, sequence: 5 },
     { northbound: 'connected', southbound, issued: 5, translated: 5, departed: [], placementOf },
   );
-  return combineFindings(ovn, agentsFinding(cases, false)).status;
+  return combineFindings([ovn, agentsFinding(cases, false)]).status;
 }
 
 test('"enforced" needs the word of every chassis and agent that may hold an interface, and of one at least', () => {

@@ -4,28 +4,34 @@ import type { Finding, Status } from './types';
 const ORDER: readonly Status['state'][] = ['failed', 'pending', 'applied', 'enforced'];
 
 /**
- * One status from OVN's and the agents'. A backend with no affected interface has no say, nor has
+ * One status from those of all backends. A backend with no affected interface has no say, nor has
  * one that knows that none of them is plugged in. Of the rest, the one furthest behind decides.
  */
-export function combineFindings(ovn: Finding, agents: Finding): Finding {
-  if (agents.share === 'none') return ovn;
-  if (ovn.share === 'none') return agents;
-  if (ovn.share === 'unplugged' || agents.share === 'unplugged') {
-    const holder = agents.share === 'unplugged' && ovn.share !== 'unplugged' ? ovn : agents;
+export function combineFindings(findings: readonly Finding[]): Finding {
+  return findings.reduce(combineTwo);
+}
+
+function combineTwo(first: Finding, second: Finding): Finding {
+  if (second.share === 'none') return first;
+  if (first.share === 'none') return second;
+  if (first.share === 'unplugged' || second.share === 'unplugged') {
+    const holder = second.share === 'unplugged' && first.share !== 'unplugged' ? first : second;
     if (holder.status.state !== 'enforced') return holder;
     const reason = `${holder.status.reason} Others that it affects are not plugged in.`;
     return { ...holder, status: { ...holder.status, reason } };
   }
 
   const rank = ({ status }: Finding): number => ORDER.indexOf(status.state);
-  const behind = [ovn, agents].filter((each) => rank(each) === Math.min(rank(ovn), rank(agents)));
+  const behind = [first, second].filter(
+    (each) => rank(each) === Math.min(rank(first), rank(second)),
+  );
   const { state } = (behind[0] as Finding).status;
   const names = (list: 'confirmed' | 'lagging'): string[] =>
-    [...new Set([...ovn.status[list], ...agents.status[list]])].sort();
+    [...new Set([...first.status[list], ...second.status[list]])].sort();
   const lagging = names('lagging');
   return {
     share: 'held',
-    isStuck: ovn.isStuck || agents.isStuck,
+    isStuck: first.isStuck || second.isStuck,
     status: {
       state,
       reason:

@@ -1,5 +1,6 @@
 import type { Logger } from 'pino';
 
+import type { BackendName } from '@/lib/compile/backends/backend';
 import type { Database } from '@/lib/db/database';
 import {
   answerQuestion,
@@ -24,7 +25,10 @@ import type { BackendParts, Finding, RunningEnforcement, Subject, WhenCompared }
 import { UnfilteredInterfaces } from './unfiltered';
 import { withoutOvn } from './without-ovn';
 
-/** Starts both backends on one follower of the outbox, and answers for them together. */
+/** Gives a finding for each subject, in their order. */
+type Reporter = (subjects: readonly Subject[]) => Finding[];
+
+/** Starts all backends on one follower of the outbox, and answers for them together. */
 export async function startEnforcement(
   database: Database,
   settings: OvnSettings | undefined,
@@ -80,11 +84,19 @@ export async function startEnforcement(
     await director.catchUp();
     await ovn.backlog?.();
   };
-  const findings = (subjects: readonly Subject[]): Finding[] =>
-    chassisDirector.qualify(subjects, ovn.findings(subjects)).map((finding, index) => {
-      const subject = subjects[index] as Subject;
-      return unfiltered.find(subject) ?? combineFindings(finding, director.find(subject));
-    });
+  const ofAgents: Reporter = (subjects) => subjects.map((subject) => director.find(subject));
+  const reporters: Record<BackendName, Reporter> = {
+    ovn: (subjects) => chassisDirector.qualify(subjects, ovn.findings(subjects)),
+    bridge: ofAgents,
+    'rack-switch': ofAgents,
+  };
+  const findings: Reporter = (subjects) => {
+    const reports = Array.from(new Set(Object.values(reporters)), (report) => report(subjects));
+    return subjects.map(
+      (subject, at) =>
+        unfiltered.find(subject) ?? combineFindings(reports.map((each) => each[at] as Finding)),
+    );
+  };
   const summary = async (): Promise<StatusSummary> => {
     const stopped = [...ovn.departedChassis(), ...ovn.chassis().filter(({ isDead }) => isDead)];
     const troubles = await summarise({

@@ -97,7 +97,7 @@ function loadUnusual(db: Db, changed: ChangedIds | undefined): Promise<Row[]> {
       eb.or([
         eb('vif_type', 'is', null).and('vnic_type', '<>', 'normal'),
         eb('vif_type', '=', BINDING_FAILED),
-        eb.and({ on_ovn: false, depends_on_rules: true }),
+        eb('backend', 'is distinct from', 'ovn').and('depends_on_rules', '=', true),
       ]),
     );
   return selectAffected(query, changed, {

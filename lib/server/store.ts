@@ -9,7 +9,7 @@ import type { Write } from '@/lib/services/context';
 import { checkGuardrails, claimGuardrails } from '@/lib/services/guardrails/guard';
 import { computeImpact } from '@/lib/services/impact/compute';
 import { loadScene, type Scene } from '@/lib/services/impact/scene';
-import type { Breach } from '@/lib/services/impact/schema';
+import type { Breach, FlowCost } from '@/lib/services/impact/schema';
 import {
   breachMessages,
   impactFor,
@@ -39,6 +39,7 @@ class RollBack extends Error {
   constructor(
     readonly scene: Scene,
     readonly breaches: Breach[],
+    readonly flows: FlowCost | undefined,
   ) {
     super('A preview changes nothing');
   }
@@ -89,20 +90,18 @@ export function createStore(
     },
 
     async preview(actor, work) {
-      const { scene, breaches } = await inTransaction(database, async (transaction) => {
+      const { scene, breaches, flows } = await inTransaction(database, async (transaction) => {
         const { write, changes } = await apply(transaction, actor, work);
-        const { guardrails } = await runListeners(write, changes);
+        const { guardrails, flows } = await runListeners(write, changes);
         const { scene, breaches } = await assess(write, changes, guardrails);
-        throw new RollBack(scene, breaches);
+        throw new RollBack(scene, breaches, flows);
       }).catch((error: unknown) => {
         if (error instanceof RollBack) return error;
         throw error;
       });
       // No lock is held any longer.
-      return {
-        scene,
-        impact: impactFor(actor, { ...(await computeImpact(scene, actor)), breaches }),
-      };
+      const impact = impactFor(actor, { ...(await computeImpact(scene, actor)), breaches });
+      return { scene, impact: flows ? { ...impact, flows } : impact };
     },
   };
 }

@@ -3,7 +3,7 @@ import { beforeAll, beforeEach, expect, test } from 'vitest';
 import { type Client, outcome, pathOf } from '../../support/client';
 import { ABSENT_ID, type Cast, MINIMAL } from './cast';
 
-const DEFAULTS = {
+const OBJECTS = {
   address_group: 1000,
   network: 100,
   port: 5000,
@@ -13,6 +13,7 @@ const DEFAULTS = {
   security_group_rule: 10_000,
   subnet: 100,
 };
+const DEFAULTS = { ...OBJECTS, flow: 200_000 };
 
 export function quotas(cast: Cast) {
   let owner: Client;
@@ -71,7 +72,7 @@ export function quotas(cast: Cast) {
     async (quota) => expect(outcome(await set(quota))).toBe('400 HTTPBadRequest'),
   );
 
-  test.each(Object.keys(DEFAULTS))('the limit on %s binds operators too', async (name) => {
+  test.each(Object.keys(OBJECTS))('the limit on %s binds operators too', async (name) => {
     const prepare = MINIMAL[name] ?? newShare;
     const [first, second] = [await prepare(owner), await prepare(owner)];
     const limit = (await used(name)) + 1;

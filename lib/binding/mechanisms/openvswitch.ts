@@ -1,8 +1,8 @@
+import { BRIDGE } from '@/lib/compile/backends/bridge';
+
 import { type Candidate, MechanismDriver, type Offer } from '../drivers';
-import { PORT_SECURITY } from '../extensions/port-security';
-import { SECURITY_GROUP } from '../extensions/security-group';
-import { VLAN_TRANSPARENT } from '../extensions/vlan-transparent';
-import type { Agent, Host, Objection, Port, Segment, Subject } from '../model';
+import type { Host, Objection, Segment, Subject, Target } from '../model';
+import { canEnforce } from './capabilities';
 import { vifOn, whyNotPluggable } from './software-switch';
 
 /** A plain bridge that the host's agent guards. What joins it to other hosts is the operator's. */
@@ -20,26 +20,10 @@ export class OpenVswitchDriver extends MechanismDriver {
   }
 
   override validateExtension(alias: string, candidate: Candidate): true | Objection {
-    if (alias === SECURITY_GROUP) return true;
-    if (alias === PORT_SECURITY) return canPin(candidate.port);
-    if (alias === VLAN_TRANSPARENT) {
-      return { reason: 'its guards drop tagged frames', remedy: 'Use an OVN host.' };
-    }
-    return super.validateExtension(alias, candidate);
+    return canEnforce(BRIDGE, alias, candidate.port) ?? super.validateExtension(alias, candidate);
   }
 
-  override backend({ agent }: Host): Agent | undefined {
-    return agent;
+  override backend({ agent }: Host): Target | undefined {
+    return agent && { name: 'bridge', agent };
   }
-}
-
-function canPin({ mac, fixedIps, pairs }: Port): true | Objection {
-  if (pairs.some((pair) => pair.mac !== mac)) {
-    return {
-      reason: 'it pins an interface to one MAC, and an address pair has another',
-      remedy: "Give the pair the interface's own MAC.",
-    };
-  }
-  if (fixedIps.length + pairs.length > 0) return true;
-  return { reason: 'it pins an interface to its addresses', remedy: 'Give the interface one.' };
 }

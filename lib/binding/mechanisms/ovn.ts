@@ -1,13 +1,11 @@
+import { OVN } from '@/lib/compile/backends/ovn';
+
 import { type Candidate, MechanismDriver, type Offer } from '../drivers';
-import { PORT_SECURITY } from '../extensions/port-security';
-import { SECURITY_GROUP } from '../extensions/security-group';
-import { VLAN_TRANSPARENT } from '../extensions/vlan-transparent';
-import type { Objection, Segment, Subject } from '../model';
+import type { Objection, Segment, Subject, Target } from '../model';
+import { canEnforce } from './capabilities';
 import { vifOn, whyNotPluggable } from './software-switch';
 
 export const INTEGRATION_BRIDGE = 'br-int';
-
-const ENFORCED = [SECURITY_GROUP, PORT_SECURITY, VLAN_TRANSPARENT];
 
 export class OvnDriver extends MechanismDriver {
   readonly name = 'ovn';
@@ -32,10 +30,10 @@ export class OvnDriver extends MechanismDriver {
   }
 
   override validateExtension(alias: string, candidate: Candidate): true | Objection {
-    return ENFORCED.includes(alias) || super.validateExtension(alias, candidate);
+    return canEnforce(OVN, alias, candidate.port) ?? super.validateExtension(alias, candidate);
   }
 
-  override backend(): 'ovn' {
-    return 'ovn';
+  override backend(): Target {
+    return { name: 'ovn' };
   }
 }

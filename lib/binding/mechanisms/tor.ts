@@ -1,15 +1,10 @@
+import { entriesOf, RACK_SWITCH } from '@/lib/compile/backends/rack-switch';
+
 import { type Candidate, MechanismDriver, type Offer } from '../drivers';
-import { PORT_SECURITY } from '../extensions/port-security';
 import { SECURITY_GROUP } from '../extensions/security-group';
 import { VLAN_TRANSPARENT } from '../extensions/vlan-transparent';
-import {
-  type Agent,
-  entriesOf,
-  type Host,
-  type Objection,
-  type Segment,
-  type Subject,
-} from '../model';
+import type { Host, Objection, Segment, Subject, Target } from '../model';
+import { canEnforce } from './capabilities';
 import { bypassesHost } from './sriovnicswitch';
 
 export const TOR = 'tor';
@@ -37,14 +32,15 @@ export class TorDriver extends MechanismDriver {
   }
 
   override validateExtension(alias: string, candidate: Candidate): true | Objection {
-    if (alias === PORT_SECURITY) return whyUnseen(candidate) ?? true;
-    if (alias === SECURITY_GROUP) return whyUnseen(candidate) ?? whyNotHeld(candidate) ?? true;
     if (alias === VLAN_TRANSPARENT) return { reason: 'it uses the VLAN tag itself' };
-    return super.validateExtension(alias, candidate);
+    const answer = canEnforce(RACK_SWITCH, alias, candidate.port);
+    if (!answer) return super.validateExtension(alias, candidate);
+    const needsRoom = answer === true && alias === SECURITY_GROUP;
+    return whyUnseen(candidate) ?? (needsRoom ? whyNotHeld(candidate) : undefined) ?? answer;
   }
 
-  override backend({ rackSwitch }: Host): Agent | undefined {
-    return rackSwitch;
+  override backend({ rackSwitch }: Host): Target | undefined {
+    return rackSwitch && { name: 'rack-switch', agent: rackSwitch };
   }
 }
 
@@ -60,12 +56,6 @@ function whyUnseen({ port, host }: Subject): Objection | undefined {
 
 function whyNotHeld({ port, host: { rackSwitch } }: Subject): Objection | undefined {
   if (!rackSwitch) return NOT_CABLED;
-  if (port.groups.some(({ stateful }) => stateful)) {
-    return {
-      reason: 'it cannot track connections, and a group is stateful',
-      remedy: 'Use stateless groups, with rules for the replies.',
-    };
-  }
   if (!port.rules) return { reason: 'the rules were not read' };
   const needed = rackSwitch.usedByOthers + entriesOf(port.rules);
   if (needed <= rackSwitch.budget) return undefined;

@@ -3,11 +3,17 @@ import { type Filter, remoteAddresses } from '@/lib/policy/filter';
 import { formatRange } from '@/lib/policy/port-set';
 import { formatPrefix } from '@/lib/policy/prefix';
 import { ICMP, icmpOf, protocolName } from '@/lib/policy/protocol';
+import { remembered } from '@/lib/policy/remembered';
 import type { Direction, Rule } from '@/lib/policy/rule';
-import { prefixesOf } from '@/lib/policy/sets/address-set';
+import { type AddressSet, prefixesOf } from '@/lib/policy/sets/address-set';
 
-/** Each of a port group's ranges repeats the rule's addresses, and all of it is sent to the host. */
-export const MAX_RANGES_TIMES_ADDRESSES = 200_000;
+import { mergePorts } from '../merge-rules';
+
+/** One is kept for router discovery. */
+export const MOST_ENTRIES = SPEC_LIMITS.rulesInDirection - 1;
+
+/** Up to so many pairs of a range and an address, each range is an entry that names its rule. */
+const MOST_PLAIN_PAIRS = 20_000;
 
 /** The rules of some security groups, with all that they refer to. */
 export interface GroupPolicy extends Pick<Filter, 'rules' | 'addresses'> {
@@ -30,38 +36,51 @@ export function compileAcl(policy: GroupPolicy): PortPolicy['acl'] {
   };
 }
 
+/** Every entry repeats its addresses, so in a large policy those that share a remote are packed together. */
 function expand(policy: GroupPolicy, direction: Direction): Expanded[] {
-  const expanded = policy.rules
-    .filter((rule) => rule.direction === direction)
-    .flatMap((rule) => expandRule(rule, policy));
-
-  const pairs = expanded.reduce((sum, { remotes }) => sum + remotes.length, 0);
-  const sizes = [
-    [expanded.length, SPEC_LIMITS.rulesInDirection, 'port ranges'],
-    [pairs, MAX_RANGES_TIMES_ADDRESSES, 'pairs of a port range and an address'],
-  ] as const;
-  for (const [count, limit, what] of sizes) {
-    if (count <= limit) continue;
-    throw new TooLargeError(
-      `The ${direction} rules come to ${count} ${what}, and a host takes ${limit}.`,
-    );
+  const rules = policy.rules.filter((rule) => rule.direction === direction);
+  let [entries, pairs] = [0, 0];
+  for (const rule of rules) {
+    const ranges = rule.selector.kind === 'ports' ? rule.selector.ports.length : 1;
+    const { length } = remotesOf(rule, policy);
+    entries += length > 0 ? ranges : 0;
+    pairs += length * ranges;
   }
-  return expanded;
+  if (entries <= MOST_ENTRIES && pairs <= MOST_PLAIN_PAIRS) {
+    return rules.flatMap((rule) => expandRule(rule, policy, { id: rule.id }, 1));
+  }
+  const packed = mergePorts(rules).flatMap((rule) =>
+    expandRule(rule, policy, rule.parts.length > 1 ? {} : { id: rule.id }, SPEC_LIMITS.portsInRule),
+  );
+  if (packed.length <= SPEC_LIMITS.rulesInDirection) return packed;
+  throw new TooLargeError(
+    `The ${direction} rules come to ${packed.length} entries, and a host takes ${MOST_ENTRIES}.`,
+  );
 }
 
 /** An empty port group has no range and an empty remote group no address, so neither gives a rule. */
-function expandRule(rule: Rule, { addresses, statelessGroups }: GroupPolicy): Expanded[] {
-  // Merged and sorted, so that the same addresses always give the same text.
-  const prefixes = prefixesOf(remoteAddresses(rule.remote, rule.family, addresses));
+function expandRule(
+  rule: Rule,
+  policy: GroupPolicy,
+  label: Pick<AclRule, 'id'>,
+  rangesInEntry: number,
+): Expanded[] {
   const common = {
-    id: rule.id,
+    ...label,
     proto: protoOf(rule),
-    ...(statelessGroups.has(rule.groupId) && { stateless: true }),
+    ...(policy.statelessGroups.has(rule.groupId) && { stateless: true }),
   };
-  const lists = inChunks(prefixes.map(formatPrefix), SPEC_LIMITS.remotesInRule);
-  return selectorsOf(rule).flatMap((selector) =>
+  const lists = inChunks(remotesOf(rule, policy), SPEC_LIMITS.remotesInRule);
+  return selectorsOf(rule, rangesInEntry).flatMap((selector) =>
     lists.map((remotes) => ({ rule: { ...common, ...selector }, remotes })),
   );
+}
+
+/** Merged and sorted, so that the same addresses always give the same text. */
+const printed = remembered((set: AddressSet) => prefixesOf(set).map(formatPrefix));
+
+function remotesOf({ remote, family }: Rule, { addresses }: GroupPolicy): string[] {
+  return printed(remoteAddresses(remote, family, addresses));
 }
 
 function protoOf({ protocol, family }: Rule): string {
@@ -71,7 +90,7 @@ function protoOf({ protocol, family }: Rule): string {
   return protocol === ICMP ? String(ICMP) : protocolName(protocol);
 }
 
-function selectorsOf({ selector }: Rule): Partial<AclRule>[] {
+function selectorsOf({ selector }: Rule, rangesInEntry: number): Partial<AclRule>[] {
   switch (selector.kind) {
     case 'all':
       return [{}];
@@ -80,8 +99,8 @@ function selectorsOf({ selector }: Rule): Partial<AclRule>[] {
         { icmpType: selector.type, ...(selector.code !== null && { icmpCode: selector.code }) },
       ];
     case 'ports':
-      return selector.ports.map((range) => ({
-        ports: [range.min === range.max ? range.min : formatRange(range)],
+      return inChunks(selector.ports, rangesInEntry).map((ranges) => ({
+        ports: ranges.map((range) => (range.min === range.max ? range.min : formatRange(range))),
       }));
   }
 }

@@ -84,13 +84,13 @@ export const PRIORITY = {
   /** Ahead of stateless rules, which would let a request out and not its reply in. */
   metadata: 120,
   statelessRule: 118,
-  /** Clauses have a priority of their own, since a flow cannot be both a clause and a rule. */
-  statelessClause: 117,
+  /** Clauses have priorities of their own, since a flow cannot be both a clause and a rule. */
+  statelessClauses: [117, 116, 119],
   track: 115,
   /** A reply is judged by the rules of the direction in which its connection began. */
   reply: 113,
   statefulRule: 110,
-  statefulClause: 109,
+  statefulClauses: [109, 108, 111],
   icmp: 107,
   defaultAllow: 95,
   drop: 90,

@@ -9,6 +9,12 @@ import type { Match, Tuple } from './match';
 import { ADMIT, judging, pass, PRIORITY, type Seat, TABLE } from './pipeline';
 import { portMasks } from './port-masks';
 
+/**
+ * Rules that share an address or a port share its flow, with one action each. An OpenFlow message has
+ * room for just under 4,096 of those, so a direction's 10,000 rules are spread over three priorities.
+ */
+const RULES_PER_PRIORITY = 3500;
+
 export interface RulePlace {
   direction: Direction;
   index: number;
@@ -84,7 +90,8 @@ export function* ruleFlows(
   };
   const table = TABLE[direction];
 
-  if (remotes.length * services.length <= remotes.length + services.length + 1) {
+  // Clauses are shared by all rules with the same remotes, and so pay off even for a single service.
+  if (remotes.length === 1 || protocol === null) {
     const priority = stateless ? PRIORITY.statelessRule : PRIORITY.statefulRule;
     for (const remote of remotes) {
       for (const service of services) {
@@ -92,7 +99,9 @@ export function* ruleFlows(
       }
     }
   } else {
-    const priority = stateless ? PRIORITY.statelessClause : PRIORITY.statefulClause;
+    const priorities = stateless ? PRIORITY.statelessClauses : PRIORITY.statefulClauses;
+    const priority = priorities[Math.floor(index / RULES_PER_PRIORITY)];
+    if (priority === undefined) throw new RangeError(`rule ${index} is one too many`);
     const conjunction = index * 2 + (family === 4 ? 1 : 2);
     const clause = (half: 1 | 2, match: Match): Flow => {
       return { table, priority, match, actions: [{ kind: 'clause', conjunction, half }] };

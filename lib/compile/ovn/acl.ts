@@ -1,8 +1,10 @@
 import type { PortRange, PortSet } from '@/lib/policy/port-set';
 import { formatPrefix } from '@/lib/policy/prefix';
 import { icmpOf, type PortProtocol, portProtocol } from '@/lib/policy/protocol';
+import { remembered } from '@/lib/policy/remembered';
 import { matchesNothing, type Rule } from '@/lib/policy/rule';
 
+import type { MergedRule } from '../merge-rules';
 import { addressGroupName, groupAddressesName, memberSetName } from './names';
 
 /** Neutron's numbers, so that people who know its ACLs can read ours. */
@@ -28,8 +30,10 @@ export interface Acl {
   options?: Readonly<Record<string, string>>;
 }
 
-/** One ACL for one rule, however many ports it has. A rule with an empty port group has none. */
-export function compileRule(rule: Rule, stateful: boolean): Acl | undefined {
+type AclSource = Rule & Pick<MergedRule, 'prefixes'>;
+
+/** One ACL, however many ports and prefixes the rule has. A rule with an empty port group has none. */
+export function compileRule(rule: AclSource, stateful: boolean): Acl | undefined {
   if (matchesNothing(rule)) return undefined;
   const isIngress = rule.direction === 'ingress';
   const terms = [
@@ -67,8 +71,12 @@ export function portExpression(
   return `(${alternatives.join(' || ')})`;
 }
 
-function remoteTerms({ remote, family, direction }: Rule): string[] {
+/** A port group is printed once, however many rules name it. */
+const printedPorts = remembered<PortSet, Partial<Record<PortProtocol, string>>>(() => ({}));
+
+function remoteTerms({ remote, prefixes, family, direction }: AclSource): string[] {
   const field = `ip${family}.${direction === 'ingress' ? 'src' : 'dst'}`;
+  if (prefixes) return [`${field} == {${prefixes.map(formatPrefix).join(', ')}}`];
   switch (remote.kind) {
     case 'anywhere':
       return [];
@@ -89,7 +97,8 @@ function protocolTerms({ id, protocol, selector, family }: Rule): string[] {
     return protocol === null ? [] : [withPorts ?? icmp ?? `ip.proto == ${protocol}`];
   }
   if (selector.kind === 'ports' && withPorts) {
-    return [withPorts, portExpression(withPorts, selector.ports)];
+    const printed = printedPorts(selector.ports);
+    return [withPorts, (printed[withPorts] ??= portExpression(withPorts, selector.ports))];
   }
   if (selector.kind === 'icmp' && icmp) {
     const code = selector.code === null ? [] : [`${icmp}.code == ${selector.code}`];

@@ -1,12 +1,19 @@
 import { type Family, formatHostOrPrefix, networkOf, type Prefix } from '@/lib/policy/prefix';
 import type { Rule } from '@/lib/policy/rule';
 
+import { mergeRules } from '../merge-rules';
 import { type ObjectKey, objectKey } from '../object-key';
 import { compileRule } from './acl';
 import { addressGroupName, addressSetUuid, groupAddressesName, memberSetName } from './names';
-import { type DesiredRow, type Element, type Fragment, fragment } from './rows';
+import { type DesiredRow, type Element, type Fragment, fragment, type GroupRule } from './rows';
 
 const FAMILIES: readonly Family[] = [4, 6];
+
+/** The label that lists the ids of an ACL's rules. */
+export const RULE_KEY = 'portcullis:security_group_rule_id';
+
+/** It needs its group. */
+export type AclRow = Extract<DesiredRow, { table: 'ACL' }> & { needs: string };
 
 /** A member set and its address sets. Interfaces and rules fill them. */
 export function compileSecurityGroup(id: string): Fragment {
@@ -27,15 +34,30 @@ export function compileAddressGroup(id: string, prefixes: readonly Prefix[]): Fr
 }
 
 export function compileGroupRule(rule: Rule, stateful: boolean): Fragment {
-  const relations = { within: [objectKey('security_group', rule.groupId)], reads: sourcesOf(rule) };
-  const columns = compileRule(rule, stateful);
-  if (!columns) return fragment(relations);
-  const labels = { 'portcullis:security_group_rule_id': rule.id };
-  return {
-    rows: [{ table: 'ACL', uuid: rule.id, columns, labels, needs: rule.groupId }],
-    elements: [{ row: rule.groupId, column: 'acls', value: rule.id }],
-    ...relations,
-  };
+  // If it has no match it throws here, and takes no other rule's ACL with it.
+  compileRule(rule, stateful);
+  return fragment({
+    rule: { rule, stateful },
+    within: [objectKey('security_group', rule.groupId)],
+    reads: sourcesOf(rule),
+  });
+}
+
+/** For rules of one group. Each ACL has the id of one of its rules, so their status covers it. */
+export function compileGroupAcls(rules: readonly GroupRule[]): AclRow[] {
+  const stateful = rules.every((each) => each.stateful);
+  return mergeRules(rules.map(({ rule }) => rule)).flatMap((merged): AclRow | [] => {
+    const columns = compileRule(merged, stateful);
+    const labels = { [RULE_KEY]: merged.parts.map(({ id }) => id).join(' ') };
+    return columns ? { table: 'ACL', uuid: merged.id, columns, labels, needs: merged.groupId } : [];
+  });
+}
+
+export function placeAcls(rows: AclRow[]): Fragment {
+  const elements = rows.map(({ uuid, needs }): Element => {
+    return { row: needs, column: 'acls', value: uuid };
+  });
+  return fragment({ rows, elements });
 }
 
 export function addressElement(ownerId: string, prefix: Prefix): Element {

@@ -1,3 +1,5 @@
+import type { Rule } from '@/lib/policy/rule';
+
 import type { ObjectKey } from '../object-key';
 import type { Acl } from './acl';
 
@@ -57,6 +59,11 @@ export interface Element {
   value: string;
 }
 
+export interface GroupRule {
+  rule: Rule;
+  stateful: boolean;
+}
+
 /** All that one object puts into the northbound database. Objects compile one at a time. */
 export interface Fragment {
   rows: DesiredRow[];
@@ -65,6 +72,8 @@ export interface Fragment {
   within: ObjectKey[];
   /** What a rule takes its ports or its remote addresses from. */
   reads: ObjectKey[];
+  /** A rule has no row of its own: its group's rules are merged into ACLs. */
+  rule?: GroupRule;
   /** An interface that another backend enforces. */
   isElsewhere?: true;
 }

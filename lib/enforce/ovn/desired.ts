@@ -1,9 +1,11 @@
 import { type ObjectKey, splitKey } from '@/lib/compile/object-key';
 import { compileDefaultDeny } from '@/lib/compile/ovn/default-deny';
+import { placeAcls } from '@/lib/compile/ovn/groups';
 import { compileLinkServices } from '@/lib/compile/ovn/link-services';
 import type { CollectedColumn, DesiredRow, Element, Fragment } from '@/lib/compile/ovn/rows';
 
 import { Tally } from '../tally';
+import { GroupAcls } from './group-acls';
 import type { Compiled, CompiledObjects } from './load';
 
 /** An object that has been compiled, with its key taken apart. */
@@ -24,6 +26,7 @@ export class DesiredState {
     addresses: new Tally(),
     ports: new Tally(),
   };
+  private readonly acls = new GroupAcls();
   private readonly interfaces = new Tally<Placed>();
   private readonly rules = new Tally<Placed>();
   private readonly readers = new Tally<Placed>();
@@ -89,6 +92,9 @@ export class DesiredState {
       if (next) this.countObject(key, { id: splitKey(key).id, object: next }, 1, touched);
       if (isInterface(key)) for (const tell of this.interfaceListeners) tell(splitKey(key).id);
     }
+    const { removed, added } = this.acls.flush();
+    this.count(placeAcls(removed), -1, touched);
+    this.count(placeAcls(added), 1, touched);
     return touched;
   }
 
@@ -113,6 +119,7 @@ export class DesiredState {
     const parts = key.startsWith('rule:') ? this.rules : this.interfaces;
     for (const whole of object.within) parts.add(whole, placed, step);
     for (const source of object.reads) this.readers.add(source, placed, step);
+    if (object.rule) this.acls.count(object.rule, step);
     this.count(object, step, touched);
   }
 

@@ -1,7 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 
-import { compileGroupRule, compileSecurityGroup } from '@/lib/compile/ovn/groups';
+import {
+  compileGroupAcls,
+  compileGroupRule,
+  compileSecurityGroup,
+  placeAcls,
+} from '@/lib/compile/ovn/groups';
 import { compileInterface } from '@/lib/compile/ovn/interface';
 import { compileNetwork } from '@/lib/compile/ovn/network';
 import { COLLECTED_COLUMNS, OWNER_KEY } from '@/lib/compile/ovn/rows';
@@ -33,8 +38,15 @@ const port = (id, groupIds, address) =>
     },
     US,
   );
-const rule = (id, security_group_id, protocol) => {
-  const blanks = { port_range_min: null, port_range_max: null, remote_ip_prefix: null };
+const rule = (id, security_group_id, protocol, port) => {
+  const blanks = {
+    port_range_min: port,
+    port_range_max: port,
+    remote_ip_prefix: null,
+    port_group_id: null,
+    remote_group_id: null,
+    remote_address_group_id: null,
+  };
   const row = { id, security_group_id, protocol, direction: 'ingress', ethertype: 'IPv4' };
   return compileGroupRule(toRule({ ...blanks, ...row }, undefined), true);
 };
@@ -51,10 +63,10 @@ const VERSIONS = [
   [`network:${NETWORK}`, compileNetwork(network)],
   ...GROUPS.map((id) => [`security_group:${id}`, compileSecurityGroup(id)]),
   ...GROUPS.flatMap((groupId, at) =>
-    ['tcp', 'udp'].map((protocol) => [
-      `rule:${uuid(5 + at)}`,
-      rule(uuid(5 + at), groupId, protocol),
-    ]),
+    // Two rules of a group share an ACL while they have the same protocol.
+    [5 + at, 9 + at].flatMap((n) =>
+      ['tcp', 'udp'].map((protocol) => [`rule:${uuid(n)}`, rule(uuid(n), groupId, protocol, n)]),
+    ),
   ),
   ...[uuid(7), uuid(8)].flatMap((id) =>
     [[], [GROUPS[0]], GROUPS].map((groups, at) => [
@@ -66,7 +78,7 @@ const VERSIONS = [
 const FRAGMENTS = [
   new DesiredState(US).defaultDeny,
   new DesiredState(US).linkServices,
-  ...VERSIONS.map(([, each]) => each),
+  ...VERSIONS.map(([, each]) => (each.rule ? placeAcls(compileGroupAcls([each.rule])) : each)),
 ];
 const OUR_ROWS = FRAGMENTS.flatMap(({ rows }) => rows);
 const FOREIGN_ROWS = OUR_ROWS.map((row, at) => ({ ...row, uuid: uuid(100 + at), isForeign: true }));

@@ -6,7 +6,13 @@ import { Pace } from '@/lib/services/pace';
 import { compareRow, type Comparison, concernsOf, type Difference } from './compare-row';
 import type { DesiredState } from './desired';
 import { ForeignRows } from './foreign-rows';
-import { globalRow, type LiveRows, type NorthboundChange, WRITTEN_TABLES } from './northbound';
+import {
+  globalRow,
+  isMarked,
+  type LiveRows,
+  type NorthboundChange,
+  WRITTEN_TABLES,
+} from './northbound';
 import { SEQUENCE_LEAP } from './sequence';
 import { SetMismatches } from './set-mismatches';
 
@@ -43,7 +49,15 @@ export class Differences {
   }
 
   desiredChanged(rowUuids: Iterable<string>): void {
-    for (const uuid of rowUuids) this.unchecked.add(uuid);
+    const acls = this.live.table('ACL');
+    let changesHands = false;
+    for (const uuid of rowUuids) {
+      this.unchecked.add(uuid);
+      // An ACL that has lost our mark is ours only while we want it.
+      const acl = acls.get(uuid);
+      changesHands ||= !!acl && !isMarked(acl, this.desired.installationId);
+    }
+    if (changesHands) this.checkParents();
   }
 
   liveReloaded(): void {

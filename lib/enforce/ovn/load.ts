@@ -16,7 +16,7 @@ import { loadRules } from '@/lib/model/load-rules';
 import { dhcpServersOf } from '@/lib/policy/dhcp';
 import { storedMac } from '@/lib/policy/mac';
 import { storedPrefix } from '@/lib/policy/prefix';
-import { isOnOvn } from '@/lib/services/hosts/placement';
+import { backendOf } from '@/lib/services/hosts/placement';
 import { presentSubnet } from '@/lib/services/networks/present-subnet';
 import { segmentOf } from '@/lib/services/networks/segments';
 import { Pace } from '@/lib/services/pace';
@@ -159,7 +159,7 @@ async function interfaces(
             .whereRef('interface_id', '=', 'i.id'),
         ).as('group_ids'),
         jsonObjectFrom(
-          eb.selectFrom('bindings').select('on_ovn').whereRef('interface_id', '=', 'i.id'),
+          eb.selectFrom('bindings').select('backend').whereRef('interface_id', '=', 'i.id'),
         ).as('binding'),
       ];
     });
@@ -184,7 +184,7 @@ async function interfaces(
         chassis: row.host_name,
         vlanTransparent: row.vlan_transparent,
       };
-      return isOnOvn(row)
+      return backendOf(row) === 'ovn'
         ? compileInterface(model, installationId)
         : compileInterfaceElsewhere(model);
     }),

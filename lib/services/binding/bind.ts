@@ -87,8 +87,8 @@ async function commit(
     vif_type: vif.type,
     vif_details: vif.details,
     levels: levels as object,
-    on_ovn: backend === 'ovn',
-    agent_id: backend === 'ovn' ? null : backend?.hostId,
+    backend: backend?.name,
+    agent_id: backend?.agent?.hostId,
     switch_id: levels.some(({ driver }) => driver === TOR) ? host.rackSwitch?.hostId : null,
     segment_id: dynamic && (await holdVlan(write, network_id, dynamic)),
     entries: entriesCharged(port, verdicts),
@@ -100,5 +100,5 @@ async function commit(
 function failure(port: Port, host: Host): Columns {
   const agent = bypassesHost(port) ? host.rackSwitch : host.agent;
   const agent_id = agent?.bridge ? agent.hostId : null;
-  return { vif_type: BINDING_FAILED, vif_details: {}, levels: [], on_ovn: false, agent_id };
+  return { vif_type: BINDING_FAILED, vif_details: {}, levels: [], agent_id };
 }

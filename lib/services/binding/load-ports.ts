@@ -1,7 +1,8 @@
-import type { Port, RuleSize, VnicType } from '@/lib/binding/model';
+import type { Port, VnicType } from '@/lib/binding/model';
+import type { RuleSize } from '@/lib/compile/backends/rack-switch';
 import type { Db, Prisma } from '@/lib/db/database';
+import { countAddresses } from '@/lib/model/sized-rules';
 import { groupBy } from '@/lib/policy/group-by';
-import { formatPrefix, networkOf, storedPrefix } from '@/lib/policy/prefix';
 import { type Ethertype, familyOf } from '@/lib/policy/rule';
 
 import { segmentOf } from '../networks/segments';
@@ -42,35 +43,15 @@ export async function loadRuleSizes(db: Db, rows: readonly PortRow[]): Promise<R
   });
   const remoteOf = (rule: (typeof rules)[number]): string | null =>
     rule.remote_group_id ?? rule.remote_address_group_id;
-  const counts = await countAddresses(db, [...new Set(rules.flatMap((r) => remoteOf(r) ?? []))]);
+  const countOf = await countAddresses(db, [...new Set(rules.flatMap((r) => remoteOf(r) ?? []))]);
 
   const sizes = rules.map((rule) => {
     const [remote, family] = [remoteOf(rule), familyOf(rule.ethertype as Ethertype)];
     return {
       groupId: rule.security_group_id,
       ports: rule.port_group?._count.ranges ?? 1,
-      remotes: remote === null ? 1 : (counts.get(`${remote} ${family}`)?.size ?? 0),
+      remotes: remote === null ? 1 : countOf(remote, family),
     };
   });
   return groupBy(sizes, ({ groupId }) => groupId);
-}
-
-/** The distinct addresses of security groups and address groups, by id and family. */
-async function countAddresses(db: Db, ids: string[]): Promise<Map<string, Set<string>>> {
-  const found = new Map<string, Set<string>>();
-  if (ids.length === 0) return found;
-  const rows = await db.$queryRaw<{ id: string; address: string }[]>`
-    SELECT security_group_id AS id, ip_address AS address
-    FROM memberships JOIN (
-      SELECT interface_id, ip_address FROM fixed_ips
-      UNION ALL SELECT interface_id, ip_address FROM address_pairs
-    ) held USING (interface_id)
-    WHERE security_group_id = ANY(${ids}::text[])
-    UNION ALL SELECT id, unnest(addresses) FROM address_groups WHERE id = ANY(${ids}::text[])`;
-  for (const { id, address } of rows) {
-    const prefix = networkOf(storedPrefix(address));
-    const key = `${id} ${prefix.family}`;
-    found.set(key, (found.get(key) ?? new Set<string>()).add(formatPrefix(prefix)));
-  }
-  return found;
 }

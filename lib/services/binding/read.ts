@@ -7,7 +7,7 @@ import type { Attempt } from '@/lib/binding/search';
 import { enforcersOf, unmet } from '@/lib/binding/validate';
 
 import type { Read } from '../context';
-import { agentPlacements, isOnOvn } from '../hosts/placement';
+import { agentPlacements, backendOf } from '../hosts/placement';
 import { getInterface } from '../interfaces/read';
 import { judgeBindings } from './revalidate';
 import { BINDING_FAILED } from './schema';
@@ -76,7 +76,7 @@ export async function getBinding(read: Read, interfaceId: string): Promise<Bindi
   const placement = {
     host: row.host_name,
     vif_type: binding?.vif_type ?? null,
-    bridge: isOnOvn(row) ? INTEGRATION_BRIDGE : (agent?.bridge ?? null),
+    bridge: backendOf(row) === 'ovn' ? INTEGRATION_BRIDGE : (agent?.bridge ?? null),
     rack_switch: agent?.isRackSwitch ? agent.hostName : null,
     vlan: segment?.type === 'vlan' ? segment.id : null,
     entries: binding?.entries ?? 0,

@@ -8,7 +8,7 @@ import { authorize, byId, notFound, ownedBy } from '../access';
 import { BINDING_FAILED } from '../binding/schema';
 import type { Read } from '../context';
 import { chassisAgentOf } from '../hosts/chassis-agents';
-import { agentPlacements, isOnOvn, unshuttableAmong } from '../hosts/placement';
+import { agentPlacements, backendOf, unshuttableAmong } from '../hosts/placement';
 import { knownAddresses } from '../views/known-addresses';
 import { loadPolicy } from '../views/policy';
 
@@ -31,7 +31,7 @@ export async function loadParty(read: Read, id: string, field?: string): Promise
     include: {
       network: { select: { admin_state_up: true, subnets: true } },
       adoption: { select: { port_name: true } },
-      binding: { select: { on_ovn: true, vif_type: true } },
+      binding: { select: { backend: true, vif_type: true } },
       fixed_ips: { orderBy: { position: 'asc' } },
       address_pairs: { orderBy: { position: 'asc' } },
     },
@@ -53,7 +53,7 @@ export async function loadParty(read: Read, id: string, field?: string): Promise
     id: row.id,
     name: nameOf(row),
     networkId: row.network_id,
-    hasPort: row.binding ? row.binding.vif_type !== BINDING_FAILED : isOnOvn(row),
+    hasPort: row.binding ? row.binding.vif_type !== BINDING_FAILED : backendOf(row) !== null,
     groups,
     names: policy.names,
     endpoint: {

@@ -1,3 +1,4 @@
+import type { BackendName } from '@/lib/compile/backends/backend';
 import type { Db, Prisma } from '@/lib/db/database';
 import { anyOf, kysely } from '@/lib/db/query';
 
@@ -59,13 +60,17 @@ export function placedOn(...hosts: readonly { name: string }[]): Prisma.Interfac
 }
 
 /** An interface with no host is OVN's, to be plugged in on any chassis, if OVN can see its traffic. */
-export function isOnOvn(row: { vnic_type: string; binding: { on_ovn: boolean } | null }): boolean {
-  return row.binding ? row.binding.on_ovn : row.vnic_type === 'normal';
+export function backendOf(row: {
+  vnic_type: string;
+  binding: { backend: string | null } | null;
+}): BackendName | null {
+  if (row.binding) return row.binding.backend as BackendName | null;
+  return row.vnic_type === 'normal' ? 'ovn' : null;
 }
 
 /** Selects the interfaces that carry traffic whatever their admin state. */
 export async function unshuttable(db: Db): Promise<Prisma.InterfaceWhereInput> {
-  const withoutSwitch = { on_ovn: false, agent_id: null, vif_type: { not: BINDING_FAILED } };
+  const withoutSwitch = { backend: null, vif_type: { not: BINDING_FAILED } };
   return { OR: [{ binding: withoutSwitch }, await passingRackSwitch(db)] };
 }
 

@@ -59,6 +59,12 @@ const impactCase = z.object({
     ),
 });
 
+const flowCost = z.object({
+  before: z.number().nullable().describe('Null until a first write has had the project counted'),
+  after: z.number(),
+  limit: z.int().describe("The project's `flow` quota; -1 is no limit"),
+});
+
 export const impactOutput = z.object({
   effective: z
     .boolean()
@@ -83,10 +89,14 @@ export const impactOutput = z.object({
       }),
     )
     .describe('The panel asks for a confirmation of each, and an adoption for the last two kinds'),
+  flows: flowCost
+    .optional()
+    .describe("An estimate of the flows that the project's rules take on its busiest switch"),
   token: z.string().describe('Equal for two previews that say the same'),
 });
 
 export type Impact = z.infer<typeof impactOutput>;
+export type FlowCost = z.infer<typeof flowCost>;
 export type ImpactCase = z.infer<typeof impactCase>;
 export type ImpactEffect = z.infer<typeof effect>;
 export type Warning = Impact['warnings'][number];

@@ -1,9 +1,12 @@
-import type { Change } from '@/lib/model/change';
+import { affectedBy } from '@/lib/model/affected-by';
+import { type Change, keysOf } from '@/lib/model/change';
 
 import { guardAdopted } from '../adoption/guard';
 import { guardManaged } from '../clusters/guard';
 import { repairClusters } from '../clusters/repair';
 import type { Write } from '../context';
+import type { FlowCost } from '../impact/schema';
+import { keepWithinFlowBudget } from '../quotas/flow-budget';
 import { keepBindingsEnforced } from './bindings';
 import { countCombinations } from './combinations';
 import { type FeaturesInUse, findFeaturesInUse } from './features';
@@ -13,7 +16,7 @@ import { keepWithinHostCapacity } from './host-capacity';
 export async function runListeners(
   write: Write,
   changes: readonly Change[],
-): Promise<FeaturesInUse> {
+): Promise<FeaturesInUse & { flows?: FlowCost }> {
   const announced = changes.length;
   await countCombinations(write, changes);
   let inUse = await findFeaturesInUse(write, changes);
@@ -26,6 +29,7 @@ export async function runListeners(
   }
   if (inUse.adoptions) await guardAdopted(write, changes);
   if (inUse.bindings) await keepBindingsEnforced(write, changes);
-  if (inUse.hosts) await keepWithinHostCapacity(write, changes);
-  return inUse;
+  const affected = await affectedBy(write.db, changes.flatMap(keysOf));
+  if (inUse.hosts) await keepWithinHostCapacity(write, changes, affected);
+  return { ...inUse, flows: await keepWithinFlowBudget(write, changes, affected) };
 }

@@ -8,22 +8,31 @@ import { authorize, byId, notFound } from '../access';
 import type { Read, Write } from '../context';
 import { ServiceError } from '../errors';
 import { validate } from '../validate';
+import { flowsInUse } from './switch-loads';
 
 export const UNLIMITED = -1;
 
 type Counted = (typeof KINDS)[ResourceKind]['resource'];
 
-export type QuotaResource = Counted['quota']['name'];
+type CountedResource = Counted['quota']['name'];
+
+/** `flow` is the OpenFlow flows that the project's rules may take on one switch. */
+export type QuotaResource = CountedResource | 'flow';
 export type Quota = Record<QuotaResource, number>;
 export type QuotaDetails = Record<QuotaResource, { limit: number; used: number; reserved: 0 }>;
 
 const COUNTED = Object.fromEntries(
   RESOURCE_KINDS.map((kind) => [KINDS[kind].resource.quota.name, KINDS[kind].resource]),
-) as Record<QuotaResource, Counted>;
+) as Record<CountedResource, Counted>;
 
-export const QUOTA_RESOURCES = Object.keys(COUNTED).sort() as QuotaResource[];
+const DEFAULT_FLOWS = 200_000;
+
+export const QUOTA_RESOURCES = [...Object.keys(COUNTED), 'flow'].sort() as QuotaResource[];
 export const DEFAULT_QUOTA = Object.fromEntries(
-  QUOTA_RESOURCES.map((name) => [name, COUNTED[name].quota.limit]),
+  QUOTA_RESOURCES.map((name) => [
+    name,
+    name === 'flow' ? DEFAULT_FLOWS : COUNTED[name].quota.limit,
+  ]),
 ) as Quota;
 
 const wholeNumber = z.union([
@@ -103,7 +112,7 @@ export function resetQuota(write: Write, projectId: string): Promise<Quota> {
 export async function enforceQuota(
   write: Write,
   projectId: string,
-  resource: QuotaResource,
+  resource: CountedResource,
 ): Promise<void> {
   if (write.manager) return;
   const limit = await limitOf(write.db, projectId, resource);
@@ -119,7 +128,7 @@ export async function enforceQuota(
 export async function quotaCounter(
   { db }: Write,
   projectId: string,
-  resource: QuotaResource,
+  resource: CountedResource,
 ): Promise<() => void> {
   const limit = await limitOf(db, projectId, resource);
   const most =
@@ -135,7 +144,7 @@ function overQuota(resource: QuotaResource, limit: number, needed: string): Serv
   return new ServiceError('OverQuota', message);
 }
 
-async function limitOf(db: Db, projectId: string, resource: QuotaResource): Promise<number> {
+export async function limitOf(db: Db, projectId: string, resource: QuotaResource): Promise<number> {
   const stored = await db.quota.findFirst({ where: { project_id: projectId, resource } });
   return stored?.limit ?? DEFAULT_QUOTA[resource];
 }
@@ -159,6 +168,7 @@ function withDefaults(set: readonly { resource: string; limit: number }[]): Quot
 }
 
 async function countUsed(db: Db, projectId: string, resource: QuotaResource): Promise<number> {
+  if (resource === 'flow') return flowsInUse(db, projectId);
   const { used } = await kysely(db)
     .selectFrom(COUNTED[resource].table)
     .select(COUNT.as('used'))

@@ -1,3 +1,4 @@
+import { mergeRules } from '@/lib/compile/merge-rules';
 import { type Acl, compileRule } from '@/lib/compile/ovn/acl';
 import type { PolicyRule } from '@/lib/model/load-rules';
 import type { CaptionedCoverage, MapInput } from '@/lib/policy/coverage/captions';
@@ -18,6 +19,8 @@ import { mapInputOf, viewMap } from './coverage';
 import { loadPolicy, type Policy } from './policy';
 import { flowsOfRule, type RuleFlows } from './rule-flows';
 import { loadTablePage, parseTableQuery, type SearchParams, type TablePage } from './table-query';
+
+const LONGEST_MATCH = 2000;
 
 export interface RuleRow {
   id: string;
@@ -43,6 +46,8 @@ export interface AclRow {
   id: string;
   sentence: Sentence;
   acl: Acl | undefined;
+  /** How many other rules have the same ACL. */
+  sharedWith: number;
 }
 
 interface PageInput {
@@ -92,12 +97,26 @@ export async function viewGroupAcls(
   params: SearchParams,
 ): Promise<TablePage<AclRow>> {
   const policy = await policyOf(read, groupId);
-  return pageOf(policy, params, (rule) => ({
-    id: rule.id,
-    sentence: describeRule(rule, policy.names),
-    flows: flowsOfRule(policy, rule),
-    acl: compileRule(rule, !policy.statelessGroups.has(groupId)),
-  }));
+  const mergedOf = new Map(
+    mergeRules(policy.rules).flatMap((merged) => merged.parts.map(({ id }) => [id, merged])),
+  );
+  return pageOf(policy, params, (rule) => {
+    const merged = mergedOf.get(rule.id);
+    const acl = merged && compileRule(merged, !policy.statelessGroups.has(groupId));
+    const sharedWith = merged ? merged.parts.length - 1 : 0;
+    return {
+      id: rule.id,
+      sentence: describeRule(rule, policy.names),
+      flows: flowsOfRule(policy, rule),
+      acl: acl && { ...acl, match: shortened(acl.match) },
+      sharedWith,
+    };
+  });
+}
+
+/** Every rule of a page may repeat the match of thousands. */
+function shortened(match: string): string {
+  return match.length > LONGEST_MATCH ? `${match.slice(0, LONGEST_MATCH)}…` : match;
 }
 
 export async function groupMapInput(read: Read, groupId: string): Promise<MapInput> {

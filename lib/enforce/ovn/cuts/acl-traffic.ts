@@ -1,12 +1,22 @@
 import { type Bounds, compileMatch, type MatchScope } from '@/lib/compile/ovn/match';
+import { exactly, isExact } from '@/lib/compile/ovn/match/bounds';
 import { addressSetUuid } from '@/lib/compile/ovn/names';
+import { splitPorts } from '@/lib/compile/ovn/split-ports';
 import { type Family, storedPrefix } from '@/lib/policy/prefix';
+import { protocolNumber } from '@/lib/policy/protocol';
 import type { Direction } from '@/lib/policy/rule';
 import { type AddressSet, addressSet } from '@/lib/policy/sets/address-set';
 import { meets } from '@/lib/policy/sets/edges';
-import { type TrafficSet, unionTraffic } from '@/lib/policy/sets/traffic-set';
+import { servicesOf } from '@/lib/policy/sets/service-set';
+import {
+  intersectTraffic,
+  type TrafficSet,
+  trafficSet,
+  unionTraffic,
+} from '@/lib/policy/sets/traffic-set';
 
 import type { DesiredState } from '../desired';
+import { addressesOf } from './revise';
 
 export const DIRECTIONS = { ingress: 'to-lport', egress: 'from-lport' } as const;
 
@@ -15,7 +25,15 @@ export type RuleAcl = Readonly<Record<'direction' | 'match' | 'action', string>>
 /** What the ACL selects for a member of its group. */
 export function aclTraffic(acl: RuleAcl, addressSet: MatchScope['addressSet']): Bounds {
   const direction = acl.direction === DIRECTIONS.ingress ? 'ingress' : 'egress';
-  return compileMatch(acl.match, { direction, addressSet })({ name: '', isIn: () => true });
+  const read = (match: string): Bounds =>
+    compileMatch(match, { direction, addressSet })({ name: '', isIn: () => true });
+  const split = splitPorts(acl.match);
+  const rest = split && read(split.rest);
+  if (!split || !rest || !isExact(rest)) return read(acl.match);
+  const selector = { kind: 'ports', ports: split.ports, portGroupId: null } as const;
+  const services = servicesOf({ protocol: protocolNumber(split.protocol) ?? null, selector });
+  const listed = trafficSet({ addresses: addressesOf([rest.surely]), services });
+  return exactly(intersectTraffic(rest.surely, listed));
 }
 
 /**

@@ -10,6 +10,7 @@ import type { DesiredState } from '../desired';
 import type { LiveRow, LiveRows } from '../northbound';
 import { aclTraffic, DIRECTIONS, type RuleAcl } from './acl-traffic';
 import type { Lost } from './left-to-agents';
+import { onlyWidens } from './widening';
 
 const GROUP_KEY = 'portcullis:security_group_id';
 const ADDRESS_GROUP_KEY = 'portcullis:address_group_id';
@@ -43,9 +44,10 @@ export class PolicyChange {
     private readonly differing: ReadonlyMap<string, Difference>,
   ) {
     const narrowedGroups = new Set<string>();
-    const note = (group: string, narrows: boolean): void => {
+    const rewritten = new Set<string>();
+    const note = (group: string, narrows: boolean, among = rewritten): void => {
       this.changedGroups.add(group);
-      if (narrows) narrowedGroups.add(group);
+      if (narrows) among.add(group);
     };
     for (const [uuid, { table, sets }] of differing) {
       const wanted = desired.rows.get(uuid);
@@ -58,8 +60,12 @@ export class PolicyChange {
         const removed = sets.addresses.delete;
         const name = live.table('Address_Set').get(uuid)?.name;
         if (name) this.removedAddresses.set(name, removed);
-        for (const group of this.groupsReading(uuid)) note(group, removed.length > 0);
+        for (const group of this.groupsReading(uuid))
+          note(group, removed.length > 0, narrowedGroups);
       }
+    }
+    for (const group of rewritten) {
+      if (!onlyWidens(group, live, desired, differing)) narrowedGroups.add(group);
     }
     this.wasDenyIntact = this.isDenyIntact();
     const holders = [...narrowedGroups].filter((uuid) => this.isGroup(uuid));

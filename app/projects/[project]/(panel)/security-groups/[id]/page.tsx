@@ -17,6 +17,7 @@ import { Property } from '@/components/ui/property-list';
 import { Tabs } from '@/components/ui/tabs';
 import { nameOf } from '@/components/ui/text';
 import { UsedByCard } from '@/components/used-by/used-by-card';
+import { viewGroupFlows } from '@/lib/services/views/group-flows';
 import { viewRuleEditor } from '@/lib/services/views/rule-editor';
 import { findRule } from '@/lib/services/views/rule-tags';
 import { viewSecurityGroup } from '@/lib/services/views/security-groups';
@@ -40,17 +41,20 @@ export default async function SecurityGroupPage(props: ObjectPageProps): Promise
   const tab = choiceParam(params, 'tab', ['rules', 'members', 'used-by', 'acls']);
   const rulePanel = RULE_PANELS.find((name) => name === params.panel);
   const ruleId = firstParam(params, 'item');
-  const { group, usage, sharing, editor, taggedRule, projectId } = await loadPage(async (read) => {
-    const group = await viewSecurityGroup(read, id);
-    return {
-      group,
-      usage: await viewUsage(read, kind, id),
-      sharing: await viewSharing(read, kind, group),
-      editor: rulePanel && (await viewRuleEditor(read, group, ruleId)),
-      taggedRule: params.panel === 'rule-tags' && (await findRule(read, id, ruleId)),
-      projectId: read.actor.projectId,
-    };
-  });
+  const { group, flows, usage, sharing, editor, taggedRule, projectId } = await loadPage(
+    async (read) => {
+      const group = await viewSecurityGroup(read, id);
+      return {
+        group,
+        flows: await viewGroupFlows(read, group),
+        usage: await viewUsage(read, kind, id),
+        sharing: await viewSharing(read, kind, group),
+        editor: rulePanel && (await viewRuleEditor(read, group, ruleId)),
+        taggedRule: params.panel === 'rule-tags' && (await findRule(read, id, ruleId)),
+        projectId: read.actor.projectId,
+      };
+    },
+  );
   const { name, denial, revision_number: revision } = group;
 
   const aside = (
@@ -58,6 +62,12 @@ export default async function SecurityGroupPage(props: ObjectPageProps): Promise
       <DetailsCard object={group} projectName={group.projectName}>
         <Property label="Replies">
           {group.stateful ? 'Allowed back' : 'Need their own rules'}
+        </Property>
+        <Property label="Flows">
+          {flows.used === 0 ? 'None' : `About ${flows.used.toLocaleString('en')} on one switch`}
+          {flows.used > 0 &&
+            flows.limit >= 0 &&
+            `, of the project's ${flows.limit.toLocaleString('en')}`}
         </Property>
       </DetailsCard>
       <SharingCard object={{ kind, id, name }} sharing={sharing} disabledReason={denial} />

@@ -1,0 +1,55 @@
+import { sql } from 'kysely';
+
+import type { SizedRule } from '@/lib/compile/backends/backend';
+import type { Db } from '@/lib/db/database';
+import { anyOf, kysely } from '@/lib/db/query';
+import { groupBy } from '@/lib/policy/group-by';
+import type { Family } from '@/lib/policy/prefix';
+
+import { heldAddresses, remoteIdsIn } from './load-remotes';
+import { loadRules } from './load-rules';
+
+export type AddressCounts = (remoteId: string, family: Family) => number;
+
+/** By security group. A rule that cannot be read is on no switch, and is left out. */
+export async function loadSizedRules(
+  db: Db,
+  groupIds: readonly string[],
+): Promise<Map<string, SizedRule[]>> {
+  const { rules } = await loadRules(db, { security_group: [...groupIds] });
+  const remoteIds = [...remoteIdsIn(rules, 'group'), ...remoteIdsIn(rules, 'address-group')];
+  const countOf = await countAddresses(db, remoteIds);
+  const sized = rules.map((rule): SizedRule => {
+    const remotes = 'id' in rule.remote ? countOf(rule.remote.id, rule.family) : 1;
+    return Object.assign(rule, { remotes });
+  });
+  return groupBy(sized, ({ groupId }) => groupId);
+}
+
+/** Counts the distinct entries of security groups and address groups, without fetching them. */
+export async function countAddresses(db: Db, ids: readonly string[]): Promise<AddressCounts> {
+  if (ids.length === 0) return () => 0;
+  const query = kysely(db);
+  const entries = query
+    .selectFrom('memberships')
+    .innerJoin(heldAddresses(db).as('held'), 'held.interface_id', 'memberships.interface_id')
+    .select(['security_group_id as id', 'ip_address'])
+    .where('security_group_id', '=', anyOf(ids))
+    .unionAll(
+      query
+        .selectFrom('address_groups')
+        .select(({ fn }) => ['id', fn<string>('unnest', ['addresses']).as('ip_address')])
+        .where('id', '=', anyOf(ids)),
+    );
+  const rows = await query
+    .selectFrom(entries.as('entry'))
+    .select(({ ref }) => [
+      'id',
+      sql<Family>`family(${ref('ip_address')}::inet)`.as('family'),
+      sql<number>`count(DISTINCT network(${ref('ip_address')}::inet))::int`.as('count'),
+    ])
+    .groupBy(['id', 'family'])
+    .execute();
+  const counts = new Map(rows.map(({ id, family, count }) => [`${id} ${family}`, count]));
+  return (id, family) => counts.get(`${id} ${family}`) ?? 0;
+}

@@ -1,0 +1,20 @@
+import { authorize } from '../access';
+import type { Read } from '../context';
+import { limitOf } from '../quotas/quotas';
+import { flowsInUse } from '../quotas/switch-loads';
+import type { GroupView } from './security-groups';
+import { canManage } from './summary';
+
+/** What a group costs its own project; or, to one that only uses it, that project. */
+export async function viewGroupFlows(
+  read: Read,
+  group: GroupView,
+): Promise<{ used: number; limit: number }> {
+  authorize(read, 'policy:read');
+  const { db, actor } = read;
+  const projectId = canManage(actor, group) ? group.project_id : actor.projectId;
+  return {
+    used: await flowsInUse(db, projectId, group.id),
+    limit: await limitOf(db, projectId, 'flow'),
+  };
+}
