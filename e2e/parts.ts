@@ -9,6 +9,7 @@ export const LONG_SYSTEM_TESTS = [
   'e2e/balancers/{cli,scale}.test.ts',
   'e2e/binding/{packets,promise}.test.ts',
   'e2e/cli/{demo,serve}.test.ts',
+  'e2e/cost/{estimate,large-groups}.test.ts',
   'e2e/enforcement/{closed-connections,departed-chassis,epoch,renumbering,starting-controller}.test.ts',
   'e2e/flows/{closed-bridge,commands,reconcile}.test.ts',
   'e2e/guardrails/concurrent.test.ts',
