@@ -63,7 +63,12 @@ export async function measureCase(
   for (const [label, work] of Object.entries(await prepare(setting))) await step(label, work);
   for (const [label, path] of Object.entries(pagesOf(setting))) {
     let bytes = 0;
-    await step(label, async () => (bytes = await open(path)), TARGETS.pageMs);
+    // Explain shows its verdict at once, and its stream then waits for ovn-trace.
+    await step(
+      label,
+      async () => (bytes = await open(path)),
+      label === 'Explain' ? undefined : TARGETS.pageMs,
+    );
     figures.push({ label: '    size', value: bytes / 1024, unit: 'KiB', target: TARGETS.pageKiB });
   }
   for (const path of ANSWERS)

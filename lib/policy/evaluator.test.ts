@@ -60,7 +60,7 @@ test('every form of the answer agrees with trying the rules in order, packet by 
           verdict: decision.verdict === 'allow',
           set: holdsPacket(admitted, remote, serviceOf(packet)),
           byRemotes: holdsPoint(
-            servicesByRemotes(own, 'ingress')(['anywhere', ...keys]),
+            servicesByRemotes(own, 'ingress')([['anywhere', ...keys]]).always,
             servicePoint(serviceOf(packet)),
           ),
           decidedBy: decision.rules.map(({ id }) => id),
@@ -84,6 +84,44 @@ test('every form of the answer agrees with trying the rules in order, packet by 
     'undefined false',
     'undefined true',
   ]);
+});
+
+test('over several addresses, a service passes always or sometimes as it does at each', () => {
+  fc.assert(
+    fc.property(
+      anyOrderedFilter,
+      packets,
+      fc.integer({ min: 2, max: 5 }),
+      (filter, probes, count) => {
+        const inFamily = <R extends Rule>(rules: readonly R[] = []) =>
+          rules.filter(({ family }) => family === 4);
+        const own = {
+          ...filter,
+          rules: inFamily(filter.rules),
+          operatorRules: inFamily(filter.operatorRules),
+        };
+        const remotes = probes
+          .map(({ remote }) => remote)
+          .filter(({ family }) => family === 4)
+          .slice(0, count);
+        const keysOf = (address: Packet['remote']) =>
+          [...own.rules, ...own.operatorRules]
+            .filter(({ remote }) => remoteHolds(remote, filter, address))
+            .map(({ remote }) => remoteKey(remote));
+        const { always, sometimes } = servicesByRemotes(
+          own,
+          'ingress',
+        )(remotes.map((address) => ['anywhere', ...keysOf(address)]));
+        for (const packet of probes) {
+          const each = remotes.map((remote) => passes(own, { ...packet, remote }));
+          const held = [always, sometimes].map((services) =>
+            holdsPoint(services, servicePoint(serviceOf(packet))),
+          );
+          expect(held).toEqual([each.length > 0 && each.every(Boolean), each.some(Boolean)]);
+        }
+      },
+    ),
+  );
 });
 
 /** Each part stays the same object or changes, as after a real write. */

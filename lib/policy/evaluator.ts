@@ -5,9 +5,15 @@ import { groupBy } from './group-by';
 import type { Address } from './prefix';
 import { type Direction, meaningKeys, type OperatorRule, remoteKey, type Rule } from './rule';
 import { addressPoint } from './sets/address-set';
-import { subtractBlocks, trafficOf, without } from './sets/blocks';
+import { common, subtractBlocks, trafficOf, without } from './sets/blocks';
 import { holdsPoint, uniteEdges } from './sets/edges';
-import { type Service, servicePoint, servicesOf, type ServiceSet } from './sets/service-set';
+import {
+  ALL_SERVICES,
+  type Service,
+  servicePoint,
+  servicesOf,
+  type ServiceSet,
+} from './sets/service-set';
 import type { TrafficBlock, TrafficSet } from './sets/traffic-set';
 
 /** Packets that pass, and a rule that decides so. */
@@ -97,14 +103,20 @@ export function admittedTraffic(filter: Filter, direction: Direction): TrafficSe
   return trafficOf(allowancesOf(filter, direction));
 }
 
+/** What passes in each of several cases, and what passes in at least one. */
+export interface Extent {
+  readonly always: ServiceSet;
+  readonly sometimes: ServiceSet;
+}
+
 /**
- * Gives a function for the services that pass with an address that lies in just the remotes of these
- * keys. The filter's rules must all be of that address's family.
+ * Gives a function for the services that pass with some addresses, each given by the keys of the remotes
+ * that hold it. The filter's rules must all be of those addresses' family.
  */
 export function servicesByRemotes(
   filter: Omit<Filter, 'addresses'>,
   direction: Direction,
-): (remoteKeys: readonly string[]) => ServiceSet {
+): (cases: readonly (readonly string[])[]) => Extent {
   const isInDirection = (rule: Rule): boolean => rule.direction === direction;
   const ordered = (filter.operatorRules ?? []).filter(isInDirection).toReversed();
   const alike = groupBy(groupRulesOf(filter).filter(isInDirection), ({ remote }) =>
@@ -113,23 +125,51 @@ export function servicesByRemotes(
   const byRemote = new Map(
     [...alike].map(([key, same]) => [key, uniteEdges(same.map(servicesOf))]),
   );
-  return (keys) => {
-    const ofGroups = uniteEdges(
-      keys.map((key) => byRemote.get(key)).filter((each) => each !== undefined),
-    );
-    // From the last rule up, each settles its own services whatever the later ones said.
-    return ordered
-      .filter(({ remote }) => keys.includes(remoteKey(remote)))
-      .reduce((later, rule) => {
-        const services = servicesOf(rule);
-        const own = {
-          allow: services,
-          deny: [],
-          pass: without(services, without(services, ofGroups)),
-        };
-        return uniteEdges([without(later, services), own[rule.action]]);
-      }, ofGroups);
+  const allowedTo = (keys: readonly string[]): ServiceSet =>
+    uniteEdges(keys.map((key) => byRemote.get(key)).filter((each) => each !== undefined));
+  const above = (keys: readonly string[]): OperatorRule[] =>
+    ordered.filter(({ remote }) => keys.includes(remoteKey(remote)));
+
+  return (cases) => {
+    const parts = [
+      ...groupBy(cases, (keys) =>
+        above(keys)
+          .map(({ id }) => id)
+          .join(),
+      ).values(),
+    ].map((same) => {
+      // What all the cases share is united once, and not with each of thousands.
+      const shared = same[0].filter((key) => same.every((keys) => keys.includes(key)));
+      const besides = same.reduce<ServiceSet>(
+        (left, keys) =>
+          left.length > 0
+            ? common(left, allowedTo(keys.filter((key) => !shared.includes(key))))
+            : left,
+        ALL_SERVICES,
+      );
+      const always =
+        besides.length > 0 ? uniteEdges([allowedTo(shared), besides]) : allowedTo(shared);
+      const sometimes = same.length > 1 ? allowedTo(same.flat()) : always;
+      return {
+        always: overruled(always, above(same[0])),
+        sometimes: overruled(sometimes, above(same[0])),
+      };
+    });
+    return {
+      always:
+        parts.length > 0 ? parts.map(({ always }) => always).reduce((a, b) => common(a, b)) : [],
+      sometimes: uniteEdges(parts.map(({ sometimes }) => sometimes)),
+    };
   };
+}
+
+/** From the last rule up, each settles its own services whatever the later ones said. */
+function overruled(ofGroups: ServiceSet, lastFirst: readonly OperatorRule[]): ServiceSet {
+  return lastFirst.reduce((later, rule) => {
+    const services = servicesOf(rule);
+    const own = { allow: services, deny: [], pass: common(services, ofGroups) };
+    return uniteEdges([without(later, services), own[rule.action]]);
+  }, ofGroups);
 }
 
 /** Gives a function that tells whether a rule of both filters surely decides the same packets in each. */
@@ -140,8 +180,8 @@ export function decidesAlike(a: Filter, b: Filter): (rule: Rule) => boolean {
   const isSameAbove =
     above.length === otherAbove.length &&
     above.every((rule, index) => rule === otherAbove[index] && keepsAddresses(rule));
-  const common = new Set([...otherAbove, ...groupRulesOf(b)]);
-  return (rule) => isSameAbove && common.has(rule) && keepsAddresses(rule);
+  const inBoth = new Set([...otherAbove, ...groupRulesOf(b)]);
+  return (rule) => isSameAbove && inBoth.has(rule) && keepsAddresses(rule);
 }
 
 /**

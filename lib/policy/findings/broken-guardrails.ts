@@ -1,6 +1,6 @@
 import { describeStatement, forbiddenBy } from '../guardrails/guardrail';
 import { closing } from './sensitive-services';
-import type { FindingKind, Inventory, Observation, Violation } from './types';
+import type { FindingKind, Inventory, FindingDraft, Violation } from './types';
 
 export const brokenGuardrails: FindingKind = {
   name: 'guardrail',
@@ -8,7 +8,7 @@ export const brokenGuardrails: FindingKind = {
   find: (inventory) => (inventory.violations ?? []).flatMap((each) => observe(each, inventory)),
 };
 
-function observe({ guardrail, packet, cause }: Violation, inventory: Inventory): Observation[] {
+function observe({ guardrail, packet, cause }: Violation, inventory: Inventory): FindingDraft[] {
   const title = `Guardrail ${guardrail.name} is broken`;
   const detail = `It says: ${describeStatement(guardrail)}. Yet ${packet} passes.`;
   if (cause.kind === 'interface') {

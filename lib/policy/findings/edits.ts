@@ -1,5 +1,5 @@
 import type { Rule } from '../rule';
-import type { Edit, Fix, Holding } from './types';
+import type { Edit, Fix, OwnGroup } from './types';
 
 const NAME_KEPT = 200;
 
@@ -12,7 +12,7 @@ export function deletesGroup({ edits }: Fix): boolean {
 }
 
 /** Leaves room for the ending within the limit on names. */
-export function portGroupNameFor({ name }: Holding, ending: string): string {
+export function portGroupNameFor({ name }: OwnGroup, ending: string): string {
   const start = name.slice(0, NAME_KEPT).replace(/\p{Surrogate}$/u, '');
   return `${start}-${ending}`;
 }

@@ -3,7 +3,7 @@ import { ICMP, ICMPV6 } from '../protocol';
 import { remoteKey } from '../remote-key';
 import { matchesNothing, meaningKeys, type Rule } from '../rule';
 import { deletingRule } from './edits';
-import type { FindingKind, HeldGroup, Observation } from './types';
+import type { FindingKind, OwnSecurityGroup, FindingDraft } from './types';
 
 export const idleRules: FindingKind = {
   name: 'matches_nothing',
@@ -11,7 +11,7 @@ export const idleRules: FindingKind = {
   find: ({ groups, addresses }) => groups.flatMap((group) => findIn(group, addresses)),
 };
 
-function findIn(group: HeldGroup, addresses: Filter['addresses']): Observation[] {
+function findIn(group: OwnSecurityGroup, addresses: Filter['addresses']): FindingDraft[] {
   const hasAddresses = ({ remote, family }: Rule): boolean =>
     remoteAddresses(remote, family, addresses).length > 0;
   // One of a pair of rules for both families is often idle, and is there for the day it is not.

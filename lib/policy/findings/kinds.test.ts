@@ -13,22 +13,22 @@ import { portsIn, servicesOf } from '../sets/service-set';
 import { subtractTraffic } from '../sets/traffic-set';
 import { rulesAfter } from './edits';
 import { findingsOf } from './kinds';
-import type { Finding, HeldGroup, Inventory } from './types';
+import type { Finding, OwnSecurityGroup, Inventory } from './types';
 
-const HELD = { name: 'web', isShared: false, isReferenced: true };
+const OWN = { name: 'web', isShared: false, isReferenced: true };
 const NO_ADDRESSES = new Map(['web', 'db', 'offices'].map((id) => [id, []]));
 
 function inventoryOf(
   rules: readonly Rule[],
   addresses: Filter['addresses'],
-  group: Partial<HeldGroup> = {},
+  group: Partial<OwnSecurityGroup> = {},
 ): Inventory {
   const kept = rules.map((rule) => ({ description: '', ...rule }));
   const facts = { stateful: true, isDefault: false, hasMembers: true, memberRules: [] };
   return {
-    groups: [{ ...HELD, ...facts, kind: 'security_group', id: 'web', rules: kept, ...group }],
+    groups: [{ ...OWN, ...facts, kind: 'security_group', id: 'web', rules: kept, ...group }],
     managed: [],
-    portGroups: [{ ...HELD, kind: 'port_group', id: 'own' }],
+    portGroups: [{ ...OWN, kind: 'port_group', id: 'own' }],
     addressGroups: [],
     addresses,
     names: new Map(),
@@ -94,7 +94,7 @@ const anyPolicy = fc
 function forEachFinding(
   kind: string,
   check: (finding: Finding, rules: Rule[], addresses: Filter['addresses']) => void,
-  group?: Partial<HeldGroup>,
+  group?: Partial<OwnSecurityGroup>,
 ) {
   let count = 0;
   fc.assert(
@@ -267,7 +267,7 @@ describe('return paths', () => {
   it("may come from a member's other groups, and are not needed by a stateful one", () => {
     const rules = [tcp('in', 443)];
     const answered = [...rules, tcp('out', 1024, 65535, { direction: 'egress' })];
-    const count = (group: Partial<HeldGroup>) =>
+    const count = (group: Partial<OwnSecurityGroup>) =>
       find('no_return_path', rules, NO_ADDRESSES, group).length;
     expect(count({})).toBe(0);
     expect(count(stateless)).toBe(1);

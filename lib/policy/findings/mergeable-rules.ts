@@ -7,7 +7,7 @@ import type { Rule } from '../rule';
 import { wholeFamily } from '../sets/address-set';
 import { sameTraffic, type TrafficSet, unionTraffic } from '../sets/traffic-set';
 import { portGroupNameFor, rulesAfter } from './edits';
-import type { Edit, FindingKind, HeldGroup, Observation } from './types';
+import type { Edit, FindingKind, OwnSecurityGroup, FindingDraft } from './types';
 
 /** Rules that differ only in their ports. */
 type Run = [Rule, ...Rule[]];
@@ -48,7 +48,7 @@ function portsOf(run: Run): PortSet {
   );
 }
 
-function observe(runs: [Run, ...Run[]], group: HeldGroup): Observation | undefined {
+function observe(runs: [Run, ...Run[]], group: OwnSecurityGroup): FindingDraft | undefined {
   const rules = runs.flat();
   const [[{ protocol, direction }]] = runs;
   const ports = portsOf(runs[0]);

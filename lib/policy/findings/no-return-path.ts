@@ -11,7 +11,7 @@ import type { Direction, Rule, Selector } from '../rule';
 import { isEmptyBlock } from '../sets/blocks';
 import { holdsAll, holdsPoint } from '../sets/edges';
 import { servicePoint, servicesOf } from '../sets/service-set';
-import type { FindingKind, HeldGroup, Inventory, Observation } from './types';
+import type { FindingKind, OwnSecurityGroup, Inventory, FindingDraft } from './types';
 
 /**
  * What a fix opens for replies. Clients behind NAT come from any high port; a member's own clients
@@ -35,7 +35,7 @@ function between(min: number, max: number): Selector {
   return { kind: 'ports', ports: portSet([{ min, max }]), portGroupId: null };
 }
 
-function findIn(group: HeldGroup, { addresses, operatorRules }: Inventory): Observation[] {
+function findIn(group: OwnSecurityGroup, { addresses, operatorRules }: Inventory): FindingDraft[] {
   const filters = (group.memberRules.length > 0 ? group.memberRules : [group.rules]).map(
     (rules) => {
       const filter = { rules, addresses, operatorRules, portSecurity: true };

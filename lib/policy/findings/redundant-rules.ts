@@ -6,7 +6,7 @@ import { servicesOf } from '../sets/service-set';
 import { coverFinder, type Reach } from './cover';
 import { deletingRule } from './edits';
 import { exposedBy } from './sensitive-services';
-import type { FindingKind, HeldGroup, Inventory, Observation } from './types';
+import type { FindingKind, OwnSecurityGroup, Inventory, FindingDraft } from './types';
 
 /**
  * A rule is redundant only if it stays so whoever joins or leaves a group, and whatever other
@@ -47,7 +47,7 @@ function reachOf(rule: Rule, ownPortGroups: Set<string>, inventory: Inventory): 
 }
 
 /** A rule found redundant covers no other, so any number of the fixes may be applied. */
-function findAmong(reaches: readonly Reach[], group: HeldGroup): Observation[] {
+function findAmong(reaches: readonly Reach[], group: OwnSecurityGroup): FindingDraft[] {
   const kept = new Set(reaches.filter((reach) => reach.isDependable));
   const coverOf = coverFinder(reaches, kept);
   const redundant = reaches.toReversed().filter((reach) => {

@@ -15,7 +15,14 @@ import {
   type ServiceSet,
 } from '../sets/service-set';
 import { deletingRule, portGroupNameFor } from './edits';
-import type { FindingKind, Fix, HeldGroup, Inventory, ManagedRules, Observation } from './types';
+import type {
+  FindingKind,
+  Fix,
+  OwnSecurityGroup,
+  Inventory,
+  ManagedRules,
+  FindingDraft,
+} from './types';
 
 const LIST = new Intl.ListFormat('en');
 const SERVICES_NAMED = 3;
@@ -61,11 +68,11 @@ const placesOf = remembered((services: readonly NamedService[]): ServiceSet => {
 });
 
 function observe(
-  group: HeldGroup | ManagedRules,
+  group: OwnSecurityGroup | ManagedRules,
   inventory: Inventory,
   advice: string,
   fixOf: (services: readonly NamedService[], rule: Rule) => Fix | null,
-): Observation[] {
+): FindingDraft[] {
   return group.rules.flatMap((rule) => {
     const services = exposedBy(rule, inventory);
     if (services.length === 0) return [];
@@ -87,7 +94,7 @@ function observe(
 export function closing(
   closed: ServiceSet,
   rule: Rule,
-  group: HeldGroup,
+  group: OwnSecurityGroup,
   { mostRanges }: Inventory,
 ): Fix {
   const { protocol } = rule;
@@ -113,11 +120,11 @@ const narrowed = rememberedPair((services: ServiceSet, closed: ServiceSet) => {
 });
 
 /** A rule that is narrowed to another's single range is refused. */
-function isDuplicate(ports: PortSet, rule: Rule, group: HeldGroup): boolean {
+function isDuplicate(ports: PortSet, rule: Rule, group: OwnSecurityGroup): boolean {
   const selector = { kind: 'ports', ports, portGroupId: null } as const;
   return ports.length === 1 && fieldsIn(group).has(JSON.stringify(toFields({ ...rule, selector })));
 }
 
 const fieldsIn = remembered(
-  ({ rules }: HeldGroup) => new Set(rules.map((rule) => JSON.stringify(toFields(rule)))),
+  ({ rules }: OwnSecurityGroup) => new Set(rules.map((rule) => JSON.stringify(toFields(rule)))),
 );

@@ -4,13 +4,13 @@ import type { Guardrail } from '../guardrails/guardrail';
 import type { PortSet } from '../port-set';
 import type { Rule } from '../rule';
 
-export interface Subject {
+export interface GroupReference {
   readonly kind: 'security_group' | 'port_group' | 'address_group';
   readonly id: string;
 }
 
 /** One of the project's own groups. */
-export interface Holding extends Subject {
+export interface OwnGroup extends GroupReference {
   readonly name: string;
   readonly isShared: boolean;
   /** Some rule names it, other than a security group's own. */
@@ -24,7 +24,7 @@ export interface BackendPorts {
   readonly open: number;
 }
 
-export interface HeldGroup extends Holding {
+export interface OwnSecurityGroup extends OwnGroup {
   readonly stateful: boolean;
   readonly isDefault: boolean;
   readonly hasMembers: boolean;
@@ -36,7 +36,7 @@ export interface HeldGroup extends Holding {
 }
 
 /** One of the project's groups, with the rules that a cluster manages in it. */
-export interface ManagedRules extends Holding {
+export interface ManagedRules extends OwnGroup {
   readonly hasMembers: boolean;
   readonly rules: readonly Rule[];
 }
@@ -58,11 +58,11 @@ export interface Violation {
 
 /** What one project owns and no cluster manages, and all that its rules refer to. */
 export interface Inventory extends Pick<Filter, 'operatorRules'> {
-  readonly groups: readonly HeldGroup[];
+  readonly groups: readonly OwnSecurityGroup[];
   /** Apart from the rest, since no fix may touch them. */
   readonly managed: readonly ManagedRules[];
-  readonly portGroups: readonly Holding[];
-  readonly addressGroups: readonly Holding[];
+  readonly portGroups: readonly OwnGroup[];
+  readonly addressGroups: readonly OwnGroup[];
   /** A group whose addresses the reader may not learn is given as holding every address. */
   readonly addresses: Filter['addresses'];
   readonly names: Names;
@@ -83,7 +83,7 @@ export type Edit =
       readonly description?: string;
     }
   | { readonly type: 'exact-backend-ports'; readonly cluster: BackendPorts['cluster'] }
-  | { readonly type: 'delete-group'; readonly group: Subject };
+  | { readonly type: 'delete-group'; readonly group: GroupReference };
 
 export interface Fix {
   /** Fit for a button. */
@@ -96,9 +96,9 @@ export interface Fix {
 export const SEVERITIES = ['high', 'medium', 'low'] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
-export interface Observation {
+export interface FindingDraft {
   readonly severity: Severity;
-  readonly subject: Subject | ExposedInterface;
+  readonly subject: GroupReference | ExposedInterface;
   readonly title: string;
   readonly detail: string;
   /** The rules that it is about. */
@@ -113,9 +113,9 @@ export interface FindingKind {
   /** Stable: it is part of the API. */
   readonly name: string;
   readonly label: string;
-  find(inventory: Inventory): Observation[];
+  find(inventory: Inventory): FindingDraft[];
 }
 
-export interface Finding extends Observation {
+export interface Finding extends FindingDraft {
   readonly kind: string;
 }

@@ -1,4 +1,4 @@
-import type { FindingKind, Holding, Observation } from './types';
+import type { FindingKind, OwnGroup, FindingDraft } from './types';
 
 const WORDS = {
   security_group: ['security group', 'No interface is in it, and no other group names it.'],
@@ -20,7 +20,7 @@ export const unusedGroups: FindingKind = {
       .map(observe),
 };
 
-function observe({ kind, id }: Holding): Observation {
+function observe({ kind, id }: OwnGroup): FindingDraft {
   const [noun, detail] = WORDS[kind];
   const group = { kind, id };
   return {

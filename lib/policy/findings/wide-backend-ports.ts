@@ -1,4 +1,4 @@
-import type { BackendPorts, FindingKind, HeldGroup, Observation } from './types';
+import type { BackendPorts, FindingKind, OwnSecurityGroup, FindingDraft } from './types';
 
 /** Its fix goes through the cluster that manages the rules. */
 export const wideBackendPorts: FindingKind = {
@@ -12,7 +12,7 @@ export const wideBackendPorts: FindingKind = {
     ),
 };
 
-function observe(group: HeldGroup, { cluster, needed, open }: BackendPorts): Observation {
+function observe(group: OwnSecurityGroup, { cluster, needed, open }: BackendPorts): FindingDraft {
   const [used, opened, extra] = [needed, open, open - needed].map((n) => n.toLocaleString('en'));
   return {
     severity: 'medium',

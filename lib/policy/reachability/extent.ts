@@ -1,11 +1,6 @@
+import type { Extent } from '../evaluator';
 import { combineEdges, INTERSECTION, UNION } from '../sets/edges';
 import { ALL_SERVICES, type ServiceSet } from '../sets/service-set';
-
-/** What passes in each of several cases, and what passes in at least one. */
-export interface Extent {
-  readonly always: ServiceSet;
-  readonly sometimes: ServiceSet;
-}
 
 // Most operands in a matrix are empty, whole or one and the same, so those cost nothing.
 export function either(a: ServiceSet, b: ServiceSet): ServiceSet {

@@ -23,7 +23,7 @@ import type { Direction, Rule } from '../rule';
 import { holdsPoint } from '../sets/edges';
 import { servicePoint } from '../sets/service-set';
 import { matrixOf, rulesBehind } from './matrix';
-import { type Fleet, INTERNET, type Member, peersOf, UNFILTERED } from './peers';
+import { type RunningInterfaces, INTERNET, type Member, peersOf, UNFILTERED } from './peers';
 
 const GROUPS = ['web', 'db', 'other'];
 const HOSTS = [
@@ -61,7 +61,7 @@ const anyMember: fc.Arbitrary<Member> = fc
   })
   .map((member) => (member.portSecurity ? member : { ...member, groupIds: [], pairs: [] }));
 
-const anyFleet: fc.Arbitrary<Fleet> = fc
+const anyRunningInterfaces: fc.Arbitrary<RunningInterfaces> = fc
   .record({
     filters: fc.tuple(anyFilter, anyFilter, anyFilter),
     outward: fc.tuple(anyFilter, anyFilter, anyFilter),
@@ -104,7 +104,7 @@ interface End {
   possible: Address[];
 }
 
-function endsOf({ members, rules }: Fleet, family: Family): End[] {
+function endsOf({ members, rules }: RunningInterfaces, family: Family): End[] {
   const all = ADDRESSES.filter((address) => address.family === family);
   const outside = all.filter((address) => !isPrivate(hostPrefix(address)));
   const within = (prefixes: Member['fixed']) =>
@@ -125,7 +125,7 @@ function endsOf({ members, rules }: Fleet, family: Family): End[] {
 }
 
 /** Tries one packet from each address of a sender to each address of a receiver. */
-function tryPair({ addresses }: Fleet, sender: End, receiver: End, packet: Packet) {
+function tryPair({ addresses }: RunningInterfaces, sender: End, receiver: End, packet: Packet) {
   const judge = (holder: End, direction: Direction, far: End) => {
     const rules = holder.rules?.filter(
       ({ remote }) => remote.kind !== 'group' || far.parties[0] !== INTERNET,
@@ -158,56 +158,61 @@ describe('the reachability matrix', () => {
     const seen = { all: 0, some: 0, closed: 0, noPair: 0 };
     const packets = fc.array(anyPacket, { minLength: 3, maxLength: 3 });
     fc.assert(
-      fc.property(anyFleet, fc.constantFrom<Family>(4, 4, 6), packets, (fleet, family, packets) => {
-        const peers = peersOf(fleet, family);
-        const matrix = matrixOf(peers);
-        const ends = endsOf(fleet, family);
-        const parties = [INTERNET, UNFILTERED, ...GROUPS];
-        for (const packet of packets) {
-          const { protocol, port, type, code } = packet;
-          const point = servicePoint(
-            protocol === 1 || protocol === 58 ? { protocol, type, code } : { protocol, port },
-          );
-          const tried = ends.flatMap((sender) =>
-            ends
-              .filter((end) => end !== sender)
-              .map((receiver) => ({
-                sender,
-                receiver,
-                ...tryPair(fleet, sender, receiver, packet),
-              })),
-          );
-          for (const [from, to] of parties.flatMap((a) => parties.map((b) => [a, b] as const))) {
-            const pairs = tried.filter(
-              ({ sender, receiver }) =>
-                sender.parties.includes(from) && receiver.parties.includes(to),
+      fc.property(
+        anyRunningInterfaces,
+        fc.constantFrom<Family>(4, 4, 6),
+        packets,
+        (running, family, packets) => {
+          const peers = peersOf(running, family);
+          const matrix = matrixOf(peers);
+          const ends = endsOf(running, family);
+          const parties = [INTERNET, UNFILTERED, ...GROUPS];
+          for (const packet of packets) {
+            const { protocol, port, type, code } = packet;
+            const point = servicePoint(
+              protocol === 1 || protocol === 58 ? { protocol, type, code } : { protocol, port },
             );
-            const cell = matrix.get(from)?.get(to);
-            const verdictOf = (always: boolean, sometimes: boolean) =>
-              always && sometimes ? 'all' : sometimes ? 'some' : always ? undefined : 'closed';
-            const expected =
-              pairs.length === 0
-                ? 'noPair'
-                : verdictOf(
-                    pairs.every((pair) => pair.always),
-                    pairs.some((pair) => pair.sometimes),
-                  )!;
-            const found = cell
-              ? verdictOf(holdsPoint(cell.always, point), holdsPoint(cell.sometimes, point))
-              : 'noPair';
-            expect(found, `${from} to ${to}`).toBe(expected);
-            seen[expected] += 1;
+            const tried = ends.flatMap((sender) =>
+              ends
+                .filter((end) => end !== sender)
+                .map((receiver) => ({
+                  sender,
+                  receiver,
+                  ...tryPair(running, sender, receiver, packet),
+                })),
+            );
+            for (const [from, to] of parties.flatMap((a) => parties.map((b) => [a, b] as const))) {
+              const pairs = tried.filter(
+                ({ sender, receiver }) =>
+                  sender.parties.includes(from) && receiver.parties.includes(to),
+              );
+              const cell = matrix.get(from)?.get(to);
+              const verdictOf = (always: boolean, sometimes: boolean) =>
+                always && sometimes ? 'all' : sometimes ? 'some' : always ? undefined : 'closed';
+              const expected =
+                pairs.length === 0
+                  ? 'noPair'
+                  : verdictOf(
+                      pairs.every((pair) => pair.always),
+                      pairs.some((pair) => pair.sometimes),
+                    )!;
+              const found = cell
+                ? verdictOf(holdsPoint(cell.always, point), holdsPoint(cell.sometimes, point))
+                : 'noPair';
+              expect(found, `${from} to ${to}`).toBe(expected);
+              seen[expected] += 1;
 
-            const needed = new Set(pairs.flatMap((pair) => pair.ruleIds));
-            if (needed.size === 0) continue;
-            const { egress, ingress } = rulesBehind(peers, from, to);
-            const named = [...egress, ...ingress]
-              .filter(({ isMatched }) => isMatched)
-              .map(({ rule }) => rule.id);
-            expect(named).toEqual(expect.arrayContaining([...needed]));
+              const needed = new Set(pairs.flatMap((pair) => pair.ruleIds));
+              if (needed.size === 0) continue;
+              const { egress, ingress } = rulesBehind(peers, from, to);
+              const named = [...egress, ...ingress]
+                .filter(({ isMatched }) => isMatched)
+                .map(({ rule }) => rule.id);
+              expect(named).toEqual(expect.arrayContaining([...needed]));
+            }
           }
-        }
-      }),
+        },
+      ),
       { numRuns: 120 },
     );
     for (const count of Object.values(seen)) expect(count).toBeGreaterThan(100);

@@ -1,8 +1,9 @@
+import type { Extent } from '../evaluator';
 import { remoteKey } from '../remote-key';
 import type { Direction, Rule } from '../rule';
-import { uniteEdges } from '../sets/edges';
+import { overlap } from '../sets/blocks';
 import { servicesOf, type ServiceSet } from '../sets/service-set';
-import { both, either, type Extent, widen } from './extent';
+import { both, either, widen } from './extent';
 import type { Peer } from './peers';
 
 /** By sending party, then by receiving party. A cell is absent when it holds no pair of interfaces. */
@@ -60,14 +61,14 @@ function involved(
     for (const other of others.filter((peer) => isPair(holder, peer))) {
       const { sometimes } = allowance(other, opposite, holder);
       for (const key of new Set(
-        other.possibleZones.flatMap((zone) => (zone.widest ?? zone).remotes),
+        other.possibleZones.flatMap((zone) => zone.widest ?? zone.remotes),
       )) {
         passedByRemote.set(key, either(passedByRemote.get(key) ?? [], sometimes));
       }
     }
     for (const rule of holder.rules) {
       const passed = rule.direction === direction && passedByRemote.get(remoteKey(rule.remote));
-      if (passed) found.set(rule, found.get(rule) || both(passed, servicesOf(rule)).length > 0);
+      if (passed) found.set(rule, found.get(rule) || overlap(passed, servicesOf(rule)));
     }
   }
   return [...found].map(([rule, isMatched]) => ({ rule, isMatched }));
@@ -86,13 +87,8 @@ function between(sender: Peer, receiver: Peer): Extent {
 }
 
 function allowance(holder: Peer, direction: Direction, far: Peer): Extent {
-  const own = far.ownZones.map((zone) => holder.admits(direction, zone));
   return {
-    always: own.length > 0 ? own.reduce(both) : [],
-    sometimes: uniteEdges(
-      far.possibleZones
-        .flatMap((zone) => (zone.widest ? [zone, zone.widest] : zone))
-        .map((zone) => holder.admits(direction, zone)),
-    ),
+    always: holder.admits(direction, far.ownZones).always,
+    sometimes: holder.admits(direction, far.possibleZones).sometimes,
   };
 }

@@ -1,4 +1,4 @@
-import { servicesByRemotes } from '../evaluator';
+import { type Extent, servicesByRemotes } from '../evaluator';
 import { type Filter, remoteAddresses } from '../filter';
 import { groupBy } from '../group-by';
 import { type Family, type Prefix, PRIVATE_SPACE } from '../prefix';
@@ -7,7 +7,7 @@ import { remoteKey } from '../remote-key';
 import type { Direction, Remote, Rule } from '../rule';
 import { type AddressSet, addressSet, wholeFamily } from '../sets/address-set';
 import { combineEdges, DIFFERENCE } from '../sets/edges';
-import { ALL_SERVICES, type ServiceSet } from '../sets/service-set';
+import { ALL_SERVICES } from '../sets/service-set';
 import { type Zone, zoning } from './zones';
 
 /** The rows and columns that are not security groups. */
@@ -22,7 +22,7 @@ export interface Member {
 }
 
 /** Interfaces that are up, with the rules of all their groups. */
-export interface Fleet extends Omit<Filter, 'portSecurity'> {
+export interface RunningInterfaces extends Omit<Filter, 'portSecurity'> {
   readonly members: readonly Member[];
   /** The groups that hold more than their `addresses`, which the reader may not learn. */
   readonly concealed?: ReadonlySet<string>;
@@ -38,15 +38,23 @@ export interface Peer {
   /** Of every address that it could use. */
   readonly possibleZones: readonly Zone[];
   readonly rules: readonly Rule[];
-  admits(direction: Direction, zone: Zone): ServiceSet;
+  admits(direction: Direction, zones: readonly Zone[]): Extent;
 }
 
 const ANYWHERE: Remote = { kind: 'anywhere' };
-const UNRESTRICTED: Pick<Peer, 'rules' | 'admits'> = { rules: [], admits: () => ALL_SERVICES };
+const EVERYTHING: Extent = { always: ALL_SERVICES, sometimes: ALL_SERVICES };
+const NOTHING: Extent = { always: [], sometimes: [] };
+const UNRESTRICTED: Pick<Peer, 'rules' | 'admits'> = {
+  rules: [],
+  admits: (_, zones) => (zones.length > 0 ? EVERYTHING : NOTHING),
+};
 
 /** The internet, and the interfaces that can use an address of the family. */
-export function peersOf({ members, rules, addresses, ...fleet }: Fleet, family: Family): Peer[] {
-  const operatorRules = (fleet.operatorRules ?? []).filter((rule) => rule.family === family);
+export function peersOf(
+  { members, rules, addresses, ...running }: RunningInterfaces,
+  family: Family,
+): Peer[] {
+  const operatorRules = (running.operatorRules ?? []).filter((rule) => rule.family === family);
   const inFamily = rules.filter((rule) => rule.family === family);
   const zonesUnder = (some: readonly Rule[]): ((set: AddressSet) => Zone[]) => {
     // Every address lies in "anywhere", which is all that an interface without port security asks.
@@ -58,7 +66,7 @@ export function peersOf({ members, rules, addresses, ...fleet }: Fleet, family: 
     );
     return zoning(
       sets,
-      [...remotes.keys()].filter((key) => fleet.concealed?.has(key)),
+      [...remotes.keys()].filter((key) => running.concealed?.has(key)),
     );
   };
   const zonesOf = zonesUnder([...operatorRules, ...inFamily]);
@@ -102,10 +110,14 @@ export function peersOf({ members, rules, addresses, ...fleet }: Fleet, family: 
 }
 
 function judgeOf(filter: Omit<Filter, 'addresses'>): Pick<Peer, 'rules' | 'admits'> {
-  const judging = (direction: Direction): ((zone: Zone) => ServiceSet) => {
+  const judging = (direction: Direction): ((zones: readonly Zone[]) => Extent) => {
     const servicesFor = servicesByRemotes(filter, direction);
-    return remembered((zone: Zone) => servicesFor(zone.remotes));
+    const judge = (zones: readonly Zone[]): Extent =>
+      servicesFor(zones.flatMap(({ remotes, widest }) => (widest ? [remotes, widest] : [remotes])));
+    // Most interfaces lie in one zone, which many of them share.
+    const [inOne, inSeveral] = [remembered((zone: Zone) => judge([zone])), remembered(judge)];
+    return (zones) => (zones.length === 1 ? inOne(zones[0] as Zone) : inSeveral(zones));
   };
   const judges = { ingress: judging('ingress'), egress: judging('egress') };
-  return { rules: filter.rules, admits: (direction, zone) => judges[direction](zone) };
+  return { rules: filter.rules, admits: (direction, zones) => judges[direction](zones) };
 }

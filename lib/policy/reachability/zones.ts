@@ -5,8 +5,8 @@ import { comparePoints, countUpTo, intervalsOf } from '../sets/edges';
 export interface Zone {
   readonly key: string;
   readonly remotes: readonly string[];
-  /** The zone that they are in if the concealed remotes hold them too. */
-  readonly widest?: Zone;
+  /** With the concealed remotes, which may hold them too. */
+  readonly widest?: readonly string[];
 }
 
 /** Cuts all addresses into zones. Gives a function that finds the zones which a set touches. */
@@ -33,7 +33,7 @@ export function zoning(
     const zone = zones.get(key) ?? {
       key,
       remotes: held,
-      ...(concealed.length > 0 && { widest: { key, remotes: [...held, ...concealed] } }),
+      ...(concealed.length > 0 && { widest: [...held, ...concealed] }),
     };
     zones.set(key, zone);
     return zone;

@@ -1,5 +1,5 @@
 import { isOperator } from '@/lib/auth/permissions';
-import type { Edit, Fix, Subject } from '@/lib/policy/findings/types';
+import type { Edit, Fix, GroupReference } from '@/lib/policy/findings/types';
 import { toFields } from '@/lib/policy/rule';
 
 import { authorize, byId } from '../access';
@@ -18,7 +18,7 @@ const DELETE = {
   security_group: deleteSecurityGroup,
   port_group: deletePortGroup,
   address_group: deleteAddressGroup,
-} satisfies Record<Subject['kind'], unknown>;
+} satisfies Record<GroupReference['kind'], unknown>;
 
 /** Works the finding out again under its project's lock, so the caller supplies nothing but its id. */
 export async function applyFix(write: Write, findingId: unknown): Promise<Found & { fix: Fix }> {

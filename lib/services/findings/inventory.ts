@@ -1,5 +1,5 @@
 import { widened } from '@/lib/policy/filter';
-import type { Holding, Inventory, Subject } from '@/lib/policy/findings/types';
+import type { OwnGroup, Inventory, GroupReference } from '@/lib/policy/findings/types';
 import { groupBy } from '@/lib/policy/group-by';
 import { nameOf } from '@/lib/policy/name-of';
 import type { Rule } from '@/lib/policy/rule';
@@ -97,7 +97,7 @@ export async function loadInventories(read: Read, scope: Scope): Promise<Project
     project,
     managed: groupsOf(project)
       .map((row) => ({
-        ...holding('security_group', row, true),
+        ...ownGroup('security_group', row, true),
         hasMembers: row._count.memberships > 0,
         rules: (rules.get(row.id) ?? []).filter((rule) => rule.managedBy),
       }))
@@ -105,7 +105,7 @@ export async function loadInventories(read: Read, scope: Scope): Promise<Project
     groups: groupsOf(project)
       .filter((row) => !row.managed_by)
       .map((row) => ({
-        ...holding(
+        ...ownGroup(
           'security_group',
           row,
           row.referring_rules.some((rule) => rule.security_group_id !== row.id),
@@ -122,10 +122,10 @@ export async function loadInventories(read: Read, scope: Scope): Promise<Project
           .map(({ groupIds }) => groupIds.flatMap((id) => rules.get(id) ?? [])),
       })),
     portGroups: (portGroups.get(project.id) ?? []).map((row) =>
-      holding('port_group', row, row._count.rules > 0),
+      ownGroup('port_group', row, row._count.rules > 0),
     ),
     addressGroups: (addressGroups.get(project.id) ?? []).map((row) =>
-      holding('address_group', row, row._count.rules > 0),
+      ownGroup('address_group', row, row._count.rules > 0),
     ),
     rulesById,
     addresses,
@@ -134,7 +134,11 @@ export async function loadInventories(read: Read, scope: Scope): Promise<Project
   }));
 }
 
-function holding(kind: Subject['kind'], { id, name, shares }: Row, isReferenced: boolean): Holding {
+function ownGroup(
+  kind: GroupReference['kind'],
+  { id, name, shares }: Row,
+  isReferenced: boolean,
+): OwnGroup {
   return {
     kind,
     id,

@@ -16,13 +16,13 @@ import { changesHands, type Cohort } from '../impact/cohorts';
 import { type Comparison, comparisonsOf } from '../impact/comparisons';
 import { concealedFrom, namesFor, type Scene } from '../impact/scene';
 import type { Breach } from '../impact/schema';
-import type { Watched } from './watched';
+import type { BoundCohorts } from './bound-cohorts';
 
 const EVERY_ADDRESS = addressSet([wholeFamily(4), wholeFamily(6)]);
 
 /** At most one for each project. Needs no database. */
 export function findBreaches(
-  { guardrail, scene, staying, entering }: Watched,
+  { guardrail, scene, staying, entering }: BoundCohorts,
   writerProjectId: string,
 ): Breach[] {
   const refuses = guardrail.action === 'refuse';

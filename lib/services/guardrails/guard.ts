@@ -10,7 +10,7 @@ import { breachMessages } from '../impact/view';
 import { findBreaches } from './breaches';
 import { followRenames, loadGuardrails } from './scope';
 import { holdSharedObjects } from './shared-locks';
-import { loadWatched } from './watched';
+import { loadBoundCohorts } from './bound-cohorts';
 
 const BREACHES_NAMED = 3;
 
@@ -48,8 +48,8 @@ export async function checkGuardrails(
   scene: Scene,
 ): Promise<Breach[]> {
   if (guardrails.length === 0) return [];
-  const watched = await loadWatched(db, guardrails, changes, scene);
-  const breaches = watched.flatMap((each) => findBreaches(each, actor.projectId));
+  const bound = await loadBoundCohorts(db, guardrails, changes, scene);
+  const breaches = bound.flatMap((each) => findBreaches(each, actor.projectId));
   const refusals = breachMessages(
     actor,
     breaches.filter(({ refuses }) => refuses),

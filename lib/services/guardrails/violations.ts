@@ -16,7 +16,7 @@ import { loadPolicy, type Policy } from '../views/policy';
 import { loadGuardrails } from './scope';
 
 /** A group alone, or interfaces that are filtered alike with the first of them. */
-interface Setting {
+interface FilteredAlike {
   projectId: string;
   groupIds: string[];
   portSecurity: boolean;
@@ -25,7 +25,7 @@ interface Setting {
 
 /** All that violations are found in. It holds other projects' addresses: keep it on the server. */
 export interface Guarded extends Pick<Policy, 'rules' | 'addresses' | 'concealed'> {
-  bound: (Setting & { guardrail: Guardrail })[];
+  bound: (FilteredAlike & { guardrail: Guardrail })[];
   /** The project of each group that no cluster manages. */
   owners: ReadonlyMap<string, string>;
 }
@@ -108,8 +108,8 @@ export function violationsIn({
 async function boundSettings(
   { db }: Read,
   guardrails: readonly Guardrail[],
-  settings: readonly Setting[],
-): Promise<(Setting & { guardrail: Guardrail })[]> {
+  settings: readonly FilteredAlike[],
+): Promise<(FilteredAlike & { guardrail: Guardrail })[]> {
   const guarded = await db.securityGroup.findMany({
     where: { name: { in: guardrails.flatMap(({ security_group }) => security_group ?? []) } },
     select: { id: true, name: true },
@@ -124,7 +124,7 @@ async function boundSettings(
 }
 
 /** One for each combination of groups in use, and one for each running interface without a filter. */
-async function loadInterfaceSettings({ db }: Read, projectIds: string[]): Promise<Setting[]> {
+async function loadInterfaceSettings({ db }: Read, projectIds: string[]): Promise<FilteredAlike[]> {
   const combinations = await kysely(db)
     .selectFrom('combinations')
     .select(['project_id', 'group_ids'])

@@ -16,27 +16,32 @@ import type { AdoptedCase, ImpactEffect } from './schema';
 
 const DIRECTIONS = ['ingress', 'egress'] as const;
 
-export interface Weighed {
+export interface ComparedEffects {
   certain: Effect[];
   /** What may also be so, where the owner's rules cannot be worked out. */
   doubtful: Effect[];
 }
 
 /** The effects of a comparison: for adopted ports, what is left once their owners' rules have had their say. */
-export function weigh({ before, after, cohorts: [cohort], standIns }: Comparison): Weighed {
+export function effectsOf({
+  before,
+  after,
+  cohorts: [cohort],
+  standIns,
+}: Comparison): ComparedEffects {
   if (!cohort?.ownersRules) return { certain: effectsBetween(before, after), doubtful: [] };
-  const weighed: Weighed = { certain: [], doubtful: [] };
+  const found: ComparedEffects = { certain: [], doubtful: [] };
   for (const direction of DIRECTIONS) {
     const change = changeOn(cohort, cohort.ownersRules, { before, after }, direction);
     const [opens, closes] = [
       { effect: 'opens', direction },
       { effect: 'closes', direction },
     ] as const;
-    weighed.certain.push(
+    found.certain.push(
       ...effectsOver(change.opens, after, opens),
       ...effectsOver(change.closes, before, closes),
     );
-    weighed.doubtful.push(
+    found.doubtful.push(
       ...effectsOver(change.mayOpen, after, opens),
       ...effectsOver(change.mayClose, before, closes),
     );
@@ -46,9 +51,9 @@ export function weigh({ before, after, cohorts: [cohort], standIns }: Comparison
     const concealed = effectsBetween(before, after).filter(
       ({ remote }) => 'id' in remote && standIns.concealed.has(remote.id),
     );
-    weighed[cohort.ownersRules.hasAcls ? 'doubtful' : 'certain'].push(...concealed);
+    found[cohort.ownersRules.hasAcls ? 'doubtful' : 'certain'].push(...concealed);
   }
-  return weighed;
+  return found;
 }
 
 export function changeOn(

@@ -5,7 +5,7 @@ import { laterEffects } from '@/lib/policy/impact/later';
 import { namesAny } from '@/lib/policy/stand-ins';
 
 import { Pace } from '../pace';
-import { adoptedCase, doubtNotes, weigh } from './adopted-effects';
+import { adoptedCase, doubtNotes, effectsOf } from './adopted-effects';
 import { withinBudget } from './budget';
 import { type Cohort, INTERFACES_NAMED } from './cohorts';
 import { comparisonsOf } from './comparisons';
@@ -49,12 +49,12 @@ async function casesOf(
 
   const outcomes = await pace.map(comparisonsOf(scene, cohorts), (comparison) => {
     const { before, after, cohorts: same } = comparison;
-    const { certain: now, doubtful } = weigh(comparison);
+    const { certain: now, doubtful } = effectsOf(comparison);
     const later = laterEffects(
       before,
       after,
       scene.states.atStake.changed,
-      (before, after) => weigh({ ...comparison, before, after }).certain,
+      (before, after) => effectsOf({ ...comparison, before, after }).certain,
     );
     // A list of the addresses that are left over would show where a concealed group's are.
     const isRevealing = namesAny(before, concealed) || namesAny(after, concealed);

@@ -10,7 +10,7 @@ import type { Effect } from '@/lib/policy/impact/effects';
 import { changedCoverage } from '@/lib/policy/impact/on-map';
 import type { Rule } from '@/lib/policy/rule';
 
-import { weigh } from './adopted-effects';
+import { effectsOf } from './adopted-effects';
 import type { Cohort } from './cohorts';
 import { comparisonsOf } from './comparisons';
 import { concealedFrom, filterOf, namesFor, type Scene } from './scene';
@@ -31,7 +31,7 @@ export function previewMaps(scene: Scene, actor: Actor): PreviewMap[] {
     .sort((a, b) => b.count - a.count);
   for (const comparison of comparisonsOf(scene, cohorts)) {
     const [largest] = comparison.cohorts;
-    const effects = weigh(comparison).certain;
+    const effects = effectsOf(comparison).certain;
     if (largest && effects.length > 0) return mapsOf(scene, largest, effects);
   }
   return [];

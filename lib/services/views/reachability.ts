@@ -1,8 +1,8 @@
 import { isOperator } from '@/lib/auth/permissions';
 import { describeRule, type Sentence } from '@/lib/policy/describe-rule';
+import type { Extent } from '@/lib/policy/evaluator';
 import { describeServices, type ServiceSummary } from '@/lib/policy/impact/describe-services';
 import { type Family, storedPrefix } from '@/lib/policy/prefix';
-import type { Extent } from '@/lib/policy/reachability/extent';
 import { type Involved, matrixOf, rulesBehind } from '@/lib/policy/reachability/matrix';
 import {
   INTERNET,

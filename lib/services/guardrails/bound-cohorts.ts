@@ -7,7 +7,7 @@ import { loadNames, type Scene } from '../impact/scene';
 import { loadStates } from '../impact/states';
 
 /** The cohorts of a write that one guardrail binds. */
-export interface Watched {
+export interface BoundCohorts {
   guardrail: Guardrail;
   scene: Scene;
   /** It bound them before too, so only what the write adds counts. */
@@ -20,12 +20,12 @@ export interface Watched {
  * The scene knows only what a write opens and closes. An interface also comes under a guardrail by
  * joining a group, or by its group's new name, and then every one of its rules has to be read.
  */
-export async function loadWatched(
+export async function loadBoundCohorts(
   db: Db,
   guardrails: readonly Guardrail[],
   changes: readonly Change[],
   given: Scene,
-): Promise<Watched[]> {
+): Promise<BoundCohorts[]> {
   const groups = netChanges(changes, 'security_group');
   const renamed = groups.flatMap(({ before, after }) => {
     if (!before || !after || before.name === after.name) return [];
