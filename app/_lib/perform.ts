@@ -92,8 +92,8 @@ async function withPreview(
 ): Promise<Failure> {
   try {
     return await asShownUser(context, async (actor) => {
-      const { impact, scene } = await currentRuntime().preview(actor, work);
-      return { ...outcome, preview: { impact, maps: previewMaps(scene, actor) } };
+      const { impact, input } = await currentRuntime().preview(actor, work);
+      return { ...outcome, preview: { impact, maps: previewMaps(input, actor) } };
     });
   } catch (error) {
     return toFailure(error);

@@ -7,7 +7,7 @@ import { blockOf } from '@/lib/policy/impact/gain';
 import { subtractTraffic, trafficSet, unionTraffic } from '@/lib/policy/sets/traffic-set';
 import { addAddresses, removeAddresses } from '@/lib/services/address-groups/write';
 import { isServiceError } from '@/lib/services/errors';
-import { filterOf } from '@/lib/services/impact/scene';
+import { filterOf } from '@/lib/services/impact/input';
 import { createInterface, deleteInterface, updateInterface } from '@/lib/services/interfaces/write';
 import { updateNetwork } from '@/lib/services/networks/write';
 import { addPorts, removePorts } from '@/lib/services/port-groups/write';
@@ -144,7 +144,7 @@ test("a preview's effects equal the state after the real write minus the state b
       if (!isServiceError(error)) throw error;
     });
     if (!preview) continue;
-    const { scene, impact } = preview;
+    const { input, impact } = preview;
     await runtime.write(actor, work, { review: { token: impact.token, confirmed: true } });
     const after = await trafficByInterface(actor);
 
@@ -154,10 +154,10 @@ test("a preview's effects equal the state after the real write minus the state b
         return [subtractTraffic(now, old), subtractTraffic(old, now)];
       }),
     );
-    const predicted = scene.cohorts.flatMap((cohort) => {
+    const predicted = input.cohorts.flatMap((cohort) => {
       const effects = effectsBetween(
-        filterOf(scene.states.before, cohort.before),
-        filterOf(scene.states.after, cohort.after),
+        filterOf(input.states.before, cohort.before),
+        filterOf(input.states.after, cohort.after),
       );
       const sets = DIRECTIONS.flatMap((direction) =>
         ['opens', 'closes'].map((effect) =>

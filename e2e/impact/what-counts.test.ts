@@ -42,7 +42,7 @@ test("a remote group's members are read only where they can make a difference", 
   const remote_ip_prefix = port.fixed_ips[0].ip_address;
 
   const apart = await preview({ ...range(80), remote_ip_prefix });
-  expect([apart.impact.effective, apart.scene.states.after.addresses.get(group.id)]).toEqual([
+  expect([apart.impact.effective, apart.input.states.after.addresses.get(group.id)]).toEqual([
     true,
     [],
   ]);
@@ -126,8 +126,8 @@ test('combinations share one comparison, unless a rule of theirs bears on the wr
     const security_groups = [group.id, other.id];
     await server.admin.create('port', { network_id: network.id, security_groups });
   }
-  const { scene, impact } = await preview(range(80));
-  const sizes = comparisonsOf(scene, scene.cohorts).map(({ cohorts }) => cohorts.length);
+  const { input, impact } = await preview(range(80));
+  const sizes = comparisonsOf(input, input.cohorts).map(({ cohorts }) => cohorts.length);
   expect(sizes.sort()).toEqual([1, 3]);
   expect(impact.cases).toMatchObject([{ interface_count: 3 }]);
 });

@@ -5,7 +5,7 @@ import { portSet } from '@/lib/policy/port-set';
 import type { Deferred } from '@/lib/services/analysis';
 import type { Read } from '@/lib/services/context';
 import { viewAllFindings, viewFindings, viewFirstFindings } from '@/lib/services/views/findings';
-import { viewGroupRules } from '@/lib/services/views/group-rules';
+import { viewGroupAcls, viewGroupRules } from '@/lib/services/views/group-rules';
 import { viewInterface, viewInterfaceCoverage } from '@/lib/services/views/interfaces';
 import { viewOverview } from '@/lib/services/views/overview';
 import { viewReachability } from '@/lib/services/views/reachability';
@@ -51,6 +51,7 @@ test.each<[string, (read: Read) => Promise<Deferred<unknown>>]>([
     "an interface's maps",
     async (read) => viewInterfaceCoverage(read, await viewInterface(read, port.id)),
   ],
+  ['its ACLs', (read) => viewGroupAcls(read, group.id, {})],
   ['a page of findings', (read) => viewFindings(read, {})],
   ['the first findings', (read) => viewFirstFindings(read)],
   ['all findings', (read) => viewAllFindings(read, {})],

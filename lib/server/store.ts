@@ -8,7 +8,7 @@ import { type Analyse, isDeferred } from '@/lib/services/analysis';
 import type { Write } from '@/lib/services/context';
 import { checkGuardrails, claimGuardrails } from '@/lib/services/guardrails/guard';
 import { computeImpact } from '@/lib/services/impact/compute';
-import { loadScene, type Scene } from '@/lib/services/impact/scene';
+import { loadImpactInput, type ImpactInput } from '@/lib/services/impact/input';
 import type { Breach, FlowCost } from '@/lib/services/impact/schema';
 import {
   breachMessages,
@@ -30,14 +30,14 @@ interface Applied<T> {
 }
 
 interface Assessed {
-  scene: Scene;
+  input: ImpactInput;
   breaches: Breach[];
 }
 
 /** Carries a preview's findings out of the transaction that it rolls back. */
 class RollBack extends Error {
   constructor(
-    readonly scene: Scene,
+    readonly input: ImpactInput,
     readonly breaches: Breach[],
     readonly flows: FlowCost | undefined,
   ) {
@@ -76,8 +76,8 @@ export function createStore(
         const { write, outcome, changes } = await apply(transaction, actor, work);
         if (changes.length === 0) return { outcome, breaches: [] };
         const { guardrails } = await runListeners(write, changes);
-        const { scene, breaches } = await assess(write, changes, guardrails);
-        const impact = { ...(await computeImpact(scene, actor)), breaches };
+        const { input, breaches } = await assess(write, changes, guardrails);
+        const impact = { ...(await computeImpact(input, actor)), breaches };
         if (review) requireReviewed(impactFor(actor, impact), review);
         else refuseUnreviewed(actor, impact);
 
@@ -90,18 +90,18 @@ export function createStore(
     },
 
     async preview(actor, work) {
-      const { scene, breaches, flows } = await inTransaction(database, async (transaction) => {
+      const { input, breaches, flows } = await inTransaction(database, async (transaction) => {
         const { write, changes } = await apply(transaction, actor, work);
         const { guardrails, flows } = await runListeners(write, changes);
-        const { scene, breaches } = await assess(write, changes, guardrails);
-        throw new RollBack(scene, breaches, flows);
+        const { input, breaches } = await assess(write, changes, guardrails);
+        throw new RollBack(input, breaches, flows);
       }).catch((error: unknown) => {
         if (error instanceof RollBack) return error;
         throw error;
       });
       // No lock is held any longer.
-      const impact = impactFor(actor, { ...(await computeImpact(scene, actor)), breaches });
-      return { scene, impact: flows ? { ...impact, flows } : impact };
+      const impact = impactFor(actor, { ...(await computeImpact(input, actor)), breaches });
+      return { input, impact: flows ? { ...impact, flows } : impact };
     },
   };
 }
@@ -112,6 +112,6 @@ async function assess(
   hasGuardrails: SqlBool,
 ): Promise<Assessed> {
   const guardrails = hasGuardrails ? await claimGuardrails(write, changes) : [];
-  const scene = await loadScene(write.db, changes, write.outranked?.());
-  return { scene, breaches: await checkGuardrails(write, guardrails, changes, scene) };
+  const input = await loadImpactInput(write.db, changes, write.outranked?.());
+  return { input, breaches: await checkGuardrails(write, guardrails, changes, input) };
 }

@@ -5,6 +5,7 @@ export type AnalysisName =
   | 'findingList'
   | 'findingsPage'
   | 'firstFindings'
+  | 'groupAcls'
   | 'groupRules'
   | 'interfaceMaps'
   | 'overview'

@@ -2,7 +2,7 @@ import type { Actor } from '@/lib/auth/permissions';
 
 import type { Deferred } from './analysis';
 import type { Read, Write } from './context';
-import type { Scene } from './impact/scene';
+import type { ImpactInput } from './impact/input';
 import type { Impact } from './impact/schema';
 import type { Review } from './impact/view';
 
@@ -17,7 +17,7 @@ export interface WriteOptions {
 
 export interface Preview {
   impact: Impact;
-  scene: Scene;
+  input: ImpactInput;
 }
 
 /** The only way in to the services, for pages, server actions, the APIs and commands alike. */

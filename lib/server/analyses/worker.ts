@@ -2,7 +2,7 @@
 import type { Analysis, AnalysisName } from '@/lib/services/analysis';
 import { isServiceError } from '@/lib/services/errors';
 import { findingList, findingsPage, firstFindings } from '@/lib/services/views/findings';
-import { groupRules } from '@/lib/services/views/group-rules';
+import { groupAcls, groupRules } from '@/lib/services/views/group-rules';
 import { interfaceMaps } from '@/lib/services/views/interfaces';
 import { overview } from '@/lib/services/views/overview';
 import { reachability } from '@/lib/services/views/reachability';
@@ -14,6 +14,7 @@ const ANALYSES: Record<AnalysisName, Analysis<never, unknown>> = {
   findingList,
   findingsPage,
   firstFindings,
+  groupAcls,
   groupRules,
   interfaceMaps,
   overview,

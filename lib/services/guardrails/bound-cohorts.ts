@@ -3,13 +3,13 @@ import { type Change, netChanges } from '@/lib/model/change';
 import { binds, type Guardrail } from '@/lib/policy/guardrails/guardrail';
 
 import { type Cohort, groupsOf, loadCohorts, type Setup } from '../impact/cohorts';
-import { loadNames, type Scene } from '../impact/scene';
+import { loadNames, type ImpactInput } from '../impact/input';
 import { loadStates } from '../impact/states';
 
 /** The cohorts of a write that one guardrail binds. */
 export interface BoundCohorts {
   guardrail: Guardrail;
-  scene: Scene;
+  input: ImpactInput;
   /** It bound them before too, so only what the write adds counts. */
   staying: Cohort[];
   /** It did not, so all that they admit counts. */
@@ -17,30 +17,30 @@ export interface BoundCohorts {
 }
 
 /**
- * The scene knows only what a write opens and closes. An interface also comes under a guardrail by
+ * An impact's input knows only what a write opens and closes. An interface also comes under a guardrail by
  * joining a group, or by its group's new name, and then every one of its rules has to be read.
  */
 export async function loadBoundCohorts(
   db: Db,
   guardrails: readonly Guardrail[],
   changes: readonly Change[],
-  given: Scene,
+  given: ImpactInput,
 ): Promise<BoundCohorts[]> {
   const groups = netChanges(changes, 'security_group');
   const renamed = groups.flatMap(({ before, after }) => {
     if (!before || !after || before.name === after.name) return [];
     return guardrails.some(({ security_group }) => security_group === after.name) ? after : [];
   });
-  let scene = given;
+  let input = given;
   if (renamed.length > 0) {
-    const groups = [...scene.touchedGroups, ...renamed];
-    const cohorts = await loadCohorts(db, changes, groups, scene.outranked);
+    const groups = [...input.touchedGroups, ...renamed];
+    const cohorts = await loadCohorts(db, changes, groups, input.outranked);
     const ids = [...groupsOf(cohorts), ...cohorts.map(({ projectId }) => projectId)];
-    const objects = new Map([...scene.objects, ...(await loadNames(db, changes, ids))]);
-    scene = { ...scene, cohorts, objects };
+    const objects = new Map([...input.objects, ...(await loadNames(db, changes, ids))]);
+    input = { ...input, cohorts, objects };
   }
 
-  const { cohorts, objects } = scene;
+  const { cohorts, objects } = input;
   const formerNames = new Map(groups.map(({ id, before }) => [id, before?.name]));
   const groupsNow = (setup: Setup) =>
     setup.groupIds.map((id) => ({ id, name: objects.get(id)?.name }));
@@ -68,7 +68,7 @@ export async function loadBoundCohorts(
       before: undefined,
       after: { groupIds: groupsOf([cohort]), portSecurity: true },
     }));
-    scene = { ...scene, states: await loadStates(db, changes, [...cohorts, ...joining]) };
+    input = { ...input, states: await loadStates(db, changes, [...cohorts, ...joining]) };
   }
-  return sorted.map((each) => ({ ...each, scene }));
+  return sorted.map((each) => ({ ...each, input }));
 }

@@ -14,7 +14,7 @@ import { blocksOf, type TrafficBlock } from '@/lib/policy/sets/traffic-set';
 import { changeOn } from '../impact/adopted-effects';
 import { changesHands, type Cohort } from '../impact/cohorts';
 import { type Comparison, comparisonsOf } from '../impact/comparisons';
-import { concealedFrom, namesFor, type Scene } from '../impact/scene';
+import { concealedFrom, namesFor, type ImpactInput } from '../impact/input';
 import type { Breach } from '../impact/schema';
 import type { BoundCohorts } from './bound-cohorts';
 
@@ -22,7 +22,7 @@ const EVERY_ADDRESS = addressSet([wholeFamily(4), wholeFamily(6)]);
 
 /** At most one for each project. Needs no database. */
 export function findBreaches(
-  { guardrail, scene, staying, entering }: BoundCohorts,
+  { guardrail, input, staying, entering }: BoundCohorts,
   writerProjectId: string,
 ): Breach[] {
   const refuses = guardrail.action === 'refuse';
@@ -31,7 +31,7 @@ export function findBreaches(
     return standIns ? { ...forbidden, addresses: standIns.widen(forbidden.addresses) } : forbidden;
   };
   const compare = (cohorts: readonly Cohort[]): Comparison[] =>
-    comparisonsOf(scene, cohorts, writerProjectId);
+    comparisonsOf(input, cohorts, writerProjectId);
   const found = [
     ...compare([...staying, ...entering].filter(changesHands)).map((comparison) => ({
       cohorts: comparison.cohorts,
@@ -41,7 +41,7 @@ export function findBreaches(
     ...compare(staying.filter((cohort) => !changesHands(cohort))).map((comparison) => ({
       cohorts: comparison.cohorts,
       witness: witnessOf(
-        addedViolation(forbiddenIn(comparison), comparison, scene.states.atStake.changed),
+        addedViolation(forbiddenIn(comparison), comparison, input.states.atStake.changed),
       ),
       refuses,
     })),
@@ -56,7 +56,7 @@ export function findBreaches(
   for (const { cohorts, witness, refuses } of found) {
     for (const cohort of cohorts) {
       if (!witness || byProject.has(cohort.projectId)) continue;
-      const wording = wordingOf(guardrail, scene, cohort, witness);
+      const wording = wordingOf(guardrail, input, cohort, witness);
       byProject.set(cohort.projectId, { project_id: cohort.projectId, refuses, ...wording });
     }
   }
@@ -72,7 +72,7 @@ function openedAgainst(guardrail: Guardrail, comparison: Comparison): TrafficBlo
 
 function wordingOf(
   guardrail: Guardrail,
-  scene: Scene,
+  input: ImpactInput,
   cohort: Cohort,
   witness: Witness,
 ): Pick<Breach, 'message' | 'messageElsewhere'> {
@@ -81,14 +81,14 @@ function wordingOf(
     interfaces: [port],
     after,
   } = cohort;
-  const names = namesFor(scene, projectId);
+  const names = namesFor(input, projectId);
   const place = port
     ? `interface ${port.name ? nameOf(port) : 'without a name'}`
     : `a future member of ${names.get(after?.groupIds[0] ?? '') ?? 'the group'}`;
   const packet = (concealed: AddressSet): string =>
     describeWitness(witness, guardrail.direction, concealed);
   const start = `This breaks guardrail ${guardrail.name}`;
-  const own = packet(concealedAddresses(scene, cohort));
+  const own = packet(concealedAddresses(input, cohort));
   return {
     message: `${start} (${describeStatement(guardrail)}): ${own} would pass on ${place} in project ${names.get(projectId)}.`,
     messageElsewhere: `${start} in another project: ${packet(EVERY_ADDRESS)} would pass there.`,
@@ -96,12 +96,12 @@ function wordingOf(
 }
 
 /** A new interface's, which may differ between preview and save, and other projects' where they have no stand-ins. */
-function concealedAddresses(scene: Scene, cohort: Cohort): AddressSet {
-  const { before, after, memberProjects } = scene.states;
-  const foreign = concealedFrom(scene, cohort.projectId, namesFor(scene, cohort.projectId));
+function concealedAddresses(input: ImpactInput, cohort: Cohort): AddressSet {
+  const { before, after, memberProjects } = input.states;
+  const foreign = concealedFrom(input, cohort.projectId, namesFor(input, cohort.projectId));
   const ids = [
     ...(changesHands(cohort) ? foreign : []),
-    ...(scene.addsInterface ? [...memberProjects.keys()].filter((id) => !foreign.has(id)) : []),
+    ...(input.addsInterface ? [...memberProjects.keys()].filter((id) => !foreign.has(id)) : []),
   ];
   return addressSet(
     ids.flatMap((id) => [before, after].flatMap(({ addresses }) => addresses.get(id) ?? [])),

@@ -4,7 +4,7 @@ import type { Guardrail } from '@/lib/policy/guardrails/guardrail';
 
 import type { Write } from '../context';
 import { ServiceError } from '../errors';
-import type { Scene } from '../impact/scene';
+import type { ImpactInput } from '../impact/input';
 import type { Breach } from '../impact/schema';
 import { breachMessages } from '../impact/view';
 import { findBreaches } from './breaches';
@@ -24,7 +24,7 @@ const BEARING_KINDS: ReadonlySet<ObjectKind> = new Set([
 ]);
 
 /**
- * Call after the write and before its scene is read. While any guardrail refuses, related writes take
+ * Call after the write and before its impact's input is read. While any guardrail refuses, related writes take
  * turns from here to their commit: two that are each harmless could otherwise miss each other.
  */
 export async function claimGuardrails(
@@ -45,10 +45,10 @@ export async function checkGuardrails(
   { db, actor }: Write,
   guardrails: readonly Guardrail[],
   changes: readonly Change[],
-  scene: Scene,
+  input: ImpactInput,
 ): Promise<Breach[]> {
   if (guardrails.length === 0) return [];
-  const bound = await loadBoundCohorts(db, guardrails, changes, scene);
+  const bound = await loadBoundCohorts(db, guardrails, changes, input);
   const breaches = bound.flatMap((each) => findBreaches(each, actor.projectId));
   const refusals = breachMessages(
     actor,

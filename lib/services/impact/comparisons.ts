@@ -4,7 +4,7 @@ import { groupBy } from '@/lib/policy/group-by';
 import { namesAny, type StandIns, standInsFor } from '@/lib/policy/stand-ins';
 
 import { changesHands, type Cohort, type Setup } from './cohorts';
-import { concealedFrom, filterOf, namesFor, type Scene } from './scene';
+import { concealedFrom, filterOf, namesFor, type ImpactInput } from './input';
 
 /** Cohorts that differ only in rules with no bearing on the write, and their other rules. */
 export interface Comparison {
@@ -20,11 +20,11 @@ export interface Comparison {
  * on addresses that are concealed from its cohorts' projects, or from the project `alsoToldTo`.
  */
 export function comparisonsOf(
-  scene: Scene,
+  input: ImpactInput,
   cohorts: readonly Cohort[],
   alsoToldTo?: string,
 ): Comparison[] {
-  const { states } = scene;
+  const { states } = input;
   const { bearing, changed } = states.atStake;
   const narrow = (moment: 'before' | 'after', setup: Setup | undefined): Filter => {
     const filter = filterOf(states[moment], setup);
@@ -34,7 +34,7 @@ export function comparisonsOf(
 
   const narrowed = [...groupBy(cohorts, ({ projectId }) => projectId)].flatMap(
     ([projectId, own]) => {
-      const standIns = standInsIn(scene, [projectId, alsoToldTo ?? projectId]);
+      const standIns = standInsIn(input, [projectId, alsoToldTo ?? projectId]);
       return own.map((cohort) => {
         const filters = {
           before: narrow('before', cohort.before),
@@ -61,10 +61,10 @@ export function comparisonsOf(
   });
 }
 
-function standInsIn(scene: Scene, projectIds: readonly string[]): StandIns {
-  const { before, after } = scene.states;
+function standInsIn(input: ImpactInput, projectIds: readonly string[]): StandIns {
+  const { before, after } = input.states;
   const concealed = [...new Set(projectIds)].flatMap((id) => [
-    ...concealedFrom(scene, id, namesFor(scene, id)),
+    ...concealedFrom(input, id, namesFor(input, id)),
   ]);
   return standInsFor({ before: before.addresses, after: after.addresses }, new Set(concealed));
 }

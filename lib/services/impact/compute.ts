@@ -12,7 +12,7 @@ import { comparisonsOf } from './comparisons';
 import { impactElsewhere } from './elsewhere';
 import { concealmentNotes, laterNotes } from './notes';
 import { digestOf, presentEffects } from './present-effects';
-import { concealedFrom, namesFor, type Scene } from './scene';
+import { concealedFrom, namesFor, type ImpactInput } from './input';
 import type { FullImpact, ImpactEffect } from './schema';
 import { sensitiveOpened } from './sensitive';
 
@@ -20,46 +20,46 @@ type FullCase = FullImpact['cases'][number];
 
 /** Needs no database. It costs by cohort, however many interfaces each has. */
 export async function computeImpact(
-  scene: Scene,
+  input: ImpactInput,
   writer: Pick<Actor, 'role' | 'projectId'>,
 ): Promise<FullImpact> {
   const pace = new Pace();
   const cases: FullCase[] = [];
-  for (const [projectId, cohorts] of groupBy(scene.cohorts, (cohort) => cohort.projectId)) {
-    cases.push(...withinBudget(await casesOf(scene, projectId, cohorts, pace)));
+  for (const [projectId, cohorts] of groupBy(input.cohorts, (cohort) => cohort.projectId)) {
+    cases.push(...withinBudget(await casesOf(input, projectId, cohorts, pace)));
   }
   return {
     cases: cases.sort((a, b) => b.interface_count - a.interface_count),
-    emptied: scene.emptied,
-    ...(!isOperator(writer) && { elsewhere: await impactElsewhere(scene, writer.projectId, pace) }),
-    ...(scene.hazards.length > 0 && { hazards: scene.hazards }),
+    emptied: input.emptied,
+    ...(!isOperator(writer) && { elsewhere: await impactElsewhere(input, writer.projectId, pace) }),
+    ...(input.hazards.length > 0 && { hazards: input.hazards }),
   };
 }
 
 async function casesOf(
-  scene: Scene,
+  input: ImpactInput,
   projectId: string,
   cohorts: readonly Cohort[],
   pace: Pace,
 ): Promise<FullCase[]> {
-  const names = namesFor(scene, projectId);
-  const concealed = concealedFrom(scene, projectId, names);
-  const touched = new Set(scene.touchedGroups.map(({ id }) => id));
+  const names = namesFor(input, projectId);
+  const concealed = concealedFrom(input, projectId, names);
+  const touched = new Set(input.touchedGroups.map(({ id }) => id));
   const named = (id: string): { id: string; name: string } => ({ id, name: names.get(id) ?? '' });
 
-  const outcomes = await pace.map(comparisonsOf(scene, cohorts), (comparison) => {
+  const outcomes = await pace.map(comparisonsOf(input, cohorts), (comparison) => {
     const { before, after, cohorts: same } = comparison;
     const { certain: now, doubtful } = effectsOf(comparison);
     const later = laterEffects(
       before,
       after,
-      scene.states.atStake.changed,
+      input.states.atStake.changed,
       (before, after) => effectsOf({ ...comparison, before, after }).certain,
     );
     // A list of the addresses that are left over would show where a concealed group's are.
     const isRevealing = namesAny(before, concealed) || namesAny(after, concealed);
     const tell = (effects: readonly Effect[]): ImpactEffect[] =>
-      presentEffects(effects, names, !isRevealing && !scene.addsInterface);
+      presentEffects(effects, names, !isRevealing && !input.addsInterface);
     const told = tell(now);
     const [first] = same as [Cohort];
     // So would it show the addresses in an owner's ACLs, which only operators may read.
@@ -72,7 +72,7 @@ async function casesOf(
       ...doubtNotes(unlisted(doubtful), first.ownersRules),
       ...laterNotes(later, now, first.ownersRules ? unlisted : tell),
     ];
-    const sensitive = sensitiveOpened([...now, ...later, ...doubtful], scene, comparison.standIns);
+    const sensitive = sensitiveOpened([...now, ...later, ...doubtful], input, comparison.standIns);
     const digest = digestOf(told);
     // Groups may share a name.
     const toldKey = `${digest} ${told.map(({ source }) => 'id' in source && source.id)} ${adopted && [digestOf(adopted.unlisted), adopted.overrules, adopted.isUnknown]}`;

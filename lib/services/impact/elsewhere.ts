@@ -3,7 +3,7 @@ import { laterEffects } from '@/lib/policy/impact/later';
 
 import type { Pace } from '../pace';
 import { comparisonsOf } from './comparisons';
-import { namesFor, type Scene } from './scene';
+import { namesFor, type ImpactInput } from './input';
 import type { FullImpact } from './schema';
 import { sensitiveOpened } from './sensitive';
 
@@ -12,16 +12,16 @@ import { sensitiveOpened } from './sensitive';
  * those of groups that the writer sees. Exact counts would let the writer probe the others' rules and addresses.
  */
 export async function impactElsewhere(
-  scene: Scene,
+  input: ImpactInput,
   writerProjectId: string,
   pace: Pace,
 ): Promise<FullImpact['elsewhere']> {
-  const cohorts = scene.cohorts.filter(({ projectId }) => projectId !== writerProjectId);
+  const cohorts = input.cohorts.filter(({ projectId }) => projectId !== writerProjectId);
   if (cohorts.length === 0) return undefined;
-  const seen = namesFor(scene, writerProjectId);
-  const { changed, bearing } = scene.states.atStake;
+  const seen = namesFor(input, writerProjectId);
+  const { changed, bearing } = input.states.atStake;
   const known = new Set([...bearing].filter((rule) => changed.has(rule) || seen.has(rule.groupId)));
-  const narrowed = { ...scene, states: { ...scene.states, atStake: { changed, bearing: known } } };
+  const narrowed = { ...input, states: { ...input.states, atStake: { changed, bearing: known } } };
 
   const outcomes = await pace.map(
     comparisonsOf(narrowed, cohorts, writerProjectId),
@@ -31,7 +31,7 @@ export async function impactElsewhere(
         felt: same.filter(
           ({ count, notes = [] }) => count > 0 && effects.length + notes.length > 0,
         ),
-        sensitive: sensitiveOpened(effects, scene, standIns),
+        sensitive: sensitiveOpened(effects, input, standIns),
       };
     },
   );

@@ -13,7 +13,7 @@ import type { Rule } from '@/lib/policy/rule';
 import { effectsOf } from './adopted-effects';
 import type { Cohort } from './cohorts';
 import { comparisonsOf } from './comparisons';
-import { concealedFrom, filterOf, namesFor, type Scene } from './scene';
+import { concealedFrom, filterOf, namesFor, type ImpactInput } from './input';
 
 export interface PreviewMap extends CaptionedCoverage {
   changes: MapChange[];
@@ -22,26 +22,26 @@ export interface PreviewMap extends CaptionedCoverage {
 }
 
 /** Draws a change for the largest set of the actor's interfaces that feels it, a map a direction. */
-export function previewMaps(scene: Scene, actor: Actor): PreviewMap[] {
+export function previewMaps(input: ImpactInput, actor: Actor): PreviewMap[] {
   const isOwn = ({ projectId }: Cohort): boolean => projectId === actor.projectId;
-  const cohorts = scene.cohorts
+  const cohorts = input.cohorts
     .filter((cohort) => isOperator(actor) || isOwn(cohort))
     // A map shows our rules, and would mislead where an owner's have a say.
     .filter(({ ownersRules }) => !ownersRules?.hasAcls)
     .sort((a, b) => b.count - a.count);
-  for (const comparison of comparisonsOf(scene, cohorts)) {
+  for (const comparison of comparisonsOf(input, cohorts)) {
     const [largest] = comparison.cohorts;
     const effects = effectsOf(comparison).certain;
-    if (largest && effects.length > 0) return mapsOf(scene, largest, effects);
+    if (largest && effects.length > 0) return mapsOf(input, largest, effects);
   }
   return [];
 }
 
-function mapsOf(scene: Scene, cohort: Cohort, effects: readonly Effect[]): PreviewMap[] {
-  const before = filterOf(scene.states.before, cohort.before);
-  const after = filterOf(scene.states.after, cohort.after);
-  const names = namesFor(scene, cohort.projectId);
-  const concealed = concealedFrom(scene, cohort.projectId, names);
+function mapsOf(input: ImpactInput, cohort: Cohort, effects: readonly Effect[]): PreviewMap[] {
+  const before = filterOf(input.states.before, cohort.before);
+  const after = filterOf(input.states.after, cohort.after);
+  const names = namesFor(input, cohort.projectId);
+  const concealed = concealedFrom(input, cohort.projectId, names);
 
   const directions = (['ingress', 'egress'] as const).filter((direction) =>
     effects.some((effect) => effect.direction === direction),

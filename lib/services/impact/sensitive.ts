@@ -6,12 +6,12 @@ import type { AddressSet } from '@/lib/policy/sets/address-set';
 import { subtractEdges, uniteEdges } from '@/lib/policy/sets/edges';
 import type { StandIns } from '@/lib/policy/stand-ins';
 
-import type { Scene } from './scene';
+import type { ImpactInput } from './input';
 
 /** The remotes count together: many prefixes can amount to the internet where none does alone. */
 export function sensitiveOpened(
   effects: readonly Effect[],
-  { states }: Scene,
+  { states }: ImpactInput,
   standIns?: StandIns,
 ): string[] {
   const reached = ({ remote, family, pool, except }: Effect): AddressSet => {

@@ -8,7 +8,8 @@ import { parsePorts } from '@/lib/policy/parse-ports';
 import { ALL_PORTS, portSet } from '@/lib/policy/port-set';
 import type { Family } from '@/lib/policy/prefix';
 import { portProtocol } from '@/lib/policy/protocol';
-import type { Direction } from '@/lib/policy/rule';
+import { remembered } from '@/lib/policy/remembered';
+import type { Direction, Rule } from '@/lib/policy/rule';
 import { meets } from '@/lib/policy/sets/edges';
 import { servicesOnPorts } from '@/lib/policy/sets/service-set';
 
@@ -95,14 +96,23 @@ export async function viewGroupAcls(
   read: Read,
   groupId: string,
   params: SearchParams,
-): Promise<TablePage<AclRow>> {
+): Promise<Deferred<TablePage<AclRow>>> {
   const policy = await policyOf(read, groupId);
+  return defer(groupAcls, { policy, params }, sizeOf(policy));
+}
+
+export const groupAcls: Analysis<PageInput, TablePage<AclRow>> = { name: 'groupAcls', run: aclsOf };
+
+function aclsOf({ policy, params }: PageInput): Promise<TablePage<AclRow>> {
+  const compiled = remembered((merged: Rule) =>
+    compileRule(merged, !policy.statelessGroups.has(merged.groupId)),
+  );
   const mergedOf = new Map(
     mergeRules(policy.rules).flatMap((merged) => merged.parts.map(({ id }) => [id, merged])),
   );
   return pageOf(policy, params, (rule) => {
     const merged = mergedOf.get(rule.id);
-    const acl = merged && compileRule(merged, !policy.statelessGroups.has(groupId));
+    const acl = merged && compiled(merged);
     const sharedWith = merged ? merged.parts.length - 1 : 0;
     return {
       id: rule.id,

@@ -1,5 +1,5 @@
 import { compileAcl, TooLargeError } from '@/lib/compile/director/acl';
-import { printFlows } from '@/lib/compile/openflow/flow';
+import { type Flow, printFlows } from '@/lib/compile/openflow/flow';
 import { ruleFlows } from '@/lib/compile/openflow/rules';
 import type { Rule } from '@/lib/policy/rule';
 
@@ -8,7 +8,7 @@ import type { Policy } from './policy';
 const FLOWS_SHOWN = 12;
 
 /** Each member has an id and a port number of its own, in place of these. */
-const SAMPLE_SEAT = { id: 1, ofport: 1 };
+const SAMPLE_PORT = { id: 1, ofport: 1 };
 
 /** The start of what a rule becomes for each member on an agent's host, or why it is not shown. */
 export type RuleFlows =
@@ -21,11 +21,14 @@ export function flowsOfRule(policy: Policy, rule: Rule): RuleFlows {
   }
   try {
     const expanded = compileAcl({ ...policy, rules: [rule] })[direction];
-    const lines = printFlows(
-      expanded
-        .slice(0, FLOWS_SHOWN + 1)
-        .flatMap((each, index) => [...ruleFlows(SAMPLE_SEAT, each, { direction, index }, family)]),
-    );
+    // One entry can come to tens of thousands of flows.
+    const first: Flow[] = [];
+    for (const [index, each] of expanded.slice(0, FLOWS_SHOWN + 1).entries()) {
+      for (const flow of ruleFlows(SAMPLE_PORT, each, { direction, index }, family)) {
+        if (first.push(flow) > FLOWS_SHOWN) break;
+      }
+    }
+    const lines = printFlows(first);
     return {
       backendRules: expanded.length,
       lines: lines.slice(0, FLOWS_SHOWN),

@@ -12,7 +12,7 @@ import type { FullImpact } from './schema';
 import { loadStates, type PolicyState, type States } from './states';
 
 /** All that a write's impact is computed from. It spans projects: keep it on the server. */
-export interface Scene {
+export interface ImpactInput {
   cohorts: Cohort[];
   states: States;
   touchedGroups: TouchedGroup[];
@@ -26,11 +26,11 @@ export interface Scene {
 }
 
 /** Call after the write, inside its transaction. */
-export async function loadScene(
+export async function loadImpactInput(
   db: Db,
   changes: readonly Change[],
   outranked: Outranked = new Map(),
-): Promise<Scene> {
+): Promise<ImpactInput> {
   const touchedGroups = await loadTouchedGroups(db, changes);
   const cohorts = await loadCohorts(db, changes, touchedGroups, outranked);
   const ids = [...groupsOf(cohorts), ...cohorts.map((each) => each.projectId)];
@@ -62,14 +62,14 @@ export function filterOf(state: PolicyState, setup: Setup | undefined): Filter {
   };
 }
 
-/** The names of the scene's groups and projects that one project may know. */
-export function namesFor({ objects }: Scene, projectId: string): Names {
+/** The names of the input's groups and projects that one project may know. */
+export function namesFor({ objects }: ImpactInput, projectId: string): Names {
   return namesKnownTo(objects, projectId);
 }
 
 /** The remotes that hold addresses which the project may not learn. */
-export function concealedFrom(scene: Scene, projectId: string, names: Names): Set<string> {
-  const { before, memberProjects } = scene.states;
+export function concealedFrom(input: ImpactInput, projectId: string, names: Names): Set<string> {
+  const { before, memberProjects } = input.states;
   const hasStrangers = (id: string): boolean =>
     [...(memberProjects.get(id) ?? [])].some((other) => other !== projectId);
   return new Set([...before.addresses.keys()].filter((id) => !names.has(id) || hasStrangers(id)));
@@ -93,7 +93,7 @@ const NO_STATES: States = {
   memberProjects: new Map(),
 };
 
-async function findEmptied(db: Db, changes: readonly Change[]): Promise<Scene['emptied']> {
+async function findEmptied(db: Db, changes: readonly Change[]): Promise<ImpactInput['emptied']> {
   const ids = netChanges(changes, 'port_group')
     .filter(({ before, after }) => before?.ports.length && after?.ports.length === 0)
     .map(({ id }) => id);
@@ -106,7 +106,7 @@ export async function loadNames(
   db: Db,
   changes: readonly Change[],
   ids: string[],
-): Promise<Scene['objects']> {
+): Promise<ImpactInput['objects']> {
   if (ids.length === 0) return new Map();
   const objects = await loadNamedObjects(db, ids);
   for (const kind of ['security_group', 'address_group'] as const) {
