@@ -16,7 +16,6 @@ import { currentRuntime, type Runtime } from '@/lib/runtime';
 import type { Target, Write } from '@/lib/services/context';
 import { isServiceError, ServiceError } from '@/lib/services/errors';
 import { outageBehind } from '@/lib/services/outage';
-import { previewMaps } from '@/lib/services/impact/preview-maps';
 import type { WriteOptions } from '@/lib/services/store-types';
 import { uuid, validate } from '@/lib/services/validate';
 
@@ -92,8 +91,8 @@ async function withPreview(
 ): Promise<Failure> {
   try {
     return await asShownUser(context, async (actor) => {
-      const { impact, input } = await currentRuntime().preview(actor, work);
-      return { ...outcome, preview: { impact, maps: previewMaps(input, actor) } };
+      const { impact, maps } = await currentRuntime().preview(actor, work);
+      return { ...outcome, preview: { impact, maps: await maps() } };
     });
   } catch (error) {
     return toFailure(error);

@@ -3,7 +3,9 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 
 import { portSet } from '@/lib/policy/port-set';
 import type { Deferred } from '@/lib/services/analysis';
-import type { Read } from '@/lib/services/context';
+import type { Read, Write } from '@/lib/services/context';
+import { deferImpact, deferMaps } from '@/lib/services/impact/analyses';
+import { createRule } from '@/lib/services/rules/create';
 import { viewAllFindings, viewFindings, viewFirstFindings } from '@/lib/services/views/findings';
 import { viewGroupAcls, viewGroupRules } from '@/lib/services/views/group-rules';
 import { viewInterface, viewInterfaceCoverage } from '@/lib/services/views/interfaces';
@@ -91,6 +93,33 @@ test('an impact lists its first effects, and counts the rest', () => {
   expect(more_effects).toEqual({ opens: SOURCES - effects.length, closes: 0 });
   expect(effects[0].services.protocols[0].ports).toHaveLength(999);
   expect(JSON.stringify(impact).length).toBeLessThan(250_000);
+});
+
+test('a preview from a thread is the one that the save then checks, in place', async () => {
+  const other = await server.admin.addAccount();
+  const { id } = await other.create('security_group');
+  for (const first of [0, 700, 1400]) {
+    const security_group_rules = Array.from({ length: 700 }, (_, at) =>
+      ingress(id, {
+        ...range(80),
+        remote_ip_prefix: `10.${(first + at) >> 8}.${(first + at) & 255}.0/25`,
+      }),
+    );
+    await other.ok('POST', '/v2.0/security-group-rules', { security_group_rules });
+  }
+  const actor = { ...other.account, role: 'member' as const };
+  const work = (write: Write) =>
+    createRule(write, ingress(id, { ...range(80), remote_ip_prefix: '10.0.0.0/24' }));
+  const { impact, input, maps } = await server.runtime.preview(actor, work);
+  expect([deferImpact(input, actor).isLarge, deferMaps(input, actor).isLarge]).toEqual([
+    true,
+    true,
+  ]);
+  expect(impact.cases[0]?.effects).toMatchObject([
+    { text: 'Opens TCP 80 from 10.0.0.128/25 in 10.0.0.0/24' },
+  ]);
+  expect(await maps()).toMatchObject([{ changes: [{ effect: 'opens', min: 80 }] }]);
+  await server.runtime.write(actor, work, { review: { token: impact.token, confirmed: false } });
 });
 
 test('who can reach refuses to list every range of every rule', async () => {

@@ -7,6 +7,7 @@ import type { Change } from '@/lib/model/change';
 import { type Analyse, isDeferred } from '@/lib/services/analysis';
 import type { Write } from '@/lib/services/context';
 import { checkGuardrails, claimGuardrails } from '@/lib/services/guardrails/guard';
+import { deferImpact, deferMaps } from '@/lib/services/impact/analyses';
 import { computeImpact } from '@/lib/services/impact/compute';
 import { loadImpactInput, type ImpactInput } from '@/lib/services/impact/input';
 import type { Breach, FlowCost } from '@/lib/services/impact/schema';
@@ -100,8 +101,10 @@ export function createStore(
         throw error;
       });
       // No lock is held any longer.
-      const impact = impactFor(actor, { ...(await computeImpact(input, actor)), breaches });
-      return { input, impact: flows ? { ...impact, flows } : impact };
+      const full = await analyse(actor.projectId, deferImpact(input, actor));
+      const impact = impactFor(actor, { ...full, breaches });
+      const maps = () => analyse(actor.projectId, deferMaps(input, actor));
+      return { input, maps, impact: flows ? { ...impact, flows } : impact };
     },
   };
 }

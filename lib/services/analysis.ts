@@ -9,6 +9,8 @@ export type AnalysisName =
   | 'groupRules'
   | 'interfaceMaps'
   | 'overview'
+  | 'previewImpact'
+  | 'previewMaps'
   | 'reachability'
   | 'whoCanReach';
 

@@ -3,6 +3,7 @@ import type { Actor } from '@/lib/auth/permissions';
 import type { Deferred } from './analysis';
 import type { Read, Write } from './context';
 import type { ImpactInput } from './impact/input';
+import type { PreviewMap } from './impact/preview-maps';
 import type { Impact } from './impact/schema';
 import type { Review } from './impact/view';
 
@@ -18,6 +19,7 @@ export interface WriteOptions {
 export interface Preview {
   impact: Impact;
   input: ImpactInput;
+  maps(): Promise<PreviewMap[]>;
 }
 
 /** The only way in to the services, for pages, server actions, the APIs and commands alike. */

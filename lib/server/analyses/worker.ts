@@ -1,6 +1,7 @@
 // A thread for pure computations. It never opens the database.
 import type { Analysis, AnalysisName } from '@/lib/services/analysis';
 import { isServiceError } from '@/lib/services/errors';
+import { previewImpact, previewMapList } from '@/lib/services/impact/analyses';
 import { findingList, findingsPage, firstFindings } from '@/lib/services/views/findings';
 import { groupAcls, groupRules } from '@/lib/services/views/group-rules';
 import { interfaceMaps } from '@/lib/services/views/interfaces';
@@ -18,6 +19,8 @@ const ANALYSES: Record<AnalysisName, Analysis<never, unknown>> = {
   groupRules,
   interfaceMaps,
   overview,
+  previewImpact,
+  previewMaps: previewMapList,
   reachability,
   whoCanReach: reachingSources,
 };
