@@ -9,7 +9,7 @@ import type { Lab } from '@/lib/lab';
 import { Framer } from '@/lib/ovsdb/framer';
 
 import { addGroup, delivered, type Peer, plugPeer, startStage } from '../chassis/stage';
-import { ethernet, udp } from '../flows/frames';
+import { arp, ethernet, udp } from '../flows/frames';
 import { range } from '../support/client';
 import { reaches } from '../support/world';
 
@@ -42,6 +42,11 @@ async function slowSouthbound(lab: Lab) {
   };
 }
 
+/** It asks for an address that nobody has, so OVN does not answer it. */
+function unicastArp({ 4: from }: Peer, { 4: to }: Peer, mark: Buffer) {
+  return ethernet(from.mac, to.mac, 0x0806, arp(from.mac, from, '10.0.9.9', mark).subarray(14));
+}
+
 test.each([
   ['stateful', true],
   ['stateless', false],
@@ -52,26 +57,30 @@ test.each([
     onTestFinished(() => stage.stop());
     const { lab, member } = stage;
     const [hv2, southbound] = [lab.hypervisor('hv2'), await slowSouthbound(lab)];
-    const group = await addGroup(member);
+    const group = await addGroup(member, { hasEgress: false });
     await member.update('security_group', group, { stateful });
-    await member.addRule(group, { protocol: 'udp', ...range(5000) });
+    for (const direction of ['ingress', 'egress']) {
+      await member.addRule(group, { direction, protocol: 'udp', ...range(5000) });
+    }
     const sender = await stage.addPeer('lab', { port_security_enabled: false });
-    const arriving = (to: Peer) =>
-      delivered(lab, sender, to, {
-        // No ACL is about it, so it shows that the way to the guest is there.
-        'not IP': (mark) => ethernet(sender[4].mac, to[4].mac, 0x88b5, mark),
-        allowed: (mark) => udp(sender[4], { ...to[4], port: 5000 }, mark),
-        forbidden: (mark) => udp(sender[4], { ...to[4], port: 6000 }, mark),
-        'forbidden IPv6': (mark) => udp(sender[6], { ...to[6], port: 6000 }, mark),
+    const arriving = (from: Peer, to: Peer) =>
+      delivered(lab, from, to, {
+        // No ACL is about it, so it shows that the way is there.
+        ARP: (mark) => unicastArp(from, to, mark),
+        allowed: (mark) => udp(from[4], { ...to[4], port: 5000 }, mark),
+        forbidden: (mark) => udp(from[4], { ...to[4], port: 6000 }, mark),
+        'forbidden IPv6': (mark) => udp(from[6], { ...to[6], port: 6000 }, mark),
       });
 
-    async function expectClosedUntilFetched(guest: Peer) {
+    async function expectClosedUntilFetched(guest: Peer, ways: [from: Peer, to: Peer][]) {
       await expect.poll(southbound.isHolding).toBe(true);
-      await expect.poll(() => arriving(guest)).toContain('not IP');
-      expect((await arriving(guest)).filter((name) => name !== 'allowed')).toEqual(['not IP']);
+      for (const way of ways) {
+        await expect.poll(() => arriving(...way)).toContain('ARP');
+        expect((await arriving(...way)).filter((name) => name !== 'allowed')).toEqual(['ARP']);
+      }
       southbound.release();
       await reaches('enforced', member, 'interface', guest.id);
-      await expect.poll(() => arriving(guest)).toEqual(['not IP', 'allowed']);
+      for (const way of ways) await expect.poll(() => arriving(...way)).toEqual(['ARP', 'allowed']);
     }
 
     await hv2.stopDaemon('controller');
@@ -89,12 +98,22 @@ test.each([
     await hv2.pauseDaemon('controller');
     const guest = await plugPeer(lab, port, 'hv2');
     await hv2.resumeDaemon('controller');
-    await expectClosedUntilFetched(guest);
+    await expectClosedUntilFetched(guest, [[sender, guest]]);
 
+    // The shared flows also lead to an unfiltered port whose MAC the switch has learnt.
+    const neighbour = await stage.addPeer('hv2', { port_security_enabled: false });
+    const learnt = async () => {
+      await arriving(neighbour, guest);
+      return lab.sbctl('list', 'FDB');
+    };
+    await expect.poll(learnt).toContain(neighbour[4].mac);
     await hv2.stopDaemon('controller');
     await hv2.run('ovs-ofctl', 'del-flows', 'br-int');
     southbound.hold();
     await hv2.startDaemon('controller');
-    await expectClosedUntilFetched(guest);
+    await expectClosedUntilFetched(guest, [
+      [sender, guest],
+      [guest, neighbour],
+    ]);
   },
 );
