@@ -3,15 +3,14 @@ import { type Filter, remoteAddresses } from '../filter';
 import { groupBy } from '../group-by';
 import type { Family } from '../prefix';
 import { remembered } from '../remembered';
-import { asSource } from '../remote-key';
-import { type Direction, matchesNothing, type Remote, type Rule } from '../rule';
+import { type Direction, matchesNothing, type Remote, remoteKey, type Rule } from '../rule';
 import { publicAmong } from '../sensitive';
 import { type AddressSet, countAddresses } from '../sets/address-set';
 import { comparePoints, sameEdges, uniteEdges } from '../sets/edges';
 import { servicesOf } from '../sets/service-set';
 import { indexByAddress } from './containment';
 import { type Entry, entryOf, type Layer, layerOf, overlay, shapeOf } from './lanes';
-import type { Exposure, RowHeading } from './types';
+import type { Exposure, RowHeading, Source } from './types';
 
 /** A row of the map before it is drawn. Its layers are worked out only when asked for. */
 export interface SourceRow {
@@ -80,6 +79,11 @@ export function sourceRowsOf(
       inherited: () => overlay(layersOf(row.flatMap(wider))),
     };
   });
+}
+
+/** The remote as plain JSON. */
+export function asSource(remote: Remote): Source {
+  return remote.kind === 'prefix' ? { kind: 'prefix', prefix: remoteKey(remote) } : remote;
 }
 
 /** Why a rule admits no packet at present, if so. */

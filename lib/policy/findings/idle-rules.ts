@@ -1,7 +1,6 @@
 import { type Filter, remoteAddresses } from '../filter';
 import { ICMP, ICMPV6 } from '../protocol';
-import { remoteKey } from '../remote-key';
-import { matchesNothing, meaningKeys, type Rule } from '../rule';
+import { matchesNothing, meaningKeys, remoteKey, type Rule } from '../rule';
 import { deletingRule } from './edits';
 import type { FindingKind, OwnSecurityGroup, FindingDraft } from './types';
 

@@ -1,6 +1,5 @@
 import type { Extent } from '../evaluator';
-import { remoteKey } from '../remote-key';
-import type { Direction, Rule } from '../rule';
+import { type Direction, remoteKey, type Rule } from '../rule';
 import { overlap } from '../sets/blocks';
 import { servicesOf, type ServiceSet } from '../sets/service-set';
 import { both, either, widen } from './extent';

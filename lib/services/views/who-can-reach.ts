@@ -1,10 +1,11 @@
+import { asSource } from '@/lib/policy/coverage/sources';
 import type { Exposure, Source } from '@/lib/policy/coverage/types';
 import { describeRule, type Sentence } from '@/lib/policy/describe-rule';
 import { groupBy } from '@/lib/policy/group-by';
 import type { PortSet } from '@/lib/policy/port-set';
 import type { Family } from '@/lib/policy/prefix';
 import type { PortProtocol } from '@/lib/policy/protocol';
-import { asSource, remoteKey } from '@/lib/policy/remote-key';
+import { remoteKey } from '@/lib/policy/rule';
 import { type Match, matchesOf, type Question } from '@/lib/policy/who-can-reach';
 
 import { authorize } from '../access';
