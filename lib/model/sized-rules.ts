@@ -26,19 +26,27 @@ export async function loadSizedRules(
   return groupBy(sized, ({ groupId }) => groupId);
 }
 
-/** Counts the distinct entries of security groups and address groups, without fetching them. */
+/**
+ * Counts the distinct entries of security groups and address groups, without fetching them. Each project's
+ * count apart, or a preview's cost would tell a member that another project has the address that it tries.
+ */
 export async function countAddresses(db: Db, ids: readonly string[]): Promise<AddressCounts> {
   if (ids.length === 0) return () => 0;
   const query = kysely(db);
   const entries = query
     .selectFrom('memberships')
     .innerJoin(heldAddresses(db).as('held'), 'held.interface_id', 'memberships.interface_id')
-    .select(['security_group_id as id', 'ip_address'])
+    .innerJoin('interfaces', 'interfaces.id', 'memberships.interface_id')
+    .select(['security_group_id as id', 'interfaces.project_id', 'ip_address'])
     .where('security_group_id', '=', anyOf(ids))
     .unionAll(
       query
         .selectFrom('address_groups')
-        .select(({ fn }) => ['id', fn<string>('unnest', ['addresses']).as('ip_address')])
+        .select(({ fn }) => [
+          'id',
+          'project_id',
+          fn<string>('unnest', ['addresses']).as('ip_address'),
+        ])
         .where('id', '=', anyOf(ids)),
     );
   const rows = await query
@@ -46,7 +54,9 @@ export async function countAddresses(db: Db, ids: readonly string[]): Promise<Ad
     .select(({ ref }) => [
       'id',
       sql<Family>`family(${ref('ip_address')}::inet)`.as('family'),
-      sql<number>`count(DISTINCT network(${ref('ip_address')}::inet))::int`.as('count'),
+      sql<number>`count(DISTINCT (${ref('project_id')}, network(${ref('ip_address')}::inet)))::int`.as(
+        'count',
+      ),
     ])
     .groupBy(['id', 'family'])
     .execute();

@@ -9,7 +9,7 @@ import { text, uuid, validate } from '@/lib/services/validate';
 import { viewAllFindings } from '@/lib/services/views/findings';
 
 import { withDryRun } from '../neutron/dry-run';
-import type { Route } from '../route';
+import type { Call, Route } from '../route';
 import { singleValues } from './single-values';
 
 const kind = z.enum(FINDING_KINDS.map(({ name }) => name));
@@ -68,7 +68,7 @@ export const findingRoutes: Route[] = [
       security_group_id: 'Only this security group',
     },
     reply: z.object({ findings: z.array(finding) }),
-    async handle({ runtime, actor, query }) {
+    async handle({ runtime, actor, query }: Call): Promise<object> {
       const given = validate(filters, singleValues(query));
       const scope = { projectId: given.project_id, groupId: given.security_group_id };
       const findings = await runtime.read(actor, (read) =>
