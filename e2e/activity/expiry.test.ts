@@ -2,6 +2,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 
 import { type Lab, startLab } from '@/lib/lab';
 
+import { sql } from '../backup/support';
 import { type Client, ingress, outcome, range } from '../support/client';
 import { portsReached } from '../support/packets';
 import { type Postgres, startPostgres } from '../support/postgres';
@@ -125,10 +126,11 @@ test('SSH closes on time, once, though the server that took the time is gone', a
 test('a rule that ran out while no server ran is gone before the first request', async () => {
   const { id } = await member.addRule(groupId, { ...range(22), expires_at: after(HOUR) });
   await reaches('enforced', member, 'security_group', groupId);
-  // Past the write path, so that the server does not hear of it before it stops.
-  const expires_at = new Date(after(-2 * HOUR));
-  await server.runtime.db.rule.update({ where: { id }, data: { expires_at } });
   await server.stop();
+  await sql(
+    databaseUrl,
+    `UPDATE securitygrouprules SET expires_at = '${after(-2 * HOUR)}' WHERE id = '${id}'`,
+  );
   expect(await aclsOf(lab, id)).toHaveLength(1);
 
   const stderr = vi.spyOn(process.stderr, 'write').mockReturnValue(true);

@@ -1,4 +1,4 @@
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, expect } from 'vitest';
 
 import { ingress, type Json } from '../support/client';
 import { eventually } from '../support/hosts';
