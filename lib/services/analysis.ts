@@ -64,11 +64,11 @@ export function isDeferred<Result>(value: Result | Deferred<Result>): value is D
   return typeof value === 'object' && value !== null && DEFERRED in value;
 }
 
-/** A rule counts for each of its ranges, and ten addresses as one rule. */
+/** A rule counts for each of its ranges, and an address as one rule. */
 export function sizeOf({ rules, addresses }: Pick<Filter, 'rules' | 'addresses'>): number {
   const ranges = rules.reduce(
     (sum, { selector }) => sum + (selector.kind === 'ports' ? selector.ports.length : 1),
     0,
   );
-  return ranges + [...addresses.values()].reduce((sum, { length }) => sum + length, 0) / 10;
+  return ranges + [...addresses.values()].reduce((sum, { length }) => sum + length, 0);
 }

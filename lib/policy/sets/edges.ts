@@ -136,6 +136,7 @@ export function holdsPoint<P extends Point>(edges: Edges<P>, point: P): boolean 
 
 /** Costs by the size of `inner`, so a small set is checked quickly against a large one. */
 export function holdsAll<P extends Point>(outer: Edges<P>, inner: Edges<P>): boolean {
+  if (outer === inner) return true;
   return inner.every((edge, index) => {
     if (isOdd(index)) return true;
     const passed = countUpTo(outer, edge);

@@ -1,6 +1,7 @@
 import { compileAcl, TooLargeError } from '@/lib/compile/director/acl';
 import { type Flow, printFlows } from '@/lib/compile/openflow/flow';
 import { ruleFlows } from '@/lib/compile/openflow/rules';
+import { remotesOf } from '@/lib/formats/port-security';
 import type { Rule } from '@/lib/policy/rule';
 
 import type { Policy } from './policy';
@@ -24,7 +25,11 @@ export function flowsOfRule(policy: Policy, rule: Rule): RuleFlows {
     // One entry can come to tens of thousands of flows.
     const first: Flow[] = [];
     for (const [index, each] of expanded.slice(0, FLOWS_SHOWN + 1).entries()) {
-      for (const flow of ruleFlows(SAMPLE_PORT, each, { direction, index }, family)) {
+      const start = {
+        ...each,
+        [direction === 'ingress' ? 'from' : 'to']: remotesOf(each).slice(0, FLOWS_SHOWN + 1),
+      };
+      for (const flow of ruleFlows(SAMPLE_PORT, start, { direction, index }, family)) {
         if (first.push(flow) > FLOWS_SHOWN) break;
       }
     }
