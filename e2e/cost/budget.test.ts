@@ -135,6 +135,21 @@ describe.each(['embedded', 'postgresql'])('on the %s database', (kind) => {
     expect(messageOf(refused)).not.toMatch(/\d/);
   });
 
+  test("a preview's cost does not tell whether an address is another project's too", async () => {
+    const [owner, user] = [await newProject(), await newProject()];
+    await owner.client.share('security_group', owner.group.id, user.client.projectId);
+    await user.client.addRule(user.group.id, { remote_group_id: owner.group.id });
+    const costWith = async (ip_address: string) => {
+      const port = { security_groups: [owner.group.id], allowed_address_pairs: [{ ip_address }] };
+      const path = '/v2.0/ports?dry_run=true';
+      const own = { ...user.member, fixed_ips: [{ ip_address: '10.0.9.9' }] };
+      return (await user.client.ok('POST', path, { port: { ...own, ...port } })).impact.flows;
+    };
+    const withUnused = await costWith('10.0.8.8');
+    expect(withUnused.after).toBeGreaterThan(withUnused.before);
+    expect(await costWith(owner.ports[0].fixed_ips[0].ip_address)).toEqual(withUnused);
+  });
+
   test('more ACLs than can share a flow are refused, whatever the quota', async () => {
     const { client, member } = await newProject();
     await limit(client, -1);
