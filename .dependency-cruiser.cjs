@@ -1,8 +1,26 @@
 const PURE = '^lib/(policy|compile|binding|balancers|formats)/';
-const COMPILED_BY_NEXT = '^(app|components|lib/(model|services))/';
+const USE_CASES = 'model|resources|analysis|activity|transfer|identity|explain|views';
+const COMPILED_BY_NEXT = `^(app|components|lib/(panel|${USE_CASES}))/`;
 const DATABASE_PACKAGES = 'node_modules/(pg|@types/pg|prisma|@prisma|@electric-sql)/';
 const UI_PACKAGES = 'node_modules/(@types/)?(react|react-dom|next|next-auth)/';
 const TESTS = '\\.test\\.tsx?$';
+
+/** From the top. Cycles within a layer are found by scripts/check-imports.ts. */
+const LAYERS = [
+  'cli|demo|doctor',
+  'server',
+  'panel|api',
+  'views',
+  'explain|identity',
+  'runtime',
+  'backends|transfer',
+  'write',
+  'activity',
+  'analysis',
+  'resources',
+  'model',
+  'db|auth',
+];
 
 /** A rule for the product's code. Tests may import what they like. */
 function forbid(name, comment, from, to) {
@@ -12,10 +30,6 @@ function forbid(name, comment, from, to) {
 /** @type {import('dependency-cruiser').IConfiguration} */
 module.exports = {
   forbidden: [
-    forbid('no-cycles', 'Imports point one way; only types may point back.', '', {
-      circular: true,
-      viaOnly: { dependencyTypesNot: ['type-only'] },
-    }),
     forbid('resolvable', 'A rule cannot judge an import that leads nowhere.', '', {
       couldNotResolve: true,
     }),
@@ -33,26 +47,22 @@ module.exports = {
     forbid('ui-knows-no-domain', 'Primitives take all they show as props.', '^components/ui/', {
       path: '^(app|components|lib)/',
       // The table's query in the URL (filter, sort, page) is the same for every resource.
-      pathNot: ['^components/ui/', '^lib/services/views/table-query\\.ts$'],
+      pathNot: ['^components/ui/', '^lib/model/table-query\\.ts$'],
     }),
     forbid(
       'next-gets-only-types',
       'Next must not bundle pg or Prisma. Reach them through the runtime.',
       COMPILED_BY_NEXT,
       {
-        path: ['^lib/(db|enforce|server)/', DATABASE_PACKAGES],
+        path: ['^lib/(db|backends|write|server)/', DATABASE_PACKAGES],
         pathNot: '^lib/db/(query|sql-state)[.]ts$',
         dependencyTypesNot: ['type-only'],
       },
     ),
-    forbid('lib-below-pages', 'Pages use lib, never the reverse.', '^lib/', {
-      path: '^(app|components)/',
-    }),
-    forbid(
-      'use-cases-below-entries',
-      'The API and the CLI call the use cases, never the reverse.',
-      '^lib/(services|enforce|db)/',
-      { path: '^lib/(api|cli)/' },
+    ...LAYERS.slice(1).map((layer, at) =>
+      forbid('imports-point-down', 'See the layout in docs/architecture.md.', `^lib/(${layer})/`, {
+        path: ['^(app|components)/', `^lib/(${LAYERS.slice(0, at + 1).join('|')})/`],
+      }),
     ),
     forbid('agent-has-no-database', 'The agent runs on hosts that have none.', '^lib/agent/', {
       path: ['^lib/db/', DATABASE_PACKAGES],

@@ -15,14 +15,14 @@ export default defineConfig([
   { files: ['{app,components}/**'], extends: [next] },
   {
     // These would make a link or a call that does not name the page's project.
-    files: ['{app,components}/**'],
+    files: ['{app,components,lib/panel}/**'],
     ignores: [
       'components/ui/{link,navigation}.tsx',
       'components/ui/use-href.ts',
-      'app/_lib/{load-page,session}.ts',
+      'lib/panel/{load-page,session}.ts',
       // These lead to the sign-in page, or choose a project.
       'app/[(]entry[)]/**',
-      'app/_actions/sign-in.ts',
+      'lib/panel/actions/sign-in.ts',
     ],
     rules: {
       'no-restricted-imports': [

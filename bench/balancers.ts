@@ -2,10 +2,10 @@ import assert from 'node:assert/strict';
 
 import { app, filesOf } from '@/e2e/support/kubernetes';
 import type { PortMode } from '@/lib/balancers/settings';
+import { applyToCluster } from '@/lib/resources/clusters/apply';
+import { deleteBalancer } from '@/lib/resources/clusters/forms';
+import { createCluster } from '@/lib/resources/clusters/write';
 import type { Runtime } from '@/lib/runtime';
-import { applyToCluster } from '@/lib/services/clusters/apply';
-import { deleteBalancer } from '@/lib/services/clusters/forms';
-import { createCluster } from '@/lib/services/clusters/write';
 
 import { type Benchmark, type Figure, milliseconds, ratio } from './support/benchmark';
 import { addProject, withRuntime } from './support/installation';

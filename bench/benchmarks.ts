@@ -4,7 +4,7 @@ import { balancers } from './balancers';
 import { clients } from './clients';
 import { coverage } from './coverage';
 import { failover } from './failover';
-import { growth, growthInOneProject } from './growth';
+import { growth, growthInOneProject, largeInstallation } from './growth';
 import { importRules, importToOvn } from './import';
 import { limits } from './limits';
 import { packets } from './packets';
@@ -25,6 +25,7 @@ export const BENCHMARKS: Record<string, Benchmark> = {
   'growth-in-one-project': growthInOneProject,
   import: importRules,
   'import-to-ovn': importToOvn,
+  'large-installation': largeInstallation,
   limits,
   packets,
   'port-security': portSecurity,

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 
+import { createAddressGroup } from '@/lib/resources/address-groups/write';
+import { createPortGroup } from '@/lib/resources/port-groups/write';
+import { createRules } from '@/lib/resources/rules/create';
 import type { Runtime } from '@/lib/runtime';
-import { createAddressGroup } from '@/lib/services/address-groups/write';
-import { createPortGroup } from '@/lib/services/port-groups/write';
-import { createRules } from '@/lib/services/rules/create';
-import { viewInterface, viewInterfaceCoverage } from '@/lib/services/views/interfaces';
+import { viewInterface, viewInterfaceCoverage } from '@/lib/views/interfaces';
 
 import { type Benchmark, milliseconds, ratio } from './support/benchmark';
 import { addProject, withRuntime } from './support/installation';

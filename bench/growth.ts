@@ -9,7 +9,7 @@ import { CHANGES, COMMON_GROUP_CHANGES, READS, type Tasks } from './growth/tasks
 import { type Benchmark, type Figure, milliseconds, ratio } from './support/benchmark';
 import { median, medianTimes, timed } from './support/measure';
 
-type Pair = [usual: Site, tenfold: Site];
+type Pair = [usual: Site, large: Site];
 
 const SYNC_RUNS = 3;
 
@@ -28,32 +28,59 @@ export const growthInOneProject: Benchmark = {
     ),
 };
 
-async function compare(
-  shapeAt: (scale: number) => Shape,
-  last?: (sites: Pair) => Promise<Figure[]>,
+export const largeInstallation: Benchmark = {
+  title: 'one change among 25,000 interfaces and 100,000 rules, and among 1,000 and 4,000',
+  run: () =>
+    withSites(
+      [4, 100].map((projects) => ({ projects, networks: 2, groups: 40, interfaces: 250 })),
+      async (sites) => {
+        for (const site of sites) {
+          await site.start();
+          await site.call('stop');
+        }
+        return [
+          ...(await restart(sites)),
+          ...(await inTurns(sites, CHANGES, 1.5)),
+          ...(await memory(sites, 25)),
+        ];
+      },
+    ),
+};
+
+async function withSites(
+  shapes: Shape[],
+  measure: (sites: Pair) => Promise<Figure[]>,
 ): Promise<Figure[]> {
   const postgres = await startPostgres({ durable: true });
   const started: Site[] = [];
   try {
-    for (const scale of [1, 10]) {
-      started.push(await Site.seed(await postgres.createDatabase(), shapeAt(scale)));
+    for (const shape of shapes) {
+      started.push(await Site.seed(await postgres.createDatabase(), shape));
     }
-    const sites = started as Pair;
-    const [usual, tenfold] = sites;
-    await usual.start();
-    await usual.call('stop');
-    return [
-      ...(await fullSync(tenfold, shapeAt(10))),
-      ...(await restart(sites)),
-      ...(await inTurns(sites, READS, 2)),
-      ...(await inTurns(sites, CHANGES, 1.5)),
-      ...(await memory(sites)),
-      ...((await last?.(sites)) ?? []),
-    ];
+    return await measure(started as Pair);
   } finally {
     for (const site of started) await site.close();
     await postgres.stop();
   }
+}
+
+function compare(
+  shapeAt: (scale: number) => Shape,
+  last?: (sites: Pair) => Promise<Figure[]>,
+): Promise<Figure[]> {
+  return withSites([1, 10].map(shapeAt), async (sites) => {
+    const [usual, large] = sites;
+    await usual.start();
+    await usual.call('stop');
+    return [
+      ...(await fullSync(large, shapeAt(10))),
+      ...(await restart(sites)),
+      ...(await inTurns(sites, READS, 2)),
+      ...(await inTurns(sites, CHANGES, 1.5)),
+      ...(await memory(sites, 10)),
+      ...((await last?.(sites)) ?? []),
+    ];
+  });
 }
 
 /** A server's start, with its reading and compiling, beside a bare insert of the rows it wrote. */
@@ -78,7 +105,7 @@ async function fullSync(site: Site, shape: Shape): Promise<Figure[]> {
   }
   const written = median(syncs.map((each) => each.written));
   return [
-    milliseconds('Full sync, tenfold', written),
+    milliseconds('Full sync, at the larger size', written),
     milliseconds('  until read back and compared', median(syncs.map((each) => each.applied))),
     milliseconds('  a raw insert of its rows', median(inserts)),
     ratio('  sync against insert', written / median(inserts), 3),
@@ -101,7 +128,7 @@ async function restart(sites: Pair): Promise<Figure[]> {
 }
 
 async function inTurns(
-  [usual, tenfold]: Pair,
+  [usual, large]: Pair,
   tasks: Tasks,
   target?: number,
   repeats = { warmUps: 5, runs: 25 },
@@ -110,27 +137,27 @@ async function inTurns(
   let turn = 0;
   for (const [label, task] of Object.entries(tasks)) {
     const time = await medianTimes(
-      { usual: () => task(usual, turn++), tenfold: () => task(tenfold, turn++) },
+      { usual: () => task(usual, turn++), large: () => task(large, turn++) },
       repeats,
     );
     figures.push(
       milliseconds(label, time.usual),
-      milliseconds('  tenfold', time.tenfold),
-      ratio('  growth', time.tenfold / time.usual, target),
+      milliseconds('  at the larger size', time.large),
+      ratio('  growth', time.large / time.usual, target),
     );
   }
   return figures;
 }
 
-async function memory([usual, tenfold]: Pair): Promise<Figure[]> {
-  const figures = (label: string, small: number, large: number): Figure[] => [
+async function memory([usual, large]: Pair, scale: number): Promise<Figure[]> {
+  const figures = (label: string, small: number, grown: number): Figure[] => [
     { label, value: small, unit: 'MiB' },
-    { label: '  tenfold', value: large, unit: 'MiB' },
-    ratio('  growth', large / small, 10),
+    { label: '  at the larger size', value: grown, unit: 'MiB' },
+    ratio('  growth', grown / small, scale),
   ];
   return [
-    ...figures('Memory', await usual.memoryMiB(), await tenfold.memoryMiB()),
-    ...figures('Heap in use', await usual.call('heapMiB'), await tenfold.call('heapMiB')),
+    ...figures('Memory', await usual.memoryMiB(), await large.memoryMiB()),
+    ...figures('Heap in use', await usual.call('heapMiB'), await large.call('heapMiB')),
   ];
 }
 
@@ -145,7 +172,7 @@ async function onTheCommonGroup(sites: Pair): Promise<Figure[]> {
   };
   const first = [
     milliseconds('All admit all: create that rule', await timed(() => admitAll(sites[0]))),
-    milliseconds('  tenfold', await timed(() => admitAll(sites[1]))),
+    milliseconds('  at the larger size', await timed(() => admitAll(sites[1]))),
   ];
   const tasks: Tasks = {
     'All admit all: the map': (site) => site.call('readPage', "An interface's map"),

@@ -4,8 +4,8 @@ import { ovnOf } from '@/e2e/support/server';
 import type { Actor } from '@/lib/auth/permissions';
 import { startLab } from '@/lib/lab';
 import type { Runtime } from '@/lib/runtime';
-import { readPlan, runImport } from '@/lib/services/import/run';
-import { importOptions } from '@/lib/services/import/schema';
+import { readPlan, runImport } from '@/lib/transfer/import/run';
+import { importOptions } from '@/lib/transfer/import/schema';
 
 import { type Benchmark, type Figure, milliseconds, ratio } from './support/benchmark';
 import { addProject, withRuntime } from './support/installation';

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 
+import { addPorts, createPortGroup } from '@/lib/resources/port-groups/write';
+import { createRules } from '@/lib/resources/rules/create';
 import type { Runtime } from '@/lib/runtime';
-import { addPorts, createPortGroup } from '@/lib/services/port-groups/write';
-import { createRules } from '@/lib/services/rules/create';
 
 import { type Benchmark, milliseconds, ratio } from './support/benchmark';
 import { addProject, withRuntime } from './support/installation';

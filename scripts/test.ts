@@ -44,7 +44,7 @@ const STAGES: Record<string, (part: Part) => Promise<void>> = {
   format: () => runTool('prettier', ['--check', '.']),
   lint: () => runTool('eslint', ['--max-warnings', '0', '.']),
   types: () => runTool('tsc', ['-p', 'tsconfig.source.json']),
-  imports: () => runTool('depcruise', ['--output-type', 'err-long', 'app', 'components', 'lib']),
+  imports: () => runTool('tsx', ['scripts/check-imports.ts']),
   unit: () => runTool('vitest', ['run', '--project', 'unit']),
   build,
   async databases() {

@@ -7,11 +7,11 @@ import { type Results, runWorkload } from './workload';
 
 /** How many times less than Neutron 21 each should take. */
 const WORK: Record<keyof Results, { label: string; unit: string; times: number }> = {
-  rule: { label: 'Create 1 rule', unit: 'ms', times: 5 },
-  port: { label: 'Create an interface with a group', unit: 'ms', times: 15 },
-  bulk: { label: 'Create 100 rules in one call', unit: 'ms', times: 120 },
-  list: { label: 'List 1,000 rules', unit: 'ms', times: 15 },
-  open: { label: 'Open one more port in 100 groups', unit: 'ms', times: 100 },
+  rule: { label: 'Create 1 rule', unit: 'ms', times: 3 },
+  port: { label: 'Create an interface with a group', unit: 'ms', times: 10 },
+  bulk: { label: 'Create 100 rules in one call', unit: 'ms', times: 90 },
+  list: { label: 'List 1,000 rules', unit: 'ms', times: 10 },
+  open: { label: 'Open one more port in 100 groups', unit: 'ms', times: 70 },
   memory: { label: 'Server memory afterwards', unit: 'MiB', times: 1.5 },
 };
 

@@ -1,18 +1,14 @@
 import assert from 'node:assert/strict';
 
 import type { Actor } from '@/lib/auth/permissions';
-import type { Subject } from '@/lib/enforce/types';
+import type { Read } from '@/lib/model/context';
+import type { Subject } from '@/lib/model/subject';
+import type { SearchParams } from '@/lib/model/table-query';
 import type { Runtime } from '@/lib/runtime';
-import type { Read } from '@/lib/services/context';
-import {
-  viewInterface,
-  viewInterfaceCoverage,
-  viewInterfaces,
-} from '@/lib/services/views/interfaces';
-import { viewNetworks } from '@/lib/services/views/networks';
-import { viewPortGroups } from '@/lib/services/views/port-groups';
-import { viewSecurityGroups } from '@/lib/services/views/security-groups';
-import type { SearchParams } from '@/lib/services/views/table-query';
+import { viewInterface, viewInterfaceCoverage, viewInterfaces } from '@/lib/views/interfaces';
+import { viewNetworks } from '@/lib/views/networks';
+import { viewPortGroups } from '@/lib/views/port-groups';
+import { viewSecurityGroups } from '@/lib/views/security-groups';
 
 import type { Samples } from './seed';
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import { connect } from 'node:net';
 
-import { NORTHBOUND_TABLES, WRITTEN_TABLES } from '@/lib/enforce/ovn/northbound';
+import { NORTHBOUND_TABLES, WRITTEN_TABLES } from '@/lib/backends/ovn/northbound';
 import type { Lab } from '@/lib/lab';
 import { Framer } from '@/lib/ovsdb/framer';
 

@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 
 import type { Db } from '@/lib/db/database';
+import { ruleCreate } from '@/lib/model/schemas/rules';
 import { groupBy } from '@/lib/policy/group-by';
 import type { RuleDraft } from '@/lib/policy/normalize-rule';
+import { toColumns } from '@/lib/resources/rules/checks';
 import type { Runtime } from '@/lib/runtime';
-import { combinationOf } from '@/lib/services/listeners/combinations';
-import { toColumns } from '@/lib/services/rules/checks';
-import { ruleCreate } from '@/lib/services/rules/schema';
+import { combinationOf } from '@/lib/write/listeners/combinations';
 
 import { addProject } from '../support/installation';
 import { only, times } from '../support/seed';

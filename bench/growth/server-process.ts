@@ -3,12 +3,12 @@ import assert from 'node:assert/strict';
 import { setTimeout } from 'node:timers/promises';
 
 import { PASSWORD } from '@/e2e/support/client';
-import type { Subject } from '@/lib/enforce/types';
+import { bootstrapAdmin } from '@/lib/identity/bootstrap';
+import type { Settings } from '@/lib/model/settings';
+import type { Subject } from '@/lib/model/subject';
 import { dispatch } from '@/lib/server/dispatch';
 import { listen } from '@/lib/server/http';
-import type { Settings } from '@/lib/server/settings';
 import { type StartedRuntime, startRuntime } from '@/lib/server/start-runtime';
-import { bootstrapAdmin } from '@/lib/services/identity/bootstrap';
 
 import { type PageName, PAGES } from './pages';
 import { type Samples, seedInstallation, type Shape } from './seed';

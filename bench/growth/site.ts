@@ -1,16 +1,16 @@
+import path from 'node:path';
 import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
-import path from 'node:path';
 
 import { Client } from '@/e2e/support/client';
 import { ovnOf } from '@/e2e/support/server';
-import { bundleProgram } from '@/lib/helper-programs';
 import { RULE_KEY } from '@/lib/compile/ovn/groups';
+import { bundleProgram } from '@/lib/helper-programs';
 import { type Lab, startLab } from '@/lib/lab';
+import { DEFAULT_LIMITS } from '@/lib/model/limits';
+import type { Settings } from '@/lib/model/settings';
 import { OvsdbClient } from '@/lib/ovsdb';
 import { packageRoot } from '@/lib/package-root';
-import type { Settings } from '@/lib/server/settings';
-import { DEFAULT_LIMITS } from '@/lib/services/limits';
 
 import { memoryOf } from '../api/memory';
 import { timed } from '../support/measure';

@@ -15,7 +15,7 @@ export type Case = (setting: Setting) => Promise<Record<string, () => Promise<un
 
 const BULK = 1000;
 
-const publicHost = (at: number): string =>
+export const publicHost = (at: number): string =>
   `198.${18 + (at >> 15)}.${(at >> 7) & 255}.${(at & 127) * 2}/32`;
 
 /** Previews the last thousand, and then saves them. */

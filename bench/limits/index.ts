@@ -4,12 +4,13 @@ import { setTimeout as delay } from 'node:timers/promises';
 
 import { Caller } from '@/e2e/permissions/caller';
 import { type Client, range } from '@/e2e/support/client';
-import { QUOTA_RESOURCES, UNLIMITED } from '@/lib/services/quotas/quotas';
+import { QUOTA_RESOURCES, UNLIMITED } from '@/lib/resources/common/quotas';
 
 import { type Benchmark, type Figure, milliseconds } from '../support/benchmark';
 import { withBuiltServer } from '../support/built-server';
 import { timed } from '../support/measure';
 import { type Case, CASES, type Setting } from './cases';
+import { smallRequests } from './small-requests';
 
 const TARGETS = { heldMs: 250, bystanderMs: 1000, pageMs: 3000, pageKiB: 1024, memoryMiB: 1024 };
 const PAUSE_MS = 10;
@@ -17,7 +18,7 @@ const PAUSE_MS = 10;
 export const limits: Benchmark = {
   title: 'the largest inputs that the limits allow, on the built server with its embedded database',
   async run() {
-    const figures: Figure[] = [];
+    const figures = await withBuiltServer(undefined, ({ admin }) => smallRequests(admin));
     for (const [title, prepare] of Object.entries(CASES)) {
       figures.push(
         ...(await withBuiltServer(undefined, ({ admin, pid }) =>

@@ -6,8 +6,8 @@ import { BRIDGE, enrolHost, startAgent } from '@/e2e/support/hosts';
 import { plugIn } from '@/e2e/support/packets';
 import { startPostgres } from '@/e2e/support/postgres';
 import { ovnOf, startTestServer } from '@/e2e/support/server';
-import type { Subject } from '@/lib/enforce/types';
 import { type Guest, type Lab, startLab } from '@/lib/lab';
+import type { Subject } from '@/lib/model/subject';
 import type { Runtime } from '@/lib/runtime';
 
 /** A lab, a server that drives it, and a member with a network. */

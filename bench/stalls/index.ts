@@ -6,7 +6,7 @@ import type { Client } from '@/e2e/support/client';
 import { startPostgres } from '@/e2e/support/postgres';
 import { ovnOf, startTestServer, type TestServer } from '@/e2e/support/server';
 import { startLab } from '@/lib/lab';
-import { QUOTA_RESOURCES, UNLIMITED } from '@/lib/services/quotas/quotas';
+import { QUOTA_RESOURCES, UNLIMITED } from '@/lib/resources/common/quotas';
 
 import { type Benchmark, type Figure, milliseconds } from '../support/benchmark';
 import { median, timed } from '../support/measure';

@@ -1,15 +1,15 @@
+import path from 'node:path';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import path from 'node:path';
 
 import { startPostgres } from '@/e2e/support/postgres';
 import type { Actor } from '@/lib/auth/permissions';
+import { createProject } from '@/lib/identity/projects';
+import { DEFAULT_LIMITS } from '@/lib/model/limits';
+import type { Settings } from '@/lib/model/settings';
+import { QUOTA_RESOURCES, UNLIMITED, updateQuota } from '@/lib/resources/common/quotas';
 import type { Runtime } from '@/lib/runtime';
-import type { Settings } from '@/lib/server/settings';
 import { startRuntime } from '@/lib/server/start-runtime';
-import { createProject } from '@/lib/services/identity/projects';
-import { DEFAULT_LIMITS } from '@/lib/services/limits';
-import { QUOTA_RESOURCES, UNLIMITED, updateQuota } from '@/lib/services/quotas/quotas';
 
 const OPERATOR: Actor = {
   userId: 'bench',

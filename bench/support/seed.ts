@@ -1,10 +1,10 @@
 import type { Actor } from '@/lib/auth/permissions';
 import { groupBy } from '@/lib/policy/group-by';
+import { createNetwork } from '@/lib/resources/networks/write';
+import { createSecurityGroup } from '@/lib/resources/security-groups/write';
+import { createSubnet } from '@/lib/resources/subnets/write';
 import type { Runtime } from '@/lib/runtime';
-import { combinationOf } from '@/lib/services/listeners/combinations';
-import { createNetwork } from '@/lib/services/networks/write';
-import { createSecurityGroup } from '@/lib/services/security-groups/write';
-import { createSubnet } from '@/lib/services/subnets/write';
+import { combinationOf } from '@/lib/write/listeners/combinations';
 
 export function times<T>(count: number, make: (index: number) => T): T[] {
   return Array.from({ length: count }, (_, index) => make(index));

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 
 import type { Client } from '@/e2e/support/client';
-import type { Status } from '@/lib/enforce/types';
+import type { Status } from '@/lib/backends/types';
 
 const PATIENCE_MS = 60_000;
 const PAUSE_MS = 20;

@@ -9,7 +9,7 @@ import type { Option } from '@/components/ui/field';
 import { useRouter } from '@/components/ui/navigation';
 import { FilterInput } from '@/components/ui/table-controls';
 import { useHref } from '@/components/ui/use-href';
-import type { ActivityView } from '@/lib/services/views/activity';
+import type { ActivityView } from '@/lib/views/activity';
 
 import { EntryList } from './entry-list';
 

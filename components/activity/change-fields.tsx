@@ -2,7 +2,7 @@ import { clsx } from 'clsx';
 import { ArrowRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 
-import type { EntryChange, FieldChange } from '@/lib/services/activity/schema';
+import type { EntryChange, FieldChange } from '@/lib/activity/schema';
 
 const FIELDS_IN_BRIEF = 2;
 

@@ -3,14 +3,14 @@
 import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
 
-import { useActor } from '@/components/shell/actor';
+import { useActor } from '@/components/session/actor';
 import { Badge } from '@/components/ui/badge';
 import { Link } from '@/components/ui/link';
 import { usePathname } from '@/components/ui/navigation';
 import { RelativeTime } from '@/components/ui/relative-time';
 import { counted } from '@/components/ui/text';
 import { useHref } from '@/components/ui/use-href';
-import type { Entry } from '@/lib/services/activity/schema';
+import type { Entry } from '@/lib/activity/schema';
 
 import { ChangeFields } from './change-fields';
 

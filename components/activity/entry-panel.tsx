@@ -3,11 +3,11 @@
 import { Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 
-import { undoAction } from '@/app/_actions/activity';
 import { ConfirmAction } from '@/components/form/confirm-action';
 import { ImpactSummary } from '@/components/impact/impact-summary';
-import { hrefOf, OBJECT_KINDS, type PageKind } from '@/components/objects/object-link';
-import { useActor } from '@/components/shell/actor';
+import { historyHref } from '@/components/links/history-href';
+import { hrefOf, OBJECT_KINDS, type PageKind } from '@/components/links/object-link';
+import { useActor } from '@/components/session/actor';
 import { ButtonLink } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Link } from '@/components/ui/link';
@@ -15,12 +15,12 @@ import { Notice } from '@/components/ui/notice';
 import { SidePanel } from '@/components/ui/side-panel';
 import { counted } from '@/components/ui/text';
 import { useHref } from '@/components/ui/use-href';
-import type { EntryChange } from '@/lib/services/activity/schema';
-import type { OpenEntry } from '@/lib/services/views/activity';
+import type { EntryChange } from '@/lib/activity/schema';
+import { undoAction } from '@/lib/panel/actions/activity';
+import type { OpenEntry } from '@/lib/views/activity';
 
 import { ChangeFields } from './change-fields';
 import { authorOf, UNSEEN_CHANGE, useEntryHref } from './entry-list';
-import { historyHref } from './history-href';
 
 interface EntryPanelProps {
   open: OpenEntry | undefined;

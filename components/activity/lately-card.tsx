@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
-import type { Entry } from '@/lib/services/activity/schema';
+import type { Entry } from '@/lib/activity/schema';
 
 import { EntryList } from './entry-list';
 

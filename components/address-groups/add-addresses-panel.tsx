@@ -2,11 +2,11 @@
 
 import type { ReactNode } from 'react';
 
-import { addAddressesAction } from '@/app/_actions/address-groups';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { nameOf } from '@/components/ui/text';
-import type { AddressGroupRow } from '@/lib/services/views/address-groups';
+import { addAddressesAction } from '@/lib/panel/actions/address-groups';
+import type { AddressGroupRow } from '@/lib/views/address-groups';
 
 import { AddressList } from './address-list';
 import { AddressesField } from './addresses-field';

@@ -1,7 +1,6 @@
 import { MapPin, Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 
-import { removeAddressesAction } from '@/app/_actions/address-groups';
 import { ConfirmAction } from '@/components/form/confirm-action';
 import { Badge } from '@/components/ui/badge';
 import { PanelButton } from '@/components/ui/button';
@@ -10,8 +9,9 @@ import { CardTable } from '@/components/ui/data-table';
 import { EmptyState } from '@/components/ui/empty-state';
 import type { Column } from '@/components/ui/table';
 import { counted, nameOf } from '@/components/ui/text';
-import type { AddressEntry, AddressGroupRow } from '@/lib/services/views/address-groups';
-import type { TablePage } from '@/lib/services/views/table-query';
+import type { TablePage } from '@/lib/model/table-query';
+import { removeAddressesAction } from '@/lib/panel/actions/address-groups';
+import type { AddressEntry, AddressGroupRow } from '@/lib/views/address-groups';
 
 import { RemovalSummary } from './removal-summary';
 

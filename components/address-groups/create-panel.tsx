@@ -2,13 +2,13 @@
 
 import type { ReactNode } from 'react';
 
-import { createAddressGroupAction } from '@/app/_actions/address-groups';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
+import { hrefOf } from '@/components/links/object-link';
 import type { CreatePanelProps } from '@/components/objects/create-panel-props';
 import { checkName, NameFields } from '@/components/objects/name-fields';
-import { hrefOf } from '@/components/objects/object-link';
 import { useRouter } from '@/components/ui/navigation';
+import { createAddressGroupAction } from '@/lib/panel/actions/address-groups';
 
 import { AddressesField } from './addresses-field';
 import { addressesOf, problemWith } from './typed-addresses';

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 
 import { Notice } from '@/components/ui/notice';
 import { counted } from '@/components/ui/text';
-import type { AddressGroupRow } from '@/lib/services/views/address-groups';
+import type { AddressGroupRow } from '@/lib/views/address-groups';
 
 import { AddressList } from './address-list';
 

@@ -2,13 +2,13 @@
 
 import { type ReactNode, useMemo } from 'react';
 
-import { removeAddressesAction } from '@/app/_actions/address-groups';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { nameOf } from '@/components/ui/text';
+import { removeAddressesAction } from '@/lib/panel/actions/address-groups';
 import { quoted } from '@/lib/policy/parsed';
 import { formatHostOrPrefix, prefixesOverlap, storedPrefix } from '@/lib/policy/prefix';
-import type { AddressGroupRow } from '@/lib/services/views/address-groups';
+import type { AddressGroupRow } from '@/lib/views/address-groups';
 
 import { AddressesField } from './addresses-field';
 import { RemovalSummary } from './removal-summary';

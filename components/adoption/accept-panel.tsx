@@ -2,12 +2,12 @@
 
 import type { ReactNode } from 'react';
 
-import { acceptPortAction } from '@/app/_actions/adoption';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { Property, PropertyList } from '@/components/ui/property-list';
-import { CONDITION_SENTENCES } from '@/lib/services/adoption/condition';
-import type { Adoption, ShownPort } from '@/lib/services/adoption/schema';
+import type { Adoption, ShownPort } from '@/lib/model/schemas/adoption';
+import { acceptPortAction } from '@/lib/panel/actions/adoption';
+import { CONDITION_SENTENCES } from '@/lib/resources/adoption/condition';
 
 import { Entries, placeOf } from './parts';
 import { PortSummary } from './port-summary';

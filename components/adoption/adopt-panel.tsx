@@ -2,7 +2,6 @@
 
 import type { ReactNode } from 'react';
 
-import { adoptPortsAction } from '@/app/_actions/adoption';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { GroupsField } from '@/components/interfaces/interface-fields';
@@ -11,7 +10,8 @@ import { useRouter } from '@/components/ui/navigation';
 import { Notice } from '@/components/ui/notice';
 import { counted } from '@/components/ui/text';
 import { useHref } from '@/components/ui/use-href';
-import type { Adopting } from '@/lib/services/views/adoption';
+import { adoptPortsAction } from '@/lib/panel/actions/adoption';
+import type { Adopting } from '@/lib/views/adoption';
 
 import { ADOPTED_HREF } from './parts';
 import { PortSummary } from './port-summary';

@@ -1,16 +1,16 @@
 import { Cable } from 'lucide-react';
 import type { ReactNode } from 'react';
 
-import { hrefOf } from '@/components/objects/object-link';
+import { hrefOf } from '@/components/links/object-link';
 import { StatusBadge } from '@/components/status/status-badge';
 import { Badge } from '@/components/ui/badge';
 import { DataTable } from '@/components/ui/data-table';
 import { EmptyState } from '@/components/ui/empty-state';
 import { type Column, NameCell } from '@/components/ui/table';
 import { counted } from '@/components/ui/text';
-import type { Status } from '@/lib/enforce/types';
-import type { AdoptedRow } from '@/lib/services/views/adoption';
-import type { TablePage } from '@/lib/services/views/table-query';
+import type { Status } from '@/lib/backends/types';
+import type { TablePage } from '@/lib/model/table-query';
+import type { AdoptedRow } from '@/lib/views/adoption';
 
 import { AdoptionActions } from './adoption-actions';
 import { ConditionBadge, Entries, placeOf } from './parts';

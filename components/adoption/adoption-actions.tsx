@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 
-import { releasePortAction } from '@/app/_actions/adoption';
 import { ConfirmAction } from '@/components/form/confirm-action';
 import { ButtonLink } from '@/components/ui/button';
-import type { Adoption } from '@/lib/services/adoption/schema';
+import type { Adoption } from '@/lib/model/schemas/adoption';
+import { releasePortAction } from '@/lib/panel/actions/adoption';
 
 import { ADOPTED_HREF } from './parts';
 

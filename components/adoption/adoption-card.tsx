@@ -5,8 +5,8 @@ import { Card } from '@/components/ui/card';
 import { Notice } from '@/components/ui/notice';
 import { Property, PropertyList } from '@/components/ui/property-list';
 import { counted } from '@/components/ui/text';
-import { CONDITION_SENTENCES } from '@/lib/services/adoption/condition';
-import type { InterfaceAdoption } from '@/lib/services/views/adoption';
+import { CONDITION_SENTENCES } from '@/lib/resources/adoption/condition';
+import type { InterfaceAdoption } from '@/lib/views/adoption';
 
 import { ADOPTED_HREF, ConditionBadge, Entries, ForeignAcls, placeOf } from './parts';
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 
 import { Badge, type Tone } from '@/components/ui/badge';
-import type { ForeignAcl, PortCondition, ShownPort } from '@/lib/services/adoption/schema';
+import type { ForeignAcl, PortCondition, ShownPort } from '@/lib/model/schemas/adoption';
 
 const CONDITIONS: Record<PortCondition, { label: string; tone: Tone }> = {
   intact: { label: 'As accepted', tone: 'neutral' },

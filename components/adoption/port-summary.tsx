@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 
 import { type Bound, ListField } from '@/components/ui/field';
-import type { ShownPort } from '@/lib/services/adoption/schema';
+import type { ShownPort } from '@/lib/model/schemas/adoption';
 
 import { Entries, ForeignAcls, pinEntries, placeOf } from './parts';
 

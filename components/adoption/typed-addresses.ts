@@ -1,8 +1,8 @@
 import { firstMacOf } from '@/lib/formats/port-claims';
+import type { ShownPort } from '@/lib/model/schemas/adoption';
 import { parseMac } from '@/lib/policy/mac';
 import { accepted, type Parsed, quoted, refused } from '@/lib/policy/parsed';
 import { parseAddress } from '@/lib/policy/prefix';
-import type { ShownPort } from '@/lib/services/adoption/schema';
 
 interface Given {
   version: string;

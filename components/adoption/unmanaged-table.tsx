@@ -10,8 +10,8 @@ import { DataTable } from '@/components/ui/data-table';
 import { EmptyState } from '@/components/ui/empty-state';
 import type { Column } from '@/components/ui/table';
 import { counted } from '@/components/ui/text';
-import type { UnmanagedRow } from '@/lib/services/views/adoption';
-import type { TablePage } from '@/lib/services/views/table-query';
+import type { TablePage } from '@/lib/model/table-query';
+import type { UnmanagedRow } from '@/lib/views/adoption';
 
 import { Entries, placeOf } from './parts';
 

@@ -2,7 +2,6 @@
 
 import { type ReactNode, useState } from 'react';
 
-import { applyToClusterAction } from '@/app/_actions/load-balancers';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { Field } from '@/components/ui/field';
@@ -10,8 +9,9 @@ import { Notice } from '@/components/ui/notice';
 import { counted } from '@/components/ui/text';
 import { CheckboxField } from '@/components/ui/toggles';
 import { decodeText } from '@/lib/formats/documents/decode';
-import type { ApplyReport } from '@/lib/services/clusters/schema';
-import type { ClusterView } from '@/lib/services/views/clusters';
+import { applyToClusterAction } from '@/lib/panel/actions/load-balancers';
+import type { ApplyReport } from '@/lib/resources/clusters/schema';
+import type { ClusterView } from '@/lib/views/clusters';
 
 /** Larger files belong on the API, which can give them a thread of their own. */
 const MOST_BYTES = 900_000;

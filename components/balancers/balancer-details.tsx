@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 
-import { ObjectLink } from '@/components/objects/object-link';
+import { ObjectLink } from '@/components/links/object-link';
 import { Card } from '@/components/ui/card';
 import { Copyable } from '@/components/ui/copy';
 import { Property, PropertyList } from '@/components/ui/property-list';
-import type { BalancerView } from '@/lib/services/views/balancers';
+import type { BalancerView } from '@/lib/views/balancers';
 
 export function BalancerDetails({ balancer }: { balancer: BalancerView }): ReactNode {
   const { interface_id: id, addresses, manifests, form } = balancer;

@@ -2,14 +2,14 @@
 
 import type { ReactNode } from 'react';
 
-import { saveBalancerAction } from '@/app/_actions/load-balancers';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { ListField, TextField } from '@/components/ui/field';
 import { Segmented, SwitchField } from '@/components/ui/toggles';
-import type { Named } from '@/lib/services/clusters/schema';
-import type { BalancerView } from '@/lib/services/views/balancers';
-import type { ClusterView } from '@/lib/services/views/clusters';
+import { saveBalancerAction } from '@/lib/panel/actions/load-balancers';
+import type { Named } from '@/lib/resources/clusters/schema';
+import type { BalancerView } from '@/lib/views/balancers';
+import type { ClusterView } from '@/lib/views/clusters';
 
 import { formOf, problemsOf, valuesOf } from './balancer-values';
 import { ChoiceList } from './choice-list';

@@ -5,7 +5,7 @@ import { type ReactNode, useId } from 'react';
 import { type Bound, FieldNote, type FieldText } from '@/components/ui/field';
 import { nameOf } from '@/components/ui/text';
 import { CheckboxField } from '@/components/ui/toggles';
-import type { Named } from '@/lib/services/clusters/schema';
+import type { Named } from '@/lib/resources/clusters/schema';
 
 interface ChoiceListProps extends FieldText, Bound<string[]> {
   choices: readonly Named[];

@@ -2,19 +2,19 @@
 
 import type { ReactNode } from 'react';
 
-import { createClusterAction, updateClusterAction } from '@/app/_actions/load-balancers';
 import { FormPanel } from '@/components/form/form';
 import { type Form, useForm } from '@/components/form/use-form';
+import { clusterHref } from '@/components/links/balancer-links';
 import type { CreatePanelProps } from '@/components/objects/create-panel-props';
 import { SelectField, TextField } from '@/components/ui/field';
 import { useRouter } from '@/components/ui/navigation';
 import { nameOf } from '@/components/ui/text';
 import { Segmented, SwitchField } from '@/components/ui/toggles';
 import { DEFAULT_SETTINGS, PORT_MODES, type Settings } from '@/lib/balancers/settings';
-import type { ClusterChoices, ClusterView } from '@/lib/services/views/clusters';
+import { createClusterAction, updateClusterAction } from '@/lib/panel/actions/load-balancers';
+import type { ClusterChoices, ClusterView } from '@/lib/views/clusters';
 
 import { ChoiceList } from './choice-list';
-import { clusterHref } from './links';
 import { MODES } from './wording';
 
 type Values = Settings & { description: string; nodes: string[] };

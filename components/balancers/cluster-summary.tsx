@@ -1,13 +1,13 @@
 import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
 
+import { ObjectLink } from '@/components/links/object-link';
 import { DetailsCard } from '@/components/objects/details-card';
-import { ObjectLink } from '@/components/objects/object-link';
 import { Card } from '@/components/ui/card';
 import { Property } from '@/components/ui/property-list';
 import { counted } from '@/components/ui/text';
-import type { PortUse } from '@/lib/services/clusters/ports';
-import type { ClusterView } from '@/lib/services/views/clusters';
+import type { PortUse } from '@/lib/resources/clusters/ports';
+import type { ClusterView } from '@/lib/views/clusters';
 
 import { MODES } from './wording';
 

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 
-import { ObjectLink } from '@/components/objects/object-link';
+import { clusterHref } from '@/components/links/balancer-links';
+import { ObjectLink } from '@/components/links/object-link';
 import { Badge } from '@/components/ui/badge';
 import { type Column, NameCell, Table } from '@/components/ui/table';
-import type { ClusterView } from '@/lib/services/views/clusters';
+import type { ClusterView } from '@/lib/views/clusters';
 
-import { clusterHref } from './links';
 import { neededAgainstOpen } from './wording';
 
 interface ClustersTableProps {

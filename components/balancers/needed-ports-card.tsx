@@ -5,8 +5,8 @@ import { Card } from '@/components/ui/card';
 import { CardTable } from '@/components/ui/data-table';
 import { EmptyState } from '@/components/ui/empty-state';
 import type { Column } from '@/components/ui/table';
-import type { PortRow } from '@/lib/services/views/balancers';
-import type { TablePage } from '@/lib/services/views/table-query';
+import type { TablePage } from '@/lib/model/table-query';
+import type { PortRow } from '@/lib/views/balancers';
 
 const USERS_SHOWN = 10;
 

@@ -5,10 +5,10 @@ import { Card } from '@/components/ui/card';
 import { CardPager } from '@/components/ui/card-pager';
 import { EmptyState } from '@/components/ui/empty-state';
 import { FilterInput } from '@/components/ui/table-controls';
-import type { Named } from '@/lib/services/clusters/schema';
-import type { BalancerRow } from '@/lib/services/views/balancers';
-import type { ClusterView } from '@/lib/services/views/clusters';
-import type { TablePage } from '@/lib/services/views/table-query';
+import type { TablePage } from '@/lib/model/table-query';
+import type { Named } from '@/lib/resources/clusters/schema';
+import type { BalancerRow } from '@/lib/views/balancers';
+import type { ClusterView } from '@/lib/views/clusters';
 
 import { PathPicture } from './path-picture';
 

@@ -3,16 +3,15 @@ import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 
 import { AddressList } from '@/components/address-groups/address-list';
-import { ObjectLink } from '@/components/objects/object-link';
+import { balancerHref } from '@/components/links/balancer-links';
+import { ObjectLink } from '@/components/links/object-link';
 import { Badge } from '@/components/ui/badge';
 import { Link } from '@/components/ui/link';
 import { counted } from '@/components/ui/text';
 import { groupBy } from '@/lib/policy/group-by';
-import type { Named } from '@/lib/services/clusters/schema';
-import type { BalancerRow } from '@/lib/services/views/balancers';
-import type { ClusterView } from '@/lib/services/views/clusters';
-
-import { balancerHref } from './links';
+import type { Named } from '@/lib/resources/clusters/schema';
+import type { BalancerRow } from '@/lib/views/balancers';
+import type { ClusterView } from '@/lib/views/clusters';
 
 const STAGES = [
   'Clients',

@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
 
-import { updateClusterAction } from '@/app/_actions/load-balancers';
 import { ConfirmAction } from '@/components/form/confirm-action';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Notice } from '@/components/ui/notice';
 import { counted } from '@/components/ui/text';
-import type { BackendMap } from '@/lib/services/views/balancers';
-import type { ClusterView } from '@/lib/services/views/clusters';
+import { updateClusterAction } from '@/lib/panel/actions/load-balancers';
+import type { BackendMap } from '@/lib/views/balancers';
+import type { ClusterView } from '@/lib/views/clusters';
 
 import { PortUseMap } from './port-use-map';
 import { MODES, neededAgainstOpen } from './wording';

@@ -8,7 +8,7 @@ import { pictureOf, rangesOf, within } from '@/components/coverage/picture';
 import { Plot } from '@/components/coverage/plot';
 import { Button } from '@/components/ui/button';
 import { counted } from '@/components/ui/text';
-import type { BackendMap } from '@/lib/services/views/balancers';
+import type { BackendMap } from '@/lib/views/balancers';
 
 const WIDTH_UNTIL_MEASURED = 480;
 

@@ -1,5 +1,5 @@
 import type { PortMode } from '@/lib/balancers/settings';
-import type { PortUse } from '@/lib/services/clusters/ports';
+import type { PortUse } from '@/lib/resources/clusters/ports';
 
 export const MODES: Record<PortMode, { label: string; hint: string }> = {
   range: { label: 'Range', hint: 'From the lowest port in use to the highest, gaps included.' },

@@ -2,7 +2,7 @@ import { ChevronRight } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
 
 import { Badge } from '@/components/ui/badge';
-import type { BindingReport } from '@/lib/services/binding/read';
+import type { BindingReport } from '@/lib/resources/interfaces/read-binding';
 
 type Attempt = BindingReport['attempts'][number];
 

@@ -5,7 +5,7 @@ import { Card } from '@/components/ui/card';
 import { Notice } from '@/components/ui/notice';
 import { Property, PropertyList } from '@/components/ui/property-list';
 import { counted } from '@/components/ui/text';
-import type { BindingReport } from '@/lib/services/binding/read';
+import type { BindingReport } from '@/lib/resources/interfaces/read-binding';
 
 import { Attempts, DriverChain } from './attempts';
 

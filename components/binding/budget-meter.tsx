@@ -2,7 +2,7 @@ import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
 
 import { counted } from '@/components/ui/text';
-import type { Machine } from '@/lib/services/binding/machines';
+import type { Machine } from '@/lib/views/machines';
 
 const NEARLY_FULL = 0.9;
 

@@ -5,7 +5,7 @@ import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
 import { type Column, Table } from '@/components/ui/table';
-import type { Machine } from '@/lib/services/binding/machines';
+import type { Machine } from '@/lib/views/machines';
 
 import { BudgetMeter } from './budget-meter';
 

@@ -2,12 +2,12 @@
 
 import type { ReactNode } from 'react';
 
-import { setRackSwitchAction, setWiringAction } from '@/app/_actions/hosts';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { SelectField, TextField } from '@/components/ui/field';
 import { SwitchField } from '@/components/ui/toggles';
-import type { Machine } from '@/lib/services/binding/machines';
+import { setRackSwitchAction, setWiringAction } from '@/lib/panel/actions/hosts';
+import type { Machine } from '@/lib/views/machines';
 
 const notANumber = (typed: string): string | undefined =>
   /^\d+$/.test(typed.trim()) ? undefined : 'Enter a whole number.';

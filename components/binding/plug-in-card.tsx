@@ -3,8 +3,8 @@ import type { ReactNode } from 'react';
 import { Card } from '@/components/ui/card';
 import { CodeBlock } from '@/components/ui/code-block';
 import { libvirtSnippet, vsctlCommand } from '@/lib/binding/plug-in';
-import type { BindingReport } from '@/lib/services/binding/read';
-import type { Interface } from '@/lib/services/interfaces/schema';
+import type { Interface } from '@/lib/model/schemas/interfaces';
+import type { BindingReport } from '@/lib/resources/interfaces/read-binding';
 
 interface PlugInCardProps {
   stored: Interface;

@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
 
-import { ruleHref } from '@/components/rules/rule-href';
-import { RuleSentence } from '@/components/rules/rule-sentence';
+import { ruleHref } from '@/components/links/rule-href';
 import { Link } from '@/components/ui/link';
 import { counted } from '@/components/ui/text';
 import type { Captions, RuleCaption } from '@/lib/policy/coverage/captions';
 import { sentenceText } from '@/lib/policy/describe-rule';
 
 import type { Mark } from './picture';
+import { RuleSentence } from './rule-sentence';
 
 interface NamedRule extends RuleCaption {
   readonly id: string;

@@ -4,8 +4,8 @@ import { Download, FileImage, FileSpreadsheet } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { toast } from 'sonner';
 
-import { apiUrl } from '@/components/shell/project-api';
-import { useProjectId } from '@/components/shell/actor';
+import { useProjectId } from '@/components/session/actor';
+import { apiUrl } from '@/components/session/project-api';
 import { Button } from '@/components/ui/button';
 import { Menu, MenuItem } from '@/components/ui/menu';
 

@@ -1,12 +1,14 @@
 import type { ReactNode } from 'react';
 
-import { ObjectLink } from '@/components/objects/object-link';
-import { ruleHref } from '@/components/rules/rule-href';
-import { RuleSentence } from '@/components/rules/rule-sentence';
+import { RuleSentence } from '@/components/coverage/rule-sentence';
+import { ObjectLink } from '@/components/links/object-link';
+import { ruleHref } from '@/components/links/rule-href';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { Link } from '@/components/ui/link';
 import type { Actor } from '@/lib/auth/permissions';
+import type { Check } from '@/lib/explain/explain';
+import type { Party } from '@/lib/explain/party';
 import { describeRule } from '@/lib/policy/describe-rule';
 import {
   caveatsOf,
@@ -16,8 +18,6 @@ import {
 } from '@/lib/policy/explain/wording';
 import { formatAddress } from '@/lib/policy/prefix';
 import type { Rule } from '@/lib/policy/rule';
-import type { Check } from '@/lib/services/explain/explain';
-import type { Party } from '@/lib/services/explain/party';
 
 import { SuggestedRule } from './suggested-rule';
 

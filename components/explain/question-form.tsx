@@ -7,7 +7,7 @@ import { type Bound, SelectField, TextField } from '@/components/ui/field';
 import { useRouter } from '@/components/ui/navigation';
 import { portProtocol, protocolNumber } from '@/lib/policy/protocol';
 import { isIcmp } from '@/lib/policy/rule-form/read-service';
-import type { ExplainForm, ExplainView } from '@/lib/services/views/explain';
+import type { ExplainForm, ExplainView } from '@/lib/views/explain';
 
 const PROTOCOLS = ['tcp', 'udp', 'icmp', 'sctp'];
 const FAMILIES = [

@@ -3,11 +3,11 @@
 import { Send } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 
-import { sendPacketAction } from '@/app/_actions/explain';
 import { useAction } from '@/components/form/use-action';
 import { Button } from '@/components/ui/button';
-import type { PacketOutcome } from '@/lib/server/settings';
-import type { Question } from '@/lib/services/explain/schema';
+import type { Question } from '@/lib/explain/schema';
+import type { PacketOutcome } from '@/lib/model/settings';
+import { sendPacketAction } from '@/lib/panel/actions/explain';
 
 const OUTCOMES: Record<PacketOutcome, string> = {
   open: 'It arrived, and the guest answered.',

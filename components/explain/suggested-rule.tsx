@@ -1,16 +1,16 @@
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 
-import { hrefOf } from '@/components/objects/object-link';
-import { RuleSentence } from '@/components/rules/rule-sentence';
+import { RuleSentence } from '@/components/coverage/rule-sentence';
+import { hrefOf } from '@/components/links/object-link';
 import { ButtonLink } from '@/components/ui/button';
 import { nameOf } from '@/components/ui/text';
 import { type Actor, denialReason } from '@/lib/auth/permissions';
+import type { Party } from '@/lib/explain/party';
 import { describeSuggestion } from '@/lib/policy/explain/suggest';
 import type { RuleFields } from '@/lib/policy/rule';
 import { prefillOf } from '@/lib/policy/rule-form/prefill';
-import type { Party } from '@/lib/services/explain/party';
-import { canManage } from '@/lib/services/views/summary';
+import { canManage } from '@/lib/views/summary';
 
 interface SuggestedRuleProps {
   actor: Actor;

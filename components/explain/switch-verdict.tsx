@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 
 import { CodeBlock } from '@/components/ui/code-block';
 import { Notice } from '@/components/ui/notice';
-import type { SwitchAnswer } from '@/lib/services/explain/schema';
+import type { SwitchAnswer } from '@/lib/explain/schema';
 
 const LOOKS = {
   agrees: { tone: 'info', title: 'The switch agrees' },

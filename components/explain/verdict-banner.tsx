@@ -2,7 +2,7 @@ import { clsx } from 'clsx';
 import { CircleCheck, CircleHelp, CircleX, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 
-import type { Explanation } from '@/lib/services/explain/explain';
+import type { Explanation } from '@/lib/explain/explain';
 
 const LOOKS = {
   allow: { Icon: CircleCheck, title: 'Allowed', colour: 'text-ok' },

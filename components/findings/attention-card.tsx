@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { counted } from '@/components/ui/text';
-import type { FirstFindings } from '@/lib/services/views/findings';
+import type { FirstFindings } from '@/lib/views/findings';
 
 import { FindingList, NoFindings } from './finding-list';
 

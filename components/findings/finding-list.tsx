@@ -2,12 +2,12 @@ import { clsx } from 'clsx';
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 
+import { RuleSentence } from '@/components/coverage/rule-sentence';
+import { ruleHref } from '@/components/links/rule-href';
 import { NamedLink } from '@/components/objects/named-link';
-import { ruleHref } from '@/components/rules/rule-href';
-import { RuleSentence } from '@/components/rules/rule-sentence';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Link } from '@/components/ui/link';
-import type { ShownFinding, ShownRule } from '@/lib/services/findings/present';
+import type { ShownFinding, ShownRule } from '@/lib/analysis/findings/present';
 
 import { FixButton } from './fix-button';
 

@@ -2,13 +2,13 @@
 
 import type { ReactNode } from 'react';
 
-import { applyFixAction } from '@/app/_actions/findings';
 import { ConfirmAction } from '@/components/form/confirm-action';
-import { hrefOf, OBJECT_KINDS } from '@/components/objects/object-link';
-import { useActor } from '@/components/shell/actor';
+import { hrefOf, OBJECT_KINDS } from '@/components/links/object-link';
+import { useActor } from '@/components/session/actor';
 import { usePathname } from '@/components/ui/navigation';
+import type { ShownFinding } from '@/lib/analysis/findings/present';
 import { denialReason } from '@/lib/auth/permissions';
-import type { ShownFinding } from '@/lib/services/findings/present';
+import { applyFixAction } from '@/lib/panel/actions/findings';
 
 export function FixButton({
   id,

@@ -2,15 +2,15 @@
 
 import { type ReactNode, useState } from 'react';
 
-import { ConfirmWarnings, ReviewBox } from '@/components/impact/review-box';
-import { useReview } from '@/components/impact/use-review';
 import { Button, type ButtonLook } from '@/components/ui/button';
 import { ConfirmDialog } from '@/components/ui/dialog';
 import { useRouter } from '@/components/ui/navigation';
+import type { BoundAction } from '@/lib/panel/result';
 
 import { FailureNotice } from './failure-notice';
-import type { BoundAction } from './result';
+import { ConfirmWarnings, ReviewBox } from './review-box';
 import { useAction } from './use-action';
+import { useReview } from './use-review';
 
 interface Confirmation {
   title: string;

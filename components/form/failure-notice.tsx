@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
 
-import { ClusterLink } from '@/components/balancers/links';
-import { ObjectLink, OBJECT_KINDS } from '@/components/objects/object-link';
+import { ClusterLink } from '@/components/links/balancer-links';
+import { ObjectLink, OBJECT_KINDS } from '@/components/links/object-link';
 import { Notice } from '@/components/ui/notice';
-import type { Blocker } from '@/lib/services/errors';
+import type { Blocker } from '@/lib/model/errors';
+import type { Failure } from '@/lib/panel/result';
 
 import type { FieldChange } from './changes';
 import { LostAccessNotice } from './lost-access-notice';
-import type { Failure } from './result';
 
 interface FailureNoticeProps {
   failure: Failure | undefined;

@@ -3,12 +3,12 @@
 import { clsx } from 'clsx';
 import { type ReactNode, useEffect, useRef } from 'react';
 
-import { ConfirmWarnings, ReviewBox } from '@/components/impact/review-box';
 import { Button } from '@/components/ui/button';
 import { Modal } from '@/components/ui/modal';
 import { SidePanel, useClosePanel } from '@/components/ui/side-panel';
 
 import { FailureNotice } from './failure-notice';
+import { ConfirmWarnings, ReviewBox } from './review-box';
 import type { FormState } from './use-form';
 
 interface FormElementProps {

@@ -2,11 +2,10 @@
 
 import type { ReactNode } from 'react';
 
-import { useActor } from '@/components/shell/actor';
-import { SignInLink } from '@/components/shell/sign-in-link';
+import { useActor } from '@/components/session/actor';
+import { SignInLink } from '@/components/session/sign-in-link';
 import { Notice } from '@/components/ui/notice';
-
-import type { LostAccess } from './result';
+import type { LostAccess } from '@/lib/panel/result';
 
 /** The names come from the page, since the server tells none to someone without access. */
 export function LostAccessNotice({ code }: { code: LostAccess }): ReactNode {

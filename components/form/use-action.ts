@@ -3,11 +3,10 @@
 import { unstable_rethrow } from 'next/navigation';
 import { startTransition, useState, useTransition } from 'react';
 
-import { useActionContext } from '@/components/shell/actor';
+import { useActionContext } from '@/components/session/actor';
 import { announceSaved } from '@/components/status/saved-toast';
-import { BODY_TOO_LARGE } from '@/lib/services/limits';
-
-import type { ActionResult, BoundAction, Failure } from './result';
+import { BODY_TOO_LARGE } from '@/lib/model/limits';
+import type { ActionResult, BoundAction, Failure } from '@/lib/panel/result';
 
 const NO_ANSWER: Failure = {
   ok: false,

@@ -2,12 +2,12 @@
 
 import { useState } from 'react';
 
-import { type ReviewState, useReview } from '@/components/impact/use-review';
+import type { ActionContext, ActionResult, Failure } from '@/lib/panel/result';
 
 import { changesBetween, type Describe, type FieldChange, isSame, sentence } from './changes';
-import type { ActionContext, ActionResult, Failure } from './result';
 import { useMarkUnsaved } from './unsaved';
 import { type Outcome, useAction } from './use-action';
+import { type ReviewState, useReview } from './use-review';
 
 export type FieldErrors<Values> = Partial<Record<keyof Values, string>>;
 

@@ -1,8 +1,8 @@
 import type { FieldErrors } from '@/components/form/use-form';
+import type { ShownGuardrail } from '@/lib/analysis/guardrails/schema';
 import { describeStatement } from '@/lib/policy/guardrails/guardrail';
 import { parseRemotes, parseServices } from '@/lib/policy/guardrails/terms';
 import type { Parsed } from '@/lib/policy/parsed';
-import type { ShownGuardrail } from '@/lib/services/guardrails/schema';
 
 type Values = Pick<ShownGuardrail, 'name' | 'description' | 'direction' | 'mode' | 'action'> &
   Record<'project_id' | 'security_group' | 'remote' | 'services', string>;

@@ -1,15 +1,15 @@
 import { Fence } from 'lucide-react';
 import type { ReactNode } from 'react';
 
-import { deleteGuardrailAction } from '@/app/_actions/guardrails';
 import { ConfirmAction } from '@/components/form/confirm-action';
 import { Badge } from '@/components/ui/badge';
 import { PanelButton } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
+import type { ScopedGuardrail } from '@/lib/analysis/guardrails/schema';
+import { deleteGuardrailAction } from '@/lib/panel/actions/guardrails';
 import { nameOf } from '@/lib/policy/name-of';
-import type { ScopedGuardrail } from '@/lib/services/guardrails/schema';
-import type { GuardrailsView } from '@/lib/services/views/guardrails';
+import type { GuardrailsView } from '@/lib/views/guardrails';
 
 interface Access {
   /** Why the viewer may not change guardrails. */

@@ -2,13 +2,13 @@
 
 import type { ReactNode } from 'react';
 
-import { createGuardrailAction, replaceGuardrailAction } from '@/app/_actions/guardrails';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { ListField, SelectField, TextField } from '@/components/ui/field';
 import { Segmented } from '@/components/ui/toggles';
-import type { ShownGuardrail } from '@/lib/services/guardrails/schema';
-import type { GuardrailsView } from '@/lib/services/views/guardrails';
+import type { ShownGuardrail } from '@/lib/analysis/guardrails/schema';
+import { createGuardrailAction, replaceGuardrailAction } from '@/lib/panel/actions/guardrails';
+import type { GuardrailsView } from '@/lib/views/guardrails';
 
 import { bodyOf, errorsOf, sentenceOf, valuesOf } from './guardrail-form';
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 
 import { Badge } from '@/components/ui/badge';
-import type { HostWithAgent } from '@/lib/services/views/hosts';
+import type { HostWithAgent } from '@/lib/views/hosts';
 
 const LOOKS = {
   live: { label: 'Live', tone: 'ok' },

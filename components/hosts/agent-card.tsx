@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
 
-import { revokeHostTokenAction } from '@/app/_actions/hosts';
 import { ConfirmAction } from '@/components/form/confirm-action';
 import { TimeOrNever } from '@/components/identity/time-or-never';
 import { PanelButton } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Property, PropertyList } from '@/components/ui/property-list';
 import { RelativeTime } from '@/components/ui/relative-time';
-import type { HostWithAgent } from '@/lib/services/views/hosts';
+import { revokeHostTokenAction } from '@/lib/panel/actions/hosts';
+import type { HostWithAgent } from '@/lib/views/hosts';
 
 export function AgentCard({
   host: { id, agent, token_issued_at },

@@ -1,15 +1,15 @@
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 
-import { unmapNetworkAction } from '@/app/_actions/hosts';
 import { ConfirmAction } from '@/components/form/confirm-action';
-import { ObjectLink } from '@/components/objects/object-link';
+import { ObjectLink } from '@/components/links/object-link';
 import { Badge } from '@/components/ui/badge';
 import { PanelButton } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
 import { type Column, Table } from '@/components/ui/table';
-import type { HostWithAgent, NetworkChoice } from '@/lib/services/views/hosts';
+import { unmapNetworkAction } from '@/lib/panel/actions/hosts';
+import type { HostWithAgent, NetworkChoice } from '@/lib/views/hosts';
 
 interface Row {
   id: string;

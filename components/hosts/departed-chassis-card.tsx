@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 
-import { retireChassisAction } from '@/app/_actions/hosts';
 import { ConfirmAction } from '@/components/form/confirm-action';
 import { Card } from '@/components/ui/card';
 import { type Column, Table } from '@/components/ui/table';
 import type { DepartedChassis } from '@/lib/model/chassis';
+import { retireChassisAction } from '@/lib/panel/actions/hosts';
 
 const COLUMNS: Column<DepartedChassis & { id: string }>[] = [
   { header: 'Name', className: 'font-medium wrap-anywhere', cell: ({ name }) => name },

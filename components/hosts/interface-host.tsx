@@ -2,7 +2,6 @@
 
 import { type ReactNode, useState } from 'react';
 
-import { placeInterfaceAction } from '@/app/_actions/hosts';
 import { FormDialog } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { Button } from '@/components/ui/button';
@@ -11,7 +10,8 @@ import { SelectField, TextField } from '@/components/ui/field';
 import { Link } from '@/components/ui/link';
 import { Property, PropertyList } from '@/components/ui/property-list';
 import { VNIC_TYPES } from '@/lib/binding/model';
-import type { InterfacePlace } from '@/lib/services/views/hosts';
+import { placeInterfaceAction } from '@/lib/panel/actions/hosts';
+import type { InterfacePlace } from '@/lib/views/hosts';
 
 type Props = NonNullable<InterfacePlace['host']> & {
   id: string;

@@ -2,12 +2,12 @@
 
 import type { ReactNode } from 'react';
 
-import { mapNetworkAction } from '@/app/_actions/hosts';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { SelectField, TextField } from '@/components/ui/field';
 import { nameOf } from '@/components/ui/text';
-import type { NetworkChoice } from '@/lib/services/views/hosts';
+import { mapNetworkAction } from '@/lib/panel/actions/hosts';
+import type { NetworkChoice } from '@/lib/views/hosts';
 
 export function MapNetworkPanel({
   hostId,

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 
-import { releaseTapAction } from '@/app/_actions/hosts';
 import { ConfirmAction } from '@/components/form/confirm-action';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
 import { type Column, Table } from '@/components/ui/table';
-import type { HostWithAgent } from '@/lib/services/views/hosts';
+import { releaseTapAction } from '@/lib/panel/actions/hosts';
+import type { HostWithAgent } from '@/lib/views/hosts';
 
 export function ShutTapsCard({ host }: { host: HostWithAgent }): ReactNode {
   const rows = (host.agent.report?.shutTaps ?? []).map((shut) => ({ ...shut, id: shut.name }));

@@ -2,13 +2,13 @@
 
 import { type ReactNode, useState } from 'react';
 
-import { createHostAction, issueHostTokenAction } from '@/app/_actions/hosts';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { CodeBlock } from '@/components/ui/code-block';
 import { TextField } from '@/components/ui/field';
 import { SecretPanel } from '@/components/ui/secret-panel';
-import type { Enrolment } from '@/lib/services/hosts/schema';
+import { createHostAction, issueHostTokenAction } from '@/lib/panel/actions/hosts';
+import type { Enrolment } from '@/lib/resources/hosts/schema';
 
 const TOKEN_FILE = '/etc/portcullis/agent.token';
 

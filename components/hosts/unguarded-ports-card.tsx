@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 
 import { Card } from '@/components/ui/card';
 import { type Column, Table } from '@/components/ui/table';
-import type { HostWithAgent } from '@/lib/services/views/hosts';
+import type { HostWithAgent } from '@/lib/views/hosts';
 
 const COLUMNS: Column<{ id: string; bridge: string }>[] = [
   { header: 'Port', className: 'font-mono', cell: ({ id }) => id },

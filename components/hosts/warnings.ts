@@ -1,4 +1,4 @@
-import type { HostWithAgent } from '@/lib/services/views/hosts';
+import type { HostWithAgent } from '@/lib/views/hosts';
 
 /** All that an operator should look into on a host, as sentences. */
 export function warningsOf({ agent, mappings }: HostWithAgent): string[] {

@@ -1,14 +1,14 @@
 import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 
-import { revokeRoleAction } from '@/app/_actions/admin';
 import { ConfirmAction } from '@/components/form/confirm-action';
 import { Badge } from '@/components/ui/badge';
 import { PanelButton } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
 import { type Column, NameCell, Table } from '@/components/ui/table';
-import type { RoleAssignment } from '@/lib/services/identity';
+import type { RoleAssignment } from '@/lib/identity';
+import { revokeRoleAction } from '@/lib/panel/actions/admin';
 
 import { DisabledBadge, RoleBadge } from './badges';
 

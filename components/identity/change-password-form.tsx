@@ -2,11 +2,11 @@
 
 import type { ReactNode } from 'react';
 
-import { changePasswordAction } from '@/app/_actions/account';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { TextField } from '@/components/ui/field';
-import { MIN_PASSWORD_LENGTH } from '@/lib/services/identity/schemas';
+import { MIN_PASSWORD_LENGTH } from '@/lib/identity/schemas';
+import { changePasswordAction } from '@/lib/panel/actions/account';
 
 export function ChangePasswordForm(): ReactNode {
   const form = useForm({

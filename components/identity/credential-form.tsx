@@ -2,15 +2,15 @@
 
 import { type ReactNode, useState } from 'react';
 
-import { createCredentialAction } from '@/app/_actions/account';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
-import { useActor } from '@/components/shell/actor';
+import { useActor } from '@/components/session/actor';
 import { CodeBlock } from '@/components/ui/code-block';
 import { SelectField, TextField } from '@/components/ui/field';
 import { SecretPanel } from '@/components/ui/secret-panel';
 import { weakerRole } from '@/lib/auth/roles';
-import type { NewCredential } from '@/lib/services/identity';
+import type { NewCredential } from '@/lib/identity';
+import { createCredentialAction } from '@/lib/panel/actions/account';
 
 import { cloudsYaml } from './clouds-yaml';
 import { RoleField } from './role-field';

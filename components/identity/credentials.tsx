@@ -1,13 +1,13 @@
 import { KeyRound, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 
-import { deleteCredentialAction } from '@/app/_actions/account';
 import { ConfirmAction } from '@/components/form/confirm-action';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
 import { type Column, Table } from '@/components/ui/table';
-import type { Credential } from '@/lib/services/identity';
+import type { Credential } from '@/lib/identity';
+import { deleteCredentialAction } from '@/lib/panel/actions/account';
 
 import { RoleBadge } from './badges';
 import { TimeOrNever } from './time-or-never';

@@ -2,12 +2,12 @@
 
 import type { ReactNode } from 'react';
 
-import { grantRoleAction } from '@/app/_actions/admin';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { SelectField } from '@/components/ui/field';
 import { Notice } from '@/components/ui/notice';
 import type { Role } from '@/lib/auth/permissions';
+import { grantRoleAction } from '@/lib/panel/actions/admin';
 
 import { optionsOf, RoleField } from './role-field';
 

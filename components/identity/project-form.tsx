@@ -2,13 +2,13 @@
 
 import type { ReactNode } from 'react';
 
-import { createProjectAction, updateProjectAction } from '@/app/_actions/admin';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { TextField } from '@/components/ui/field';
 import { useRouter } from '@/components/ui/navigation';
 import { SwitchField } from '@/components/ui/toggles';
-import type { Project } from '@/lib/services/identity';
+import type { Project } from '@/lib/identity';
+import { createProjectAction, updateProjectAction } from '@/lib/panel/actions/admin';
 
 import { editedFields } from './edited-fields';
 

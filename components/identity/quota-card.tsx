@@ -2,7 +2,7 @@ import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
 
 import { Card } from '@/components/ui/card';
-import { type QuotaDetails, UNLIMITED } from '@/lib/services/quotas/quotas';
+import { type QuotaDetails, UNLIMITED } from '@/lib/resources/common/quotas';
 
 import { QUOTA_LABELS } from './quota-labels';
 

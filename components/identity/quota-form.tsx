@@ -2,12 +2,12 @@
 
 import type { ReactNode } from 'react';
 
-import { updateQuotaAction } from '@/app/_actions/admin';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { TextField } from '@/components/ui/field';
-import type { Project } from '@/lib/services/identity';
-import type { QuotaDetails } from '@/lib/services/quotas/quotas';
+import type { Project } from '@/lib/identity';
+import { updateQuotaAction } from '@/lib/panel/actions/admin';
+import type { QuotaDetails } from '@/lib/resources/common/quotas';
 
 import { editedFields } from './edited-fields';
 import { QUOTA_LABELS } from './quota-labels';

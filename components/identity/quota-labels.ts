@@ -1,4 +1,4 @@
-import type { QuotaResource } from '@/lib/services/quotas/quotas';
+import type { QuotaResource } from '@/lib/resources/common/quotas';
 
 const LABELS: Record<QuotaResource, string> = {
   security_group: 'Security groups',

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 
-import { revokeSessionAction } from '@/app/_actions/account';
 import { ConfirmAction } from '@/components/form/confirm-action';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { type Column, Table } from '@/components/ui/table';
-import type { Session } from '@/lib/services/identity';
+import type { Session } from '@/lib/identity';
+import { revokeSessionAction } from '@/lib/panel/actions/account';
 
 import { browserName } from './browser-name';
 import { TimeOrNever } from './time-or-never';

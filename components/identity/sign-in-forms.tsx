@@ -4,11 +4,15 @@ import { ArrowRight, KeyRound, LoaderCircle } from 'lucide-react';
 import { type ReactNode, useActionState } from 'react';
 import { useFormStatus } from 'react-dom';
 
-import { demoSignInAction, oidcSignInAction, passwordSignInAction } from '@/app/_actions/sign-in';
 import { Button } from '@/components/ui/button';
 import { Field } from '@/components/ui/field';
 import { Notice } from '@/components/ui/notice';
-import type { DemoAccount } from '@/lib/server/settings';
+import type { DemoAccount } from '@/lib/model/settings';
+import {
+  demoSignInAction,
+  oidcSignInAction,
+  passwordSignInAction,
+} from '@/lib/panel/actions/sign-in';
 
 /** Uncontrolled, so that it works before its script loads, and keeps what a browser filled in. */
 export function PasswordForm({ isOnlyWay }: { isOnlyWay: boolean }): ReactNode {

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { Card } from '@/components/ui/card';
 import { Copyable } from '@/components/ui/copy';
 import { Property, PropertyList } from '@/components/ui/property-list';
-import type { User } from '@/lib/services/identity';
+import type { User } from '@/lib/identity';
 
 import { TimeOrNever } from './time-or-never';
 

@@ -2,15 +2,15 @@
 
 import type { ReactNode } from 'react';
 
-import { createUserAction, updateUserAction } from '@/app/_actions/admin';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { SelectField, TextField } from '@/components/ui/field';
 import { useRouter } from '@/components/ui/navigation';
 import { SwitchField } from '@/components/ui/toggles';
 import type { Role } from '@/lib/auth/permissions';
-import type { Project, User } from '@/lib/services/identity';
-import { MIN_PASSWORD_LENGTH } from '@/lib/services/identity/schemas';
+import type { Project, User } from '@/lib/identity';
+import { MIN_PASSWORD_LENGTH } from '@/lib/identity/schemas';
+import { createUserAction, updateUserAction } from '@/lib/panel/actions/admin';
 
 import { editedFields } from './edited-fields';
 import { optionsOf, RoleField } from './role-field';

@@ -7,7 +7,7 @@ import { pictureOf, rangesOf, within } from '@/components/coverage/picture';
 import { Plot } from '@/components/coverage/plot';
 import { Button } from '@/components/ui/button';
 import { counted, nameOf } from '@/components/ui/text';
-import type { PreviewMap } from '@/lib/services/impact/preview-maps';
+import type { PreviewMap } from '@/lib/analysis/impact/preview-maps';
 
 const WIDTH_UNTIL_MEASURED = 360;
 const TITLES = { ingress: 'Ingress', egress: 'Egress' };

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 
-import type { FlowCost } from '@/lib/services/impact/schema';
+import type { FlowCost } from '@/lib/model/schemas/impact';
 
 /** What the project's rules will take of its flow quota. Nothing, if a change leaves that as it is. */
 export function FlowCostLine({ before, after, limit }: FlowCost): ReactNode {

@@ -3,7 +3,7 @@ import { Equal, Info, Minus, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 
 import { counted, nameOf } from '@/components/ui/text';
-import type { Impact, ImpactCase, ImpactEffect } from '@/lib/services/impact/schema';
+import type { Impact, ImpactCase, ImpactEffect } from '@/lib/model/schemas/impact';
 
 const CASES_SHOWN = 6;
 const EFFECTS_SHOWN = 8;

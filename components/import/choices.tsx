@@ -2,15 +2,15 @@
 
 import { type ReactNode, useState } from 'react';
 
-import { useActor } from '@/components/shell/actor';
+import { useActor } from '@/components/session/actor';
 import { Button } from '@/components/ui/button';
 import { TextField } from '@/components/ui/field';
 import { Notice } from '@/components/ui/notice';
 import { counted } from '@/components/ui/text';
 import { CheckboxField } from '@/components/ui/toggles';
 import { denialReason } from '@/lib/auth/permissions';
-import type { ImportSummary } from '@/lib/services/import/schema';
-import { describeShortfall } from '@/lib/services/import/wording';
+import type { ImportSummary } from '@/lib/transfer/import/schema';
+import { describeShortfall } from '@/lib/transfer/import/wording';
 
 import type { Import } from './use-import';
 

@@ -3,8 +3,8 @@
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 
-import { useProjectId } from '@/components/shell/actor';
-import { apiUrl } from '@/components/shell/project-api';
+import { useProjectId } from '@/components/session/actor';
+import { apiUrl } from '@/components/session/project-api';
 
 interface DownloadLinkProps {
   /** Under `/api/v1`. */

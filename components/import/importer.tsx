@@ -4,9 +4,9 @@ import type { ReactNode } from 'react';
 import { toast } from 'sonner';
 
 import { ImpactSummary } from '@/components/impact/impact-summary';
-import { hrefOf } from '@/components/objects/object-link';
+import { hrefOf } from '@/components/links/object-link';
 import { Figures } from '@/components/overview/figures';
-import { useActor } from '@/components/shell/actor';
+import { useActor } from '@/components/session/actor';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { useRouter } from '@/components/ui/navigation';
@@ -14,8 +14,8 @@ import { Notice } from '@/components/ui/notice';
 import { counted } from '@/components/ui/text';
 import { denialReason } from '@/lib/auth/permissions';
 import { IMPORT_FORMATS } from '@/lib/formats/import/plan';
-import type { ImportSummary } from '@/lib/services/import/schema';
-import { changesAnything } from '@/lib/services/import/wording';
+import type { ImportSummary } from '@/lib/transfer/import/schema';
+import { changesAnything } from '@/lib/transfer/import/wording';
 
 import { GroupChoice, ImportChoices } from './choices';
 import { DropZone } from './drop-zone';

@@ -4,7 +4,7 @@ import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import type { Column } from '@/components/ui/table';
 import { counted } from '@/components/ui/text';
-import type { ImportSummary } from '@/lib/services/import/schema';
+import type { ImportSummary } from '@/lib/transfer/import/schema';
 
 import { LongTable } from './long-table';
 

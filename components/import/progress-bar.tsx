@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 
-import type { ImportProgress } from '@/lib/services/import/schema';
-import { describeProgress } from '@/lib/services/import/wording';
+import type { ImportProgress } from '@/lib/transfer/import/schema';
+import { describeProgress } from '@/lib/transfer/import/wording';
 
 import type { ImportState } from './use-import';
 

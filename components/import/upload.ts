@@ -1,7 +1,7 @@
-import { apiUrl } from '@/components/shell/project-api';
+import { apiUrl } from '@/components/session/project-api';
 import type { ShownProjectId } from '@/lib/auth/project-url';
 import { followProgress, NDJSON, type Refusal } from '@/lib/formats/progress-lines';
-import type { ImportOptions, ImportProgress, ImportSummary } from '@/lib/services/import/schema';
+import type { ImportOptions, ImportProgress, ImportSummary } from '@/lib/transfer/import/schema';
 
 /** The file does not say which group its rules are in. */
 export class GroupNeeded extends Error {}

@@ -2,8 +2,8 @@
 
 import { useRef, useState } from 'react';
 
-import { useProjectId } from '@/components/shell/actor';
-import type { ImportOptions, ImportProgress, ImportSummary } from '@/lib/services/import/schema';
+import { useProjectId } from '@/components/session/actor';
+import type { ImportOptions, ImportProgress, ImportSummary } from '@/lib/transfer/import/schema';
 
 import { GroupNeeded, upload } from './upload';
 

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { PanelButton } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Property, PropertyList } from '@/components/ui/property-list';
-import type { Instance } from '@/lib/services/instances/schema';
+import type { Instance } from '@/lib/resources/instances/schema';
 
 interface InstanceCardProps {
   instance: Instance;

@@ -1,5 +1,5 @@
 import { fromBase64, toBase64 } from '@/lib/formats/port-security/instance';
-import type { Instance } from '@/lib/services/instances/schema';
+import type { Instance } from '@/lib/resources/instances/schema';
 
 /** Text is edited in place. Anything else is kept, replaced by a file, or removed. */
 export type UserData =

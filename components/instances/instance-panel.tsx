@@ -2,11 +2,11 @@
 
 import type { ReactNode } from 'react';
 
-import { updateInstanceAction } from '@/app/_actions/instances';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { ListField, TextField } from '@/components/ui/field';
-import type { Instance } from '@/lib/services/instances/schema';
+import { updateInstanceAction } from '@/lib/panel/actions/instances';
+import type { Instance } from '@/lib/resources/instances/schema';
 
 import { toBody, valuesOf } from './instance-form';
 import { UserDataField } from './user-data-field';

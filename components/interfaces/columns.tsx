@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 
-import { ObjectLink } from '@/components/objects/object-link';
+import { ObjectLink } from '@/components/links/object-link';
 import { Badge } from '@/components/ui/badge';
 import type { Column } from '@/components/ui/table';
-import type { InterfaceRow } from '@/lib/services/views/interfaces';
+import type { InterfaceRow } from '@/lib/views/interfaces';
 
 export const ADDRESSES_COLUMN: Column<InterfaceRow> = { header: 'Addresses', cell: addressesOf };
 

@@ -2,18 +2,18 @@
 
 import type { ReactNode } from 'react';
 
-import { createInterfaceAction } from '@/app/_actions/interfaces';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
+import { hrefOf } from '@/components/links/object-link';
 import type { CreatePanelProps } from '@/components/objects/create-panel-props';
 import { checkName, NameFields } from '@/components/objects/name-fields';
-import { hrefOf } from '@/components/objects/object-link';
 import { ButtonLink } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/empty-state';
 import { SelectField } from '@/components/ui/field';
 import { useRouter } from '@/components/ui/navigation';
 import { nameOf } from '@/components/ui/text';
-import type { InterfaceChoices } from '@/lib/services/views/interfaces';
+import { createInterfaceAction } from '@/lib/panel/actions/interfaces';
+import type { InterfaceChoices } from '@/lib/views/interfaces';
 
 import { InterfaceFields } from './interface-fields';
 import { checkInterface, type InterfaceForm, toBody } from './interface-form';

@@ -2,12 +2,12 @@
 
 import type { ReactNode } from 'react';
 
-import { updateInterfaceAction } from '@/app/_actions/interfaces';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { NameFields } from '@/components/objects/name-fields';
-import type { Interface } from '@/lib/services/interfaces/schema';
-import type { InterfaceChoices } from '@/lib/services/views/interfaces';
+import type { Interface } from '@/lib/model/schemas/interfaces';
+import { updateInterfaceAction } from '@/lib/panel/actions/interfaces';
+import type { InterfaceChoices } from '@/lib/views/interfaces';
 
 import { InterfaceFields } from './interface-fields';
 import { checkInterface, interfaceFormOf, toBody } from './interface-form';

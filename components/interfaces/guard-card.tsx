@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 
-import { updateInterfaceAction } from '@/app/_actions/interfaces';
 import { ConfirmAction } from '@/components/form/confirm-action';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
-import type { Interface } from '@/lib/services/interfaces/schema';
+import type { Interface } from '@/lib/model/schemas/interfaces';
+import { updateInterfaceAction } from '@/lib/panel/actions/interfaces';
 
 const EXEMPT = {
   verb: 'Exempt',

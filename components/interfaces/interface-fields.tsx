@@ -9,7 +9,7 @@ import { Notice } from '@/components/ui/notice';
 import { Segmented, SwitchField } from '@/components/ui/toggles';
 import { countsAsGroupSource } from '@/lib/policy/group-source';
 import { storedPrefix } from '@/lib/policy/prefix';
-import type { GroupChoice } from '@/lib/services/views/interfaces';
+import type { GroupChoice } from '@/lib/views/interfaces';
 
 import { type InterfaceForm, parsePairs } from './interface-form';
 

@@ -1,8 +1,8 @@
 import type { FieldErrors } from '@/components/form/use-form';
+import type { Interface } from '@/lib/model/schemas/interfaces';
 import { parseMac } from '@/lib/policy/mac';
 import { accepted, type Parsed, quoted, refused } from '@/lib/policy/parsed';
 import { parseAddress, parsePrefix } from '@/lib/policy/prefix';
-import type { Interface } from '@/lib/services/interfaces/schema';
 
 export interface InterfaceForm {
   name: string;

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 
 import { Card } from '@/components/ui/card';
 import { Notice } from '@/components/ui/notice';
-import type { InterfacePlace } from '@/lib/services/views/hosts';
+import type { InterfacePlace } from '@/lib/views/hosts';
 
 type Props = Omit<InterfacePlace, 'host'> & { isGuarded: boolean };
 

@@ -2,9 +2,9 @@ import type { ReactNode } from 'react';
 
 import { Card } from '@/components/ui/card';
 import { Property, PropertyList } from '@/components/ui/property-list';
+import type { Interface } from '@/lib/model/schemas/interfaces';
 import { countsAsGroupSource } from '@/lib/policy/group-source';
 import { storedPrefix } from '@/lib/policy/prefix';
-import type { Interface } from '@/lib/services/interfaces/schema';
 
 /** The addresses that the interface may send from. */
 export function PinCard({ stored }: { stored: Interface }): ReactNode {

@@ -1,7 +1,7 @@
 import { EthernetPort } from 'lucide-react';
 import type { ReactNode } from 'react';
 
-import { hrefOf, ObjectLink } from '@/components/objects/object-link';
+import { hrefOf, ObjectLink } from '@/components/links/object-link';
 import { StatusBadge } from '@/components/status/status-badge';
 import { Badge } from '@/components/ui/badge';
 import { ButtonLink } from '@/components/ui/button';
@@ -10,9 +10,9 @@ import { CardTable } from '@/components/ui/data-table';
 import { EmptyState } from '@/components/ui/empty-state';
 import { type Column, NameCell } from '@/components/ui/table';
 import { nameOf } from '@/components/ui/text';
-import type { Status } from '@/lib/enforce/types';
-import type { AttachedInterface } from '@/lib/services/views/networks';
-import type { TablePage } from '@/lib/services/views/table-query';
+import type { Status } from '@/lib/backends/types';
+import type { TablePage } from '@/lib/model/table-query';
+import type { AttachedInterface } from '@/lib/views/networks';
 
 type Row = AttachedInterface & { status: Status | undefined };
 

@@ -2,19 +2,19 @@
 
 import type { ReactNode } from 'react';
 
-import { createNetworkAction, updateNetworkAction } from '@/app/_actions/networks';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
+import { hrefOf } from '@/components/links/object-link';
 import type { CreatePanelProps } from '@/components/objects/create-panel-props';
 import { checkName, NameFields } from '@/components/objects/name-fields';
-import { hrefOf } from '@/components/objects/object-link';
-import { useActor } from '@/components/shell/actor';
+import { useActor } from '@/components/session/actor';
 import { type Bound, TextField } from '@/components/ui/field';
 import { useRouter } from '@/components/ui/navigation';
 import { Notice } from '@/components/ui/notice';
 import { SwitchField } from '@/components/ui/toggles';
 import { denialReason } from '@/lib/auth/permissions';
-import type { NetworkRow } from '@/lib/services/views/networks';
+import { createNetworkAction, updateNetworkAction } from '@/lib/panel/actions/networks';
+import type { NetworkRow } from '@/lib/views/networks';
 
 import { CidrField } from './cidr-field';
 import { PROVIDER_ALIASES, PROVIDER_DEFAULTS, ProviderFields, toProvider } from './provider-fields';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 
 import { Badge } from '@/components/ui/badge';
-import type { ListedNetwork } from '@/lib/services/views/networks';
+import type { ListedNetwork } from '@/lib/views/networks';
 
 export function NetworkWarnings({ network }: { network: ListedNetwork }): ReactNode {
   return (

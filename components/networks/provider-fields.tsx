@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import { type Bound, SelectField, TextField } from '@/components/ui/field';
 import { SwitchField } from '@/components/ui/toggles';
 import { NETWORK_TYPES } from '@/lib/binding/model';
-import { PROVIDER } from '@/lib/services/networks/schema';
+import { PROVIDER } from '@/lib/model/schemas/networks';
 
 export const PROVIDER_DEFAULTS = {
   type: 'geneve',

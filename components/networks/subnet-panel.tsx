@@ -2,16 +2,16 @@
 
 import type { ReactNode } from 'react';
 
-import { createSubnetAction, updateSubnetAction } from '@/app/_actions/networks';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { splitTags } from '@/components/tags/split-tags';
 import { ListField, TextField } from '@/components/ui/field';
 import { nameOf } from '@/components/ui/text';
 import { SwitchField } from '@/components/ui/toggles';
+import { createSubnetAction, updateSubnetAction } from '@/lib/panel/actions/networks';
 import { defaultGateway } from '@/lib/policy/address-pool';
 import { formatAddress } from '@/lib/policy/prefix';
-import type { NetworkRow, SubnetRow } from '@/lib/services/views/networks';
+import type { NetworkRow, SubnetRow } from '@/lib/views/networks';
 
 import { CidrField } from './cidr-field';
 import { cidrOf, problemsOf, toSettings, valuesOf } from './subnet-values';

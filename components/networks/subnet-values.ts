@@ -1,8 +1,8 @@
 import { splitTags } from '@/components/tags/split-tags';
+import type { Subnet } from '@/lib/model/schemas/subnets';
 import { splitList } from '@/lib/policy/parse-addresses';
 import { quoted } from '@/lib/policy/parsed';
 import { formatPrefix, networkOf, parsePrefix, type Prefix } from '@/lib/policy/prefix';
-import type { Subnet } from '@/lib/services/subnets/schema';
 
 /** A subnet as its form holds it. Only the shape of the text is checked here; the service checks its sense. */
 export interface SubnetValues {

@@ -1,14 +1,14 @@
 import { Network, Pencil, Plus, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 
-import { deleteSubnetAction } from '@/app/_actions/networks';
 import { ConfirmAction } from '@/components/form/confirm-action';
 import { TagList } from '@/components/tags/tag-list';
 import { PanelButton } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
 import { type Column, Table } from '@/components/ui/table';
-import type { NetworkRow, SubnetRow } from '@/lib/services/views/networks';
+import { deleteSubnetAction } from '@/lib/panel/actions/networks';
+import type { NetworkRow, SubnetRow } from '@/lib/views/networks';
 
 const NONE = <span className="font-sans text-faint">None</span>;
 

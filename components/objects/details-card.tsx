@@ -1,7 +1,7 @@
 import { History } from 'lucide-react';
 import type { ReactNode } from 'react';
 
-import { historyHref } from '@/components/activity/history-href';
+import { historyHref } from '@/components/links/history-href';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Copyable } from '@/components/ui/copy';

@@ -5,10 +5,10 @@ import { TagsCard } from '@/components/tags/tags-card';
 import { Badge } from '@/components/ui/badge';
 import { WithAside } from '@/components/ui/card';
 import { UsedByCard } from '@/components/used-by/used-by-card';
-import type { Status } from '@/lib/enforce/types';
-import type { Sharing } from '@/lib/services/views/sharing';
-import type { GroupSummary } from '@/lib/services/views/summary';
-import type { Usage } from '@/lib/services/views/usage';
+import type { Status } from '@/lib/backends/types';
+import type { Sharing } from '@/lib/views/sharing';
+import type { GroupSummary } from '@/lib/views/summary';
+import type { Usage } from '@/lib/views/usage';
 
 import { DetailsCard } from './details-card';
 import { ObjectHeader } from './object-header';

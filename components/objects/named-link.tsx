@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react';
 
-import type { Named } from '@/lib/services/views/running';
-
-import { ObjectLink, type PageKind } from './object-link';
+import { ObjectLink, type PageKind } from '@/components/links/object-link';
+import type { Named } from '@/lib/analysis/running';
 
 /** A link to an object, after its project's name if that is not the viewer's. */
 export function NamedLink({ kind, object }: { kind: PageKind; object: Named }): ReactNode {

@@ -1,18 +1,17 @@
 import { Pencil, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 
-import { ManagedBadge } from '@/components/balancers/links';
 import { ConfirmAction } from '@/components/form/confirm-action';
-import type { ActionContext, ActionResult } from '@/components/form/result';
+import { ManagedBadge } from '@/components/links/balancer-links';
+import { OBJECT_KINDS, type PageKind } from '@/components/links/object-link';
 import { StatusBadge } from '@/components/status/status-badge';
 import { PanelButton } from '@/components/ui/button';
 import { PageHeader } from '@/components/ui/page-header';
 import { nameOf } from '@/components/ui/text';
-import type { Status } from '@/lib/enforce/types';
-import type { Target } from '@/lib/services/context';
-import type { ObjectSummary } from '@/lib/services/views/summary';
-
-import { OBJECT_KINDS, type PageKind } from './object-link';
+import type { Status } from '@/lib/backends/types';
+import type { Target } from '@/lib/model/context';
+import type { ActionContext, ActionResult } from '@/lib/panel/result';
+import type { ObjectSummary } from '@/lib/views/summary';
 
 interface ObjectHeaderProps {
   kind: PageKind;

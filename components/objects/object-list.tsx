@@ -1,6 +1,7 @@
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 
+import { hrefOf, OBJECT_KINDS, type PageKind } from '@/components/links/object-link';
 import { StatusBadge } from '@/components/status/status-badge';
 import { TagList } from '@/components/tags/tag-list';
 import { PanelButton } from '@/components/ui/button';
@@ -11,11 +12,9 @@ import { RelativeTime } from '@/components/ui/relative-time';
 import { type Column, NameCell } from '@/components/ui/table';
 import { Tabs } from '@/components/ui/tabs';
 import { nameOf } from '@/components/ui/text';
-import type { Status } from '@/lib/enforce/types';
-import type { Listing } from '@/lib/services/views/listing';
-import type { ObjectSummary } from '@/lib/services/views/summary';
-
-import { hrefOf, OBJECT_KINDS, type PageKind } from './object-link';
+import type { Status } from '@/lib/backends/types';
+import type { Listing } from '@/lib/views/listing';
+import type { ObjectSummary } from '@/lib/views/summary';
 
 const SCOPE_LABELS = { mine: 'This project', shared: 'Shared with me', all: 'All projects' };
 

@@ -3,12 +3,12 @@
 import type { ReactNode } from 'react';
 
 import { FormPanel } from '@/components/form/form';
-import type { ActionContext, ActionResult } from '@/components/form/result';
 import { useForm } from '@/components/form/use-form';
-import type { Target } from '@/lib/services/context';
+import { OBJECT_KINDS, type PageKind } from '@/components/links/object-link';
+import type { Target } from '@/lib/model/context';
+import type { ActionContext, ActionResult } from '@/lib/panel/result';
 
 import { checkName, NameFields, type Naming } from './name-fields';
-import { OBJECT_KINDS, type PageKind } from './object-link';
 
 interface RenamePanelProps {
   kind: PageKind;

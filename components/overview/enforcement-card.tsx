@@ -1,8 +1,8 @@
 import { CircleCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 
+import { OBJECT_KINDS } from '@/components/links/object-link';
 import { NamedLink } from '@/components/objects/named-link';
-import { OBJECT_KINDS } from '@/components/objects/object-link';
 import { StatusBadge } from '@/components/status/status-badge';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';

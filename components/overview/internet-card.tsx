@@ -3,8 +3,8 @@ import type { ReactNode } from 'react';
 
 import { Swatch } from '@/components/coverage/legend';
 import { chipText, portsText } from '@/components/coverage/wording';
+import { ruleHref } from '@/components/links/rule-href';
 import { NamedLinks } from '@/components/objects/named-link';
-import { ruleHref } from '@/components/rules/rule-href';
 import { Badge } from '@/components/ui/badge';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
@@ -15,7 +15,7 @@ import { type Column, Table } from '@/components/ui/table';
 import { nameOf } from '@/components/ui/text';
 import { sourceText } from '@/lib/policy/coverage/captions';
 import { formatFamilies } from '@/lib/policy/describe-rule';
-import type { OpeningRow, Overview } from '@/lib/services/views/overview';
+import type { OpeningRow, Overview } from '@/lib/views/overview';
 
 const COLUMNS: Column<OpeningRow>[] = [
   { header: 'Service', cell: (row) => <Service {...row} /> },

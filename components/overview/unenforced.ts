@@ -1,9 +1,9 @@
-import type { Status } from '@/lib/enforce/types';
-import type { Subject } from '@/lib/services/subject';
-import type { Named } from '@/lib/services/views/running';
+import type { Named } from '@/lib/analysis/running';
+import type { Status } from '@/lib/backends/types';
+import type { ProjectSubject } from '@/lib/model/subject';
 
 export interface Watched extends Named {
-  kind: Subject['kind'];
+  kind: ProjectSubject['kind'];
   status: Status | undefined;
   /** False for a group with no members. */
   hasMembers?: boolean;

@@ -1,11 +1,11 @@
 import { type LucideIcon, Plus, Radar } from 'lucide-react';
 
-import { hrefOf, OBJECT_KINDS } from '@/components/objects/object-link';
-import { sectionsFor } from '@/components/shell/destinations';
+import { sectionsFor } from '@/components/links/destinations';
+import { hrefOf, OBJECT_KINDS } from '@/components/links/object-link';
 import { nameOf } from '@/components/ui/text';
 import { type Actor, denialReason } from '@/lib/auth/permissions';
 import { parsePorts } from '@/lib/policy/parse-ports';
-import type { SearchHit } from '@/lib/services/views/search';
+import type { SearchHit } from '@/lib/views/search';
 
 export interface Entry {
   heading: string;

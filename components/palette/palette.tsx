@@ -6,7 +6,7 @@ import { LoaderCircle, Search } from 'lucide-react';
 import { Dialog } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
 
-import { useActor } from '@/components/shell/actor';
+import { useActor } from '@/components/session/actor';
 import { Badge } from '@/components/ui/badge';
 import { useRouter } from '@/components/ui/navigation';
 import { useReturnFocus } from '@/components/ui/use-return-focus';

@@ -1,10 +1,10 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 
-import { useProjectId } from '@/components/shell/actor';
-import { apiUrl } from '@/components/shell/project-api';
+import { useProjectId } from '@/components/session/actor';
+import { apiUrl } from '@/components/session/project-api';
 import type { ShownProjectId } from '@/lib/auth/project-url';
-import type { SearchHit } from '@/lib/services/views/search';
+import type { SearchHit } from '@/lib/views/search';
 
 const TYPING_PAUSE_MS = 100;
 

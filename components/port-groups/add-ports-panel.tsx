@@ -9,7 +9,7 @@ import { Notice } from '@/components/ui/notice';
 import { nameOf } from '@/components/ui/text';
 import { type EntryChange, notAmong } from '@/lib/policy/port-entries';
 import { formatRange, intersect, portSet } from '@/lib/policy/port-set';
-import type { PortGroupRow } from '@/lib/services/views/port-groups';
+import type { PortGroupRow } from '@/lib/views/port-groups';
 
 import { EntriesField } from './entries-field';
 import { saveChange } from './save-change';

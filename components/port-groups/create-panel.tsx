@@ -2,14 +2,14 @@
 
 import type { ReactNode } from 'react';
 
-import { createPortGroupAction } from '@/app/_actions/port-groups';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
+import { hrefOf } from '@/components/links/object-link';
 import type { CreatePanelProps } from '@/components/objects/create-panel-props';
 import { checkName, NameFields } from '@/components/objects/name-fields';
-import { hrefOf } from '@/components/objects/object-link';
 import { useRouter } from '@/components/ui/navigation';
-import { toEntry } from '@/lib/services/port-groups/entries';
+import { toEntry } from '@/lib/model/schemas/port-group-entries';
+import { createPortGroupAction } from '@/lib/panel/actions/port-groups';
 
 import { EntriesField } from './entries-field';
 import { entriesOf, problemWith } from './typed-entries';

@@ -13,10 +13,10 @@ import { counted, nameOf } from '@/components/ui/text';
 import { entriesTouching } from '@/lib/policy/port-entries';
 import { countPorts, formatRange, type PortRange, portSet } from '@/lib/policy/port-set';
 import { NAMED_SERVICES, serviceOn } from '@/lib/policy/service-names';
-import type { PortGroupRow } from '@/lib/services/views/port-groups';
+import type { PortGroupRow } from '@/lib/views/port-groups';
 
-import { StillMatched } from './still-matched';
 import { saveChange } from './save-change';
+import { StillMatched } from './still-matched';
 
 const SERVICES_SHOWN = 4;
 

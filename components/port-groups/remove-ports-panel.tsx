@@ -9,11 +9,11 @@ import { nameOf } from '@/components/ui/text';
 import { CheckboxField } from '@/components/ui/toggles';
 import { planRemoval, splitsFor } from '@/lib/policy/port-entries';
 import { formatRange, portSet, subtract } from '@/lib/policy/port-set';
-import type { PortGroupRow } from '@/lib/services/views/port-groups';
+import type { PortGroupRow } from '@/lib/views/port-groups';
 
-import { StillMatched } from './still-matched';
 import { EntriesField } from './entries-field';
 import { saveChange } from './save-change';
+import { StillMatched } from './still-matched';
 import { entriesOf, problemWith } from './typed-entries';
 
 interface Values {

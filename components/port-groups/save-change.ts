@@ -1,8 +1,8 @@
-import { changePortsAction } from '@/app/_actions/port-groups';
-import type { ActionContext, ActionResult } from '@/components/form/result';
+import type { Target } from '@/lib/model/context';
+import { toEntry } from '@/lib/model/schemas/port-group-entries';
+import { changePortsAction } from '@/lib/panel/actions/port-groups';
+import type { ActionContext, ActionResult } from '@/lib/panel/result';
 import type { EntryChange } from '@/lib/policy/port-entries';
-import type { Target } from '@/lib/services/context';
-import { toEntry } from '@/lib/services/port-groups/entries';
 
 /** A change is planned from the entries on the page, so it always goes with their revision. */
 export function saveChange(

@@ -4,7 +4,7 @@ import { PortList } from '@/components/ports/port-list';
 import { Notice } from '@/components/ui/notice';
 import { type EntryChange, keptOpen } from '@/lib/policy/port-entries';
 import type { PortSet } from '@/lib/policy/port-set';
-import type { PortGroupRow } from '@/lib/services/views/port-groups';
+import type { PortGroupRow } from '@/lib/views/port-groups';
 
 interface StillMatchedProps {
   group: PortGroupRow;

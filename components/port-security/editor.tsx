@@ -2,7 +2,6 @@
 
 import { type ReactNode, useState } from 'react';
 
-import { savePortSecurityAction } from '@/app/_actions/port-security';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { Field, SelectField } from '@/components/ui/field';
@@ -10,7 +9,8 @@ import { useRouter } from '@/components/ui/navigation';
 import { Segmented } from '@/components/ui/toggles';
 import { ManifestError, readDocuments, writeDocuments } from '@/lib/formats/documents';
 import { type PortSecurity, readPortSecurities } from '@/lib/formats/port-security';
-import type { StoredPortSecurity } from '@/lib/services/port-security/read';
+import { savePortSecurityAction } from '@/lib/panel/actions/port-security';
+import type { StoredPortSecurity } from '@/lib/resources/port-security/read';
 
 import { ManifestFields } from './manifest-fields';
 import { documentOf, faultsOf, valuesOf } from './manifest-form';

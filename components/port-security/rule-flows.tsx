@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 
 import { CodeBlock } from '@/components/ui/code-block';
 import { counted } from '@/components/ui/text';
-import type { RuleFlows } from '@/lib/services/views/rule-flows';
+import type { RuleFlows } from '@/lib/views/rule-flows';
 
 export function RuleFlowsDetails({ flows }: { flows: RuleFlows }): ReactNode {
   if ('hidden' in flows)

@@ -5,8 +5,8 @@ import { Card } from '@/components/ui/card';
 import { type Column, Table } from '@/components/ui/table';
 import { counted } from '@/components/ui/text';
 import { type AclRule, type PortPolicy, remotesOf } from '@/lib/formats/port-security';
+import { listBriefly } from '@/lib/model/validate';
 import type { Direction } from '@/lib/policy/rule';
-import { listBriefly } from '@/lib/services/validate';
 
 const RULES_SHOWN = 200;
 

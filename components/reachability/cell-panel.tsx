@@ -2,8 +2,8 @@
 
 import type { ReactNode } from 'react';
 
-import { ruleHref } from '@/components/rules/rule-href';
-import { RuleSentence } from '@/components/rules/rule-sentence';
+import { RuleSentence } from '@/components/coverage/rule-sentence';
+import { ruleHref } from '@/components/links/rule-href';
 import { Link } from '@/components/ui/link';
 import { Notice } from '@/components/ui/notice';
 import { SidePanel } from '@/components/ui/side-panel';
@@ -11,7 +11,7 @@ import { counted } from '@/components/ui/text';
 import { useHref } from '@/components/ui/use-href';
 import type { Family } from '@/lib/policy/prefix';
 import type { Direction } from '@/lib/policy/rule';
-import type { CellRule, Party, Selection } from '@/lib/services/views/reachability';
+import type { CellRule, Party, Selection } from '@/lib/views/reachability';
 
 import { CellMark } from './cell-mark';
 import { partyName } from './wording';

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 
 import { NamedLinks } from '@/components/objects/named-link';
 import { EmptyState } from '@/components/ui/empty-state';
-import type { Reachability } from '@/lib/services/views/reachability';
+import type { Reachability } from '@/lib/views/reachability';
 
 import { MarkLegend } from './cell-mark';
 import { CellPanel } from './cell-panel';

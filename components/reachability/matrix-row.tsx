@@ -1,7 +1,7 @@
 import { clsx } from 'clsx';
 import { memo, type ReactNode } from 'react';
 
-import type { Cell, Party } from '@/lib/services/views/reachability';
+import type { Cell, Party } from '@/lib/views/reachability';
 
 import { CellMark } from './cell-mark';
 import { brief, cellText, partyName } from './wording';

@@ -5,7 +5,7 @@ import { type KeyboardEvent, type ReactNode, type SyntheticEvent, useState } fro
 
 import { useRouter } from '@/components/ui/navigation';
 import { useHref } from '@/components/ui/use-href';
-import type { Reachability } from '@/lib/services/views/reachability';
+import type { Reachability } from '@/lib/views/reachability';
 
 import { MatrixRow } from './matrix-row';
 import { type Place, placeAfterKey } from './move-in-grid';

@@ -1,6 +1,6 @@
 import { nameOf } from '@/components/ui/text';
-import type { Cell } from '@/lib/services/views/reachability';
-import type { Named } from '@/lib/services/views/running';
+import type { Named } from '@/lib/analysis/running';
+import type { Cell } from '@/lib/views/reachability';
 
 export function partyName(party: Named): string {
   return party.otherProjectName ? `${party.otherProjectName}/${nameOf(party)}` : nameOf(party);

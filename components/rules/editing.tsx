@@ -6,7 +6,7 @@ import { Button } from '@/components/ui/button';
 import type { Names } from '@/lib/policy/describe-rule';
 import type { FormField, Remark, RuleForm } from '@/lib/policy/rule-form/form';
 import type { FormReading } from '@/lib/policy/rule-form/read-form';
-import type { Choice, RuleChoices } from '@/lib/services/views/rule-editor';
+import type { Choice, RuleChoices } from '@/lib/views/rule-editor';
 
 /** What each part of the rule editor is given. */
 export interface Editing {

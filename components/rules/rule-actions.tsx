@@ -3,15 +3,14 @@
 import { Copy, Pencil, Tag, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 
-import { deleteRuleAction } from '@/app/_actions/security-groups';
+import { RuleSentence } from '@/components/coverage/rule-sentence';
 import { ConfirmActionDialog } from '@/components/form/confirm-action';
 import { PanelButton } from '@/components/ui/button';
 import { ActionsMenu, MenuItem, MenuSeparator } from '@/components/ui/menu';
 import { useRouter } from '@/components/ui/navigation';
 import { useHref } from '@/components/ui/use-href';
+import { deleteRuleAction } from '@/lib/panel/actions/security-groups';
 import { type Sentence, sentenceText } from '@/lib/policy/describe-rule';
-
-import { RuleSentence } from './rule-sentence';
 
 interface RuleActionsProps {
   id: string;

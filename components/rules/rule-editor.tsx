@@ -2,17 +2,17 @@
 
 import { type ReactNode, useMemo } from 'react';
 
-import { createRulesAction, updateRuleAction } from '@/app/_actions/security-groups';
 import { FormPanel } from '@/components/form/form';
 import { type FieldErrors, useForm } from '@/components/form/use-form';
 import { TextField } from '@/components/ui/field';
 import { Segmented } from '@/components/ui/toggles';
+import { createRulesAction, updateRuleAction } from '@/lib/panel/actions/security-groups';
 import type { Names } from '@/lib/policy/describe-rule';
 import { portProtocol } from '@/lib/policy/protocol';
 import type { RuleForm } from '@/lib/policy/rule-form/form';
 import { readForm } from '@/lib/policy/rule-form/read-form';
 import { isIcmp, typedProtocol } from '@/lib/policy/rule-form/read-service';
-import type { RuleChoices } from '@/lib/services/views/rule-editor';
+import type { RuleChoices } from '@/lib/views/rule-editor';
 
 import { ExpiryField, expiryProblem } from './expiry-field';
 import { IcmpFields, ProtocolFields } from './protocol-fields';

@@ -7,8 +7,8 @@ import { EmptyState } from '@/components/ui/empty-state';
 import { SidePanel } from '@/components/ui/side-panel';
 import { nameOf } from '@/components/ui/text';
 import { prefilledForm } from '@/lib/policy/rule-form/prefill';
-import type { RuleEditorView } from '@/lib/services/views/rule-editor';
-import type { GroupView } from '@/lib/services/views/security-groups';
+import type { RuleEditorView } from '@/lib/views/rule-editor';
+import type { GroupView } from '@/lib/views/security-groups';
 
 import { RuleEditor } from './rule-editor';
 

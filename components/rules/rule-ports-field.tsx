@@ -7,7 +7,7 @@ import { TextField } from '@/components/ui/field';
 import { MenuItem, MenuSeparator } from '@/components/ui/menu';
 import { parsePorts } from '@/lib/policy/parse-ports';
 import { formatRanges } from '@/lib/policy/port-set';
-import type { Choice } from '@/lib/services/views/rule-editor';
+import type { Choice } from '@/lib/views/rule-editor';
 
 import { ChoiceLabel, type Editing, type Fix, hintFor, matching, Remarks } from './editing';
 import { TokenField } from './token-field';

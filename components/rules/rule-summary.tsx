@@ -1,10 +1,9 @@
 import type { ReactNode } from 'react';
 
+import { RuleSentence } from '@/components/coverage/rule-sentence';
 import { Badge } from '@/components/ui/badge';
 import { counted } from '@/components/ui/text';
 import type { FormReading } from '@/lib/policy/rule-form/read-form';
-
-import { RuleSentence } from './rule-sentence';
 
 /** The rule read back, as it will be saved. */
 export function RuleSummary({ sentence, portCount, plan }: FormReading): ReactNode {

@@ -2,12 +2,12 @@
 
 import type { ReactNode } from 'react';
 
-import { setTagsAction } from '@/app/_actions/tags';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { splitTags } from '@/components/tags/split-tags';
 import { ListField } from '@/components/ui/field';
-import type { SecurityGroupRule } from '@/lib/services/rules/schema';
+import type { SecurityGroupRule } from '@/lib/model/schemas/rules';
+import { setTagsAction } from '@/lib/panel/actions/tags';
 
 interface RuleTagsPanelProps {
   rule: SecurityGroupRule;

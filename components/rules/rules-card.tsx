@@ -1,8 +1,9 @@
 import { ArrowDownToLine, ArrowUpFromLine, Plus, Timer } from 'lucide-react';
 import type { ReactNode } from 'react';
 
+import { RuleSentence } from '@/components/coverage/rule-sentence';
+import { ManagedBadge } from '@/components/links/balancer-links';
 import { RefreshOnChange } from '@/components/overview/refresh-on-change';
-import { ManagedBadge } from '@/components/balancers/links';
 import { TagList } from '@/components/tags/tag-list';
 import { Badge } from '@/components/ui/badge';
 import { PanelButton } from '@/components/ui/button';
@@ -13,12 +14,11 @@ import { RelativeTime } from '@/components/ui/relative-time';
 import { type Column, Table } from '@/components/ui/table';
 import { FilterInput } from '@/components/ui/table-controls';
 import { counted } from '@/components/ui/text';
-import { MANAGED_DENIAL } from '@/lib/services/managed';
-import type { RuleRow } from '@/lib/services/views/group-rules';
-import type { TablePage } from '@/lib/services/views/table-query';
+import type { TablePage } from '@/lib/model/table-query';
+import { MANAGED_DENIAL } from '@/lib/resources/common/managed';
+import type { RuleRow } from '@/lib/views/group-rules';
 
 import { RuleActions } from './rule-actions';
-import { RuleSentence } from './rule-sentence';
 
 const DIRECTIONS = {
   ingress: { label: 'Ingress', Icon: ArrowDownToLine },

@@ -1,10 +1,5 @@
 import { groupBy } from '@/lib/policy/group-by';
-import type {
-  Answer,
-  ReachedInterface,
-  ReachingSource,
-  WayIn,
-} from '@/lib/services/views/who-can-reach';
+import type { Answer, ReachedInterface, ReachingSource, WayIn } from '@/lib/views/who-can-reach';
 
 export interface Opening extends WayIn {
   id: string;

@@ -8,8 +8,8 @@ import { CardPager } from '@/components/ui/card-pager';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Notice } from '@/components/ui/notice';
 import { counted } from '@/components/ui/text';
-import { loadTablePage, type TablePage, type TableQuery } from '@/lib/services/views/table-query';
-import type { Answer, ReachedInterface } from '@/lib/services/views/who-can-reach';
+import { loadTablePage, type TablePage, type TableQuery } from '@/lib/model/table-query';
+import type { Answer, ReachedInterface } from '@/lib/views/who-can-reach';
 
 import { type Opening, openingsOf } from './answer-rows';
 import { From, OpenedBy, Ports } from './opening-parts';

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 
 import { Swatch } from '@/components/coverage/legend';
-import { ruleHref } from '@/components/rules/rule-href';
-import { RuleSentence } from '@/components/rules/rule-sentence';
+import { RuleSentence } from '@/components/coverage/rule-sentence';
+import { ruleHref } from '@/components/links/rule-href';
 import { Badge } from '@/components/ui/badge';
 import { Link } from '@/components/ui/link';
 import { nameOf } from '@/components/ui/text';

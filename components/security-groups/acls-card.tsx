@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react';
 
+import { RuleSentence } from '@/components/coverage/rule-sentence';
 import { RuleFlowsDetails } from '@/components/port-security/rule-flows';
-import { RuleSentence } from '@/components/rules/rule-sentence';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { CardPager } from '@/components/ui/card-pager';
 import { CodeBlock } from '@/components/ui/code-block';
 import { PRIORITY } from '@/lib/compile/ovn/acl';
-import type { AclRow } from '@/lib/services/views/group-rules';
-import type { TablePage } from '@/lib/services/views/table-query';
+import type { TablePage } from '@/lib/model/table-query';
+import type { AclRow } from '@/lib/views/group-rules';
 
 export function AclsCard({ acls }: { acls: TablePage<AclRow> }): ReactNode {
   return (

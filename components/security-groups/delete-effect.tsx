@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 
-import { RuleSentence } from '@/components/rules/rule-sentence';
+import { RuleSentence } from '@/components/coverage/rule-sentence';
 import { counted, nameOf } from '@/components/ui/text';
-import type { GroupView } from '@/lib/services/views/security-groups';
-import type { Usage } from '@/lib/services/views/usage';
+import type { GroupView } from '@/lib/views/security-groups';
+import type { Usage } from '@/lib/views/usage';
 
 const DEFAULT_GROUP =
   "Only an operator can delete a project's default group, and a fresh one then takes its place.";

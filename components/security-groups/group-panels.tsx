@@ -2,18 +2,18 @@
 
 import type { ReactNode } from 'react';
 
+import { FormPanel } from '@/components/form/form';
+import { useForm } from '@/components/form/use-form';
+import { hrefOf } from '@/components/links/object-link';
+import type { CreatePanelProps } from '@/components/objects/create-panel-props';
+import { checkName, NameFields } from '@/components/objects/name-fields';
+import { useRouter } from '@/components/ui/navigation';
+import { SwitchField } from '@/components/ui/toggles';
 import {
   createSecurityGroupAction,
   updateSecurityGroupAction,
-} from '@/app/_actions/security-groups';
-import { FormPanel } from '@/components/form/form';
-import { useForm } from '@/components/form/use-form';
-import type { CreatePanelProps } from '@/components/objects/create-panel-props';
-import { checkName, NameFields } from '@/components/objects/name-fields';
-import { hrefOf } from '@/components/objects/object-link';
-import { useRouter } from '@/components/ui/navigation';
-import { SwitchField } from '@/components/ui/toggles';
-import type { GroupView } from '@/lib/services/views/security-groups';
+} from '@/lib/panel/actions/security-groups';
+import type { GroupView } from '@/lib/views/security-groups';
 
 const STATEFUL_HINT =
   'Replies to allowed traffic pass by themselves. In a stateless group they need rules of their own.';

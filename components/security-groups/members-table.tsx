@@ -2,7 +2,7 @@ import { EthernetPort } from 'lucide-react';
 import type { ReactNode } from 'react';
 
 import { ADDRESSES_COLUMN, GROUPS_COLUMN } from '@/components/interfaces/columns';
-import { hrefOf } from '@/components/objects/object-link';
+import { hrefOf } from '@/components/links/object-link';
 import { StatusBadge } from '@/components/status/status-badge';
 import { Badge } from '@/components/ui/badge';
 import { ButtonLink } from '@/components/ui/button';
@@ -11,9 +11,9 @@ import { EmptyState } from '@/components/ui/empty-state';
 import { Notice } from '@/components/ui/notice';
 import { type Column, NameCell } from '@/components/ui/table';
 import { counted, nameOf } from '@/components/ui/text';
-import type { Status } from '@/lib/enforce/types';
-import type { InterfaceRow } from '@/lib/services/views/interfaces';
-import type { Listing } from '@/lib/services/views/listing';
+import type { Status } from '@/lib/backends/types';
+import type { InterfaceRow } from '@/lib/views/interfaces';
+import type { Listing } from '@/lib/views/listing';
 
 type Member = InterfaceRow & { status: Status | undefined };
 

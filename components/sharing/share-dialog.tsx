@@ -2,17 +2,17 @@
 
 import { type ReactNode, useState } from 'react';
 
-import { shareAction } from '@/app/_actions/shares';
 import { FormDialog } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
-import { useActor } from '@/components/shell/actor';
+import { useActor } from '@/components/session/actor';
 import { Button } from '@/components/ui/button';
 import { TextField } from '@/components/ui/field';
 import { Notice } from '@/components/ui/notice';
 import { nameOf } from '@/components/ui/text';
 import { CheckboxField } from '@/components/ui/toggles';
 import { denialReason } from '@/lib/auth/permissions';
-import type { SharedKind } from '@/lib/services/shares/schema';
+import type { SharedKind } from '@/lib/model/schemas/shares';
+import { shareAction } from '@/lib/panel/actions/shares';
 
 export interface SharedObject {
   kind: SharedKind;

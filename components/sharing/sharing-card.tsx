@@ -1,10 +1,10 @@
 import { Globe, Users } from 'lucide-react';
 import type { ReactNode } from 'react';
 
-import { revokeShareAction } from '@/app/_actions/shares';
 import { ConfirmAction } from '@/components/form/confirm-action';
 import { Card } from '@/components/ui/card';
-import type { ShareRow, Sharing } from '@/lib/services/views/sharing';
+import { revokeShareAction } from '@/lib/panel/actions/shares';
+import type { ShareRow, Sharing } from '@/lib/views/sharing';
 
 import { ShareButton, type SharedObject } from './share-dialog';
 

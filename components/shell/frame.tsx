@@ -5,11 +5,11 @@ import { type ReactNode, useState } from 'react';
 
 import { Palette } from '@/components/palette/palette';
 import { usePalette } from '@/components/palette/use-palette';
+import { useActor } from '@/components/session/actor';
 import { Button } from '@/components/ui/button';
 import { Link } from '@/components/ui/link';
 import { Modal } from '@/components/ui/modal';
 
-import { useActor } from './actor';
 import { Wordmark } from './logo';
 import { Navigation } from './navigation';
 import { type ProjectChoice, ProjectSwitcher } from './project-switcher';

@@ -2,11 +2,10 @@
 
 import type { ReactNode } from 'react';
 
+import { destinationOf, sectionsFor } from '@/components/links/destinations';
+import { useActor } from '@/components/session/actor';
 import { Link } from '@/components/ui/link';
 import { usePathname } from '@/components/ui/navigation';
-
-import { useActor } from './actor';
-import { destinationOf, sectionsFor } from './destinations';
 
 export function Navigation({ onNavigate }: { onNavigate?: () => void }): ReactNode {
   const current = destinationOf(usePathname());

@@ -3,7 +3,7 @@
 import { DatabaseZap, TriangleAlert } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 
-import { useDatabaseAway } from '@/components/status/use-database-away';
+import { useDatabaseAway } from '@/components/session/use-database-away';
 import { Button } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/empty-state';
 

@@ -4,14 +4,13 @@ import { ChevronsUpDown } from 'lucide-react';
 import { type ReactNode, startTransition } from 'react';
 import { toast } from 'sonner';
 
-import { chooseProjectAction } from '@/app/_actions/session';
 import { answerOf } from '@/components/form/use-action';
+import { destinationOf } from '@/components/links/destinations';
+import { useActionContext, useActor } from '@/components/session/actor';
 import { Menu, MenuChoices } from '@/components/ui/menu';
 import { usePathname, useRouter } from '@/components/ui/navigation';
 import { inProject, type ShownProjectId } from '@/lib/auth/project-url';
-
-import { useActionContext, useActor } from './actor';
-import { destinationOf } from './destinations';
+import { chooseProjectAction } from '@/lib/panel/actions/session';
 
 export interface ProjectChoice {
   id: string;

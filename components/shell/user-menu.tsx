@@ -4,10 +4,9 @@ import { CircleUser, Ellipsis, LogOut, Monitor, Moon, Sun } from 'lucide-react';
 import { useTheme } from 'next-themes';
 import { type ReactNode, startTransition } from 'react';
 
-import { signOutAction } from '@/app/_actions/session';
+import { useActor } from '@/components/session/actor';
 import { Menu, MenuChoices, MenuItem, MenuSeparator } from '@/components/ui/menu';
-
-import { useActor } from './actor';
+import { signOutAction } from '@/lib/panel/actions/session';
 
 const ROLE_NAMES = { admin: 'Operator', member: 'Member', reader: 'Reader' };
 

@@ -1,6 +1,7 @@
-import { apiUrl } from '@/components/shell/project-api';
+import { apiUrl } from '@/components/session/project-api';
 import type { ShownProjectId } from '@/lib/auth/project-url';
-import type { BackendHealth, Status, Subject } from '@/lib/enforce/types';
+import type { BackendHealth, Status } from '@/lib/backends/types';
+import type { Subject } from '@/lib/model/subject';
 
 const SUBJECTS_PER_REQUEST = 100;
 const TIMEOUT_MS = 8000;

@@ -3,12 +3,12 @@
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 
-import { useActor } from '@/components/shell/actor';
-import { SignInLink } from '@/components/shell/sign-in-link';
-import type { BackendHealth } from '@/lib/enforce/types';
+import { useActor } from '@/components/session/actor';
+import { SignInLink } from '@/components/session/sign-in-link';
+import { useDatabaseAway } from '@/components/session/use-database-away';
+import type { BackendHealth } from '@/lib/backends/types';
 
 import { useLiveHealth } from './live-status';
-import { useDatabaseAway } from './use-database-away';
 
 interface HealthBannerProps {
   initial: BackendHealth;

@@ -13,8 +13,9 @@ import {
   useState,
 } from 'react';
 
-import { useProjectId } from '@/components/shell/actor';
-import type { BackendHealth, Status, Subject } from '@/lib/enforce/types';
+import { useProjectId } from '@/components/session/actor';
+import type { BackendHealth, Status } from '@/lib/backends/types';
+import type { Subject } from '@/lib/model/subject';
 
 import { fetchStatuses, keyOf, type Loss, type Snapshot } from './fetch-statuses';
 import { useChangeStream } from './use-change-stream';

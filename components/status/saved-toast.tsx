@@ -3,8 +3,8 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import { toast } from 'sonner';
 
-import type { Settled } from '@/components/form/result';
-import type { Status } from '@/lib/enforce/types';
+import type { Status } from '@/lib/backends/types';
+import type { Settled } from '@/lib/panel/result';
 
 import { useLiveStatus } from './live-status';
 import { StateBadge } from './status-badge';

@@ -5,7 +5,8 @@ import { Popover } from 'radix-ui';
 import type { ReactNode } from 'react';
 
 import { Badge } from '@/components/ui/badge';
-import type { Status, Subject } from '@/lib/enforce/types';
+import type { Status } from '@/lib/backends/types';
+import type { Subject } from '@/lib/model/subject';
 
 import { useLiveStatus } from './live-status';
 

@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent, useState } from 'react';
 
-import { useProjectId } from '@/components/shell/actor';
-import { apiUrl } from '@/components/shell/project-api';
+import { useProjectId } from '@/components/session/actor';
+import { apiUrl } from '@/components/session/project-api';
 
 const RECONNECT_MS = 2000;
 

@@ -2,19 +2,19 @@
 
 import { type ReactNode, useState } from 'react';
 
-import { setTagsAction } from '@/app/_actions/tags';
 import { InlineForm } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { ListField } from '@/components/ui/field';
-import type { Subject } from '@/lib/services/subject';
+import type { ProjectSubject } from '@/lib/model/subject';
+import { setTagsAction } from '@/lib/panel/actions/tags';
 
 import { splitTags } from './split-tags';
 import { TagList } from './tag-list';
 
 interface TagsCardProps {
-  subject: Subject;
+  subject: ProjectSubject;
   tags: readonly string[];
   revision: number;
   disabledReason?: string;

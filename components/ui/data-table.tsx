@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 
-import { PAGE_SIZE, type TablePage } from '@/lib/services/views/table-query';
+import { PAGE_SIZE, type TablePage } from '@/lib/model/table-query';
 
 import { EmptyState } from './empty-state';
 import { Table, type TableProps } from './table';

@@ -1,7 +1,7 @@
 import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
 
-import type { TableQuery } from '@/lib/services/views/table-query';
+import type { TableQuery } from '@/lib/model/table-query';
 
 import { Link } from './link';
 import { SortLink } from './table-controls';

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 
-import { ObjectLink } from '@/components/objects/object-link';
-import { RuleSentence } from '@/components/rules/rule-sentence';
+import { RuleSentence } from '@/components/coverage/rule-sentence';
+import { ObjectLink } from '@/components/links/object-link';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { counted } from '@/components/ui/text';
-import type { Usage, UsingGroup } from '@/lib/services/views/usage';
+import type { Usage, UsingGroup } from '@/lib/views/usage';
 
 /** The rules that refer to a group. Those that the viewer may not see are only counted. */
 export function UsedByCard({ usage }: { usage: Usage }): ReactNode {

@@ -1,15 +1,15 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 
 import type { Actor } from '@/lib/auth/permissions';
-import { deleteAddressGroup } from '@/lib/services/address-groups/write';
-import type { Write } from '@/lib/services/context';
-import { createInterface } from '@/lib/services/interfaces/write';
-import { createNetwork, updateNetwork } from '@/lib/services/networks/write';
-import { deletePortGroup } from '@/lib/services/port-groups/write';
-import { createRule } from '@/lib/services/rules/create';
-import { deleteSecurityGroup, updateSecurityGroup } from '@/lib/services/security-groups/write';
-import { deleteShare, updateShare } from '@/lib/services/shares/write';
-import { createSubnet } from '@/lib/services/subnets/write';
+import type { Write } from '@/lib/model/context';
+import { deleteAddressGroup } from '@/lib/resources/address-groups/write';
+import { createInterface } from '@/lib/resources/interfaces/write';
+import { createNetwork, updateNetwork } from '@/lib/resources/networks/write';
+import { deletePortGroup } from '@/lib/resources/port-groups/write';
+import { createRule } from '@/lib/resources/rules/create';
+import { deleteSecurityGroup, updateSecurityGroup } from '@/lib/resources/security-groups/write';
+import { deleteShare, updateShare } from '@/lib/resources/shares/write';
+import { createSubnet } from '@/lib/resources/subnets/write';
 
 import { type Client, ingress, outcome, range, type Reply } from '../support/client';
 import { startTestServer, type TestServer } from '../support/server';

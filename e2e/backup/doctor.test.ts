@@ -10,13 +10,13 @@ import pg from 'pg';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
 
+import { RECONCILER_LOCK } from '@/lib/backends/leadership';
 import { lockDirectory } from '@/lib/db/directory-lock';
 import { SILENCE_MS } from '@/lib/db/evict';
-import { ReadOnlyDatabase } from '@/lib/db/onlooker';
+import { ReadOnlyDatabase } from '@/lib/db/read-only';
 import { examine } from '@/lib/doctor/examine';
-import { RECONCILER_LOCK } from '@/lib/enforce/leadership';
 import { type Lab, startLab } from '@/lib/lab';
-import type { Settings } from '@/lib/server/settings';
+import type { Settings } from '@/lib/model/settings';
 
 import { connectAgent } from '../hosts/scripted-agent';
 import { Server, tempDir } from '../ovsdb/server';

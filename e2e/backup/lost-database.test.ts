@@ -6,7 +6,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 
 import { examine } from '@/lib/doctor/examine';
 import { type Lab, startLab } from '@/lib/lab';
-import type { OvnSettings } from '@/lib/server/settings';
+import type { OvnSettings } from '@/lib/model/settings';
 
 import { range } from '../support/client';
 import { agentOf, BRIDGE, enrolHost, eventually, startAgent } from '../support/hosts';

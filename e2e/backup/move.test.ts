@@ -3,12 +3,12 @@ import { join } from 'node:path';
 
 import { afterAll, beforeAll, expect, test } from 'vitest';
 
-import type { DatabaseLocation } from '@/lib/db/onlooker';
+import type { DatabaseLocation } from '@/lib/db/read-only';
 import { loadSampleData } from '@/lib/demo/sample-data';
+import { resetAdminPassword } from '@/lib/identity';
 import { type Lab, startLab } from '@/lib/lab';
+import { DEFAULT_LIMITS } from '@/lib/model/limits';
 import { startRuntime } from '@/lib/server/start-runtime';
-import { resetAdminPassword } from '@/lib/services/identity';
-import { DEFAULT_LIMITS } from '@/lib/services/limits';
 
 import { spawnCli, temporaryFolder } from '../support/cli';
 import { Client, PASSWORD, range } from '../support/client';

@@ -11,8 +11,8 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { readBackup } from '@/lib/db/backup/read';
 import { saveBackup } from '@/lib/db/backup/save';
 import { migrate, readMigrations } from '@/lib/db/migrate';
-import { ReadOnlyDatabase } from '@/lib/db/onlooker';
 import { announcePresence } from '@/lib/db/presence';
+import { ReadOnlyDatabase } from '@/lib/db/read-only';
 
 import { temporaryFolder } from '../support/cli';
 import { type Postgres, startPostgres } from '../support/postgres';

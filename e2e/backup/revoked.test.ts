@@ -6,8 +6,8 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 
 import { digest } from '@/lib/auth/secrets';
 import { migrate, readMigrations } from '@/lib/db/migrate';
-import type { DatabaseLocation } from '@/lib/db/onlooker';
-import { closeSession, findSession, signInWithPassword } from '@/lib/services/identity/sessions';
+import type { DatabaseLocation } from '@/lib/db/read-only';
+import { closeSession, findSession, signInWithPassword } from '@/lib/identity/sessions';
 
 import { keystone } from '../identity/keystone';
 import { spawnCli, temporaryFolder } from '../support/cli';

@@ -2,7 +2,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 
 import { type Lab, startLab } from '@/lib/lab';
-import type { OvnSettings } from '@/lib/server/settings';
+import type { OvnSettings } from '@/lib/model/settings';
 
 import { cableToDatabase } from '../support/cable';
 import { type Client, range } from '../support/client';

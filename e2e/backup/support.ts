@@ -2,8 +2,8 @@ import pg from 'pg';
 
 import { restoreBackup, type RestoreOptions } from '@/lib/db/backup/restore';
 import { saveBackup } from '@/lib/db/backup/save';
-import { type DatabaseLocation, ReadOnlyDatabase } from '@/lib/db/onlooker';
 import { openPool } from '@/lib/db/pool';
+import { type DatabaseLocation, ReadOnlyDatabase } from '@/lib/db/read-only';
 
 const onError = () => {};
 

@@ -1,6 +1,6 @@
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 
-import { systemActor } from '@/lib/services/identity/guards';
+import { systemActor } from '@/lib/identity/guards';
 
 import type { Client, Json } from '../support/client';
 import { enrolHost, eventually } from '../support/hosts';

@@ -200,7 +200,7 @@ test("a change to a group loads none of its members that a host's own switch enf
   const { place } = await h1();
   const { sl } = await statelessGroup(member);
   await place({ security_groups: [sl.id] });
-  const revalidation = await import('@/lib/services/binding/revalidate');
+  const revalidation = await import('@/lib/resources/binding/revalidate');
   const spy = vi.spyOn(revalidation, 'revalidate');
   await member.addRule(sl.id, range(22));
   expect(await world.server.runtime.db.binding.count({ where: spy.mock.lastCall![1] })).toBe(0);

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
 
-import { createInterface } from '@/lib/services/interfaces/write';
-import { systemActor } from '@/lib/services/identity/guards';
+import { systemActor } from '@/lib/identity/guards';
+import { createInterface } from '@/lib/resources/interfaces/write';
 
 import { type Client, ingress, type Json, outcome, range, type Reply } from '../support/client';
 import { eventually } from '../support/hosts';

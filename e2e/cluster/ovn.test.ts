@@ -2,7 +2,7 @@ import { copyFile } from 'node:fs/promises';
 
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 
-import { readTls } from '@/lib/enforce/ovn/enforcement';
+import { readTls } from '@/lib/backends/ovn/enforcement';
 import { makeCertificates, type TlsFiles } from '@/lib/lab';
 import { OvsdbClient, type OvsdbError } from '@/lib/ovsdb';
 

@@ -1,15 +1,15 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 
+import { loadParty, type Party } from '@/lib/explain/party';
+import { systemActor } from '@/lib/identity/guards';
 import type { Guest, ProbeTarget } from '@/lib/lab';
+import { admittedTraffic } from '@/lib/policy/evaluator';
 import { localEnd } from '@/lib/policy/explain/endpoint';
 import { judge, type Verdict } from '@/lib/policy/explain/judge';
 import { describePacketService, type Packet, portOf } from '@/lib/policy/explain/packet';
 import { probeOf, type SwitchProbe } from '@/lib/policy/explain/probe';
-import { admittedTraffic } from '@/lib/policy/evaluator';
 import { formatAddress } from '@/lib/policy/prefix';
 import { holdsPacket } from '@/lib/policy/sets/traffic-set';
-import { loadParty, type Party } from '@/lib/services/explain/party';
-import { systemActor } from '@/lib/services/identity/guards';
 
 import type { Client, Json } from '../support/client';
 import type { TestServer } from '../support/server';

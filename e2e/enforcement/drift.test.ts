@@ -4,7 +4,7 @@ import { join } from 'node:path';
 
 import { afterAll, beforeAll, expect, test } from 'vitest';
 
-import { NORTHBOUND_TABLES, WRITTEN_TABLES } from '@/lib/enforce/ovn/northbound';
+import { NORTHBOUND_TABLES, WRITTEN_TABLES } from '@/lib/backends/ovn/northbound';
 import { OvsdbClient } from '@/lib/ovsdb';
 
 import { ingress, range } from '../support/client';

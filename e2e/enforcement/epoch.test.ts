@@ -10,12 +10,12 @@ import {
   vi,
 } from 'vitest';
 
-import { closeTerm } from '@/lib/enforce/history';
-import { DesiredState } from '@/lib/enforce/ovn/desired';
-import { Differences } from '@/lib/enforce/ovn/differences';
-import { NORTHBOUND_TABLES } from '@/lib/enforce/ovn/northbound';
-import { Numbering } from '@/lib/enforce/ovn/numbering';
-import { NorthboundWriter } from '@/lib/enforce/ovn/writer';
+import { closeTerm } from '@/lib/backends/history';
+import { DesiredState } from '@/lib/backends/ovn/desired';
+import { Differences } from '@/lib/backends/ovn/differences';
+import { NORTHBOUND_TABLES } from '@/lib/backends/ovn/northbound';
+import { Numbering } from '@/lib/backends/ovn/numbering';
+import { NorthboundWriter } from '@/lib/backends/ovn/writer';
 import { type Lab, startLab } from '@/lib/lab';
 import { OvsdbClient } from '@/lib/ovsdb';
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 
-import { HIGHEST_SEQUENCE } from '@/lib/enforce/ovn/sequence';
+import { HIGHEST_SEQUENCE } from '@/lib/backends/ovn/sequence';
 import { type Lab, startLab } from '@/lib/lab';
 
 import { layCable } from '../support/cable';

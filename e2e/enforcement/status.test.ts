@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 
-import { HEARTBEAT_MS } from '@/lib/server/status-watch';
+import { HEARTBEAT_MS } from '@/lib/runtime/status-watch';
 
 import { range } from '../support/client';
 import { portsReached } from '../support/packets';

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 
-import { explainReply } from '@/lib/services/explain/schema';
+import { explainReply } from '@/lib/explain/schema';
 
 import { spawnCli } from '../support/cli';
 import { type Client, type Json, PASSWORD, range } from '../support/client';

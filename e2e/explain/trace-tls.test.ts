@@ -2,7 +2,7 @@ import { copyFile } from 'node:fs/promises';
 
 import { expect, onTestFinished, test } from 'vitest';
 
-import { ovnTracer } from '@/lib/enforce/ovn/tracer';
+import { ovnTracer } from '@/lib/backends/ovn/tracer';
 import { startLab } from '@/lib/lab';
 import { storedPrefix } from '@/lib/policy/prefix';
 

@@ -1,4 +1,4 @@
-import { coalesce } from '@/lib/enforce/coalesce';
+import { coalesce } from '@/lib/backends/coalesce';
 import type { Lab, Wire } from '@/lib/lab';
 
 import { openControlSocket } from '../differential/ofproto-trace';

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 
 import { times } from '@/bench/support/seed';
-import { MOST_LOCKS } from '@/lib/services/guardrails/shared-locks';
+import { MOST_LOCKS } from '@/lib/analysis/guardrails/shared-locks';
 
 import { importFile, sheet } from '../import/support';
 import { type Client, ingress, type Json, outcome, pathOf, range } from '../support/client';

@@ -2,10 +2,10 @@ import { EventEmitter, once } from 'node:events';
 
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 
-import { addAddresses } from '@/lib/services/address-groups/write';
-import type { Write } from '@/lib/services/context';
-import { createRule } from '@/lib/services/rules/create';
-import { addPorts } from '@/lib/services/port-groups/write';
+import type { Write } from '@/lib/model/context';
+import { addAddresses } from '@/lib/resources/address-groups/write';
+import { addPorts } from '@/lib/resources/port-groups/write';
+import { createRule } from '@/lib/resources/rules/create';
 
 import { addCluster } from '../balancers/fixture';
 import { apply, sheet, tryApply } from '../import/support';

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 
-import { findSession, signInWithPassword } from '@/lib/services/identity/sessions';
+import { findSession, signInWithPassword } from '@/lib/identity/sessions';
 
 import { type Client, PASSWORD } from '../support/client';
 import { DATABASES, startTestServer, type TestServer } from '../support/server';

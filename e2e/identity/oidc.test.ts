@@ -6,11 +6,11 @@ import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test, vi 
 
 import type { OidcSettings } from '@/lib/auth/oidc-claims';
 import { offlineAccessParams } from '@/lib/auth/oidc-client';
+import { createCredential } from '@/lib/identity';
+import { signInWithOidc } from '@/lib/identity/oidc';
+import { sessionActorIn } from '@/lib/identity/session-project';
+import { findSession } from '@/lib/identity/sessions';
 import { OidcChecker } from '@/lib/server/oidc-checker';
-import { createCredential } from '@/lib/services/identity';
-import { signInWithOidc } from '@/lib/services/identity/oidc';
-import { sessionActorIn } from '@/lib/services/identity/session-project';
-import { findSession } from '@/lib/services/identity/sessions';
 
 import { backUp, restore } from '../backup/support';
 import { temporaryFolder } from '../support/cli';

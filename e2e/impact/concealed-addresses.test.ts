@@ -1,7 +1,7 @@
 // Each test asks the same of an address that another project has in a shared group, and of one that it has not.
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 
-import { viewInterface, viewInterfaceCoverage } from '@/lib/services/views/interfaces';
+import { viewInterface, viewInterfaceCoverage } from '@/lib/views/interfaces';
 
 import { type Client, ingress, type Json, range } from '../support/client';
 import { startTestServer, type TestServer } from '../support/server';

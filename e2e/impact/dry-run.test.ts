@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 
-import { impactOutput } from '@/lib/services/impact/schema';
-import { createRule } from '@/lib/services/rules/create';
+import { impactOutput } from '@/lib/model/schemas/impact';
+import { createRule } from '@/lib/resources/rules/create';
 
 import { type Client, ingress, type Json, outcome, range } from '../support/client';
 import { startTestServer, type TestServer } from '../support/server';

@@ -1,19 +1,23 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 
+import { filterOf } from '@/lib/analysis/impact/input';
+import { loadPolicy } from '@/lib/analysis/visible-policy';
+import { isServiceError } from '@/lib/model/errors';
 import { admittedTraffic } from '@/lib/policy/evaluator';
 import { effectsBetween } from '@/lib/policy/impact/effects';
 import { blockOf } from '@/lib/policy/impact/gain';
 import { subtractTraffic, trafficSet, unionTraffic } from '@/lib/policy/sets/traffic-set';
-import { addAddresses, removeAddresses } from '@/lib/services/address-groups/write';
-import { isServiceError } from '@/lib/services/errors';
-import { filterOf } from '@/lib/services/impact/input';
-import { createInterface, deleteInterface, updateInterface } from '@/lib/services/interfaces/write';
-import { updateNetwork } from '@/lib/services/networks/write';
-import { addPorts, removePorts } from '@/lib/services/port-groups/write';
-import { deleteRule, updateRule } from '@/lib/services/rules/change';
-import { createRule } from '@/lib/services/rules/create';
-import { loadPolicy } from '@/lib/services/views/policy';
+import { addAddresses, removeAddresses } from '@/lib/resources/address-groups/write';
+import {
+  createInterface,
+  deleteInterface,
+  updateInterface,
+} from '@/lib/resources/interfaces/write';
+import { updateNetwork } from '@/lib/resources/networks/write';
+import { addPorts, removePorts } from '@/lib/resources/port-groups/write';
+import { deleteRule, updateRule } from '@/lib/resources/rules/change';
+import { createRule } from '@/lib/resources/rules/create';
 
 import { ingress, range } from '../support/client';
 import { startTestServer, type TestServer } from '../support/server';

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 
-import { comparisonsOf } from '@/lib/services/impact/comparisons';
-import { createRule } from '@/lib/services/rules/create';
+import { comparisonsOf } from '@/lib/analysis/impact/comparisons';
+import { createRule } from '@/lib/resources/rules/create';
 
 import { ingress, range } from '../support/client';
 import { startTestServer, type TestServer } from '../support/server';

@@ -1,7 +1,7 @@
 // Run by limits.test.ts, with a small heap. Prints why each file is refused.
 import { readDocuments } from '@/lib/formats/documents';
 import { readImport } from '@/lib/formats/import/read';
-import { DEFAULT_LIMITS } from '@/lib/services/limits';
+import { DEFAULT_LIMITS } from '@/lib/model/limits';
 
 const { importBytes, requestBytes } = DEFAULT_LIMITS;
 const HEADINGS = 'group,direction,protocol,ports,remote\n';

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 
+import { toRange } from '@/lib/model/schemas/port-group-entries';
 import { admittedTraffic } from '@/lib/policy/evaluator';
 import { storedPrefix } from '@/lib/policy/prefix';
 import { toRule } from '@/lib/policy/rule';
-import { toRange } from '@/lib/services/port-groups/entries';
 
 import { Client, ingress, type Json, range } from '../support/client';
 import { startTestServer, type TestServer } from '../support/server';

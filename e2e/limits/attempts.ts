@@ -1,5 +1,5 @@
 import { times } from '@/bench/support/seed';
-import type { Limits } from '@/lib/services/limits';
+import type { Limits } from '@/lib/model/limits';
 
 import { tryApply } from '../import/support';
 import { Client, ingress, PASSWORD, range } from '../support/client';

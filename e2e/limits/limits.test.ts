@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 
-import { DEFAULT_LIMITS } from '@/lib/services/limits';
+import { DEFAULT_LIMITS } from '@/lib/model/limits';
 
 import { type RunningCli, startCli, temporaryFolder } from '../support/cli';
 import { type Postgres, startPostgres } from '../support/postgres';

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 
 import { times } from '@/bench/support/seed';
-import { ReadOnlyDatabase } from '@/lib/db/onlooker';
+import { ReadOnlyDatabase } from '@/lib/db/read-only';
 
 import { importFile, sheet, tryApply } from '../import/support';
 import { outcome, range } from '../support/client';

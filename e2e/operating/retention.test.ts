@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 
-import { EARLIER_TERMS_KEPT, pruneEpochs } from '@/lib/enforce/prune-epochs';
+import { EARLIER_TERMS_KEPT, pruneEpochs } from '@/lib/backends/prune-epochs';
 import { Pruner } from '@/lib/server/pruner';
 
 import { type Client, outcome, range } from '../support/client';

@@ -1,11 +1,11 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 
+import { OutboxFollower, type Step } from '@/lib/backends/follower';
 import { type Database, openDatabase } from '@/lib/db/database';
 import { inTransaction } from '@/lib/db/transaction';
-import { OutboxFollower, type Step } from '@/lib/enforce/follower';
 import type { Change } from '@/lib/model/change';
-import type { Write } from '@/lib/services/context';
-import { queueForCompiling } from '@/lib/services/listeners/outbox';
+import type { Write } from '@/lib/model/context';
+import { queueForCompiling } from '@/lib/write/listeners/outbox';
 
 import { type Postgres, startPostgres } from '../support/postgres';
 

@@ -1,14 +1,14 @@
+import path from 'node:path';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import path from 'node:path';
 
+import { bootstrapAdmin } from '@/lib/identity/bootstrap';
 import type { Lab } from '@/lib/lab';
+import { DEFAULT_LIMITS } from '@/lib/model/limits';
+import type { Settings } from '@/lib/model/settings';
 import { dispatch } from '@/lib/server/dispatch';
 import { listen } from '@/lib/server/http';
-import type { Settings } from '@/lib/server/settings';
 import { startRuntime } from '@/lib/server/start-runtime';
-import { bootstrapAdmin } from '@/lib/services/identity/bootstrap';
-import { DEFAULT_LIMITS } from '@/lib/services/limits';
 
 import { Client, PASSWORD } from './client';
 import { startPostgres } from './postgres';

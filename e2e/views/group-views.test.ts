@@ -1,11 +1,11 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 
-import type { Read } from '@/lib/services/context';
-import { viewAddressGroups } from '@/lib/services/views/address-groups';
-import { viewPortGroup, viewPortGroups } from '@/lib/services/views/port-groups';
-import type { SearchHit } from '@/lib/services/views/search';
-import { viewSharing } from '@/lib/services/views/sharing';
-import { viewUsage } from '@/lib/services/views/usage';
+import type { Read } from '@/lib/model/context';
+import { viewAddressGroups } from '@/lib/views/address-groups';
+import { viewPortGroup, viewPortGroups } from '@/lib/views/port-groups';
+import type { SearchHit } from '@/lib/views/search';
+import { viewSharing } from '@/lib/views/sharing';
+import { viewUsage } from '@/lib/views/usage';
 
 import { type Client, type Json, range } from '../support/client';
 import { startTestServer, type TestServer } from '../support/server';

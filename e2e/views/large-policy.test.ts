@@ -1,17 +1,17 @@
 // A policy this large is analysed in a thread, which must give what a small one gives in place.
 import { afterAll, beforeAll, expect, test } from 'vitest';
 
+import { deferImpact, deferMaps } from '@/lib/analysis/impact/analyses';
+import type { Read, Write } from '@/lib/model/context';
+import type { Deferred } from '@/lib/model/deferred';
 import { portSet } from '@/lib/policy/port-set';
-import type { Deferred } from '@/lib/services/analysis';
-import type { Read, Write } from '@/lib/services/context';
-import { deferImpact, deferMaps } from '@/lib/services/impact/analyses';
-import { createRule } from '@/lib/services/rules/create';
-import { viewAllFindings, viewFindings, viewFirstFindings } from '@/lib/services/views/findings';
-import { viewGroupAcls, viewGroupRules } from '@/lib/services/views/group-rules';
-import { viewInterface, viewInterfaceCoverage } from '@/lib/services/views/interfaces';
-import { viewOverview } from '@/lib/services/views/overview';
-import { viewReachability } from '@/lib/services/views/reachability';
-import { whoCanReach } from '@/lib/services/views/who-can-reach';
+import { createRule } from '@/lib/resources/rules/create';
+import { viewAllFindings, viewFindings, viewFirstFindings } from '@/lib/views/findings';
+import { viewGroupAcls, viewGroupRules } from '@/lib/views/group-rules';
+import { viewInterface, viewInterfaceCoverage } from '@/lib/views/interfaces';
+import { viewOverview } from '@/lib/views/overview';
+import { viewReachability } from '@/lib/views/reachability';
+import { whoCanReach } from '@/lib/views/who-can-reach';
 
 import { type Client, ingress, type Json, outcome, range } from '../support/client';
 import { startTestServer, type TestServer } from '../support/server';

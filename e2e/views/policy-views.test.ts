@@ -1,15 +1,15 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 
 import type { Actor, Role } from '@/lib/auth/permissions';
+import type { Read } from '@/lib/model/context';
 import { sentenceText } from '@/lib/policy/describe-rule';
 import { BLANK_FORM, type RuleForm } from '@/lib/policy/rule-form/form';
-import type { Read } from '@/lib/services/context';
-import { createFromEditor, updateFromEditor } from '@/lib/services/rules/save-from-editor';
-import { viewGroupAcls, viewGroupRules } from '@/lib/services/views/group-rules';
-import { viewInterface, viewInterfaceCoverage, viewMembers } from '@/lib/services/views/interfaces';
-import { viewOverview } from '@/lib/services/views/overview';
-import { viewRuleEditor } from '@/lib/services/views/rule-editor';
-import { viewSecurityGroup, viewSecurityGroups } from '@/lib/services/views/security-groups';
+import { createFromEditor, updateFromEditor } from '@/lib/resources/rules/save-from-editor';
+import { viewGroupAcls, viewGroupRules } from '@/lib/views/group-rules';
+import { viewInterface, viewInterfaceCoverage, viewMembers } from '@/lib/views/interfaces';
+import { viewOverview } from '@/lib/views/overview';
+import { viewRuleEditor } from '@/lib/views/rule-editor';
+import { viewSecurityGroup, viewSecurityGroups } from '@/lib/views/security-groups';
 
 import { type Client, range } from '../support/client';
 import { startTestServer, type TestServer } from '../support/server';

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 
-import { viewReachability } from '@/lib/services/views/reachability';
+import { viewReachability } from '@/lib/views/reachability';
 
 import { type Client, type Json, outcome, range } from '../support/client';
 import { startTestServer, type TestServer } from '../support/server';

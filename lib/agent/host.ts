@@ -3,7 +3,7 @@ import { readdir, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 
-import { coalesce } from '@/lib/enforce/coalesce';
+import { coalesce } from '@/lib/backends/coalesce';
 import type { PortSecurity } from '@/lib/formats/port-security';
 import { groupBy } from '@/lib/policy/group-by';
 

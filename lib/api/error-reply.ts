@@ -1,7 +1,7 @@
 import { STATUS_CODES } from 'node:http';
 
+import { ServiceError } from '@/lib/model/errors';
 import type { Runtime } from '@/lib/runtime';
-import { ServiceError } from '@/lib/services/errors';
 
 /** Keystone's envelope under /v3, and Neutron's everywhere else. */
 export function errorReply(path: string, error: ServiceError): Response {

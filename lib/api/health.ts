@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
 import { digest } from '@/lib/auth/secrets';
-import { ServiceError } from '@/lib/services/errors';
+import { ServiceError } from '@/lib/model/errors';
 
 import type { PublicCall, Route } from './route';
 

@@ -1,5 +1,5 @@
 import { NDJSON, type ProgressLine } from '@/lib/formats/progress-lines';
-import { isServiceError } from '@/lib/services/errors';
+import { isServiceError } from '@/lib/model/errors';
 
 import { internalError } from './error-reply';
 import type { Call } from './route';

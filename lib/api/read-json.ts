@@ -1,6 +1,6 @@
 import { scanJson } from '@/lib/formats/scan-json';
-import { ServiceError } from '@/lib/services/errors';
-import { bodyTooLarge, type Limits } from '@/lib/services/limits';
+import { ServiceError } from '@/lib/model/errors';
+import { bodyTooLarge, type Limits } from '@/lib/model/limits';
 
 /** Reads a JSON body, and gives up as soon as it passes a limit. */
 export async function readJson(request: Request, limits: Limits): Promise<unknown> {

@@ -3,9 +3,9 @@ import type { ServerResponse } from 'node:http';
 import { type Context, Hono } from 'hono';
 
 import { PROJECT_PARAM } from '@/lib/auth/project-url';
+import { isServiceError, ServiceError } from '@/lib/model/errors';
+import { outageBehind } from '@/lib/model/outage';
 import { noteActor, type Runtime } from '@/lib/runtime';
-import { isServiceError, ServiceError } from '@/lib/services/errors';
-import { outageBehind } from '@/lib/services/outage';
 
 import { errorReply, internalError } from './error-reply';
 import { authenticate } from './identity/authenticate';

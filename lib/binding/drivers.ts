@@ -1,5 +1,5 @@
 /* eslint-disable @typescript-eslint/no-unused-vars -- The defaults ignore what overrides are given. */
-import type { Host, Level, Objection, Port, Segment, Subject, Target, Vif } from './model';
+import type { Host, Level, Objection, Port, Segment, BindingRequest, Target, Vif } from './model';
 
 export type ValidationMode = 'none' | 'one' | 'all';
 
@@ -18,7 +18,7 @@ export type Offer =
   | { readonly segment: Segment; readonly handsDown: readonly Segment[] }
   | Objection;
 
-export interface Candidate extends Subject {
+export interface Candidate extends BindingRequest {
   /** From the top down. */
   readonly levels: readonly Level[];
 }
@@ -32,7 +32,7 @@ export abstract class MechanismDriver {
    */
   readonly takesAnyRule: boolean = false;
 
-  abstract bind(subject: Subject, segments: readonly Segment[]): Offer;
+  abstract bind(subject: BindingRequest, segments: readonly Segment[]): Offer;
 
   /** True is a promise: the driver is asked again before every write that could break it. */
   validateExtension(_alias: string, _candidate: Candidate): true | Objection {

@@ -63,7 +63,7 @@ export interface Host {
   readonly rackSwitch?: RackSwitch;
 }
 
-export interface Subject {
+export interface BindingRequest {
   readonly port: Port;
   readonly host: Host;
 }

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 
 import { type Drivers, ExtensionDriver, MechanismDriver, type Offer } from './drivers';
-import type { Host, Port, Segment, Subject } from './model';
+import type { Host, Port, Segment, BindingRequest } from './model';
 import { ALL_DRIVERS, driversIn, entriesCharged } from './registry';
 import { MAX_LEVELS, search } from './search';
 
@@ -41,7 +41,7 @@ function bind(given: object, changes: Partial<Host> = {}, drivers: Drivers = ALL
 
 class Old extends MechanismDriver {
   readonly name: string = 'old';
-  bind(_: Subject, [segment]: readonly Segment[]): Offer {
+  bind(_: BindingRequest, [segment]: readonly Segment[]): Offer {
     return { segment: segment!, vif: { type: 'old', details: {} } };
   }
 }
@@ -139,7 +139,7 @@ test.each([
 ])('a driver that hands down %s does not loop', (_, step, expected) => {
   let asked = 0;
   const looping = Object.assign(new Old(), {
-    bind(_subject: Subject, [segment]: Segment[]) {
+    bind(_subject: BindingRequest, [segment]: Segment[]) {
       asked++;
       return { segment, handsDown: [{ ...segment, id: segment!.id! + step }] };
     },

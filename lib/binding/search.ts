@@ -1,5 +1,5 @@
 import type { Drivers, MechanismDriver, Offer } from './drivers';
-import type { Level, Objection, Segment, Subject, Vif } from './model';
+import type { Level, Objection, Segment, BindingRequest, Vif } from './model';
 import { failureOf, unmet, validate, type Verdict } from './validate';
 
 export const MAX_LEVELS = 10;
@@ -22,7 +22,7 @@ export interface Outcome {
 }
 
 /** ML2's depth-first search, in which a candidate that fails validation counts as a decline. */
-export function search(drivers: Drivers, subject: Subject): Outcome {
+export function search(drivers: Drivers, subject: BindingRequest): Outcome {
   const trace: Attempt[] = [];
 
   function bindBelow(above: Level[], segments: readonly Segment[]): Bound | undefined {
@@ -56,7 +56,11 @@ export function search(drivers: Drivers, subject: Subject): Outcome {
   return { bound: bindBelow([], subject.port.network.segments), trace };
 }
 
-function offerOf(driver: MechanismDriver, subject: Subject, segments: readonly Segment[]): Offer {
+function offerOf(
+  driver: MechanismDriver,
+  subject: BindingRequest,
+  segments: readonly Segment[],
+): Offer {
   try {
     return driver.bind(subject, segments);
   } catch (error) {

@@ -5,7 +5,7 @@ import { Command, Option } from 'commander';
 import type { BackupSummary } from '@/lib/db/backup/read';
 import { restoreBackup, type RestoreOptions } from '@/lib/db/backup/restore';
 import { saveBackup } from '@/lib/db/backup/save';
-import { type DatabaseLocation, ReadOnlyDatabase, ownsEmbedded } from '@/lib/db/onlooker';
+import { type DatabaseLocation, ReadOnlyDatabase, ownsEmbedded } from '@/lib/db/read-only';
 
 import { harmless } from './client/output';
 import { dataOption } from './server-options';

@@ -1,5 +1,5 @@
-import { rm } from 'node:fs/promises';
 import path from 'node:path';
+import { rm } from 'node:fs/promises';
 
 import { Command, Option } from 'commander';
 
@@ -13,10 +13,10 @@ import { loadSampleData } from '@/lib/demo/sample-data';
 import { sendBetween } from '@/lib/demo/send-packet';
 import { addUnmanagedSwitch, byPortNames } from '@/lib/demo/unmanaged-switch';
 import { type Guest, type Lab, labUnavailableReason, startLab } from '@/lib/lab';
+import { DEFAULT_LIMITS } from '@/lib/model/limits';
+import type { Settings } from '@/lib/model/settings';
 import { currentRuntime } from '@/lib/runtime';
-import type { Settings } from '@/lib/server/settings';
 import { type OnShutdown, listeningNotice, startServer } from '@/lib/server/start-server';
-import { DEFAULT_LIMITS } from '@/lib/services/limits';
 
 import { addListenOptions, type ListenOptions } from './server-options';
 import { runUntilStopped } from './until-stopped';

@@ -1,7 +1,7 @@
 import { InvalidArgumentError } from 'commander';
 
 import { DEFAULT_DRIVER_ORDER } from '@/lib/binding/registry';
-import { isDistinct } from '@/lib/services/standard';
+import { isDistinct } from '@/lib/model/schemas/standard';
 
 export function parseDriverOrder(typed: string): string[] {
   const names = typed.split(',').map((name) => name.trim());

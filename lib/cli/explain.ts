@@ -1,9 +1,9 @@
 import { Command, Option } from 'commander';
 
+import { readEnds } from '@/lib/explain/ends';
+import type { CheckReply, ExplainReply } from '@/lib/explain/schema';
 import { sentenceText } from '@/lib/policy/describe-rule';
 import { describeSuggestion } from '@/lib/policy/explain/suggest';
-import { readEnds } from '@/lib/services/explain/ends';
-import type { CheckReply, ExplainReply } from '@/lib/services/explain/schema';
 
 import {
   cloudOption,

@@ -1,4 +1,4 @@
-import type { Impact, ImpactCase } from '@/lib/services/impact/schema';
+import type { Impact, ImpactCase } from '@/lib/model/schemas/impact';
 
 import { harmless } from './client';
 

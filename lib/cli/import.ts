@@ -3,12 +3,12 @@ import { createInterface } from 'node:readline/promises';
 import { Command } from 'commander';
 
 import { IMPORT_FORMATS } from '@/lib/formats/import/plan';
-import type { ImportProgress, ImportSummary } from '@/lib/services/import/schema';
+import type { ImportProgress, ImportSummary } from '@/lib/transfer/import/schema';
 import {
   changesAnything,
   describeProgress,
   describeShortfall,
-} from '@/lib/services/import/wording';
+} from '@/lib/transfer/import/wording';
 
 import {
   type ApiClient,

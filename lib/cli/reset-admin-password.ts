@@ -1,11 +1,11 @@
-import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { existsSync } from 'node:fs';
 
 import { Command } from 'commander';
 
+import { resetAdminPassword } from '@/lib/identity';
+import { DEFAULT_LIMITS } from '@/lib/model/limits';
 import { startRuntime } from '@/lib/server/start-runtime';
-import { resetAdminPassword } from '@/lib/services/identity';
-import { DEFAULT_LIMITS } from '@/lib/services/limits';
 
 import { dataOption } from './server-options';
 

@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 
+import { bootstrapAdmin } from '@/lib/identity/bootstrap';
 import { listeningNotice, startServer } from '@/lib/server/start-server';
-import { bootstrapAdmin } from '@/lib/services/identity/bootstrap';
 
 import { addServerOptions, readSettings } from './server-options';
 import { runUntilStopped } from './until-stopped';

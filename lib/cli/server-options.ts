@@ -2,11 +2,11 @@ import path from 'node:path';
 
 import { type Command, InvalidArgumentError, Option } from 'commander';
 
+import { DEFAULT_ACTIVITY_DAYS } from '@/lib/activity/prune';
 import { DEFAULT_DRIVER_ORDER } from '@/lib/binding/registry';
+import { DEFAULT_LIMITS, type Limits } from '@/lib/model/limits';
+import type { OvnSettings, Settings } from '@/lib/model/settings';
 import { parseRemotes } from '@/lib/ovsdb';
-import type { OvnSettings, Settings } from '@/lib/server/settings';
-import { DEFAULT_ACTIVITY_DAYS } from '@/lib/services/activity/prune';
-import { DEFAULT_LIMITS, type Limits } from '@/lib/services/limits';
 
 import { parseDriverOrder } from './driver-option';
 import { addOidcOptions, readOidcSettings } from './oidc-options';

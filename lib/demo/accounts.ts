@@ -1,5 +1,5 @@
 import type { Role } from '@/lib/auth/permissions';
-import type { DemoAccount } from '@/lib/server/settings';
+import type { DemoAccount } from '@/lib/model/settings';
 
 export interface SampleAccount extends DemoAccount {
   project: 'admin' | 'storefront' | 'payments';

@@ -1,6 +1,6 @@
+import { systemActor } from '@/lib/identity/guards';
+import { createHost } from '@/lib/resources/hosts/write';
 import type { Runtime } from '@/lib/runtime';
-import { createHost } from '@/lib/services/hosts/write';
-import { systemActor } from '@/lib/services/identity/guards';
 
 /** Not part of the sample data, so that a demo's older data gets it too. */
 export async function addChassisHost(runtime: Runtime, name: string): Promise<void> {

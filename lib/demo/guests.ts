@@ -1,7 +1,7 @@
-import { coalesce } from '@/lib/enforce/coalesce';
+import { coalesce } from '@/lib/backends/coalesce';
 import type { Guest, GuestOptions, Lab, Listeners } from '@/lib/lab';
+import { agentPlacements } from '@/lib/resources/common/placement';
 import type { Runtime } from '@/lib/runtime';
-import { agentPlacements } from '@/lib/services/hosts/placement';
 
 import { DEMO_HOST } from './ovs-host';
 import { DEMO_SWITCH, RACK_BRIDGE } from './rack';

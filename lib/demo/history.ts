@@ -1,11 +1,11 @@
+import { listActivity } from '@/lib/activity/read';
+import { undoEntry } from '@/lib/activity/undo/undo';
+import { createGuardrail } from '@/lib/analysis/guardrails/write';
 import type { Actor } from '@/lib/auth/permissions';
+import { addAddresses } from '@/lib/resources/address-groups/write';
+import { addPorts } from '@/lib/resources/port-groups/write';
+import { createRule } from '@/lib/resources/rules/create';
 import type { Runtime } from '@/lib/runtime';
-import { listActivity } from '@/lib/services/activity/read';
-import { addAddresses } from '@/lib/services/address-groups/write';
-import { createGuardrail } from '@/lib/services/guardrails/write';
-import { addPorts } from '@/lib/services/port-groups/write';
-import { createRule } from '@/lib/services/rules/create';
-import { undoEntry } from '@/lib/services/undo/undo';
 
 import { DEMO_ACCOUNTS } from './accounts';
 import { port, type SampleRule } from './sample-builder';

@@ -3,14 +3,14 @@ import path from 'node:path';
 import { openHost } from '@/lib/agent';
 import { ChassisAgent } from '@/lib/agent/chassis';
 import { type Link, startLink } from '@/lib/agent/link';
+import { systemActor } from '@/lib/identity/guards';
 import { type Lab, startLab } from '@/lib/lab';
+import type { Write } from '@/lib/model/context';
+import { mapNetwork } from '@/lib/resources/hosts/mappings';
+import { createHost, issueHostToken } from '@/lib/resources/hosts/write';
+import { updateInstance } from '@/lib/resources/instances/write';
 import type { Runtime } from '@/lib/runtime';
-import type { Write } from '@/lib/services/context';
-import { mapNetwork } from '@/lib/services/hosts/mappings';
-import { createHost, issueHostToken } from '@/lib/services/hosts/write';
-import { systemActor } from '@/lib/services/identity/guards';
-import { updateInstance } from '@/lib/services/instances/write';
-import { applyManifests } from '@/lib/services/manifests/apply';
+import { applyManifests } from '@/lib/transfer/manifests/apply';
 
 import { port, type SampleBuilder } from './sample-builder';
 

@@ -1,13 +1,13 @@
 import { type Lab, startLab } from '@/lib/lab';
-import { setRackSwitch } from '@/lib/services/binding/rack-switches';
-import { setWiring } from '@/lib/services/binding/wiring';
-import type { Write } from '@/lib/services/context';
-import { mapNetwork } from '@/lib/services/hosts/mappings';
-import { createHost } from '@/lib/services/hosts/write';
-import { HOST_FIELD, VNIC_FIELD } from '@/lib/services/interfaces/schema';
-import { createInterface } from '@/lib/services/interfaces/write';
-import { PROVIDER } from '@/lib/services/networks/schema';
-import { updateSecurityGroup } from '@/lib/services/security-groups/write';
+import type { Write } from '@/lib/model/context';
+import { HOST_FIELD, VNIC_FIELD } from '@/lib/model/schemas/interfaces';
+import { PROVIDER } from '@/lib/model/schemas/networks';
+import { setRackSwitch } from '@/lib/resources/binding/rack-switches';
+import { setWiring } from '@/lib/resources/binding/wiring';
+import { mapNetwork } from '@/lib/resources/hosts/mappings';
+import { createHost } from '@/lib/resources/hosts/write';
+import { createInterface } from '@/lib/resources/interfaces/write';
+import { updateSecurityGroup } from '@/lib/resources/security-groups/write';
 
 import { DEMO_HOST } from './ovs-host';
 import { port, type SampleBuilder } from './sample-builder';

@@ -1,15 +1,15 @@
+import type { Write } from '@/lib/model/context';
+import { toEntry } from '@/lib/model/schemas/port-group-entries';
+import type { ShareableKind } from '@/lib/model/schemas/shares';
 import { parsePorts } from '@/lib/policy/parse-ports';
-import { createAddressGroup } from '@/lib/services/address-groups/write';
-import type { Write } from '@/lib/services/context';
-import { createInterface } from '@/lib/services/interfaces/write';
-import { createNetwork } from '@/lib/services/networks/write';
-import { toEntry } from '@/lib/services/port-groups/entries';
-import { createPortGroup } from '@/lib/services/port-groups/write';
-import { createRules } from '@/lib/services/rules/create';
-import { createSecurityGroup } from '@/lib/services/security-groups/write';
-import { createShare } from '@/lib/services/shares/write';
-import type { ShareableKind } from '@/lib/services/shares/schema';
-import { createSubnet } from '@/lib/services/subnets/write';
+import { createAddressGroup } from '@/lib/resources/address-groups/write';
+import { createInterface } from '@/lib/resources/interfaces/write';
+import { createNetwork } from '@/lib/resources/networks/write';
+import { createPortGroup } from '@/lib/resources/port-groups/write';
+import { createRules } from '@/lib/resources/rules/create';
+import { createSecurityGroup } from '@/lib/resources/security-groups/write';
+import { createShare } from '@/lib/resources/shares/write';
+import { createSubnet } from '@/lib/resources/subnets/write';
 
 /** An ingress rule; TCP over IPv4 unless it says otherwise. */
 export interface SampleRule {

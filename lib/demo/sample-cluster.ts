@@ -1,7 +1,7 @@
-import { applyToCluster } from '@/lib/services/clusters/apply';
-import { saveBalancer } from '@/lib/services/clusters/forms';
-import { createCluster } from '@/lib/services/clusters/write';
-import type { Write } from '@/lib/services/context';
+import type { Write } from '@/lib/model/context';
+import { applyToCluster } from '@/lib/resources/clusters/apply';
+import { saveBalancer } from '@/lib/resources/clusters/forms';
+import { createCluster } from '@/lib/resources/clusters/write';
 
 import { SampleBuilder } from './sample-builder';
 

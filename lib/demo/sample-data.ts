@@ -1,9 +1,9 @@
+import { grantRole } from '@/lib/identity/assignments';
+import { systemActor } from '@/lib/identity/guards';
+import { createProject } from '@/lib/identity/projects';
+import { createUser } from '@/lib/identity/users';
+import type { Write } from '@/lib/model/context';
 import type { Runtime } from '@/lib/runtime';
-import type { Write } from '@/lib/services/context';
-import { grantRole } from '@/lib/services/identity/assignments';
-import { systemActor } from '@/lib/services/identity/guards';
-import { createProject } from '@/lib/services/identity/projects';
-import { createUser } from '@/lib/services/identity/users';
 
 import { DEMO_ACCOUNTS } from './accounts';
 import { replayHistory } from './history';

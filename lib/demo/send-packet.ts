@@ -1,7 +1,7 @@
 import type { Guest } from '@/lib/lab';
+import { ServiceError } from '@/lib/model/errors';
+import type { GuestPacket, PacketOutcome } from '@/lib/model/settings';
 import { formatAddress, parseAddress } from '@/lib/policy/prefix';
-import type { GuestPacket, PacketOutcome } from '@/lib/server/settings';
-import { ServiceError } from '@/lib/services/errors';
 
 /** A guest can be given these, but a packet to a cloud's metadata service is never sent. */
 const METADATA_ADDRESSES = ['169.254.169.254', 'fd00:ec2::254'];

@@ -1,6 +1,6 @@
 import type { Guest, Lab } from '@/lib/lab';
+import type { GuestPacket } from '@/lib/model/settings';
 import type { Runtime } from '@/lib/runtime';
-import type { GuestPacket } from '@/lib/server/settings';
 
 const SWITCH = 'office';
 

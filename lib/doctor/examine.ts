@@ -1,8 +1,8 @@
+import { globalRow } from '@/lib/backends/ovn/northbound';
 import type { DatabaseFacts, HostFacts } from '@/lib/db/facts';
-import { type DatabaseLocation, ReadOnlyDatabase } from '@/lib/db/onlooker';
+import { type DatabaseLocation, ReadOnlyDatabase } from '@/lib/db/read-only';
 import type { StatusSummary } from '@/lib/db/status-question';
-import { globalRow } from '@/lib/enforce/ovn/northbound';
-import type { OvnSettings } from '@/lib/server/settings';
+import type { OvnSettings } from '@/lib/model/settings';
 
 import { checkAgents } from './agents';
 import { type Check, fault, ok, warning, within } from './check';
@@ -11,11 +11,11 @@ import { checkOvn } from './ovn';
 import { checkStamp } from './stamp';
 import { checkStatuses } from './statuses';
 
-type Subject = DatabaseLocation & { ovn?: OvnSettings };
+type Installation = DatabaseLocation & { ovn?: OvnSettings };
 
 /** Looks at a whole installation and changes nothing. No one wait is longer than `patienceMs`. */
-export async function examine(subject: Subject, patienceMs: number): Promise<Check[]> {
-  const { databaseUrl, dataDir, ovn } = subject;
+export async function examine(installation: Installation, patienceMs: number): Promise<Check[]> {
+  const { databaseUrl, dataDir, ovn } = installation;
   const { checks: ovnChecks = [], northbound: live } = ovn ? await checkOvn(ovn, patienceMs) : {};
   const labels = live && new Map(globalRow(live)?.external_ids);
   const database = new ReadOnlyDatabase({ databaseUrl, dataDir });
@@ -38,7 +38,7 @@ export async function examine(subject: Subject, patienceMs: number): Promise<Che
     const statuses = summary === undefined || isTold ? [] : checkStatuses(summary);
     return [...own, ...ofOvn, ...agents, ...statuses];
   } catch (error) {
-    const mend = remedyFor(subject, database.holderPid);
+    const mend = remedyFor(installation, database.holderPid);
     return [fault('database', (error as Error).message, mend), ...ovnChecks];
   } finally {
     live?.close();
@@ -60,7 +60,7 @@ function withoutOvn({ installation }: DatabaseFacts): Check {
   return warning('OVN', finding, "Give this command the server's --ovn-nb and --ovn-sb.");
 }
 
-function remedyFor({ databaseUrl }: Subject, holderPid: number | undefined): string {
+function remedyFor({ databaseUrl }: Installation, holderPid: number | undefined): string {
   if (holderPid) {
     return `Process ${holderPid} holds the embedded database's lock. Unless it is only busy, restart it.`;
   }

@@ -1,7 +1,8 @@
 import { X509Certificate } from 'node:crypto';
 import { createSecureContext } from 'node:tls';
 
-import { readTls } from '@/lib/enforce/ovn/enforcement';
+import { readTls } from '@/lib/backends/ovn/enforcement';
+import type { OvnSettings } from '@/lib/model/settings';
 import {
   type DatabaseSpec,
   OvsdbClient,
@@ -10,7 +11,6 @@ import {
   parseRemotes,
   type TlsOptions,
 } from '@/lib/ovsdb';
-import type { OvnSettings } from '@/lib/server/settings';
 
 import { type Check, fault, ok, warning, within } from './check';
 

@@ -1,9 +1,9 @@
-import { areReportsOff, REPORTS_OFF, TURN_REPORTS_ON } from '@/lib/enforce/ovn/global-options';
-import { globalRow, NORTHBOUND_TABLES, type NorthboundClient } from '@/lib/enforce/ovn/northbound';
-import { REACH } from '@/lib/enforce/ovn/sequence';
-import { SOUTHBOUND_TABLES } from '@/lib/enforce/ovn/southbound';
+import { areReportsOff, REPORTS_OFF, TURN_REPORTS_ON } from '@/lib/backends/ovn/global-options';
+import { globalRow, NORTHBOUND_TABLES, type NorthboundClient } from '@/lib/backends/ovn/northbound';
+import { REACH } from '@/lib/backends/ovn/sequence';
+import { SOUTHBOUND_TABLES } from '@/lib/backends/ovn/southbound';
+import type { OvnSettings } from '@/lib/model/settings';
 import type { OvsdbClient } from '@/lib/ovsdb';
-import type { OvnSettings } from '@/lib/server/settings';
 
 import { type Check, comesTrue, fault, ok, warning } from './check';
 import { checkConnection, checkTlsFiles } from './ovn-connection';

@@ -1,9 +1,9 @@
+import { isInHistory } from '@/lib/backends/history';
+import { otherInstallations, strangersIn } from '@/lib/backends/ovn/neighbours';
+import { globalRow, type LiveRows } from '@/lib/backends/ovn/northbound';
+import { readStamp } from '@/lib/backends/ovn/stamp';
 import type { DatabaseFacts } from '@/lib/db/facts';
-import { isInHistory } from '@/lib/enforce/history';
-import { otherInstallations, strangersIn } from '@/lib/enforce/ovn/neighbours';
-import { globalRow, type LiveRows } from '@/lib/enforce/ovn/northbound';
-import { readStamp } from '@/lib/enforce/ovn/stamp';
-import type { OvnSettings } from '@/lib/server/settings';
+import type { OvnSettings } from '@/lib/model/settings';
 
 import { type Check, comesTrue, fault, ok, warning } from './check';
 

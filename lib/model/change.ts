@@ -1,10 +1,10 @@
 import { type Actor, isOperator } from '@/lib/auth/permissions';
 import type { ObjectKey } from '@/lib/compile/object-key';
 import type { Surroundings } from '@/lib/compile/ovn/owners/surroundings';
-import type { Enforced } from '@/lib/services/subject';
 
 import { KINDS, type KindStates, type ObjectKind } from './kinds';
 import type { KindDescriptor, Transition } from './kinds/descriptor';
+import type { Subject } from './subject';
 
 /** What an impact must know of a port that is adopted, accepted or released. It is not logged. */
 export interface Handover {
@@ -37,7 +37,7 @@ export function keysOf<Kind extends ObjectKind>(change: Change<Kind>): ObjectKey
 }
 
 /** The objects whose statuses together say how far a write has reached the switches. */
-export function subjectsOfChanges(actor: Actor, changes: readonly Change[]): Enforced[] {
+export function subjectsOfChanges(actor: Actor, changes: readonly Change[]): Subject[] {
   const gone = new Set(changes.flatMap(({ id, after }) => (after ? [] : id)));
   const subjects = changes
     .filter(({ projectId }) => isOperator(actor) || projectId === actor.projectId)

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 
-import { formatEntry } from '@/lib/services/port-groups/entries';
-import type { PortEntry } from '@/lib/services/port-groups/schema';
+import { formatEntry } from './schemas/port-group-entries';
+import type { PortEntry } from './schemas/port-groups';
 
 /** An object as the log keeps it: as the API showed it then. */
 export type Snapshot = Readonly<Record<string, unknown>>;

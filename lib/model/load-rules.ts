@@ -3,10 +3,10 @@ import { anyOf, kysely } from '@/lib/db/query';
 import { groupBy } from '@/lib/policy/group-by';
 import type { PortRange } from '@/lib/policy/port-set';
 import { type Rule, toRule } from '@/lib/policy/rule';
-import { Pace } from '@/lib/services/pace';
-import { toRange } from '@/lib/services/port-groups/entries';
 
 import { selectAffected } from './affected-by';
+import { Pace } from './pace';
+import { toRange } from './schemas/port-group-entries';
 
 /** A rule's meaning, with what is kept beside it. */
 export interface PolicyRule extends Rule {

@@ -2,7 +2,8 @@ import type { Db } from '@/lib/db/database';
 import { anyOf, arrayOf, kysely } from '@/lib/db/query';
 import type { Names } from '@/lib/policy/describe-rule';
 import { nameOf } from '@/lib/policy/name-of';
-import { EVERYONE } from '@/lib/services/access';
+
+import { EVERYONE } from './access';
 
 export interface NamedObject {
   name: string;

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 
-import { bodyTooLarge } from '@/lib/services/limits';
+import { bodyTooLarge } from '@/lib/model/limits';
 
 import type { RequestListener } from './http';
 

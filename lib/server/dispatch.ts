@@ -4,6 +4,7 @@ import { getRequestListener } from '@hono/node-server';
 
 import { type Caller, createApi } from '@/lib/api/router';
 import { ROUTES } from '@/lib/api/routes';
+import type { Settings } from '@/lib/model/settings';
 import { type Runtime, withRequestRuntime } from '@/lib/runtime';
 
 import { clientAddress } from './client-address';
@@ -12,7 +13,6 @@ import type { RequestListener } from './http';
 import { pageNamer } from './page-routes';
 import { traceRequest } from './request-log';
 import { commonHeaders, pagePolicy } from './security-headers';
-import type { Settings } from './settings';
 
 const API_PATH = /^\/(v2\.0|v3|api\/v1|api\/openapi\.json|healthz|readyz|metrics)(\/|\?|$)/;
 

@@ -1,8 +1,8 @@
 import type { Logger } from 'pino';
 
-import { coalesce } from '@/lib/enforce/coalesce';
-import { EXPIRY, nextExpiries, removeExpiredRules } from '@/lib/services/rules/expiry';
-import type { Store } from '@/lib/services/store-types';
+import { coalesce } from '@/lib/backends/coalesce';
+import { EXPIRY, nextExpiries, removeExpiredRules } from '@/lib/resources/rules/expiry';
+import type { Store } from '@/lib/write/types';
 
 /**
  * A timer overflows after 24 days, and knows nothing of a clock that is set or a machine that is

@@ -4,8 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 
 import { AGENT_PATHS } from '@/lib/formats/agent-protocol';
-
-import type { Settings } from './settings';
+import type { Settings } from '@/lib/model/settings';
 
 export type RequestListener = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 

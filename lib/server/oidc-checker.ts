@@ -1,13 +1,13 @@
 import type { OidcSettings } from '@/lib/auth/oidc-claims';
 import { OidcClient } from '@/lib/auth/oidc-client';
-import { coalesce } from '@/lib/enforce/coalesce';
+import { coalesce } from '@/lib/backends/coalesce';
 import {
   type CheckContext,
   checkWithProvider,
   claimCheck,
   isCheckDue,
   lapseMappedRoles,
-} from '@/lib/services/identity/oidc-checks';
+} from '@/lib/identity/oidc-checks';
 
 const EVERY_MS = 60_000;
 const CHECKS_AT_ONCE = 4;

@@ -2,7 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 
 import type { Logger } from 'pino';
 
-import { outageBehind } from '@/lib/services/outage';
+import { outageBehind } from '@/lib/model/outage';
 
 import { createLog, describeError } from './log';
 

@@ -1,9 +1,9 @@
 import type { Logger } from 'pino';
 
+import { pruneActivity } from '@/lib/activity/prune';
+import { pruneEpochs } from '@/lib/backends/prune-epochs';
 import type { Db } from '@/lib/db/database';
-import { pruneEpochs } from '@/lib/enforce/prune-epochs';
-import { pruneActivity } from '@/lib/services/activity/prune';
-import { sweepExpired } from '@/lib/services/identity/failed-sign-ins';
+import { sweepExpired } from '@/lib/identity/failed-sign-ins';
 
 const FIRST_AFTER_MS = 60_000;
 const EVERY_MS = 60 * 60_000;

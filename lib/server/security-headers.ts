@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 
-import type { Settings } from './settings';
+import type { Settings } from '@/lib/model/settings';
 
 const YEAR_SECONDS = 365 * 24 * 60 * 60;
 

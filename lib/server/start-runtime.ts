@@ -1,23 +1,23 @@
+import { agentTracer } from '@/lib/backends/agent/tracer';
+import { closeLastTerm } from '@/lib/backends/history';
+import { ovnTracer } from '@/lib/backends/ovn/tracer';
+import { startEnforcement } from '@/lib/backends/start';
 import { DEFAULT_DRIVER_ORDER } from '@/lib/binding/registry';
 import { openDatabase } from '@/lib/db/database';
-import { closeLastTerm } from '@/lib/enforce/history';
-import { startEnforcement } from '@/lib/enforce/start';
-import { agentTracer } from '@/lib/enforce/director/tracer';
-import { ovnTracer } from '@/lib/enforce/ovn/tracer';
+import type { Settings } from '@/lib/model/settings';
 import type { Runtime } from '@/lib/runtime';
+import { createMetrics } from '@/lib/runtime/metrics';
+import { ReadinessCheck } from '@/lib/runtime/readiness';
+import { StatusWatch } from '@/lib/runtime/status-watch';
+import { createStore } from '@/lib/write/store';
+import { inFairTurns } from '@/lib/write/turns';
 
-import { ExpiryTimer, removeDueRules } from './expiry-timer';
 import { AnalysisPool } from './analyses/pool';
+import { ExpiryTimer, removeDueRules } from './expiry-timer';
 import { JobRunner } from './jobs/runner';
-import { createMetrics } from './metrics';
 import { OidcChecker } from './oidc-checker';
 import { OutageLog } from './outage-log';
 import { Pruner } from './pruner';
-import { ReadinessCheck } from './readiness';
-import type { Settings } from './settings';
-import { StatusWatch } from './status-watch';
-import { createStore } from './store';
-import { inFairTurns } from './turns';
 import { followWithdrawals } from './withdrawals';
 
 export interface StartedRuntime extends Runtime {

@@ -1,13 +1,13 @@
 import { setFlagsFromString } from 'node:v8';
 
+import { cookieKey } from '@/lib/identity/cookie-key';
+import type { Settings } from '@/lib/model/settings';
 import { publishRuntime, type Runtime } from '@/lib/runtime';
-import { cookieKey } from '@/lib/services/identity/cookie-key';
 
 import { withinBodyLimit } from './body-limit';
 import { dispatch } from './dispatch';
 import { listen } from './http';
 import { startPanel } from './panel';
-import type { Settings } from './settings';
 import { startRuntime } from './start-runtime';
 
 /** Registers a step of the shutdown. Steps run in reverse order. */

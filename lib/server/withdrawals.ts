@@ -1,10 +1,10 @@
 import type { Logger } from 'pino';
 
-import { coalesce } from '@/lib/enforce/coalesce';
-import type { RunningEnforcement } from '@/lib/enforce/types';
-import { setWithdrawn } from '@/lib/services/adoption/withdrawal';
-import { systemActor } from '@/lib/services/identity/guards';
-import type { Store } from '@/lib/services/store-types';
+import { coalesce } from '@/lib/backends/coalesce';
+import type { RunningEnforcement } from '@/lib/backends/types';
+import { systemActor } from '@/lib/identity/guards';
+import { setWithdrawn } from '@/lib/resources/adoption/withdrawal';
+import type { Store } from '@/lib/write/types';
 
 const RETRY_MS = 2000;
 

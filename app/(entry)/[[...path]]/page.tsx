@@ -1,11 +1,11 @@
 import { notFound, redirect } from 'next/navigation';
 
-import { currentUrl } from '@/app/_lib/client';
-import { requireSession } from '@/app/_lib/session';
-import { destinationOf } from '@/components/shell/destinations';
+import { destinationOf } from '@/components/links/destinations';
 import { inProject } from '@/lib/auth/project-url';
+import { currentUrl } from '@/lib/panel/client';
+import { requireSession } from '@/lib/panel/session';
 import { currentRuntime } from '@/lib/runtime';
-import { projectForLink } from '@/lib/services/views/link-project';
+import { projectForLink } from '@/lib/views/link-project';
 
 /** Sends a link that names no project, such as `/` or `/networks/ID`, on to one that does. */
 export default async function LinkWithoutProject(): Promise<never> {

@@ -2,16 +2,16 @@ import type { Metadata } from 'next';
 import { redirect } from 'next/navigation';
 import type { ReactNode } from 'react';
 
-import type { ListPageProps } from '@/app/_lib/load-page';
-import { returnPath } from '@/app/_lib/return-path';
-import { currentSession } from '@/app/_lib/session';
-import { refusalText } from '@/app/_lib/sign-in-refusals';
 import { SignInArt } from '@/components/identity/sign-in-art';
 import { DemoAccounts, OidcButton, PasswordForm } from '@/components/identity/sign-in-forms';
 import { Wordmark } from '@/components/shell/logo';
 import { Notice } from '@/components/ui/notice';
+import { firstParam } from '@/lib/model/table-query';
+import type { ListPageProps } from '@/lib/panel/load-page';
+import { returnPath } from '@/lib/panel/return-path';
+import { currentSession } from '@/lib/panel/session';
+import { refusalText } from '@/lib/panel/sign-in-refusals';
 import { currentRuntime } from '@/lib/runtime';
-import { firstParam } from '@/lib/services/views/table-query';
 
 export const metadata: Metadata = { title: 'Sign in' };
 

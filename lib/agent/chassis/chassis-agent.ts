@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 
-import { Listeners } from '@/lib/enforce/listeners';
+import { Listeners } from '@/lib/backends/listeners';
 import type { ChassisOrders, ChassisReport, PortReport } from '@/lib/formats/chassis-protocol';
 
 import { BridgeTools, defaultRunDir } from '../switch/tools';

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 
-import { coalesce } from '@/lib/enforce/coalesce';
+import { coalesce } from '@/lib/backends/coalesce';
 
 /** Keeps a program that fights over our flows from taking a whole core. */
 const SHORTEST_GAP_MS = 20;

@@ -1,4 +1,4 @@
-import { coalesce } from '@/lib/enforce/coalesce';
+import { coalesce } from '@/lib/backends/coalesce';
 import {
   AGENT_PATHS,
   type HostObject,

@@ -1,4 +1,4 @@
-import { coalesce } from '@/lib/enforce/coalesce';
+import { coalesce } from '@/lib/backends/coalesce';
 
 import type { LocalHost } from '../host';
 import type { Outcome } from '../reconciler';

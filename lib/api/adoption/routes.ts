@@ -1,15 +1,15 @@
 import { z } from 'zod';
 
-import { listAdoptions, listUnmanaged } from '@/lib/services/adoption/read';
 import {
   acceptInput,
   adoptInput,
   adoptionOutput,
   portOutput,
   releaseInput,
-} from '@/lib/services/adoption/schema';
-import { acceptPort, adoptPorts, releasePorts } from '@/lib/services/adoption/write';
-import { interfaceOutput } from '@/lib/services/interfaces/schema';
+} from '@/lib/model/schemas/adoption';
+import { interfaceOutput } from '@/lib/model/schemas/interfaces';
+import { listAdoptions, listUnmanaged } from '@/lib/resources/adoption/read';
+import { acceptPort, adoptPorts, releasePorts } from '@/lib/resources/adoption/write';
 
 import { withDryRun } from '../neutron/dry-run';
 import type { Call, Route } from '../route';

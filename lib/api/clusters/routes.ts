@@ -1,9 +1,12 @@
 import { z } from 'zod';
 
 import { balancerForm } from '@/lib/balancers/form';
-import { deleteBalancer, saveBalancer } from '@/lib/services/clusters/forms';
-import { getPortUse, listNeededPorts, neededPort, portUse } from '@/lib/services/clusters/ports';
-import { getCluster, listBalancers, listClusters } from '@/lib/services/clusters/read';
+import type { Write } from '@/lib/model/context';
+import { impactOutput } from '@/lib/model/schemas/impact';
+import { flag, validate } from '@/lib/model/validate';
+import { deleteBalancer, saveBalancer } from '@/lib/resources/clusters/forms';
+import { getPortUse, listNeededPorts, neededPort, portUse } from '@/lib/resources/clusters/ports';
+import { getCluster, listBalancers, listClusters } from '@/lib/resources/clusters/read';
 import {
   applyInput,
   applyReport,
@@ -11,11 +14,8 @@ import {
   clusterCreate,
   clusterOutput,
   clusterUpdate,
-} from '@/lib/services/clusters/schema';
-import { createCluster, deleteCluster, updateCluster } from '@/lib/services/clusters/write';
-import type { Write } from '@/lib/services/context';
-import { impactOutput } from '@/lib/services/impact/schema';
-import { flag, validate } from '@/lib/services/validate';
+} from '@/lib/resources/clusters/schema';
+import { createCluster, deleteCluster, updateCluster } from '@/lib/resources/clusters/write';
 
 import { targetOf, unwrap } from '../neutron/request';
 import { singleValues } from '../panel/single-values';

@@ -5,7 +5,7 @@ import {
   type Standing,
   standing,
 } from '@/lib/formats/agent-protocol';
-import { validate } from '@/lib/services/validate';
+import { validate } from '@/lib/model/validate';
 
 import type { PublicCall, Route } from '../route';
 

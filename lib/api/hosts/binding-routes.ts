@@ -1,15 +1,15 @@
 import { z } from 'zod';
 
-import { listMachines, machineOutput } from '@/lib/services/binding/machines';
-import { removeRackSwitch, setRackSwitch } from '@/lib/services/binding/rack-switches';
-import { bindingOutput, getBinding } from '@/lib/services/binding/read';
 import {
   rackSwitchInput,
   rackSwitchOutput,
   wiringInput,
   wiringOutput,
-} from '@/lib/services/binding/schema';
-import { setWiring } from '@/lib/services/binding/wiring';
+} from '@/lib/model/schemas/binding';
+import { removeRackSwitch, setRackSwitch } from '@/lib/resources/binding/rack-switches';
+import { setWiring } from '@/lib/resources/binding/wiring';
+import { bindingOutput, getBinding } from '@/lib/resources/interfaces/read-binding';
+import { listMachines, machineOutput } from '@/lib/views/machines';
 
 import type { Call, Route } from '../route';
 

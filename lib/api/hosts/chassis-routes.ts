@@ -1,8 +1,8 @@
 import { z } from 'zod';
 
-import { authorize } from '@/lib/services/access';
-import { retireChassis } from '@/lib/services/hosts/retire-chassis';
-import { chassisOutput, listChassis } from '@/lib/services/views/chassis';
+import { authorize } from '@/lib/model/access';
+import { retireChassis } from '@/lib/resources/hosts/retire-chassis';
+import { chassisOutput, listChassis } from '@/lib/views/chassis';
 
 import type { Call, Route } from '../route';
 

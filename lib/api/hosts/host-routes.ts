@@ -1,16 +1,21 @@
 import { z } from 'zod';
 
-import { mapNetwork, unmapNetwork } from '@/lib/services/hosts/mappings';
-import { getHost, listHosts } from '@/lib/services/hosts/read';
-import { enrolmentOutput, hostCreate, hostOutput, mappingInput } from '@/lib/services/hosts/schema';
-import { releaseTap } from '@/lib/services/hosts/shut-taps';
+import { mapNetwork, unmapNetwork } from '@/lib/resources/hosts/mappings';
+import { getHost, listHosts } from '@/lib/resources/hosts/read';
+import {
+  enrolmentOutput,
+  hostCreate,
+  hostOutput,
+  mappingInput,
+} from '@/lib/resources/hosts/schema';
 import {
   createHost,
   deleteHost,
   issueHostToken,
   revokeHostToken,
-} from '@/lib/services/hosts/write';
-import { agentOutput, withAgents } from '@/lib/services/views/hosts';
+} from '@/lib/resources/hosts/write';
+import { releaseTap } from '@/lib/runtime/release-tap';
+import { agentOutput, withAgents } from '@/lib/views/hosts';
 
 import type { Call, Route } from '../route';
 

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 
-import { appliedOutput, applyInput, differenceOutput } from '@/lib/services/manifests/schema';
-import { getPortSecurity, listPortSecurities } from '@/lib/services/port-security/read';
-import { deletePortSecurities } from '@/lib/services/port-security/write';
-import { hostStatusOutput, withHostStatus } from '@/lib/services/views/port-security';
+import { appliedOutput, applyInput, differenceOutput } from '@/lib/model/schemas/manifests';
+import { getPortSecurity, listPortSecurities } from '@/lib/resources/port-security/read';
+import { deletePortSecurities } from '@/lib/resources/port-security/write';
+import { hostStatusOutput, withHostStatus } from '@/lib/views/port-security';
 
 import { statusOutput } from '../panel/status-routes';
 import type { Call, Route } from '../route';

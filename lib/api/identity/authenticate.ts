@@ -1,11 +1,11 @@
 import type { Actor } from '@/lib/auth/permissions';
 import { PROJECT_PARAM } from '@/lib/auth/project-url';
-import { sessionSecretFrom } from '@/lib/auth/session-cookie';
+import { sessionSecretFrom } from '@/lib/identity/session-cookie';
+import { NO_ROLE_IN_PROJECT, sessionActorIn } from '@/lib/identity/session-project';
+import { findSession } from '@/lib/identity/sessions';
+import { findToken } from '@/lib/identity/tokens';
+import { fieldError, ServiceError } from '@/lib/model/errors';
 import type { Runtime } from '@/lib/runtime';
-import { fieldError, ServiceError } from '@/lib/services/errors';
-import { NO_ROLE_IN_PROJECT, sessionActorIn } from '@/lib/services/identity/session-project';
-import { findSession } from '@/lib/services/identity/sessions';
-import { findToken } from '@/lib/services/identity/tokens';
 
 /** Other sites can make a browser send its cookie: allow it only for calls that change nothing. */
 export async function authenticate(

@@ -2,15 +2,15 @@ import { z } from 'zod';
 
 import type { Call, PublicCall, Route } from '@/lib/api/route';
 import { impliedRoles } from '@/lib/auth/roles';
-import { ServiceError } from '@/lib/services/errors';
 import {
   createCredential,
   type Credential,
   deleteCredential,
   getCredential,
   listCredentials,
-} from '@/lib/services/identity';
-import { credentialInput } from '@/lib/services/identity/schemas';
+} from '@/lib/identity';
+import { credentialInput } from '@/lib/identity/schemas';
+import { ServiceError } from '@/lib/model/errors';
 
 import {
   keystoneTime,

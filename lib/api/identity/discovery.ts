@@ -1,8 +1,8 @@
 import { z } from 'zod';
 
 import type { Call, PublicCall, Route } from '@/lib/api/route';
-import { ServiceError } from '@/lib/services/errors';
-import { DEFAULT_DOMAIN } from '@/lib/services/identity/schemas';
+import { DEFAULT_DOMAIN } from '@/lib/identity/schemas';
+import { ServiceError } from '@/lib/model/errors';
 
 import { linksTo, listOf, listReply, NAME_QUERY, named, selfLink } from './wire';
 

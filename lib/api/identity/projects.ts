@@ -9,8 +9,8 @@ import {
   listProjectsOfUser,
   type Project,
   updateProject,
-} from '@/lib/services/identity';
-import { DEFAULT_DOMAIN, projectChanges, projectInput } from '@/lib/services/identity/schemas';
+} from '@/lib/identity';
+import { DEFAULT_DOMAIN, projectChanges, projectInput } from '@/lib/identity/schemas';
 
 import {
   inAskedDomain,

@@ -3,15 +3,10 @@ import { z } from 'zod';
 import type { Call, PublicCall, Route } from '@/lib/api/route';
 import { type Role, ROLES } from '@/lib/auth/permissions';
 import { isRole, ROLE_SUMMARIES } from '@/lib/auth/roles';
-import { ServiceError } from '@/lib/services/errors';
-import {
-  grantRole,
-  listAssignments,
-  revokeRole,
-  type RoleAssignment,
-} from '@/lib/services/identity';
-import { type AssignmentKey, assignmentNotFound } from '@/lib/services/identity/assignments';
-import { DEFAULT_DOMAIN } from '@/lib/services/identity/schemas';
+import { grantRole, listAssignments, revokeRole, type RoleAssignment } from '@/lib/identity';
+import { type AssignmentKey, assignmentNotFound } from '@/lib/identity/assignments';
+import { DEFAULT_DOMAIN } from '@/lib/identity/schemas';
+import { ServiceError } from '@/lib/model/errors';
 
 import {
   linksTo,

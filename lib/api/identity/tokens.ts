@@ -2,17 +2,17 @@ import { z } from 'zod';
 
 import type { PublicCall, Route } from '@/lib/api/route';
 import { impliedRoles } from '@/lib/auth/roles';
-import { noteActor } from '@/lib/runtime';
-import { ServiceError } from '@/lib/services/errors';
-import { issueToken } from '@/lib/services/identity/issue-token';
-import { DEFAULT_DOMAIN, tokenRequest } from '@/lib/services/identity/schemas';
+import { issueToken } from '@/lib/identity/issue-token';
+import { DEFAULT_DOMAIN, tokenRequest } from '@/lib/identity/schemas';
 import {
   findToken,
   inspectToken,
   listTokenProjects,
   revokeToken,
   type Token,
-} from '@/lib/services/identity/tokens';
+} from '@/lib/identity/tokens';
+import { ServiceError } from '@/lib/model/errors';
+import { noteActor } from '@/lib/runtime';
 
 import { catalog, serviceReply } from './discovery';
 import { projectReply, showProject } from './projects';

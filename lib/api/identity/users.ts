@@ -1,7 +1,6 @@
 import { z } from 'zod';
 
 import type { Call, PublicCall, Route } from '@/lib/api/route';
-import { ServiceError } from '@/lib/services/errors';
 import {
   changeOwnPassword,
   createUser,
@@ -12,13 +11,9 @@ import {
   prepareUserChanges,
   updateUser,
   type User,
-} from '@/lib/services/identity';
-import {
-  DEFAULT_DOMAIN,
-  passwordChange,
-  userChanges,
-  userInput,
-} from '@/lib/services/identity/schemas';
+} from '@/lib/identity';
+import { DEFAULT_DOMAIN, passwordChange, userChanges, userInput } from '@/lib/identity/schemas';
+import { ServiceError } from '@/lib/model/errors';
 
 import {
   inAskedDomain,

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
 import type { PublicCall } from '@/lib/api/route';
-import { flag, text, validate } from '@/lib/services/validate';
+import { flag, text, validate } from '@/lib/model/validate';
 
 export const selfLink = z.object({ self: z.string() });
 export const named = z.object({ id: z.string(), name: z.string() });

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 
+import { fieldError, ServiceError } from '@/lib/model/errors';
 import { quoted } from '@/lib/policy/parsed';
-import { listMachines } from '@/lib/services/binding/machines';
-import { fieldError, ServiceError } from '@/lib/services/errors';
+import { listMachines } from '@/lib/views/machines';
 
 import type { Call, Route } from '../route';
 import { pickFields } from './reply';

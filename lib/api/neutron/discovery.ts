@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
+import { ServiceError } from '@/lib/model/errors';
 import { quoted } from '@/lib/policy/parsed';
-import { ServiceError } from '@/lib/services/errors';
 
 import type { Route } from '../route';
 import type { Resource } from './resource';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 
+import { fieldError } from '@/lib/model/errors';
+import { type Impact, impactOutput } from '@/lib/model/schemas/impact';
 import { quoted } from '@/lib/policy/parsed';
 import type { Runtime } from '@/lib/runtime';
-import { fieldError } from '@/lib/services/errors';
-import { type Impact, impactOutput } from '@/lib/services/impact/schema';
 
 import type { Route } from '../route';
 

@@ -1,44 +1,44 @@
-import { quoted } from '@/lib/policy/parsed';
-import {
-  addressGroupListing,
-  getAddressGroup,
-  listAddressGroups,
-} from '@/lib/services/address-groups/read';
+import { fieldError, isServiceError, ServiceError } from '@/lib/model/errors';
 import {
   addressEntries,
   addressGroupCreate,
   addressGroupOutput,
   addressGroupUpdate,
-} from '@/lib/services/address-groups/schema';
-import * as addressGroups from '@/lib/services/address-groups/write';
-import { fieldError, isServiceError, ServiceError } from '@/lib/services/errors';
-import { getPortGroup, listPortGroups, portGroupListing } from '@/lib/services/port-groups/read';
+} from '@/lib/model/schemas/address-groups';
 import {
   portEntries,
   portGroupCreate,
   portGroupOutput,
   portGroupUpdate,
-} from '@/lib/services/port-groups/schema';
-import * as portGroups from '@/lib/services/port-groups/write';
-import { deleteRule, updateRule } from '@/lib/services/rules/change';
-import { createRule, createRules } from '@/lib/services/rules/create';
-import { getRule, listRules, ruleListing } from '@/lib/services/rules/read';
-import { ruleCreate, ruleOutput, ruleUpdate } from '@/lib/services/rules/schema';
-import {
-  getSecurityGroup,
-  listSecurityGroups,
-  securityGroupListing,
-} from '@/lib/services/security-groups/read';
+} from '@/lib/model/schemas/port-groups';
+import { ruleCreate, ruleOutput, ruleUpdate } from '@/lib/model/schemas/rules';
 import {
   securityGroupCreate,
   securityGroupOutput,
   securityGroupUpdate,
-} from '@/lib/services/security-groups/schema';
-import * as securityGroups from '@/lib/services/security-groups/write';
-import { getShare, listShares, shareListing } from '@/lib/services/shares/read';
-import { shareCreate, shareOutput, shareUpdate } from '@/lib/services/shares/schema';
-import { createShare, deleteShare, updateShare } from '@/lib/services/shares/write';
-import { validate } from '@/lib/services/validate';
+} from '@/lib/model/schemas/security-groups';
+import { shareCreate, shareOutput, shareUpdate } from '@/lib/model/schemas/shares';
+import { validate } from '@/lib/model/validate';
+import { quoted } from '@/lib/policy/parsed';
+import {
+  addressGroupListing,
+  getAddressGroup,
+  listAddressGroups,
+} from '@/lib/resources/address-groups/read';
+import * as addressGroups from '@/lib/resources/address-groups/write';
+import { getPortGroup, listPortGroups, portGroupListing } from '@/lib/resources/port-groups/read';
+import * as portGroups from '@/lib/resources/port-groups/write';
+import { deleteRule, updateRule } from '@/lib/resources/rules/change';
+import { createRule, createRules } from '@/lib/resources/rules/create';
+import { getRule, listRules, ruleListing } from '@/lib/resources/rules/read';
+import {
+  getSecurityGroup,
+  listSecurityGroups,
+  securityGroupListing,
+} from '@/lib/resources/security-groups/read';
+import * as securityGroups from '@/lib/resources/security-groups/write';
+import { getShare, listShares, shareListing } from '@/lib/resources/shares/read';
+import { createShare, deleteShare, updateShare } from '@/lib/resources/shares/write';
 
 import type { Resource } from './resource';
 import { groupsForStockClients, rulesForStockClients } from './stock-clients';

@@ -1,18 +1,18 @@
-import { withHost, withHosts } from '@/lib/services/interfaces/host';
-import { getInterface, interfaceListing, listInterfaces } from '@/lib/services/interfaces/read';
+import { interfaceCreate, interfaceOutput, interfaceUpdate } from '@/lib/model/schemas/interfaces';
+import { networkCreate, networkOutput, networkUpdate } from '@/lib/model/schemas/networks';
+import { subnetCreate, subnetOutput, subnetUpdate } from '@/lib/model/schemas/subnets';
+import { withHost, withHosts } from '@/lib/resources/interfaces/host';
+import { getInterface, interfaceListing, listInterfaces } from '@/lib/resources/interfaces/read';
 import {
-  interfaceCreate,
-  interfaceOutput,
-  interfaceUpdate,
-} from '@/lib/services/interfaces/schema';
-import { createInterface, deleteInterface, updateInterface } from '@/lib/services/interfaces/write';
-import { withProvider, withProviders } from '@/lib/services/networks/provider';
-import { getNetwork, listNetworks, networkListing } from '@/lib/services/networks/read';
-import { networkCreate, networkOutput, networkUpdate } from '@/lib/services/networks/schema';
-import { createNetwork, deleteNetwork, updateNetwork } from '@/lib/services/networks/write';
-import { getSubnet, listSubnets, subnetListing } from '@/lib/services/subnets/read';
-import { subnetCreate, subnetOutput, subnetUpdate } from '@/lib/services/subnets/schema';
-import { createSubnet, deleteSubnet, updateSubnet } from '@/lib/services/subnets/write';
+  createInterface,
+  deleteInterface,
+  updateInterface,
+} from '@/lib/resources/interfaces/write';
+import { withProvider, withProviders } from '@/lib/resources/networks/provider';
+import { getNetwork, listNetworks, networkListing } from '@/lib/resources/networks/read';
+import { createNetwork, deleteNetwork, updateNetwork } from '@/lib/resources/networks/write';
+import { getSubnet, listSubnets, subnetListing } from '@/lib/resources/subnets/read';
+import { createSubnet, deleteSubnet, updateSubnet } from '@/lib/resources/subnets/write';
 
 import type { Resource } from './resource';
 

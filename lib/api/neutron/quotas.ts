@@ -9,7 +9,7 @@ import {
   quotaUpdate,
   resetQuota,
   updateQuota,
-} from '@/lib/services/quotas/quotas';
+} from '@/lib/resources/common/quotas';
 
 import type { Call, Route } from '../route';
 import { unwrap } from './request';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-import type { ListQuery } from '@/lib/services/listing';
+import type { ListQuery } from '@/lib/resources/common/listing';
 
 import type { Call } from '../route';
 

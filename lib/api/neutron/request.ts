@@ -1,7 +1,7 @@
+import type { Target } from '@/lib/model/context';
+import { fieldError, ServiceError } from '@/lib/model/errors';
 import { quoted } from '@/lib/policy/parsed';
-import type { Target } from '@/lib/services/context';
-import { fieldError, ServiceError } from '@/lib/services/errors';
-import type { ListQuery } from '@/lib/services/listing';
+import type { ListQuery } from '@/lib/resources/common/listing';
 
 import type { Call } from '../route';
 

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 
-import { eachItem } from '@/lib/services/bulk';
-import type { Read, Target, Write } from '@/lib/services/context';
-import { fieldError } from '@/lib/services/errors';
-import type { Listing, ListQuery, Page } from '@/lib/services/listing';
-import type { TaggableKind } from '@/lib/services/tags';
-import { checkLimit } from '@/lib/services/validate';
+import type { Read, Target, Write } from '@/lib/model/context';
+import { fieldError } from '@/lib/model/errors';
+import { checkLimit } from '@/lib/model/validate';
+import { eachItem } from '@/lib/resources/common/bulk';
+import type { Listing, ListQuery, Page } from '@/lib/resources/common/listing';
+import type { TaggableKind } from '@/lib/resources/tags';
 
 import type { Call, Route } from '../route';
 import { links, pageLinks, pickFields } from './reply';

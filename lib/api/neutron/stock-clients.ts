@@ -1,14 +1,14 @@
 // What the clients of stock Neutron get in place of what they would misread.
-import type { Read } from '@/lib/services/context';
-import { ServiceError } from '@/lib/services/errors';
-import { findRange, getRange } from '@/lib/services/rules/ranges/find';
-import { withRanges } from '@/lib/services/rules/ranges/groups';
-import { listRanges } from '@/lib/services/rules/ranges/list';
-import { createBesideRanges, deleteRange, updateRange } from '@/lib/services/rules/ranges/write';
-import type { SecurityGroupRule } from '@/lib/services/rules/schema';
-import { getSecurityGroup, listSecurityGroups } from '@/lib/services/security-groups/read';
-import type { SecurityGroup } from '@/lib/services/security-groups/schema';
-import { updateSecurityGroup } from '@/lib/services/security-groups/write';
+import type { Read } from '@/lib/model/context';
+import { ServiceError } from '@/lib/model/errors';
+import type { SecurityGroupRule } from '@/lib/model/schemas/rules';
+import type { SecurityGroup } from '@/lib/model/schemas/security-groups';
+import { findRange, getRange } from '@/lib/resources/rules/ranges/find';
+import { withRanges } from '@/lib/resources/rules/ranges/groups';
+import { listRanges } from '@/lib/resources/rules/ranges/list';
+import { createBesideRanges, deleteRange, updateRange } from '@/lib/resources/rules/ranges/write';
+import { getSecurityGroup, listSecurityGroups } from '@/lib/resources/security-groups/read';
+import { updateSecurityGroup } from '@/lib/resources/security-groups/write';
 
 import type { Call } from '../route';
 import { hasKey } from './request';

@@ -1,4 +1,4 @@
-import type { Read, Target, Write } from '@/lib/services/context';
+import type { Read, Target, Write } from '@/lib/model/context';
 import {
   addTag,
   getTags,
@@ -7,7 +7,7 @@ import {
   setTags,
   type TaggableKind,
   tagsInput,
-} from '@/lib/services/tags';
+} from '@/lib/resources/tags';
 
 import type { Call, Route } from '../route';
 import { targetOf } from './request';

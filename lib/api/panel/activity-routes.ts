@@ -1,10 +1,10 @@
 import { z } from 'zod';
 
+import { getEntry, listActivity } from '@/lib/activity/read';
+import { activityOutput, entryOutput } from '@/lib/activity/schema';
+import { undoEntry } from '@/lib/activity/undo/undo';
 import { withDryRun } from '@/lib/api/neutron/dry-run';
 import type { Route } from '@/lib/api/route';
-import { getEntry, listActivity } from '@/lib/services/activity/read';
-import { activityOutput, entryOutput } from '@/lib/services/activity/schema';
-import { undoEntry } from '@/lib/services/undo/undo';
 
 const entryReply = z.object({ entry: entryOutput });
 

@@ -1,5 +1,5 @@
 import { isOperator } from '@/lib/auth/permissions';
-import { isServiceError } from '@/lib/services/errors';
+import { isServiceError } from '@/lib/model/errors';
 
 import { authenticate } from '../identity/authenticate';
 import type { Call } from '../route';

@@ -1,15 +1,15 @@
 import { z } from 'zod';
 
 import { coverageCsv } from '@/lib/formats/coverage-csv';
+import { notFound } from '@/lib/model/access';
+import { uuid, validate } from '@/lib/model/validate';
 import type { MapInput } from '@/lib/policy/coverage/captions';
 import type { Direction } from '@/lib/policy/rule';
-import { notFound } from '@/lib/services/access';
-import { uuid, validate } from '@/lib/services/validate';
-import { mapInputOf } from '@/lib/services/views/coverage';
-import { groupMapInput } from '@/lib/services/views/group-rules';
-import { policyMapInput, viewGuard } from '@/lib/services/views/guards';
-import { loadInterfacePolicy, viewInterface } from '@/lib/services/views/interfaces';
-import { viewSecurityGroup } from '@/lib/services/views/security-groups';
+import { mapInputOf } from '@/lib/views/coverage';
+import { groupMapInput } from '@/lib/views/group-rules';
+import { policyMapInput, viewGuard } from '@/lib/views/guards';
+import { loadInterfacePolicy, viewInterface } from '@/lib/views/interfaces';
+import { viewSecurityGroup } from '@/lib/views/security-groups';
 
 import { CSV, download } from '../download';
 import type { Call, Route } from '../route';

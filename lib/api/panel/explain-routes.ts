@@ -1,8 +1,8 @@
 import type { Call, Route } from '@/lib/api/route';
-import { askSwitch } from '@/lib/services/explain/ask-switch';
-import { explain } from '@/lib/services/explain/explain';
-import { presentExplanation } from '@/lib/services/explain/present';
-import { explainReply, questionInput } from '@/lib/services/explain/schema';
+import { askSwitch } from '@/lib/explain/ask-switch';
+import { explain } from '@/lib/explain/explain';
+import { presentExplanation } from '@/lib/explain/present';
+import { explainReply, questionInput } from '@/lib/explain/schema';
 
 export const explainRoutes: Route[] = [
   {

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 
 import { jsonSchemaOf, SCHEMA_FILES } from '@/lib/formats/manifest-schemas';
-import { ServiceError } from '@/lib/services/errors';
-import { exportManifests } from '@/lib/services/export/manifests';
-import { exportSpreadsheet } from '@/lib/services/export/spreadsheet';
-import { validate } from '@/lib/services/validate';
+import { ServiceError } from '@/lib/model/errors';
+import { validate } from '@/lib/model/validate';
+import { exportManifests } from '@/lib/transfer/export/manifests';
+import { exportSpreadsheet } from '@/lib/transfer/export/spreadsheet';
 
 import { CSV, download } from '../download';
 import type { Call, PublicCall, Route } from '../route';

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 
+import { applyFix } from '@/lib/analysis/findings/fix';
+import { presentFinding, type ShownFinding, type ShownRule } from '@/lib/analysis/findings/present';
+import { text, uuid, validate } from '@/lib/model/validate';
 import { sentenceText } from '@/lib/policy/describe-rule';
 import { FINDING_KINDS } from '@/lib/policy/findings/kinds';
 import { SEVERITIES } from '@/lib/policy/findings/types';
-import { applyFix } from '@/lib/services/findings/fix';
-import { presentFinding, type ShownFinding, type ShownRule } from '@/lib/services/findings/present';
-import { text, uuid, validate } from '@/lib/services/validate';
-import { viewAllFindings } from '@/lib/services/views/findings';
+import { viewAllFindings } from '@/lib/views/findings';
 
 import { withDryRun } from '../neutron/dry-run';
 import type { Call, Route } from '../route';

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 
-import { getGuardrail, listScopedGuardrails } from '@/lib/services/guardrails/read';
-import { guardrailInput, scopedGuardrailOutput } from '@/lib/services/guardrails/schema';
-import { withBoundGroups } from '@/lib/services/guardrails/scope';
+import { getGuardrail, listScopedGuardrails } from '@/lib/analysis/guardrails/read';
+import { guardrailInput, scopedGuardrailOutput } from '@/lib/analysis/guardrails/schema';
+import { withBoundGroups } from '@/lib/analysis/guardrails/scope';
 import {
   createGuardrail,
   deleteGuardrail,
   replaceGuardrail,
-} from '@/lib/services/guardrails/write';
+} from '@/lib/analysis/guardrails/write';
 
 import type { Call, Route } from '../route';
 

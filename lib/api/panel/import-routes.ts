@@ -1,8 +1,8 @@
 import { TEMPLATE, TEMPLATE_NAME } from '@/lib/formats/import/template';
-import { authorize } from '@/lib/services/access';
-import type { OnProgress } from '@/lib/services/import/run';
-import { importOptions, importOutput } from '@/lib/services/import/schema';
-import { validate } from '@/lib/services/validate';
+import { authorize } from '@/lib/model/access';
+import { validate } from '@/lib/model/validate';
+import type { OnProgress } from '@/lib/transfer/import/run';
+import { importOptions, importOutput } from '@/lib/transfer/import/schema';
 
 import { CSV, download } from '../download';
 import { withProgress } from '../progress-stream';

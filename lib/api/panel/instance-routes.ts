@@ -1,8 +1,8 @@
 import { z } from 'zod';
 
-import { getInstance, getUserData } from '@/lib/services/instances/read';
-import { instanceChanges, instanceOutput } from '@/lib/services/instances/schema';
-import { updateInstance } from '@/lib/services/instances/write';
+import { getInstance, getUserData } from '@/lib/resources/instances/read';
+import { instanceChanges, instanceOutput } from '@/lib/resources/instances/schema';
+import { updateInstance } from '@/lib/resources/instances/write';
 
 import type { Call, Route } from '../route';
 

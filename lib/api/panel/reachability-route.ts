@@ -1,16 +1,12 @@
 import { z } from 'zod';
 
+import { fieldError } from '@/lib/model/errors';
+import { toEntry } from '@/lib/model/schemas/port-group-entries';
+import { text, validate } from '@/lib/model/validate';
 import { sentenceText } from '@/lib/policy/describe-rule';
 import type { ServiceSummary } from '@/lib/policy/impact/describe-services';
 import { familyOf } from '@/lib/policy/rule';
-import { fieldError } from '@/lib/services/errors';
-import { toEntry } from '@/lib/services/port-groups/entries';
-import { text, validate } from '@/lib/services/validate';
-import {
-  type CellRule,
-  type Reachability,
-  viewReachability,
-} from '@/lib/services/views/reachability';
+import { type CellRule, type Reachability, viewReachability } from '@/lib/views/reachability';
 
 import type { Route } from '../route';
 import { singleValues } from './single-values';

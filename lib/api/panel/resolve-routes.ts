@@ -1,9 +1,9 @@
 import { z } from 'zod';
 
 import type { Call, Route } from '@/lib/api/route';
-import { referenced, resolveReference } from '@/lib/services/references';
-import { SUBJECT_KINDS } from '@/lib/services/subject';
-import { validate } from '@/lib/services/validate';
+import { SUBJECT_KINDS } from '@/lib/model/subject';
+import { validate } from '@/lib/model/validate';
+import { referenced, resolveReference } from '@/lib/resources/common/references';
 
 const question = z.object({ kind: z.enum(SUBJECT_KINDS), reference: z.string() });
 

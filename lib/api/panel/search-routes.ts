@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
 import type { Route } from '@/lib/api/route';
-import { search, searchHit } from '@/lib/services/views/search';
+import { search, searchHit } from '@/lib/views/search';
 
 export const searchRoutes: Route[] = [
   {

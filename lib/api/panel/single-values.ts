@@ -1,6 +1,6 @@
+import { fieldError } from '@/lib/model/errors';
+import { firstRepeat } from '@/lib/model/validate';
 import { quoted } from '@/lib/policy/parsed';
-import { fieldError } from '@/lib/services/errors';
-import { firstRepeat } from '@/lib/services/validate';
 
 /** Refuses a repeated parameter: keeping one of its values would answer another question. */
 export function singleValues(query: URLSearchParams): Record<string, string> {

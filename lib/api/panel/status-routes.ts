@@ -1,10 +1,10 @@
 import { z } from 'zod';
 
-import { type Enforced, ENFORCED_KINDS } from '@/lib/services/subject';
+import { fieldError } from '@/lib/model/errors';
+import { type Subject, ENFORCED_KINDS } from '@/lib/model/subject';
+import { checkLimit } from '@/lib/model/validate';
 import { quoted } from '@/lib/policy/parsed';
-import { fieldError } from '@/lib/services/errors';
-import { checkLimit } from '@/lib/services/validate';
-import { visibleSubjects } from '@/lib/services/visible-subjects';
+import { visibleSubjects } from '@/lib/resources/common/visible-subjects';
 
 import type { Call, Route } from '../route';
 import { streamChanges } from './change-stream';
@@ -59,7 +59,7 @@ export const statusRoutes: Route[] = [
   },
 ];
 
-function parseSubject(text: string): Enforced {
+function parseSubject(text: string): Subject {
   const kind = ENFORCED_KINDS.find((candidate) => text.startsWith(`${candidate}:`));
   if (kind) return { kind, id: text.slice(kind.length + 1) };
   const message = `${quoted(text)} is not KIND:ID with a kind among ${ENFORCED_KINDS.join(', ')}.`;

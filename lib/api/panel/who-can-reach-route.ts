@@ -1,11 +1,11 @@
 import { z } from 'zod';
 
+import { fieldError } from '@/lib/model/errors';
+import { toEntry } from '@/lib/model/schemas/port-group-entries';
+import { validate } from '@/lib/model/validate';
 import { sentenceText } from '@/lib/policy/describe-rule';
 import { readQuestion } from '@/lib/policy/who-can-reach';
-import { fieldError } from '@/lib/services/errors';
-import { toEntry } from '@/lib/services/port-groups/entries';
-import { validate } from '@/lib/services/validate';
-import { type Answer, whoCanReach } from '@/lib/services/views/who-can-reach';
+import { type Answer, whoCanReach } from '@/lib/views/who-can-reach';
 
 import type { Route } from '../route';
 import { singleValues } from './single-values';

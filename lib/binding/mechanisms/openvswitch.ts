@@ -1,7 +1,7 @@
 import { BRIDGE } from '@/lib/compile/backends/bridge';
 
 import { type Candidate, MechanismDriver, type Offer } from '../drivers';
-import type { Host, Objection, Segment, Subject, Target } from '../model';
+import type { Host, Objection, Segment, BindingRequest, Target } from '../model';
 import { canEnforce } from './capabilities';
 import { vifOn, whyNotPluggable } from './software-switch';
 
@@ -10,7 +10,7 @@ export class OpenVswitchDriver extends MechanismDriver {
   readonly name = 'openvswitch';
   override readonly takesAnyRule = true;
 
-  bind({ port, host: { agent } }: Subject, [segment]: readonly Segment[]): Offer {
+  bind({ port, host: { agent } }: BindingRequest, [segment]: readonly Segment[]): Offer {
     const unpluggable = whyNotPluggable(port);
     if (unpluggable) return unpluggable;
     if (!agent) return { reason: 'the host has no agent', remedy: 'Add the host, and run one.' };

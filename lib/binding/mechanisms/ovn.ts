@@ -1,7 +1,7 @@
 import { OVN } from '@/lib/compile/backends/ovn';
 
 import { type Candidate, MechanismDriver, type Offer } from '../drivers';
-import type { Objection, Segment, Subject, Target } from '../model';
+import type { Objection, Segment, BindingRequest, Target } from '../model';
 import { canEnforce } from './capabilities';
 import { vifOn, whyNotPluggable } from './software-switch';
 
@@ -11,7 +11,7 @@ export class OvnDriver extends MechanismDriver {
   readonly name = 'ovn';
   override readonly takesAnyRule = true;
 
-  bind({ port, host: { chassis } }: Subject, segments: readonly Segment[]): Offer {
+  bind({ port, host: { chassis } }: BindingRequest, segments: readonly Segment[]): Offer {
     const unpluggable = whyNotPluggable(port);
     if (unpluggable) return unpluggable;
     if (!chassis) {

@@ -2,7 +2,13 @@ import { type Candidate, MechanismDriver, type Offer } from '../drivers';
 import { PORT_SECURITY } from '../extensions/port-security';
 import { SECURITY_GROUP } from '../extensions/security-group';
 import { VLAN_TRANSPARENT } from '../extensions/vlan-transparent';
-import { isSwitchdev, type Objection, type Port, type Segment, type Subject } from '../model';
+import {
+  isSwitchdev,
+  type Objection,
+  type Port,
+  type Segment,
+  type BindingRequest,
+} from '../model';
 
 /** Whether the guest is handed a part of the NIC that no software on the host sees into. */
 export function bypassesHost(port: Port): boolean {
@@ -12,7 +18,7 @@ export function bypassesHost(port: Port): boolean {
 export class SriovDriver extends MechanismDriver {
   readonly name = 'sriovnicswitch';
 
-  bind({ port, host }: Subject, segments: readonly Segment[]): Offer {
+  bind({ port, host }: BindingRequest, segments: readonly Segment[]): Offer {
     if (!bypassesHost(port)) return { reason: 'it binds only functions of an SR-IOV NIC' };
     const physical = segments.filter(({ physnet }) => physnet !== null);
     if (physical.length === 0) {

@@ -3,7 +3,7 @@ import { entriesOf, RACK_SWITCH } from '@/lib/compile/backends/rack-switch';
 import { type Candidate, MechanismDriver, type Offer } from '../drivers';
 import { SECURITY_GROUP } from '../extensions/security-group';
 import { VLAN_TRANSPARENT } from '../extensions/vlan-transparent';
-import type { Host, Objection, Segment, Subject, Target } from '../model';
+import type { Host, Objection, Segment, BindingRequest, Target } from '../model';
 import { canEnforce } from './capabilities';
 import { bypassesHost } from './sriovnicswitch';
 
@@ -15,7 +15,7 @@ const NOT_CABLED = { reason: 'the host is not cabled to a rack switch' };
 export class TorDriver extends MechanismDriver {
   readonly name = TOR;
 
-  bind({ host: { rackSwitch } }: Subject, segments: readonly Segment[]): Offer {
+  bind({ host: { rackSwitch } }: BindingRequest, segments: readonly Segment[]): Offer {
     if (!rackSwitch) return NOT_CABLED;
     const segment = segments.find(({ type }) => type === 'vxlan');
     if (!segment) return { reason: 'it takes only vxlan segments' };
@@ -45,7 +45,7 @@ export class TorDriver extends MechanismDriver {
 }
 
 /** A switch can filter only the frames that reach it. */
-function whyUnseen({ port, host }: Subject): Objection | undefined {
+function whyUnseen({ port, host }: BindingRequest): Objection | undefined {
   if (!bypassesHost(port)) return { reason: 'guests on one bridge talk without passing it' };
   if (host.isVepa) return undefined;
   return {
@@ -54,7 +54,7 @@ function whyUnseen({ port, host }: Subject): Objection | undefined {
   };
 }
 
-function whyNotHeld({ port, host: { rackSwitch } }: Subject): Objection | undefined {
+function whyNotHeld({ port, host: { rackSwitch } }: BindingRequest): Objection | undefined {
   if (!rackSwitch) return NOT_CABLED;
   if (!port.rules) return { reason: 'the rules were not read' };
   const needed = rackSwitch.usedByOthers + entriesOf(port.rules);

@@ -2,8 +2,8 @@ import { Option } from 'commander';
 import { z } from 'zod';
 
 import type { Method } from '@/lib/api/route';
-import type { Referenced } from '@/lib/services/references';
-import type { Subject } from '@/lib/services/subject';
+import type { ProjectSubject } from '@/lib/model/subject';
+import type { Referenced } from '@/lib/resources/common/references';
 
 import type { Environment } from './clouds-file';
 import { type Credentials, readCredentials } from './credentials';
@@ -68,7 +68,7 @@ export class ApiClient {
   }
 
   /** Finds the one object that an id, a bare name or `project/name` stands for. */
-  resolve(kind: Subject['kind'], reference: string): Promise<Referenced> {
+  resolve(kind: ProjectSubject['kind'], reference: string): Promise<Referenced> {
     return this.request('GET', `/api/v1/resolve?${new URLSearchParams({ kind, reference })}`);
   }
 }

@@ -1,13 +1,13 @@
-import { readFile } from 'node:fs/promises';
 import http, { type IncomingHttpHeaders, type IncomingMessage } from 'node:http';
 import https from 'node:https';
+import { readFile } from 'node:fs/promises';
 import { buffer, text } from 'node:stream/consumers';
 
 import { z } from 'zod';
 
 import type { Method } from '@/lib/api/route';
 import { followProgress, NDJSON } from '@/lib/formats/progress-lines';
-import type { FieldProblem } from '@/lib/services/errors';
+import type { FieldProblem } from '@/lib/model/errors';
 
 const SILENCE_LIMIT_SECONDS = 120;
 

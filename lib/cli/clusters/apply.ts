@@ -1,11 +1,10 @@
 import { Option } from 'commander';
 
-import type { ApplyReport } from '@/lib/services/clusters/schema';
-import type { Impact } from '@/lib/services/impact/schema';
+import type { Impact } from '@/lib/model/schemas/impact';
+import type { ApplyReport } from '@/lib/resources/clusters/schema';
 
 import { harmless, print, signIn } from '../client';
-import { type FolderOptions, readFiles } from '../manifests/read-files';
-import { asText } from '../manifests/server-backend';
+import { asText, type FolderOptions, readFiles } from '../read-files';
 import { clusterPath } from './commands';
 import type { Options } from './options';
 import { dryRunLines, reportLines } from './present';

@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 
-import type { Cluster } from '@/lib/services/clusters/schema';
-import type { Impact } from '@/lib/services/impact/schema';
+import type { Impact } from '@/lib/model/schemas/impact';
+import type { Cluster } from '@/lib/resources/clusters/schema';
 
 import { cloudOption, outputOption, print, signIn } from '../client';
 import { addSettingOptions, dryRunOption, nodesOption, type Options, settingsOf } from './options';

@@ -1,7 +1,7 @@
+import type { Impact } from '@/lib/model/schemas/impact';
 import { formatRanges } from '@/lib/policy/port-set';
-import type { NeededPort, PortUse } from '@/lib/services/clusters/ports';
-import type { ApplyReport, Balancer, Cluster } from '@/lib/services/clusters/schema';
-import type { Impact } from '@/lib/services/impact/schema';
+import type { NeededPort, PortUse } from '@/lib/resources/clusters/ports';
+import type { ApplyReport, Balancer, Cluster } from '@/lib/resources/clusters/schema';
 
 import { harmless, table } from '../client';
 import { impactLines } from '../impact-lines';

@@ -1,8 +1,8 @@
 import type { ShutTap } from '@/lib/agent';
 import type { PortSecuritySpec } from '@/lib/formats/port-security';
-import type { Applied } from '@/lib/services/manifests/schema';
+import type { Applied } from '@/lib/model/schemas/manifests';
 
-import type { ManifestFile } from './read-files';
+import type { ManifestFile } from '../read-files';
 
 /** An object as `get` and `describe` show it. In JSON and YAML it is a manifest with a status. */
 export interface ShownObject {

@@ -6,11 +6,11 @@ import { quoted } from '@/lib/policy/parsed';
 import { harmless, outputOption, type OutputOptions, print } from '../client/output';
 import { applyToCluster, type ClusterApplyOptions, clusterOption } from '../clusters/apply';
 import { dryRunOption } from '../clusters/options';
+import { documentsOf, type FolderOptions, readManifestFiles } from '../read-files';
 import type { ShownObject } from './backend';
 import { addBackendOptions, type BackendOptions, withBackend } from './choose-backend';
 import { addSetOptions, fileOption, recursiveOption } from './options';
 import { description, listTable, printObjects } from './present';
-import { documentsOf, type FolderOptions, readManifestFiles } from './read-files';
 
 type Options = BackendOptions & OutputOptions;
 

@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 
-import type { Difference } from '@/lib/services/manifests/schema';
+import type { Difference } from '@/lib/model/schemas/manifests';
 
 import {
   cloudOption,
@@ -13,9 +13,8 @@ import {
 } from '../client';
 import { harmlessLines } from '../client/output';
 import { impactLines } from '../impact-lines';
+import { asText, type FolderOptions, readManifestFiles } from '../read-files';
 import { addSetOptions, fileOption, recursiveOption, type SetOptions } from './options';
-import { type FolderOptions, readManifestFiles } from './read-files';
-import { asText } from './server-backend';
 
 type Options = CloudOptions &
   OutputOptions &

@@ -8,8 +8,8 @@ import { API_VERSION, KIND, readPortSecurities } from '@/lib/formats/port-securi
 import { hideUserData } from '@/lib/formats/port-security/instance';
 import { quoted } from '@/lib/policy/parsed';
 
+import { documentsOf } from '../read-files';
 import { type Backend, type ShownObject, shutTapWarning } from './backend';
-import { documentsOf } from './read-files';
 
 /** Acts on this host's switch itself, whether or not an agent is running. */
 export function localBackend(stateDir: string): Backend {

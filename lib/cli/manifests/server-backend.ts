@@ -1,12 +1,11 @@
-import type { Status } from '@/lib/enforce/types';
-import { decodeText } from '@/lib/formats/documents/decode';
-import type { Applied, ApplyOptions } from '@/lib/services/manifests/schema';
-import type { HostWithAgent } from '@/lib/services/views/hosts';
-import type { ManifestWithStatus } from '@/lib/services/views/port-security';
+import type { Status } from '@/lib/backends/types';
+import type { Applied, ApplyOptions } from '@/lib/model/schemas/manifests';
+import type { HostWithAgent } from '@/lib/views/hosts';
+import type { ManifestWithStatus } from '@/lib/views/port-security';
 
 import type { ApiClient } from '../client';
+import { asText, type ManifestFile } from '../read-files';
 import { type Backend, shutTapWarning } from './backend';
-import type { ManifestFile } from './read-files';
 
 type Settled = Applied & { status?: Status };
 
@@ -52,10 +51,6 @@ export function serverBackend(client: ApiClient, options: ApplyOptions): Backend
     },
     close: async () => {},
   };
-}
-
-export function asText({ name, content }: ManifestFile): { name: string; content: string } {
-  return { name, content: decodeText(name, content) };
 }
 
 function removalWarnings({ name: host, agent }: HostWithAgent): string[] {

@@ -1,4 +1,3 @@
-import type { Segment } from '@/lib/binding/model';
 import type { DhcpServers } from '@/lib/policy/dhcp';
 import { type Address, formatAddress, formatPrefix, type Prefix } from '@/lib/policy/prefix';
 
@@ -23,7 +22,8 @@ export interface NetworkModel {
   mtu: number;
   dhcpSubnets: readonly DhcpSubnet[];
   dhcpServers: DhcpServers;
-  segment: Segment;
+  /** `physnet` is null for a tunnel. */
+  segment: { physnet: string | null; id: number | null };
   vlanTransparent: boolean;
 }
 

@@ -1,6 +1,6 @@
 import type pg from 'pg';
 
-import { listTables, quote } from './catalogue';
+import { listTables, quote } from '../dump/catalogue';
 import { keepSharesRevoked, SHARE_TABLES } from './shares';
 import { type Latest, type Step, runSteps } from './steps';
 

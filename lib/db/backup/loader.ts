@@ -1,7 +1,7 @@
 import type pg from 'pg';
 
-import { quote, type Table } from './catalogue';
-import type { Entry } from './format';
+import { quote, type Table } from '../dump/catalogue';
+import type { Entry } from '../dump/format';
 
 const BATCH_CHARACTERS = 1 << 20;
 

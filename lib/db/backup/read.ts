@@ -1,7 +1,15 @@
 import { createHash } from 'node:crypto';
 import { type FileHandle, open, stat } from 'node:fs/promises';
 
-import { type Entry, entry, FORMAT, FORMAT_VERSION, type Header, header, trailer } from './format';
+import {
+  type Entry,
+  entry,
+  FORMAT,
+  FORMAT_VERSION,
+  type Header,
+  header,
+  trailer,
+} from '../dump/format';
 
 export interface BackupSummary extends Header {
   tables: number;

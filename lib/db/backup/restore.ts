@@ -1,9 +1,5 @@
 import type pg from 'pg';
 
-import { applyMigration, CREATE_HISTORY, type Migration, readMigrations } from '../migrate';
-import { openPool, type PoolOptions } from '../pool';
-import { claimAlone } from '../presence';
-import { keepRevoked, readLatestAccess } from './access';
 import {
   dropEverything,
   listSequences,
@@ -11,8 +7,12 @@ import {
   PORTABLE_SETTINGS,
   quote,
   suspendChecks,
-} from './catalogue';
-import type { Header } from './format';
+} from '../dump/catalogue';
+import type { Header } from '../dump/format';
+import { applyMigration, CREATE_HISTORY, type Migration, readMigrations } from '../migrate';
+import { openPool, type PoolOptions } from '../pool';
+import { claimAlone } from '../presence';
+import { keepRevoked, readLatestAccess } from './access';
 import { Loader } from './loader';
 import { type BackupSummary, readBackup } from './read';
 

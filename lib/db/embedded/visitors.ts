@@ -11,7 +11,7 @@ import { pipeline } from 'node:stream/promises';
 
 import type pg from 'pg';
 
-import { dump } from '../backup/dump';
+import { dump } from '../dump/dump';
 import { readFacts } from '../facts';
 import { ownSummary } from '../status-question';
 

@@ -1,7 +1,8 @@
 import type { ObjectKey } from '@/lib/compile/object-key';
 import type { Db } from '@/lib/db/database';
 import type { Tables } from '@/lib/db/query';
-import type { Enforced } from '@/lib/services/subject';
+
+import type { Subject } from '../subject';
 
 /** `before` is absent on a create and `after` on a delete. Both are logged: no secrets. */
 export interface Transition<State> {
@@ -27,7 +28,7 @@ export interface KindDescriptor<State = Record<string, unknown>> {
   /** What the backends must compile again. */
   keys(change: Transition<State>): ObjectKey[];
   /** The object whose status says how far the change has reached the switches. */
-  awaited(change: Transition<State>): Enforced | null;
+  awaited(change: Transition<State>): Subject | null;
   /** Null for a kind that projects do not make through Neutron's API. */
   readonly resource: ResourceTraits | null;
 }

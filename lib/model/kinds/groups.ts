@@ -1,10 +1,10 @@
 import { objectKey } from '@/lib/compile/object-key';
-import type { AddressGroup } from '@/lib/services/address-groups/schema';
-import type { PortGroup } from '@/lib/services/port-groups/schema';
-import type { SecurityGroupRule } from '@/lib/services/rules/schema';
-import type { SecurityGroup } from '@/lib/services/security-groups/schema';
-import type { Share } from '@/lib/services/shares/schema';
 
+import type { AddressGroup } from '../schemas/address-groups';
+import type { PortGroup } from '../schemas/port-groups';
+import type { SecurityGroupRule } from '../schemas/rules';
+import type { SecurityGroup } from '../schemas/security-groups';
+import type { Share } from '../schemas/shares';
 import { type KindDescriptor, lastState, NOT_ENFORCED } from './descriptor';
 
 export const rule = {

@@ -1,13 +1,13 @@
 import type { Db } from '@/lib/db/database';
-import type { AddressGroup } from '@/lib/services/address-groups/schema';
-import type { Interface } from '@/lib/services/interfaces/schema';
-import type { Network } from '@/lib/services/networks/schema';
-import type { PortGroup } from '@/lib/services/port-groups/schema';
-import type { SecurityGroupRule } from '@/lib/services/rules/schema';
-import type { SecurityGroup } from '@/lib/services/security-groups/schema';
-import type { Share } from '@/lib/services/shares/schema';
-import type { Subnet } from '@/lib/services/subnets/schema';
 
+import type { AddressGroup } from '../schemas/address-groups';
+import type { Interface } from '../schemas/interfaces';
+import type { Network } from '../schemas/networks';
+import type { PortGroup } from '../schemas/port-groups';
+import type { SecurityGroupRule } from '../schemas/rules';
+import type { SecurityGroup } from '../schemas/security-groups';
+import type { Share } from '../schemas/shares';
+import type { Subnet } from '../schemas/subnets';
 import type { KindDescriptor, ResourceTable, ResourceTraits } from './descriptor';
 import * as groups from './groups';
 import * as hosts from './hosts';

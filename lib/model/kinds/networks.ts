@@ -1,8 +1,8 @@
 import { type ObjectKey, objectKey } from '@/lib/compile/object-key';
-import type { Interface } from '@/lib/services/interfaces/schema';
-import type { Network } from '@/lib/services/networks/schema';
-import type { Subnet } from '@/lib/services/subnets/schema';
 
+import type { Interface } from '../schemas/interfaces';
+import type { Network } from '../schemas/networks';
+import type { Subnet } from '../schemas/subnets';
 import { type KindDescriptor, lastState, type Transition } from './descriptor';
 
 export const networkInterface = {

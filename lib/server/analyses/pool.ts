@@ -3,11 +3,11 @@ import { pathToFileURL } from 'node:url';
 import { Piscina } from 'piscina';
 
 import { helperProgram } from '@/lib/helper-programs';
-import type { Deferred } from '@/lib/services/analysis';
-import { ServiceError } from '@/lib/services/errors';
+import type { Deferred } from '@/lib/model/deferred';
+import { ServiceError } from '@/lib/model/errors';
+import { fairTurns } from '@/lib/write/turns';
 
 import type { FromJob } from '../jobs/messages';
-import { fairTurns } from '../turns';
 
 const THREADS_AT_ONCE = { inProject: 1, inAll: 2 };
 const IDLE_MS = 60_000;

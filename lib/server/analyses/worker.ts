@@ -1,13 +1,13 @@
 // A thread for pure computations. It never opens the database.
-import type { Analysis, AnalysisName } from '@/lib/services/analysis';
-import { isServiceError } from '@/lib/services/errors';
-import { previewImpact, previewMapList } from '@/lib/services/impact/analyses';
-import { findingList, findingsPage, firstFindings } from '@/lib/services/views/findings';
-import { groupAcls, groupRules } from '@/lib/services/views/group-rules';
-import { interfaceMaps } from '@/lib/services/views/interfaces';
-import { overview } from '@/lib/services/views/overview';
-import { reachability } from '@/lib/services/views/reachability';
-import { reachingSources } from '@/lib/services/views/who-can-reach';
+import { previewImpact, previewMapList } from '@/lib/analysis/impact/analyses';
+import type { Analysis, AnalysisName } from '@/lib/model/deferred';
+import { isServiceError } from '@/lib/model/errors';
+import { findingList, findingsPage, firstFindings } from '@/lib/views/findings';
+import { groupAcls, groupRules } from '@/lib/views/group-rules';
+import { interfaceMaps } from '@/lib/views/interfaces';
+import { overview } from '@/lib/views/overview';
+import { reachability } from '@/lib/views/reachability';
+import { reachingSources } from '@/lib/views/who-can-reach';
 
 import type { FromJob } from '../jobs/messages';
 

@@ -1,11 +1,11 @@
 import type { MessagePort } from 'node:worker_threads';
 
 import type { Actor } from '@/lib/auth/permissions';
-import type { Outranked } from '@/lib/enforce/foreign-ports';
 import type { Chassis } from '@/lib/model/chassis';
-import type { ServiceError } from '@/lib/services/errors';
-import type { JobName } from '@/lib/services/jobs';
-import type { Limits } from '@/lib/services/limits';
+import type { ServiceError } from '@/lib/model/errors';
+import type { Outranked } from '@/lib/model/foreign-ports';
+import type { Limits } from '@/lib/model/limits';
+import type { JobName } from '@/lib/runtime/jobs';
 
 /** A job, and what the write path needs to know of the server as the job starts. */
 export interface Assignment {

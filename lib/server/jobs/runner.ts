@@ -5,16 +5,16 @@ import { Piscina } from 'piscina';
 
 import type { Database } from '@/lib/db/database';
 import { helperProgram } from '@/lib/helper-programs';
-import { authorize } from '@/lib/services/access';
-import type { Write } from '@/lib/services/context';
-import { ServiceError } from '@/lib/services/errors';
-import type { OnProgress } from '@/lib/services/import/run';
-import type { ImportProgress } from '@/lib/services/import/schema';
-import { type JobResult, JOBS, type RunJob } from '@/lib/services/jobs';
-import { diskFull } from '@/lib/services/outage';
-import type { Store } from '@/lib/services/store-types';
+import { authorize } from '@/lib/model/access';
+import type { Write } from '@/lib/model/context';
+import { ServiceError } from '@/lib/model/errors';
+import { diskFull } from '@/lib/model/outage';
+import { type JobResult, JOBS, type RunJob } from '@/lib/runtime/jobs';
+import type { OnProgress } from '@/lib/transfer/import/run';
+import type { ImportProgress } from '@/lib/transfer/import/schema';
+import { fairTurns } from '@/lib/write/turns';
+import type { Store } from '@/lib/write/types';
 
-import { fairTurns } from '../turns';
 import type { Assignment, FromJob } from './messages';
 
 /** The largest job takes about a gigabyte. */

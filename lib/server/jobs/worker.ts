@@ -1,11 +1,11 @@
 // A thread that runs one job through the usual write path, on a connection of its own.
 import { openDatabase } from '@/lib/db/database';
-import { isServiceError } from '@/lib/services/errors';
-import type { JobContext } from '@/lib/services/job-size';
-import { type Job, JOBS } from '@/lib/services/jobs';
-import { outageBehind } from '@/lib/services/outage';
+import { isServiceError } from '@/lib/model/errors';
+import { outageBehind } from '@/lib/model/outage';
+import type { JobContext } from '@/lib/runtime/job-size';
+import { type Job, JOBS } from '@/lib/runtime/jobs';
+import { createStore } from '@/lib/write/store';
 
-import { createStore } from '../store';
 import type { Assignment, FromJob } from './messages';
 
 export default async function runJob(assignment: Assignment): Promise<FromJob> {

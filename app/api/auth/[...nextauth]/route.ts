@@ -1,8 +1,8 @@
 import { NextRequest } from 'next/server';
 
-import { handlers } from '@/app/_lib/auth';
-import { oidcParams } from '@/app/_lib/auth-config';
-import { currentOrigin } from '@/app/_lib/client';
+import { handlers } from '@/lib/panel/auth';
+import { oidcParams } from '@/lib/panel/auth-config';
+import { currentOrigin } from '@/lib/panel/client';
 
 /** Next gives the address that it listens on; the OIDC redirect needs the one the browser used. */
 async function asAddressed(request: NextRequest): Promise<NextRequest> {

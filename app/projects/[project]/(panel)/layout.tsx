@@ -1,15 +1,15 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 
-import { loadPage } from '@/app/_lib/load-page';
-import { currentActor, requireActor } from '@/app/_lib/session';
-import { ActorProvider } from '@/components/shell/actor';
+import { ActorProvider } from '@/components/session/actor';
 import { Frame } from '@/components/shell/frame';
 import { Toasts } from '@/components/shell/toasts';
 import { HealthBanner } from '@/components/status/health-banner';
 import { LiveStatusProvider } from '@/components/status/live-status';
+import { listMyProjects } from '@/lib/identity';
+import { loadPage } from '@/lib/panel/load-page';
+import { currentActor, requireActor } from '@/lib/panel/session';
 import { currentRuntime } from '@/lib/runtime';
-import { listMyProjects } from '@/lib/services/identity';
 
 export const dynamic = 'force-dynamic';
 

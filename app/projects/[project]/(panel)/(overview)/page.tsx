@@ -1,8 +1,6 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 
-import { type ListPageProps, loadPage, withStatuses } from '@/app/_lib/load-page';
-import { requireActor } from '@/app/_lib/session';
 import { LatelyCard } from '@/components/activity/lately-card';
 import { AttentionCard } from '@/components/findings/attention-card';
 import { EnforcementCard } from '@/components/overview/enforcement-card';
@@ -12,10 +10,12 @@ import { RefreshOnChange } from '@/components/overview/refresh-on-change';
 import { unenforced } from '@/components/overview/unenforced';
 import { QuickSearch } from '@/components/search/quick-search';
 import { PageHeader } from '@/components/ui/page-header';
+import { listActivity } from '@/lib/activity/read';
 import { isOperator } from '@/lib/auth/permissions';
-import { listActivity } from '@/lib/services/activity/read';
-import { viewFirstFindings } from '@/lib/services/views/findings';
-import { viewOverview } from '@/lib/services/views/overview';
+import { type ListPageProps, loadPage, withStatuses } from '@/lib/panel/load-page';
+import { requireActor } from '@/lib/panel/session';
+import { viewFirstFindings } from '@/lib/views/findings';
+import { viewOverview } from '@/lib/views/overview';
 
 export const metadata: Metadata = { title: 'Overview' };
 

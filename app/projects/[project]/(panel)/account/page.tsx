@@ -2,8 +2,6 @@ import { Plus } from 'lucide-react';
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 
-import { currentOrigin } from '@/app/_lib/client';
-import { type ListPageProps, loadPage } from '@/app/_lib/load-page';
 import { ChangePasswordForm } from '@/components/identity/change-password-form';
 import { CredentialForm } from '@/components/identity/credential-form';
 import { CredentialsCard } from '@/components/identity/credentials';
@@ -14,8 +12,10 @@ import { PanelButton } from '@/components/ui/button';
 import { WithAside } from '@/components/ui/card';
 import { PageHeader } from '@/components/ui/page-header';
 import { isOperator } from '@/lib/auth/permissions';
-import { getUser, listCredentials, listMySessions } from '@/lib/services/identity';
-import { getQuotaDetails } from '@/lib/services/quotas/quotas';
+import { getUser, listCredentials, listMySessions } from '@/lib/identity';
+import { currentOrigin } from '@/lib/panel/client';
+import { type ListPageProps, loadPage } from '@/lib/panel/load-page';
+import { getQuotaDetails } from '@/lib/resources/common/quotas';
 
 export const metadata: Metadata = { title: 'Account' };
 

@@ -1,13 +1,13 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 
-import { type ListPageProps, loadPage } from '@/app/_lib/load-page';
 import { ActivityLog } from '@/components/activity/activity-log';
 import { EntryPanel } from '@/components/activity/entry-panel';
 import { RefreshOnChange } from '@/components/overview/refresh-on-change';
 import { PageHeader } from '@/components/ui/page-header';
-import { CHANGES_PER_PAGE } from '@/lib/services/activity/read';
-import { viewActivity, viewEntry } from '@/lib/services/views/activity';
+import { CHANGES_PER_PAGE } from '@/lib/activity/read';
+import { type ListPageProps, loadPage } from '@/lib/panel/load-page';
+import { viewActivity, viewEntry } from '@/lib/views/activity';
 
 export const metadata: Metadata = { title: 'Activity' };
 

@@ -1,13 +1,13 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 
-import { type ListPageProps, loadPage, withStatuses } from '@/app/_lib/load-page';
 import { AddressList } from '@/components/address-groups/address-list';
 import { CreateAddressGroupPanel } from '@/components/address-groups/create-panel';
 import { ObjectList } from '@/components/objects/object-list';
 import { Badge } from '@/components/ui/badge';
 import { USED_BY_COLUMN } from '@/components/used-by/used-by-column';
-import { type AddressGroupRow, viewAddressGroups } from '@/lib/services/views/address-groups';
+import { type ListPageProps, loadPage, withStatuses } from '@/lib/panel/load-page';
+import { type AddressGroupRow, viewAddressGroups } from '@/lib/views/address-groups';
 
 export const metadata: Metadata = { title: 'Address groups' };
 

@@ -1,4 +1,4 @@
-import { redirectInProject } from '@/app/_lib/load-page';
+import { redirectInProject } from '@/lib/panel/load-page';
 
 export default function AdminPage(): Promise<never> {
   return redirectInProject('/admin/projects');

@@ -1,7 +1,6 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 
-import { type ListPageProps, loadPage, withStatuses } from '@/app/_lib/load-page';
 import { AcceptPanel } from '@/components/adoption/accept-panel';
 import { AdoptPanel } from '@/components/adoption/adopt-panel';
 import { AdoptedTable } from '@/components/adoption/adopted-table';
@@ -10,9 +9,10 @@ import { RefreshOnChange } from '@/components/overview/refresh-on-change';
 import { Notice } from '@/components/ui/notice';
 import { PageHeader } from '@/components/ui/page-header';
 import { Tabs } from '@/components/ui/tabs';
+import { choiceParam } from '@/lib/model/table-query';
+import { type ListPageProps, loadPage, withStatuses } from '@/lib/panel/load-page';
 import { currentRuntime } from '@/lib/runtime';
-import { viewAdoptionPage } from '@/lib/services/views/adoption';
-import { choiceParam } from '@/lib/services/views/table-query';
+import { viewAdoptionPage } from '@/lib/views/adoption';
 
 export const metadata: Metadata = { title: 'Adoption' };
 

@@ -2,7 +2,6 @@ import { Route } from 'lucide-react';
 import type { Metadata } from 'next';
 import { type ReactNode, Suspense } from 'react';
 
-import { type ListPageProps, loadPage } from '@/app/_lib/load-page';
 import { CheckCard } from '@/components/explain/check-card';
 import { QuestionForm } from '@/components/explain/question-form';
 import { SendPacket } from '@/components/explain/send-packet';
@@ -11,11 +10,12 @@ import { VerdictBanner } from '@/components/explain/verdict-banner';
 import { EmptyState } from '@/components/ui/empty-state';
 import { PageHeader } from '@/components/ui/page-header';
 import type { Actor } from '@/lib/auth/permissions';
+import { askSwitch } from '@/lib/explain/ask-switch';
+import type { Check, Explanation } from '@/lib/explain/explain';
+import { guestPacketOf } from '@/lib/explain/send-packet';
+import { type ListPageProps, loadPage } from '@/lib/panel/load-page';
 import { currentRuntime } from '@/lib/runtime';
-import { askSwitch } from '@/lib/services/explain/ask-switch';
-import type { Check, Explanation } from '@/lib/services/explain/explain';
-import { guestPacketOf } from '@/lib/services/explain/send-packet';
-import { viewExplain } from '@/lib/services/views/explain';
+import { viewExplain } from '@/lib/views/explain';
 
 export const metadata: Metadata = { title: 'Explain' };
 

@@ -1,13 +1,13 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 
-import { type ListPageProps, loadPage } from '@/app/_lib/load-page';
 import { FindingList, NoFindings } from '@/components/findings/finding-list';
 import { Card } from '@/components/ui/card';
 import { CardPager } from '@/components/ui/card-pager';
 import { PageHeader } from '@/components/ui/page-header';
 import { Tabs } from '@/components/ui/tabs';
-import { viewFindings } from '@/lib/services/views/findings';
+import { type ListPageProps, loadPage } from '@/lib/panel/load-page';
+import { viewFindings } from '@/lib/views/findings';
 
 export const metadata: Metadata = { title: 'Findings' };
 

@@ -2,14 +2,14 @@ import { Plus } from 'lucide-react';
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 
-import { type ListPageProps, loadPage } from '@/app/_lib/load-page';
-import { requireActor } from '@/app/_lib/session';
 import { GuardrailList } from '@/components/guardrails/guardrail-list';
 import { GuardrailPanel } from '@/components/guardrails/guardrail-panel';
 import { ButtonLink, PanelButton } from '@/components/ui/button';
 import { PageHeader } from '@/components/ui/page-header';
 import { denialReason } from '@/lib/auth/permissions';
-import { viewGuardrails } from '@/lib/services/views/guardrails';
+import { type ListPageProps, loadPage } from '@/lib/panel/load-page';
+import { requireActor } from '@/lib/panel/session';
+import { viewGuardrails } from '@/lib/views/guardrails';
 
 export const metadata: Metadata = { title: 'Guardrails' };
 

@@ -2,8 +2,6 @@ import { Plus, Server } from 'lucide-react';
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 
-import { type ListPageProps, loadPage } from '@/app/_lib/load-page';
-import { requireActor } from '@/app/_lib/session';
 import { DriversCard } from '@/components/binding/drivers-card';
 import { RackSwitchPanel, WiringPanel } from '@/components/binding/machine-panels';
 import { AgentBadge } from '@/components/hosts/agent-badge';
@@ -22,11 +20,13 @@ import { type Column, NameCell, Table } from '@/components/ui/table';
 import { counted } from '@/components/ui/text';
 import { DEFAULT_DRIVER_ORDER } from '@/lib/binding/registry';
 import type { Chassis } from '@/lib/model/chassis';
+import { loadTablePage, parseTableQuery } from '@/lib/model/table-query';
+import { type ListPageProps, loadPage } from '@/lib/panel/load-page';
+import { requireActor } from '@/lib/panel/session';
+import { listHosts } from '@/lib/resources/hosts/read';
 import { currentRuntime } from '@/lib/runtime';
-import { listMachines } from '@/lib/services/binding/machines';
-import { listHosts } from '@/lib/services/hosts/read';
-import { type HostWithAgent, withAgents } from '@/lib/services/views/hosts';
-import { loadTablePage, parseTableQuery } from '@/lib/services/views/table-query';
+import { type HostWithAgent, withAgents } from '@/lib/views/hosts';
+import { listMachines } from '@/lib/views/machines';
 
 export const metadata: Metadata = { title: 'Hosts' };
 

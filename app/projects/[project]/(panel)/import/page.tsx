@@ -1,11 +1,11 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 
-import { loadPage } from '@/app/_lib/load-page';
 import { ExportCard } from '@/components/import/export-card';
 import { Importer } from '@/components/import/importer';
 import { WithAside } from '@/components/ui/card';
 import { PageHeader } from '@/components/ui/page-header';
+import { loadPage } from '@/lib/panel/load-page';
 
 export const metadata: Metadata = { title: 'Import and export' };
 

@@ -1,13 +1,13 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 
-import { type ListPageProps, loadPage, withStatuses } from '@/app/_lib/load-page';
 import { ADDRESSES_COLUMN, GROUPS_COLUMN } from '@/components/interfaces/columns';
 import { CreateInterfacePanel } from '@/components/interfaces/create-panel';
-import { ObjectLink } from '@/components/objects/object-link';
+import { ObjectLink } from '@/components/links/object-link';
 import { ObjectList } from '@/components/objects/object-list';
-import { viewInterfaceChoices, viewInterfaces } from '@/lib/services/views/interfaces';
-import { firstParam } from '@/lib/services/views/table-query';
+import { firstParam } from '@/lib/model/table-query';
+import { type ListPageProps, loadPage, withStatuses } from '@/lib/panel/load-page';
+import { viewInterfaceChoices, viewInterfaces } from '@/lib/views/interfaces';
 
 export const metadata: Metadata = { title: 'Interfaces' };
 

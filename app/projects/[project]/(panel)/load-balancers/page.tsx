@@ -2,14 +2,14 @@ import { Plus, Split } from 'lucide-react';
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 
-import { type ListPageProps, loadPage } from '@/app/_lib/load-page';
 import { CreateClusterPanel } from '@/components/balancers/cluster-panels';
 import { ClustersTable } from '@/components/balancers/clusters-table';
 import { PanelButton } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/empty-state';
 import { PageHeader } from '@/components/ui/page-header';
 import { denialReason } from '@/lib/auth/permissions';
-import { viewClusterChoices, viewClusters } from '@/lib/services/views/clusters';
+import { type ListPageProps, loadPage } from '@/lib/panel/load-page';
+import { viewClusterChoices, viewClusters } from '@/lib/views/clusters';
 
 export const metadata: Metadata = { title: 'Load balancers' };
 

@@ -1,13 +1,13 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 
-import { type ListPageProps, loadPage, withStatuses } from '@/app/_lib/load-page';
 import { AddressList } from '@/components/address-groups/address-list';
 import { CreateNetworkPanel } from '@/components/networks/network-panels';
 import { NetworkWarnings } from '@/components/networks/network-warnings';
 import { ObjectList } from '@/components/objects/object-list';
 import type { Column } from '@/components/ui/table';
-import { type ListedNetwork, viewNetworks } from '@/lib/services/views/networks';
+import { type ListPageProps, loadPage, withStatuses } from '@/lib/panel/load-page';
+import { type ListedNetwork, viewNetworks } from '@/lib/views/networks';
 
 export const metadata: Metadata = { title: 'Networks' };
 

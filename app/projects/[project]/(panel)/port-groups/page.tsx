@@ -1,12 +1,12 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 
-import { type ListPageProps, loadPage, withStatuses } from '@/app/_lib/load-page';
 import { ObjectList } from '@/components/objects/object-list';
 import { CreatePortGroupPanel } from '@/components/port-groups/create-panel';
 import { PortList } from '@/components/ports/port-list';
 import { USED_BY_COLUMN } from '@/components/used-by/used-by-column';
-import { viewPortGroups } from '@/lib/services/views/port-groups';
+import { type ListPageProps, loadPage, withStatuses } from '@/lib/panel/load-page';
+import { viewPortGroups } from '@/lib/views/port-groups';
 
 export const metadata: Metadata = { title: 'Port groups' };
 

@@ -2,7 +2,6 @@ import { Fingerprint, Plus } from 'lucide-react';
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 
-import { type ListPageProps, loadPage } from '@/app/_lib/load-page';
 import { PortSecurityEditor } from '@/components/port-security/editor';
 import { StatusBadge } from '@/components/status/status-badge';
 import { Badge } from '@/components/ui/badge';
@@ -12,11 +11,12 @@ import { EmptyState } from '@/components/ui/empty-state';
 import { PageHeader } from '@/components/ui/page-header';
 import { type Column, NameCell } from '@/components/ui/table';
 import { nameOf } from '@/components/ui/text';
-import type { Status } from '@/lib/enforce/types';
+import type { Status } from '@/lib/backends/types';
+import { type ListPageProps, loadPage } from '@/lib/panel/load-page';
+import { listHosts } from '@/lib/resources/hosts/read';
 import { currentRuntime } from '@/lib/runtime';
-import { listHosts } from '@/lib/services/hosts/read';
-import { type GuardRow, viewGuards } from '@/lib/services/views/guards';
-import { flowFacts } from '@/lib/services/views/port-security';
+import { type GuardRow, viewGuards } from '@/lib/views/guards';
+import { flowFacts } from '@/lib/views/port-security';
 
 export const metadata: Metadata = { title: 'PortSecurity' };
 

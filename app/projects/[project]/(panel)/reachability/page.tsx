@@ -1,16 +1,16 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 
-import { type ListPageProps, loadPage } from '@/app/_lib/load-page';
 import { MatrixCard } from '@/components/reachability/matrix-card';
 import { Notice } from '@/components/ui/notice';
 import { PageHeader } from '@/components/ui/page-header';
 import { FilterInput } from '@/components/ui/table-controls';
 import { Tabs } from '@/components/ui/tabs';
+import { isServiceError } from '@/lib/model/errors';
+import { choiceParam, filterText, firstParam, PAGE_SIZE } from '@/lib/model/table-query';
+import { type ListPageProps, loadPage } from '@/lib/panel/load-page';
 import { familyOf } from '@/lib/policy/rule';
-import { isServiceError } from '@/lib/services/errors';
-import { viewReachability } from '@/lib/services/views/reachability';
-import { choiceParam, filterText, firstParam, PAGE_SIZE } from '@/lib/services/views/table-query';
+import { viewReachability } from '@/lib/views/reachability';
 
 export const metadata: Metadata = { title: 'Reachability' };
 

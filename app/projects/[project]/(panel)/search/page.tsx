@@ -2,17 +2,17 @@ import { Radar } from 'lucide-react';
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 
-import { type ListPageProps, loadPage } from '@/app/_lib/load-page';
-import { requireActor } from '@/app/_lib/session';
 import { ByInterface, BySource, NobodyReaches } from '@/components/search/answer';
 import { QuestionForm } from '@/components/search/question-form';
 import { EmptyState } from '@/components/ui/empty-state';
 import { PageHeader } from '@/components/ui/page-header';
 import { Tabs } from '@/components/ui/tabs';
 import { isOperator } from '@/lib/auth/permissions';
+import { choiceParam, firstParam, parseTableQuery } from '@/lib/model/table-query';
+import { type ListPageProps, loadPage } from '@/lib/panel/load-page';
+import { requireActor } from '@/lib/panel/session';
 import { readQuestion } from '@/lib/policy/who-can-reach';
-import { choiceParam, firstParam, parseTableQuery } from '@/lib/services/views/table-query';
-import { whoCanReach } from '@/lib/services/views/who-can-reach';
+import { whoCanReach } from '@/lib/views/who-can-reach';
 
 export const metadata: Metadata = { title: 'Who can reach' };
 

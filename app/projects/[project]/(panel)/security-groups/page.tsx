@@ -1,13 +1,13 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 
-import { type ListPageProps, loadPage, withStatuses } from '@/app/_lib/load-page';
 import { ObjectList } from '@/components/objects/object-list';
 import { CreateGroupPanel } from '@/components/security-groups/group-panels';
 import { Badge } from '@/components/ui/badge';
 import type { Column } from '@/components/ui/table';
 import { counted } from '@/components/ui/text';
-import { type GroupView, viewSecurityGroups } from '@/lib/services/views/security-groups';
+import { type ListPageProps, loadPage, withStatuses } from '@/lib/panel/load-page';
+import { type GroupView, viewSecurityGroups } from '@/lib/views/security-groups';
 
 export const metadata: Metadata = { title: 'Security groups' };
 

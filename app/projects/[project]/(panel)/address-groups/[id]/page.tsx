@@ -1,18 +1,21 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 
-import { deleteAddressGroupAction, updateAddressGroupAction } from '@/app/_actions/address-groups';
-import { idOfPage, loadPage, type ObjectPageProps, statusOf } from '@/app/_lib/load-page';
 import { AddAddressesPanel } from '@/components/address-groups/add-addresses-panel';
 import { AddressesCard } from '@/components/address-groups/addresses-card';
 import { RemoveAddressesPanel } from '@/components/address-groups/remove-addresses-panel';
 import { GroupPage } from '@/components/objects/group-page';
 import { RenamePanel } from '@/components/objects/rename-panel';
 import { nameOf } from '@/components/ui/text';
-import { getAddressGroup } from '@/lib/services/address-groups/read';
-import { viewAddressGroup } from '@/lib/services/views/address-groups';
-import { viewSharing } from '@/lib/services/views/sharing';
-import { viewUsage } from '@/lib/services/views/usage';
+import {
+  deleteAddressGroupAction,
+  updateAddressGroupAction,
+} from '@/lib/panel/actions/address-groups';
+import { idOfPage, loadPage, type ObjectPageProps, statusOf } from '@/lib/panel/load-page';
+import { getAddressGroup } from '@/lib/resources/address-groups/read';
+import { viewAddressGroup } from '@/lib/views/address-groups';
+import { viewSharing } from '@/lib/views/sharing';
+import { viewUsage } from '@/lib/views/usage';
 
 const kind = 'address_group';
 

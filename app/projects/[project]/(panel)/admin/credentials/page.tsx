@@ -1,12 +1,12 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 
-import { type ListPageProps, loadPage } from '@/app/_lib/load-page';
 import { AdminHeader } from '@/components/identity/admin-header';
 import { CREDENTIAL_COLUMNS, NoCredentials } from '@/components/identity/credentials';
 import { ButtonLink } from '@/components/ui/button';
 import { DataTable } from '@/components/ui/data-table';
-import { credentialTable } from '@/lib/services/views/identity';
+import { type ListPageProps, loadPage } from '@/lib/panel/load-page';
+import { credentialTable } from '@/lib/views/identity';
 
 export const metadata: Metadata = { title: 'Application credentials' };
 

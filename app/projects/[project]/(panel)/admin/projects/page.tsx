@@ -2,14 +2,14 @@ import { Plus } from 'lucide-react';
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 
-import { type ListPageProps, loadPage } from '@/app/_lib/load-page';
 import { AdminHeader } from '@/components/identity/admin-header';
 import { DisabledBadge } from '@/components/identity/badges';
 import { ProjectForm } from '@/components/identity/project-form';
 import { PanelButton } from '@/components/ui/button';
 import { DataTable } from '@/components/ui/data-table';
 import { type Column, NameCell } from '@/components/ui/table';
-import { type ProjectRow, projectTable } from '@/lib/services/views/identity';
+import { type ListPageProps, loadPage } from '@/lib/panel/load-page';
+import { type ProjectRow, projectTable } from '@/lib/views/identity';
 
 export const metadata: Metadata = { title: 'Projects' };
 

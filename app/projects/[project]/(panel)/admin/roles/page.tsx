@@ -2,7 +2,6 @@ import { Plus } from 'lucide-react';
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 
-import { type ListPageProps, loadPage } from '@/app/_lib/load-page';
 import { AdminHeader } from '@/components/identity/admin-header';
 import { ASSIGNMENT_COLUMNS } from '@/components/identity/assignments';
 import { RoleBadge } from '@/components/identity/badges';
@@ -11,8 +10,9 @@ import { PanelButton } from '@/components/ui/button';
 import { DataTable } from '@/components/ui/data-table';
 import { ROLES } from '@/lib/auth/permissions';
 import { ROLE_SUMMARIES } from '@/lib/auth/roles';
-import { listProjects, listUsers } from '@/lib/services/identity';
-import { assignmentTable } from '@/lib/services/views/identity';
+import { listProjects, listUsers } from '@/lib/identity';
+import { type ListPageProps, loadPage } from '@/lib/panel/load-page';
+import { assignmentTable } from '@/lib/views/identity';
 
 export const metadata: Metadata = { title: 'Roles' };
 

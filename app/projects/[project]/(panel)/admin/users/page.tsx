@@ -2,7 +2,6 @@ import { Plus } from 'lucide-react';
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 
-import { type ListPageProps, loadPage } from '@/app/_lib/load-page';
 import { AdminHeader } from '@/components/identity/admin-header';
 import { DisabledBadge } from '@/components/identity/badges';
 import { TimeOrNever } from '@/components/identity/time-or-never';
@@ -12,8 +11,9 @@ import { Badge } from '@/components/ui/badge';
 import { PanelButton } from '@/components/ui/button';
 import { DataTable } from '@/components/ui/data-table';
 import { type Column, NameCell } from '@/components/ui/table';
-import { listProjects } from '@/lib/services/identity';
-import { type UserRow, userTable } from '@/lib/services/views/identity';
+import { listProjects } from '@/lib/identity';
+import { type ListPageProps, loadPage } from '@/lib/panel/load-page';
+import { type UserRow, userTable } from '@/lib/views/identity';
 
 export const metadata: Metadata = { title: 'Users' };
 

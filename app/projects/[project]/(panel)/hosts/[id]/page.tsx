@@ -1,8 +1,6 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 
-import { deleteHostAction } from '@/app/_actions/hosts';
-import { idOfPage, loadPage, type ObjectPageProps } from '@/app/_lib/load-page';
 import { ConfirmAction } from '@/components/form/confirm-action';
 import { AgentBadge } from '@/components/hosts/agent-badge';
 import { AgentCard } from '@/components/hosts/agent-card';
@@ -17,9 +15,11 @@ import { ButtonLink } from '@/components/ui/button';
 import { WithAside } from '@/components/ui/card';
 import { Notice } from '@/components/ui/notice';
 import { PageHeader } from '@/components/ui/page-header';
+import { deleteHostAction } from '@/lib/panel/actions/hosts';
+import { idOfPage, loadPage, type ObjectPageProps } from '@/lib/panel/load-page';
+import { getHost } from '@/lib/resources/hosts/read';
 import { currentRuntime } from '@/lib/runtime';
-import { getHost } from '@/lib/services/hosts/read';
-import { type HostWithAgent, viewNetworkChoices, withAgents } from '@/lib/services/views/hosts';
+import { type HostWithAgent, viewNetworkChoices, withAgents } from '@/lib/views/hosts';
 
 export async function generateMetadata(props: ObjectPageProps): Promise<Metadata> {
   const id = await idOfPage(props);

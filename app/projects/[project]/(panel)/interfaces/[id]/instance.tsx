@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 
-import { loadPage } from '@/app/_lib/load-page';
 import { InstanceCard } from '@/components/instances/instance-card';
 import { InstancePanel } from '@/components/instances/instance-panel';
-import { getInstance, getUserData, userDataDenial } from '@/lib/services/instances/read';
+import { loadPage } from '@/lib/panel/load-page';
+import { getInstance, getUserData, userDataDenial } from '@/lib/resources/instances/read';
 
 interface InstanceSectionProps {
   id: string;

@@ -1,8 +1,6 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 
-import { deleteInterfaceAction } from '@/app/_actions/interfaces';
-import { idOfPage, loadPage, type ObjectPageProps, statusOf } from '@/app/_lib/load-page';
 import { AdoptionCard } from '@/components/adoption/adoption-card';
 import { BindingCard } from '@/components/binding/binding-card';
 import { PlugInCard } from '@/components/binding/plug-in-card';
@@ -14,25 +12,23 @@ import { EditInterfacePanel } from '@/components/interfaces/edit-panel';
 import { GuardCard } from '@/components/interfaces/guard-card';
 import { OvnExceptions } from '@/components/interfaces/ovn-exceptions';
 import { PinCard } from '@/components/interfaces/pin-card';
+import { ObjectLink } from '@/components/links/object-link';
 import { DetailsCard } from '@/components/objects/details-card';
 import { ObjectHeader } from '@/components/objects/object-header';
-import { ObjectLink } from '@/components/objects/object-link';
 import { TagsCard } from '@/components/tags/tags-card';
 import { PanelButton } from '@/components/ui/button';
 import { Card, WithAside } from '@/components/ui/card';
 import { Notice } from '@/components/ui/notice';
 import { Property } from '@/components/ui/property-list';
 import { nameOf } from '@/components/ui/text';
+import { deleteInterfaceAction } from '@/lib/panel/actions/interfaces';
+import { idOfPage, loadPage, type ObjectPageProps, statusOf } from '@/lib/panel/load-page';
+import { getInterface } from '@/lib/resources/interfaces/read';
+import { getBinding } from '@/lib/resources/interfaces/read-binding';
 import { currentRuntime } from '@/lib/runtime';
-import { getBinding } from '@/lib/services/binding/read';
-import { getInterface } from '@/lib/services/interfaces/read';
-import { viewInterfaceAdoption } from '@/lib/services/views/adoption';
-import { viewInterfacePlace } from '@/lib/services/views/hosts';
-import {
-  viewInterface,
-  viewInterfaceChoices,
-  viewInterfaceCoverage,
-} from '@/lib/services/views/interfaces';
+import { viewInterfaceAdoption } from '@/lib/views/adoption';
+import { viewInterfacePlace } from '@/lib/views/hosts';
+import { viewInterface, viewInterfaceChoices, viewInterfaceCoverage } from '@/lib/views/interfaces';
 
 import { InstanceSection } from './instance';
 

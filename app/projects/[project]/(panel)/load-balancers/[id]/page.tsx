@@ -2,30 +2,30 @@ import { FileUp, Plus, Settings2, Trash2 } from 'lucide-react';
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 
-import { deleteClusterAction } from '@/app/_actions/load-balancers';
-import { idOfPage, loadPage, type ObjectPageProps } from '@/app/_lib/load-page';
 import { ApplyPanel } from '@/components/balancers/apply-panel';
 import { BalancerPanel } from '@/components/balancers/balancer-panel';
 import { ClusterSettingsPanel } from '@/components/balancers/cluster-panels';
 import { ClusterDetails, RuleCountCard } from '@/components/balancers/cluster-summary';
-import { CLUSTERS_PATH } from '@/components/balancers/links';
 import { NeededPortsCard } from '@/components/balancers/needed-ports-card';
 import { PathCard } from '@/components/balancers/path-card';
 import { PortUseCard } from '@/components/balancers/port-use-card';
 import { ConfirmAction } from '@/components/form/confirm-action';
+import { CLUSTERS_PATH } from '@/components/links/balancer-links';
 import { PanelButton } from '@/components/ui/button';
 import { WithAside } from '@/components/ui/card';
 import { PageHeader } from '@/components/ui/page-header';
 import { Tabs } from '@/components/ui/tabs';
-import { getCluster } from '@/lib/services/clusters/read';
+import { choiceParam } from '@/lib/model/table-query';
+import { deleteClusterAction } from '@/lib/panel/actions/load-balancers';
+import { idOfPage, loadPage, type ObjectPageProps } from '@/lib/panel/load-page';
+import { getCluster } from '@/lib/resources/clusters/read';
 import {
   viewBackendMap,
   viewBalancers,
   viewNeededPorts,
   viewTargetGroups,
-} from '@/lib/services/views/balancers';
-import { viewCluster, viewClusterChoices } from '@/lib/services/views/clusters';
-import { choiceParam } from '@/lib/services/views/table-query';
+} from '@/lib/views/balancers';
+import { viewCluster, viewClusterChoices } from '@/lib/views/clusters';
 
 export async function generateMetadata(props: ObjectPageProps): Promise<Metadata> {
   const id = await idOfPage(props);

@@ -1,14 +1,6 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 
-import { deleteNetworkAction } from '@/app/_actions/networks';
-import {
-  idOfPage,
-  loadPage,
-  type ObjectPageProps,
-  statusOf,
-  withStatuses,
-} from '@/app/_lib/load-page';
 import { InterfacesCard } from '@/components/networks/interfaces-card';
 import { EditNetworkPanel } from '@/components/networks/network-panels';
 import { NetworkWarnings } from '@/components/networks/network-warnings';
@@ -21,9 +13,17 @@ import { TagsCard } from '@/components/tags/tags-card';
 import { WithAside } from '@/components/ui/card';
 import { Property } from '@/components/ui/property-list';
 import { nameOf } from '@/components/ui/text';
-import { getNetwork } from '@/lib/services/networks/read';
-import { viewNetwork } from '@/lib/services/views/networks';
-import { viewSharing } from '@/lib/services/views/sharing';
+import { deleteNetworkAction } from '@/lib/panel/actions/networks';
+import {
+  idOfPage,
+  loadPage,
+  type ObjectPageProps,
+  statusOf,
+  withStatuses,
+} from '@/lib/panel/load-page';
+import { getNetwork } from '@/lib/resources/networks/read';
+import { viewNetwork } from '@/lib/views/networks';
+import { viewSharing } from '@/lib/views/sharing';
 
 const kind = 'network';
 

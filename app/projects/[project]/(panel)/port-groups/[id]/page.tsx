@@ -1,18 +1,18 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 
-import { deletePortGroupAction, updatePortGroupAction } from '@/app/_actions/port-groups';
-import { idOfPage, loadPage, type ObjectPageProps, statusOf } from '@/app/_lib/load-page';
 import { GroupPage } from '@/components/objects/group-page';
 import { RenamePanel } from '@/components/objects/rename-panel';
 import { AddPortsPanel } from '@/components/port-groups/add-ports-panel';
 import { EntriesCard } from '@/components/port-groups/entries-card';
 import { RemovePortsPanel } from '@/components/port-groups/remove-ports-panel';
 import { nameOf } from '@/components/ui/text';
-import { getPortGroup } from '@/lib/services/port-groups/read';
-import { viewPortGroup } from '@/lib/services/views/port-groups';
-import { viewSharing } from '@/lib/services/views/sharing';
-import { viewUsage } from '@/lib/services/views/usage';
+import { deletePortGroupAction, updatePortGroupAction } from '@/lib/panel/actions/port-groups';
+import { idOfPage, loadPage, type ObjectPageProps, statusOf } from '@/lib/panel/load-page';
+import { getPortGroup } from '@/lib/resources/port-groups/read';
+import { viewPortGroup } from '@/lib/views/port-groups';
+import { viewSharing } from '@/lib/views/sharing';
+import { viewUsage } from '@/lib/views/usage';
 
 const kind = 'port_group';
 

@@ -3,10 +3,8 @@ import type { Metadata } from 'next';
 import { notFound } from 'next/navigation';
 import type { ReactNode } from 'react';
 
-import { deletePortSecurityAction } from '@/app/_actions/port-security';
-import { idOfPage, loadPage, type ObjectPageProps, statusOf } from '@/app/_lib/load-page';
 import { ConfirmAction } from '@/components/form/confirm-action';
-import { ObjectLink } from '@/components/objects/object-link';
+import { ObjectLink } from '@/components/links/object-link';
 import { RefreshOnChange } from '@/components/overview/refresh-on-change';
 import { PortSecurityEditor } from '@/components/port-security/editor';
 import { StatusDetail } from '@/components/status/status-badge';
@@ -18,12 +16,14 @@ import { PageHeader } from '@/components/ui/page-header';
 import { Property, PropertyList } from '@/components/ui/property-list';
 import { Tabs } from '@/components/ui/tabs';
 import { nameOf } from '@/components/ui/text';
-import type { Sent } from '@/lib/enforce/director/types';
+import type { Sent } from '@/lib/backends/agent-types';
 import { writePortSecurities } from '@/lib/formats/port-security';
+import { choiceParam } from '@/lib/model/table-query';
+import { deletePortSecurityAction } from '@/lib/panel/actions/port-security';
+import { idOfPage, loadPage, type ObjectPageProps, statusOf } from '@/lib/panel/load-page';
+import { getPortSecurity, type StoredPortSecurity } from '@/lib/resources/port-security/read';
 import { currentRuntime } from '@/lib/runtime';
-import { getPortSecurity, type StoredPortSecurity } from '@/lib/services/port-security/read';
-import { viewGuard } from '@/lib/services/views/guards';
-import { choiceParam } from '@/lib/services/views/table-query';
+import { viewGuard } from '@/lib/views/guards';
 
 import { FlowsTab, RulesTab } from './tabs';
 

@@ -1,16 +1,16 @@
 import { Fragment, type ReactNode } from 'react';
 
-import { loadPage } from '@/app/_lib/load-page';
 import { CoverageMap } from '@/components/coverage/coverage-map';
 import { FlowsCard } from '@/components/port-security/flows-card';
 import { AclCard } from '@/components/port-security/rules-card';
 import { Notice } from '@/components/ui/notice';
-import type { Sent } from '@/lib/enforce/director/types';
+import type { Sent } from '@/lib/backends/agent-types';
+import { isServiceError } from '@/lib/model/errors';
+import type { SearchParams } from '@/lib/model/table-query';
+import { loadPage } from '@/lib/panel/load-page';
 import { currentRuntime } from '@/lib/runtime';
-import { isServiceError } from '@/lib/services/errors';
-import { viewMap } from '@/lib/services/views/coverage';
-import { policyMapInput, viewPacketCounts } from '@/lib/services/views/guards';
-import type { SearchParams } from '@/lib/services/views/table-query';
+import { viewMap } from '@/lib/views/coverage';
+import { policyMapInput, viewPacketCounts } from '@/lib/views/guards';
 
 export async function RulesTab({
   sent: { hostId, object, confirmation },

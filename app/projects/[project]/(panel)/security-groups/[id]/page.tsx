@@ -1,8 +1,6 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 
-import { deleteSecurityGroupAction } from '@/app/_actions/security-groups';
-import { idOfPage, loadPage, type ObjectPageProps, statusOf } from '@/app/_lib/load-page';
 import { DetailsCard } from '@/components/objects/details-card';
 import { ObjectHeader } from '@/components/objects/object-header';
 import { RulePanel } from '@/components/rules/rule-panel';
@@ -17,13 +15,15 @@ import { Property } from '@/components/ui/property-list';
 import { Tabs } from '@/components/ui/tabs';
 import { nameOf } from '@/components/ui/text';
 import { UsedByCard } from '@/components/used-by/used-by-card';
-import { viewGroupFlows } from '@/lib/services/views/group-flows';
-import { viewRuleEditor } from '@/lib/services/views/rule-editor';
-import { findRule } from '@/lib/services/views/rule-tags';
-import { viewSecurityGroup } from '@/lib/services/views/security-groups';
-import { viewSharing } from '@/lib/services/views/sharing';
-import { choiceParam, firstParam } from '@/lib/services/views/table-query';
-import { viewUsage } from '@/lib/services/views/usage';
+import { choiceParam, firstParam } from '@/lib/model/table-query';
+import { deleteSecurityGroupAction } from '@/lib/panel/actions/security-groups';
+import { idOfPage, loadPage, type ObjectPageProps, statusOf } from '@/lib/panel/load-page';
+import { viewGroupFlows } from '@/lib/views/group-flows';
+import { viewRuleEditor } from '@/lib/views/rule-editor';
+import { findRule } from '@/lib/views/rule-tags';
+import { viewSecurityGroup } from '@/lib/views/security-groups';
+import { viewSharing } from '@/lib/views/sharing';
+import { viewUsage } from '@/lib/views/usage';
 
 import { AclsTab, MembersTab, RulesTab } from './tabs';
 

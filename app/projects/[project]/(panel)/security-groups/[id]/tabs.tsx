@@ -1,17 +1,17 @@
 import type { ReactNode } from 'react';
 
-import { loadPage, withStatuses } from '@/app/_lib/load-page';
 import { CoverageMap } from '@/components/coverage/coverage-map';
 import { AttentionCard } from '@/components/findings/attention-card';
 import { RulesCard } from '@/components/rules/rules-card';
 import { AclsCard } from '@/components/security-groups/acls-card';
 import { MembersTable } from '@/components/security-groups/members-table';
 import { nameOf } from '@/components/ui/text';
-import { viewFirstFindings } from '@/lib/services/views/findings';
-import { viewGroupAcls, viewGroupRules } from '@/lib/services/views/group-rules';
-import { viewMembers } from '@/lib/services/views/interfaces';
-import type { GroupView } from '@/lib/services/views/security-groups';
-import type { SearchParams } from '@/lib/services/views/table-query';
+import type { SearchParams } from '@/lib/model/table-query';
+import { loadPage, withStatuses } from '@/lib/panel/load-page';
+import { viewFirstFindings } from '@/lib/views/findings';
+import { viewGroupAcls, viewGroupRules } from '@/lib/views/group-rules';
+import { viewMembers } from '@/lib/views/interfaces';
+import type { GroupView } from '@/lib/views/security-groups';
 
 interface TabProps {
   group: GroupView;

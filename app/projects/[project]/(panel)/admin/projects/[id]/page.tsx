@@ -1,8 +1,6 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 
-import { deleteProjectAction, resetQuotaAction } from '@/app/_actions/admin';
-import { idOfPage, loadPage, type ObjectPageProps } from '@/app/_lib/load-page';
 import { ConfirmAction } from '@/components/form/confirm-action';
 import { AssignmentsCard } from '@/components/identity/assignments';
 import { DisabledBadge } from '@/components/identity/badges';
@@ -15,8 +13,10 @@ import { Card, WithAside } from '@/components/ui/card';
 import { Copyable } from '@/components/ui/copy';
 import { PageHeader } from '@/components/ui/page-header';
 import { Property, PropertyList } from '@/components/ui/property-list';
-import { getProject, listAssignments, listUsers } from '@/lib/services/identity';
-import { getQuotaDetails } from '@/lib/services/quotas/quotas';
+import { getProject, listAssignments, listUsers } from '@/lib/identity';
+import { deleteProjectAction, resetQuotaAction } from '@/lib/panel/actions/admin';
+import { idOfPage, loadPage, type ObjectPageProps } from '@/lib/panel/load-page';
+import { getQuotaDetails } from '@/lib/resources/common/quotas';
 
 export const metadata: Metadata = { title: 'Project' };
 

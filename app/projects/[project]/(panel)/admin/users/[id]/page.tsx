@@ -1,8 +1,6 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 
-import { deleteUserAction } from '@/app/_actions/admin';
-import { idOfPage, loadPage, type ObjectPageProps } from '@/app/_lib/load-page';
 import { ConfirmAction } from '@/components/form/confirm-action';
 import { AssignmentsCard } from '@/components/identity/assignments';
 import { DisabledBadge } from '@/components/identity/badges';
@@ -13,7 +11,9 @@ import { EditUserForm, SetPasswordForm } from '@/components/identity/user-forms'
 import { PanelButton } from '@/components/ui/button';
 import { WithAside } from '@/components/ui/card';
 import { PageHeader } from '@/components/ui/page-header';
-import { getUser, listAssignments, listCredentials, listProjects } from '@/lib/services/identity';
+import { getUser, listAssignments, listCredentials, listProjects } from '@/lib/identity';
+import { deleteUserAction } from '@/lib/panel/actions/admin';
+import { idOfPage, loadPage, type ObjectPageProps } from '@/lib/panel/load-page';
 
 export const metadata: Metadata = { title: 'User' };
 

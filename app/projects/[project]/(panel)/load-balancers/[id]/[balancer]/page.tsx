@@ -2,22 +2,22 @@ import { Pencil, Trash2 } from 'lucide-react';
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 
-import { deleteBalancerAction } from '@/app/_actions/load-balancers';
-import { idOfPage, type ListPageProps, loadPage, statusOf } from '@/app/_lib/load-page';
 import { BalancerDetails } from '@/components/balancers/balancer-details';
 import { BalancerPanel } from '@/components/balancers/balancer-panel';
-import { clusterHref } from '@/components/balancers/links';
 import { NeededPortsCard } from '@/components/balancers/needed-ports-card';
 import { PathPicture } from '@/components/balancers/path-picture';
 import { ConfirmAction } from '@/components/form/confirm-action';
+import { clusterHref } from '@/components/links/balancer-links';
 import { StatusBadge } from '@/components/status/status-badge';
 import { PanelButton } from '@/components/ui/button';
 import { Card, WithAside } from '@/components/ui/card';
 import { Notice } from '@/components/ui/notice';
 import { PageHeader } from '@/components/ui/page-header';
-import { findBalancer, getCluster } from '@/lib/services/clusters/read';
-import { viewBalancer, viewNeededPorts, viewTargetGroups } from '@/lib/services/views/balancers';
-import { viewCluster, viewClusterChoices } from '@/lib/services/views/clusters';
+import { deleteBalancerAction } from '@/lib/panel/actions/load-balancers';
+import { idOfPage, type ListPageProps, loadPage, statusOf } from '@/lib/panel/load-page';
+import { findBalancer, getCluster } from '@/lib/resources/clusters/read';
+import { viewBalancer, viewNeededPorts, viewTargetGroups } from '@/lib/views/balancers';
+import { viewCluster, viewClusterChoices } from '@/lib/views/clusters';
 
 interface BalancerPageProps extends ListPageProps {
   params: Promise<{ id: string; balancer: string }>;

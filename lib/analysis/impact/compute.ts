@@ -1,0 +1,110 @@
+import { type Actor, isOperator } from '@/lib/auth/permissions';
+import { Pace } from '@/lib/model/pace';
+import type { FullImpact, ImpactEffect } from '@/lib/model/schemas/impact';
+import { groupBy } from '@/lib/policy/group-by';
+import type { Effect } from '@/lib/policy/impact/effects';
+import { laterEffects } from '@/lib/policy/impact/later';
+import { namesAny } from '@/lib/policy/stand-ins';
+
+import { adoptedCase, doubtNotes, effectsOf } from './adopted-effects';
+import { withinBudget } from './budget';
+import { type Cohort, INTERFACES_NAMED } from './cohorts';
+import { comparisonsOf } from './comparisons';
+import { impactElsewhere } from './elsewhere';
+import { concealedFrom, namesFor, type ImpactInput } from './input';
+import { concealmentNotes, laterNotes } from './notes';
+import { digestOf, presentEffects } from './present-effects';
+import { sensitiveOpened } from './sensitive';
+
+type FullCase = FullImpact['cases'][number];
+
+/** Needs no database. It costs by cohort, however many interfaces each has. */
+export async function computeImpact(
+  input: ImpactInput,
+  writer: Pick<Actor, 'role' | 'projectId'>,
+): Promise<FullImpact> {
+  const pace = new Pace();
+  const cases: FullCase[] = [];
+  for (const [projectId, cohorts] of groupBy(input.cohorts, (cohort) => cohort.projectId)) {
+    cases.push(...withinBudget(await casesOf(input, projectId, cohorts, pace)));
+  }
+  return {
+    cases: cases.sort((a, b) => b.interface_count - a.interface_count),
+    emptied: input.emptied,
+    ...(!isOperator(writer) && { elsewhere: await impactElsewhere(input, writer.projectId, pace) }),
+    ...(input.hazards.length > 0 && { hazards: input.hazards }),
+  };
+}
+
+async function casesOf(
+  input: ImpactInput,
+  projectId: string,
+  cohorts: readonly Cohort[],
+  pace: Pace,
+): Promise<FullCase[]> {
+  const names = namesFor(input, projectId);
+  const concealed = concealedFrom(input, projectId, names);
+  const touched = new Set(input.touchedGroups.map(({ id }) => id));
+  const named = (id: string): { id: string; name: string } => ({ id, name: names.get(id) ?? '' });
+
+  const outcomes = await pace.map(comparisonsOf(input, cohorts), (comparison) => {
+    const { before, after, cohorts: same } = comparison;
+    const { certain: now, doubtful } = effectsOf(comparison);
+    const later = laterEffects(
+      before,
+      after,
+      input.states.atStake.changed,
+      (before, after) => effectsOf({ ...comparison, before, after }).certain,
+    );
+    // A list of the addresses that are left over would show where a concealed group's are.
+    const isRevealing = namesAny(before, concealed) || namesAny(after, concealed);
+    const tell = (effects: readonly Effect[]): ImpactEffect[] =>
+      presentEffects(effects, names, !isRevealing && !input.addsInterface);
+    const told = tell(now);
+    const [first] = same as [Cohort];
+    // So would it show the addresses in an owner's ACLs, which only operators may read.
+    const unlisted = (effects: readonly Effect[]): ImpactEffect[] =>
+      presentEffects(effects, names, false);
+    const adopted =
+      first.ownersRules && adoptedCase(first, { told, unlisted: unlisted(now), doubtful });
+    const common = [
+      ...concealmentNotes(comparison, now),
+      ...doubtNotes(unlisted(doubtful), first.ownersRules),
+      ...laterNotes(later, now, first.ownersRules ? unlisted : tell),
+    ];
+    const sensitive = sensitiveOpened([...now, ...later, ...doubtful], input, comparison.standIns);
+    const digest = digestOf(told);
+    // Groups may share a name.
+    const toldKey = `${digest} ${told.map(({ source }) => 'id' in source && source.id)} ${adopted && [digestOf(adopted.unlisted), adopted.overrules, adopted.isUnknown]}`;
+    return same.flatMap((cohort) => {
+      const notes = [...common, ...(cohort.notes ?? [])];
+      return told.length + notes.length > 0
+        ? { cohort, told, digest, toldKey, notes, sensitive, adopted }
+        : [];
+    });
+  });
+
+  const alike = [...groupBy(outcomes.flat(), ({ toldKey }) => toldKey).values()].flatMap((same) => [
+    ...groupBy(same, ({ cohort, notes }) => JSON.stringify([cohort.count === 0, notes])).values(),
+  ]);
+  return alike.map((same) => ({
+    project: named(projectId),
+    interface_count: same.reduce((count, { cohort }) => count + cohort.count, 0),
+    interfaces: same
+      .flatMap(({ cohort }) => cohort.interfaces)
+      .sort((a, b) => a.name.localeCompare(b.name))
+      .slice(0, INTERFACES_NAMED),
+    groups: [...new Set(same.flatMap(({ cohort }) => decidingGroups(cohort, touched)))].map(named),
+    effects: same[0].told,
+    digest: same[0].digest,
+    notes: same[0].notes,
+    sensitive: [...new Set(same.flatMap(({ sensitive }) => sensitive))],
+    adopted: same[0].adopted,
+  }));
+}
+
+/** The groups that were joined or left, and those whose rules were touched. */
+function decidingGroups({ before, after }: Cohort, touched: ReadonlySet<string>): string[] {
+  const [was, is] = [before?.groupIds ?? [], after?.groupIds ?? []];
+  return [...was, ...is].filter((id) => touched.has(id) || was.includes(id) !== is.includes(id));
+}

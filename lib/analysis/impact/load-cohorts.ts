@@ -1,0 +1,196 @@
+import { jsonArrayFrom } from 'kysely/helpers/postgres';
+
+import type { Db } from '@/lib/db/database';
+import { allOf, anyOf, COUNT, kysely, textArray } from '@/lib/db/query';
+import { type Change, netChanges } from '@/lib/model/change';
+import type { Outranked } from '@/lib/model/foreign-ports';
+import { groupBy } from '@/lib/policy/group-by';
+import { unshuttableAmong } from '@/lib/resources/common/placement';
+
+import { withOwnersRules } from './adopted-ports';
+import {
+  type Cohort,
+  INTERFACES_NAMED,
+  type MovedPort,
+  type Setup,
+  type TouchedGroup,
+} from './cohorts';
+import { loadInterfaceNotes } from './interface-notes';
+
+interface Plugged {
+  id: string;
+  name: string;
+  project_id: string;
+  network_id: string;
+  admin_state_up: boolean;
+  port_security_enabled: boolean;
+  security_groups: string[];
+}
+
+interface CombinationRow {
+  project_id: string;
+  group_ids: string[];
+  interface_count: number;
+  interfaces: Cohort['interfaces'];
+}
+
+/**
+ * The interfaces that changed themselves, then the other members of the touched groups by their
+ * combination. When only groups changed, one without members gets a cohort of none.
+ */
+export async function loadCohorts(
+  db: Db,
+  changes: readonly Change[],
+  touched: readonly TouchedGroup[],
+  outranked: Outranked,
+): Promise<Cohort[]> {
+  const groupIds = touched.map(({ id }) => id);
+  const notes = await loadInterfaceNotes(db, changes);
+  const ports = await loadMoved(db, changes);
+  const adopted = await withOwnersRules(db, ports, { changes, groupIds, outranked });
+  const moved = adopted.map((port) => ({
+    ...port,
+    notes: port.before && port.after && notes.get(port.id),
+  }));
+  const combinations = await loadCombinations(
+    db,
+    groupIds,
+    moved.map(({ id }) => id),
+  );
+  const populated = new Set(combinations.flatMap((row) => row.group_ids));
+  const empty = touched
+    .filter(({ id }) => ports.length === 0 && !populated.has(id))
+    .map(({ id, project_id }) => ({
+      project_id,
+      group_ids: [id],
+      interface_count: 0,
+      interfaces: [],
+    }));
+
+  const movedCohorts = groupBy(moved, ({ projectId, before, after, notes, ownersRules }) =>
+    JSON.stringify([projectId, before, after, notes, ownersRules?.key]),
+  );
+  return [
+    ...[...movedCohorts.values()].map((same) => ({
+      projectId: same[0].projectId,
+      before: same[0].before,
+      after: same[0].after,
+      notes: same[0].notes,
+      ownersRules: same[0].ownersRules,
+      count: same.length,
+      interfaces: same.slice(0, INTERFACES_NAMED).map(({ id, name }) => ({ id, name })),
+    })),
+    ...[...combinations.filter((row) => row.interface_count > 0), ...empty].map((row) => {
+      const setup = { groupIds: row.group_ids, portSecurity: true };
+      const { project_id: projectId, interface_count: count } = row;
+      return { projectId, before: setup, after: setup, count, interfaces: row.interfaces };
+    }),
+  ];
+}
+
+/** The interfaces that changed, and those whose network was shut or opened. */
+export async function loadMoved(db: Db, changes: readonly Change[]): Promise<MovedPort[]> {
+  const ports: { id: string; before?: Plugged; after?: Plugged }[] = netChanges(
+    changes,
+    'interface',
+  );
+  const switched = netChanges(changes, 'network').filter(
+    ({ before, after }) => before && before.admin_state_up !== after?.admin_state_up,
+  );
+  if (switched.length > 0) {
+    const rows = await db.interface.findMany({
+      where: {
+        network_id: { in: switched.map(({ id }) => id) },
+        id: { notIn: ports.map(({ id }) => id) },
+      },
+      include: { memberships: true },
+      orderBy: { name: 'asc' },
+    });
+    for (const row of rows) {
+      const port = {
+        ...row,
+        security_groups: row.memberships.map((each) => each.security_group_id),
+      };
+      ports.push({ id: row.id, before: port, after: port });
+    }
+  }
+  if (ports.length === 0) return [];
+
+  const networkIds = [
+    ...new Set(ports.flatMap(({ before, after }) => (after ?? before)?.network_id ?? [])),
+  ];
+  const down = await db.network.findMany({
+    where: { id: { in: networkIds }, admin_state_up: false },
+    select: { id: true },
+  });
+  const downAfter = new Set(down.map(({ id }) => id));
+  const downBefore = new Set(downAfter);
+  for (const { id, before } of switched) {
+    if (before?.admin_state_up) downBefore.delete(id);
+    else downBefore.add(id);
+  }
+  const bare = ports.filter(({ after }) => after?.port_security_enabled === false);
+  const unshuttable =
+    bare.length > 0
+      ? await unshuttableAmong(db, { id: { in: bare.map(({ id }) => id) } })
+      : undefined;
+  // An adopted port exists before its interface and after it, and nothing of ours filters it then.
+  const adopted = new Set(changes.flatMap(({ kind, id }) => (kind === 'adoption' ? id : [])));
+  return ports.flatMap(({ id, before, after }) => {
+    const port = after ?? before;
+    if (!port) return [];
+    const absent = adopted.has(id) ? { groupIds: [], portSecurity: false } : undefined;
+    const setups = {
+      before: before ? setupOf(before, downBefore, unshuttable) : absent,
+      after: after ? setupOf(after, downAfter, unshuttable) : absent,
+    };
+    return { id, name: port.name, projectId: port.project_id, ...setups };
+  });
+}
+
+function setupOf(
+  port: Plugged,
+  networksDown: ReadonlySet<string>,
+  unshuttable?: ReadonlySet<string>,
+): Setup | undefined {
+  const isDown = !port.admin_state_up || networksDown.has(port.network_id);
+  if (isDown && !unshuttable?.has(port.id)) return undefined;
+  return { groupIds: port.security_groups.toSorted(), portSecurity: port.port_security_enabled };
+}
+
+async function loadCombinations(
+  db: Db,
+  groupIds: string[],
+  exceptIds: string[],
+): Promise<CombinationRow[]> {
+  if (groupIds.length === 0) return [];
+  const query = kysely(db);
+  const moved = query
+    .selectFrom('interfaces')
+    .select(['combination', COUNT.as('count')])
+    .where('id', '=', anyOf(exceptIds))
+    .groupBy('combination');
+  const rows = await query
+    .selectFrom('combinations')
+    .leftJoin(moved.as('moved'), 'moved.combination', 'combinations.id')
+    .select(['project_id', 'group_ids', 'interface_count', 'moved.count as moved_count'])
+    .select((eb) =>
+      jsonArrayFrom(
+        eb
+          .selectFrom('interfaces')
+          .select(['interfaces.id', 'name'])
+          .whereRef('interfaces.combination', '=', 'combinations.id')
+          .where('interfaces.id', '<>', allOf(exceptIds))
+          .orderBy('name')
+          .orderBy('interfaces.id')
+          .limit(INTERFACES_NAMED),
+      ).as('interfaces'),
+    )
+    .where('group_ids', '&&', textArray(groupIds))
+    .orderBy('combinations.id')
+    .execute();
+  return rows.map((row) => ({
+    ...row,
+    interface_count: row.interface_count - (row.moved_count ?? 0),
+  }));
+}

@@ -1,0 +1,22 @@
+import { type Change, netChanges, statesOf } from '@/lib/model/change';
+import type { Transition } from '@/lib/model/kinds/descriptor';
+import type { Interface } from '@/lib/model/schemas/interfaces';
+
+/** The groups that may have gained or lost an address by this change. */
+export function groupsWithOtherAddresses(change: Transition<Interface>): string[] {
+  const states = statesOf(change);
+  const [first, second] = states.map((port) => [port.security_groups, addressesOf(port)].join());
+  return first === second ? [] : states.flatMap((port) => port.security_groups);
+}
+
+/** The security groups and address groups whose addresses may have changed. */
+export function changedRemotes(changes: readonly Change[]): Set<string> {
+  return new Set([
+    ...netChanges(changes, 'address_group').map(({ id }) => id),
+    ...netChanges(changes, 'interface').flatMap(groupsWithOtherAddresses),
+  ]);
+}
+
+export function addressesOf(port: Interface): string[] {
+  return [...port.fixed_ips, ...port.allowed_address_pairs].map((each) => each.ip_address);
+}

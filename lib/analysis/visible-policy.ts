@@ -1,0 +1,54 @@
+import { isOperator } from '@/lib/auth/permissions';
+import type { Prisma } from '@/lib/db/database';
+import type { Read } from '@/lib/model/context';
+import { type PolicyRule, requireReadable } from '@/lib/model/load-rules';
+import { loadNamedObjects, namesKnownTo } from '@/lib/model/named-objects';
+import { loadPolicySnapshot, type PolicySnapshot } from '@/lib/model/policy-snapshot';
+import type { Names } from '@/lib/policy/describe-rule';
+import type { Filter } from '@/lib/policy/filter';
+
+/** Some rules with all that they refer to. It holds other projects' addresses: keep it on the server. */
+export interface Policy {
+  readonly rules: readonly PolicyRule[];
+  readonly addresses: Filter['addresses'];
+  /** Only of the objects that the actor may see. */
+  readonly names: Names;
+  /** The groups that have addresses which the actor may not learn. */
+  readonly concealed: ReadonlySet<string>;
+  readonly statelessGroups: ReadonlySet<string>;
+}
+
+/** Checks no permission: `where` must select only rules of groups that the actor may see. */
+export async function loadPolicy(read: Read, where: Prisma.RuleWhereInput): Promise<Policy> {
+  const chosen = await read.db.rule.findMany({ where, select: { id: true } });
+  return redact(read, await loadPolicySnapshot(read.db, { rule: chosen.map(({ id }) => id) }));
+}
+
+async function redact({ db, actor }: Read, snapshot: PolicySnapshot): Promise<Policy> {
+  const { rules, addresses, memberProjects, statelessGroups } = requireReadable(snapshot);
+  const portGroupIds = rules.flatMap(
+    ({ selector }) => (selector.kind === 'ports' && selector.portGroupId) || [],
+  );
+  const objects = await loadNamedObjects(db, [
+    ...rules.map((rule) => rule.groupId),
+    ...addresses.keys(),
+    ...portGroupIds,
+  ]);
+  const names = namesKnownTo(objects, isOperator(actor) ? undefined : actor.projectId);
+  const isStranger = (id: string): boolean => !isOperator(actor) && id !== actor.projectId;
+  const isConcealed = (id: string): boolean =>
+    !names.has(id) || !!memberProjects.get(id)?.some(isStranger);
+
+  return {
+    rules: rules
+      .map((rule) => ({
+        ...rule,
+        managedBy: isStranger(rule.projectId) ? null : rule.managedBy,
+      }))
+      .sort((a, b) => b.direction.localeCompare(a.direction) || +a.createdAt - +b.createdAt),
+    addresses,
+    names,
+    concealed: new Set([...addresses.keys()].filter(isConcealed)),
+    statelessGroups,
+  };
+}

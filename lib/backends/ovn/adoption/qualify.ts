@@ -1,0 +1,40 @@
+import type { Sighting } from '@/lib/model/foreign-ports';
+import type { Subject } from '@/lib/model/subject';
+import { CONDITION_SENTENCES, failureOf } from '@/lib/resources/adoption/condition';
+
+import type { Finding } from '../../types';
+import type { Survey } from '../progress';
+import { findingOf, type Situation } from '../status';
+import type { AdoptedPorts } from './adopted-ports';
+
+/** A finding that also weighs what owners have done to the adopted ports among those affected. */
+export function findingWithAdopted(
+  subject: Subject,
+  survey: Survey,
+  situation: Situation,
+  ports: AdoptedPorts,
+): Finding {
+  const sightings = ports.adoptedAmong(survey.interfaces).map((id) => ports.sighting(id));
+  const isOwn = subject.kind === 'interface';
+  const failures = sightings.map((each) => failureOf(each.condition, isOwn) ?? rivalOf(each));
+  const failure = survey.failure ?? failures.find(Boolean);
+  const finding = findingOf({ ...survey, failure }, situation);
+  if (finding.status.state !== 'enforced') return finding;
+
+  const overruled = sightings.find(({ port }) => port?.acls().length)?.port?.acls()[0];
+  if (overruled) {
+    const reason = `Every chassis has confirmed these rules, but they may overrule ACL ${overruled.id}, which Portcullis did not write.`;
+    return { ...finding, status: { ...finding.status, state: 'applied', reason } };
+  }
+  if (!isOwn || sightings[0]?.condition !== 'recreated') return finding;
+  const reason = `${finding.status.reason} ${CONDITION_SENTENCES.recreated}`;
+  return { ...finding, status: { ...finding.status, reason } };
+}
+
+function rivalOf({ port }: Sighting): string | undefined {
+  const rival = port?.acls().find((acl) => acl.overrides_ours);
+  return (
+    rival &&
+    `ACL ${rival.id}, which Portcullis did not write, applies to an adopted port and may overrule these rules.`
+  );
+}

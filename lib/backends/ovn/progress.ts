@@ -1,0 +1,196 @@
+import { type ObjectKey, objectKey, splitKey } from '@/lib/compile/object-key';
+import type { IdSet } from '@/lib/model/context';
+import type { Subject } from '@/lib/model/subject';
+
+import { DEFAULT_ALLOW } from './default-allow';
+import type { DesiredState, Placed } from './desired';
+import type { Differences } from './differences';
+import type { FormerMembers } from './former-members';
+import type { Compiled } from './load';
+import { isNetwork, type Roster, type Rosters } from './rosters';
+
+/** How far the northbound rows behind an object have got. */
+export interface Progress {
+  isOutstanding: boolean;
+  /** The `nb_cfg` that covers them all. */
+  sequence: number;
+  failure?: string;
+}
+
+/** With the interfaces whose traffic the object decides: each is either listed or counted. */
+export interface Survey extends Progress {
+  /** Adopted ones are always here. */
+  interfaces: string[];
+  counted: Pick<Roster, 'count' | 'bindings'>;
+  /** Until then, some of them may pass the replies of closed connections. */
+  uncutUntil?: number;
+  /** The ports that it has lost, by name, whose chassis may not have heard so. */
+  formerPorts?: string[];
+}
+
+export const NOT_COMPILED = 'Something stored for it cannot be compiled. The server log names it.';
+const NAME_TAKEN =
+  'A northbound row that Portcullis did not write has taken a name that it needs. An operator must remove that row.';
+
+const NOBODY: Survey['counted'] = { count: 0, bindings: [] };
+
+/** Walks from an object to every row and interface behind it. Good for one moment only. */
+export class Surveyor {
+  private readonly policies = new Map<ObjectKey, Progress>();
+  private readonly unsettled: readonly IdSet[];
+  private unsettledHolders: ReadonlySet<ObjectKey>[] | undefined;
+
+  constructor(
+    private readonly desired: DesiredState,
+    private readonly differences: Differences,
+    private readonly rosters: Rosters,
+    /** The rows that a write which we have not seen land may yet change. */
+    mayChange: readonly IdSet[],
+    /** By interface: until when its closed connections could not be cut. */
+    private readonly uncut: ReadonlyMap<string, number> = new Map(),
+    private readonly formerMembers?: Pick<FormerMembers, 'of'>,
+  ) {
+    this.unsettled = [differences.outstanding(), ...mayChange];
+  }
+
+  survey({ kind, id }: Subject): Survey {
+    const key = objectKey(kind, id);
+    const object = this.desired.object(key);
+    const groups = groupsBehind(this.desired, key);
+    const progress = nothingToDo();
+    this.addObject(progress, id, object);
+    if (!object && kind === 'interface') progress.sequence = this.differences.newestSequence;
+    const { defaultDeny, linkServices } = this.desired;
+    for (const common of [defaultDeny, linkServices, this.desired.derived(DEFAULT_ALLOW)]) {
+      for (const { uuid } of common?.rows ?? []) this.addRow(progress, uuid);
+    }
+    for (const group of groups) add(progress, this.ofPolicy(group));
+
+    if (kind !== 'interface') {
+      const holders = kind === 'network' ? [key] : groups;
+      const formerPorts =
+        this.formerMembers && holders.flatMap((at) => [...(this.formerMembers?.of(at) ?? [])]);
+      return {
+        ...this.withMembers(progress, holders),
+        uncutUntil: this.uncutWithin(holders),
+        formerPorts,
+      };
+    }
+    const own = object?.isElsewhere ? [] : [{ id, object }];
+    this.addPorts(progress, own);
+    const uncutUntil = this.uncut.get(id);
+    return { ...progress, interfaces: own.map(() => id), counted: NOBODY, uncutUntil };
+  }
+
+  private uncutWithin(holders: readonly ObjectKey[]): number | undefined {
+    let latest: number | undefined;
+    for (const [id, until] of this.uncut) {
+      const within = this.desired.object(objectKey('interface', id))?.within ?? [];
+      if (within.some((key) => holders.includes(key))) latest = Math.max(latest ?? 0, until);
+    }
+    return latest;
+  }
+
+  /** Counts cannot be added up where holders share members, so only the largest one's is used. */
+  private withMembers(progress: Progress, holders: readonly ObjectKey[]): Survey {
+    const membersOf = (holder: ObjectKey): ReadonlyMap<Placed, unknown> =>
+      this.desired.interfacesOf(holder);
+    const [largest, ...others] = holders.toSorted((a, b) => membersOf(b).size - membersOf(a).size);
+    if (!largest) return { ...progress, interfaces: [], counted: NOBODY };
+
+    const roster = this.rosters.of(largest);
+    const [covered, listed] = [membersOf(largest), new Set(roster.unusual)];
+    for (const holder of others) {
+      for (const member of membersOf(holder).keys()) if (!covered.has(member)) listed.add(member);
+    }
+    this.addPorts(progress, listed, roster.networks);
+    progress.sequence = Math.max(progress.sequence, roster.sequence);
+    progress.isOutstanding ||= this.hasUnsettledMember(largest);
+    return { ...progress, interfaces: [...listed].map(({ id }) => id), counted: roster };
+  }
+
+  private hasUnsettledMember(holder: ObjectKey): boolean {
+    this.unsettledHolders ??= this.unsettled.map((rows) => this.rosters.holdersOf(rows));
+    return this.unsettledHolders.some((holders) => holders.has(holder));
+  }
+
+  /** A group's member set, its ACLs, and the address sets that they name. */
+  private ofPolicy(group: ObjectKey): Progress {
+    let progress = this.policies.get(group);
+    if (!progress) {
+      progress = nothingToDo();
+      this.addKey(progress, group);
+      const sources = new Set<ObjectKey>();
+      for (const { id, object } of this.desired.rulesOf(group)) {
+        this.addObject(progress, id, object);
+        for (const source of object.reads) sources.add(source);
+      }
+      for (const source of sources) this.addKey(progress, source);
+      this.policies.set(group, progress);
+    }
+    return progress;
+  }
+
+  private addPorts(
+    progress: Progress,
+    ports: Iterable<{ id: string; object?: Compiled }>,
+    otherNetworks: Iterable<ObjectKey> = [],
+  ): void {
+    const networks = new Set(otherNetworks);
+    for (const { id, object } of ports) {
+      this.addObject(progress, id, object);
+      const network = object?.within.find(isNetwork);
+      if (network) networks.add(network);
+    }
+    for (const network of networks) {
+      const acl = this.differences.foreign.aclOn(splitKey(network).id);
+      progress.failure ??=
+        acl &&
+        `ACL ${acl}, which Portcullis did not write, applies on the same switch and may overrule these rules. An operator must remove it.`;
+      this.addKey(progress, network);
+    }
+  }
+
+  private addKey(progress: Progress, key: ObjectKey): void {
+    this.addObject(progress, splitKey(key).id, this.desired.object(key));
+  }
+
+  private addObject(progress: Progress, id: string, object: Compiled | undefined): void {
+    if (object?.error) progress.failure ??= NOT_COMPILED;
+    let hasOwnRow = false;
+    for (const { uuid } of object?.rows ?? []) {
+      this.addRow(progress, uuid);
+      hasOwnRow ||= uuid === id;
+    }
+    // Its own id counts even when it has no row: one may be waiting to be removed.
+    if (!hasOwnRow) this.addRow(progress, id);
+  }
+
+  private addRow(progress: Progress, uuid: string): void {
+    const { foreign } = this.differences;
+    progress.isOutstanding ||= this.unsettled.some((rows) => rows.has(uuid));
+    progress.sequence = Math.max(progress.sequence, this.differences.sequenceOf(uuid));
+    if (foreign.holdsNames && foreign.blocks(this.desired.rows.get(uuid))) {
+      progress.failure ??= NAME_TAKEN;
+    }
+  }
+}
+
+/** The security groups whose rules the object is a part of, or is judged by. */
+export function groupsBehind(desired: DesiredState, key: ObjectKey): ObjectKey[] {
+  const groupsOf = (object: Compiled | undefined): ObjectKey[] =>
+    (object?.within ?? []).filter((k) => k.startsWith('security_group:'));
+  if (key.startsWith('security_group:')) return [key];
+  if (key.startsWith('interface:')) return groupsOf(desired.object(key));
+  return [...new Set([...desired.readersOf(key)].flatMap(({ object }) => groupsOf(object)))];
+}
+
+function nothingToDo(): Progress {
+  return { isOutstanding: false, sequence: 0, failure: undefined };
+}
+
+function add(progress: Progress, part: Progress): void {
+  progress.isOutstanding ||= part.isOutstanding;
+  progress.sequence = Math.max(progress.sequence, part.sequence);
+  progress.failure ??= part.failure;
+}

@@ -1,0 +1,117 @@
+import { openForChange, openProject } from '@/lib/model/access';
+import { announceCreate, announceDelete, announceUpdate } from '@/lib/model/announce';
+import type { Target, Write } from '@/lib/model/context';
+import { type ErrorCode, fieldError } from '@/lib/model/errors';
+import {
+  addressEntries,
+  type AddressGroup,
+  addressGroupCreate,
+  addressGroupUpdate,
+} from '@/lib/model/schemas/address-groups';
+import { newRow, nextRevision } from '@/lib/model/schemas/standard';
+import { checkLimit, firstRepeat, listBriefly, validate } from '@/lib/model/validate';
+import { quoted } from '@/lib/policy/parsed';
+import { formatPrefix, networkOf, parsePrefix } from '@/lib/policy/prefix';
+
+import { refuseIfRulesName } from '../common/in-use';
+import { enforceQuota } from '../common/quotas';
+import { getAddressGroup } from './read';
+
+export async function createAddressGroup(write: Write, input: unknown): Promise<AddressGroup> {
+  const given = validate(addressGroupCreate, input);
+  const typed = given.addresses ?? [];
+  const addresses = readAddresses(write, typed, 'HTTPBadRequest');
+  const repeated = firstRepeat(typed);
+  if (repeated) {
+    throw fieldError('HTTPBadRequest', 'addresses', `addresses lists ${repeated} twice.`);
+  }
+  const row = newRow(await openProject(write, given), given);
+  await write.db.addressGroup.createMany({ data: { ...row, name: given.name, addresses } });
+  await enforceQuota(write, row.project_id, 'address_group');
+  return announceCreate(write, 'address_group', await getAddressGroup(write, row.id));
+}
+
+export async function updateAddressGroup(
+  write: Write,
+  target: Target,
+  input: unknown,
+): Promise<AddressGroup> {
+  const before = await openForChange(write, target, getAddressGroup);
+  return revise(write, before, validate(addressGroupUpdate, input));
+}
+
+/** Adds all of the addresses or none. */
+export async function addAddresses(
+  write: Write,
+  target: Target,
+  input: unknown,
+): Promise<AddressGroup> {
+  const before = await openForChange(write, target, getAddressGroup);
+  const added = readAddresses(write, validate(addressEntries, input).addresses, 'AddrFormatError');
+  checkCount(write, before.addresses.length + added.length);
+
+  const stored = new Set(before.addresses);
+  const present = added.filter((address) => stored.has(address));
+  if (present.length > 0) {
+    const message = `Addresses ${listBriefly(present)} already exist in the address group. Nothing was added.`;
+    throw fieldError('AddressesAlreadyExist', 'addresses', message);
+  }
+  return revise(write, before, { addresses: [...before.addresses, ...added] });
+}
+
+/** Removes all of the addresses or none. Each must equal a stored entry. */
+export async function removeAddresses(
+  write: Write,
+  target: Target,
+  input: unknown,
+): Promise<AddressGroup> {
+  const before = await openForChange(write, target, getAddressGroup);
+  const typed = validate(addressEntries, input).addresses;
+  const kept = new Set(before.addresses);
+  const absent = readAddresses(write, typed, 'AddrFormatError').filter(
+    (address) => !kept.delete(address),
+  );
+  if (absent.length > 0) {
+    const message = `Addresses ${listBriefly(absent)} not found in the address group. Nothing was removed.`;
+    throw fieldError('AddressesNotFound', 'addresses', message);
+  }
+  return revise(write, before, { addresses: [...kept] });
+}
+
+export async function deleteAddressGroup(write: Write, target: Target): Promise<void> {
+  const before = await openForChange(write, target, getAddressGroup);
+  await write.lock(before.id);
+  await refuseIfRulesName(
+    write,
+    { remote_address_group_id: before.id },
+    { code: 'AddressGroupInUse', subject: `Address group ${before.name || before.id}` },
+  );
+  await write.db.addressGroup.delete({ where: { id: before.id } });
+  announceDelete(write, 'address_group', before);
+}
+
+async function revise(
+  write: Write,
+  before: AddressGroup,
+  changes: { name?: string; description?: string; addresses?: string[] },
+): Promise<AddressGroup> {
+  const data = { ...changes, ...nextRevision() };
+  await write.db.addressGroup.updateMany({ where: { id: before.id }, data });
+  return announceUpdate(write, 'address_group', before, await getAddressGroup(write, before.id));
+}
+
+/** Clears host bits, and merges the entries that then coincide. */
+function readAddresses(write: Write, typed: readonly string[], code: ErrorCode): string[] {
+  checkCount(write, typed.length);
+  const addresses = typed.map((entry) => {
+    const prefix = parsePrefix(entry);
+    if (prefix) return formatPrefix(networkOf(prefix));
+    const message = `Invalid input for addresses: ${quoted(entry)} is not an address or a prefix such as 192.0.2.0/24.`;
+    throw fieldError(code, 'addresses', message);
+  });
+  return [...new Set(addresses)];
+}
+
+function checkCount({ limits }: Write, count: number): void {
+  checkLimit('addresses', count, limits.addressGroupAddresses, 'entries in an address group');
+}

@@ -1,0 +1,35 @@
+import type { Change } from '@/lib/model/change';
+import type { ForeignPort } from '@/lib/model/foreign-ports';
+import type { ForeignAcl } from '@/lib/model/schemas/adoption';
+
+const ACLS_NAMED = 4;
+const GUARD =
+  "Stops the guest's DHCP replies, unless an operator turns its DHCP and router guard off";
+
+/** What a preview says beside what opens and closes. The project can read it later, so no match is quoted. */
+export function notesOn(port: ForeignPort): string[] {
+  const acls = port.acls().toSorted((a, b) => Number(b.overrides_ours) - Number(a.overrides_ours));
+  const rest = acls.length - ACLS_NAMED;
+  return [
+    ...(port.host ? [] : port.warnings()),
+    ...acls.slice(0, ACLS_NAMED).map(describeAcl),
+    ...(rest > 0 ? [`Foreign ACLs that also apply, and are not named here: ${rest}`] : []),
+    GUARD,
+  ];
+}
+
+/** By interface, the notes that its adoption was announced with. */
+export function adoptionNotes(changes: readonly Change[]): [string, string[]][] {
+  return changes.flatMap(({ kind, id, after }): [string, string[]][] =>
+    kind === 'adoption' && after && 'notes' in after ? [[id, after.notes as string[]]] : [],
+  );
+}
+
+function describeAcl(acl: ForeignAcl): string {
+  const outcomes = [
+    ...(acl.overrides_ours ? ['could overrule ours'] : []),
+    ...(acl.overridden_by_ours ? ['could be overruled by ours'] : []),
+  ];
+  const direction = acl.direction === 'to-lport' ? 'ingress' : 'egress';
+  return `Foreign ACL ${acl.id.slice(0, 8)} (${direction}, priority ${acl.priority}, ${acl.action}) ${outcomes.join(', or ')}`;
+}

@@ -1,0 +1,40 @@
+import type { Policy } from '@/lib/analysis/visible-policy';
+import { firstParam, parseTableQuery, type SearchParams } from '@/lib/model/table-query';
+import { captioned, type CaptionedCoverage, type MapInput } from '@/lib/policy/coverage/captions';
+import { coverageOf } from '@/lib/policy/coverage/coverage';
+import { describeRule } from '@/lib/policy/describe-rule';
+import { parsePorts } from '@/lib/policy/parse-ports';
+import type { Direction } from '@/lib/policy/rule';
+
+export function mapInputOf(
+  { rules, addresses, names, concealed, statelessGroups }: Policy,
+  portSecurity = true,
+): MapInput {
+  return {
+    filter: { rules, addresses, portSecurity },
+    names,
+    concealed,
+    captionOf: (rule) => ({
+      sentence: describeRule(rule, names),
+      description: rule.description ?? '',
+      groupId: rule.groupId,
+      groupName: names.get(rule.groupId) ?? '',
+      stateless: statelessGroups.has(rule.groupId),
+    }),
+  };
+}
+
+/** The map that `?ingress-page=2&ingress-ports=1-1024` asks for, with nothing in it that the reader may not see. */
+export function viewMap(
+  input: MapInput,
+  direction: Direction,
+  params: SearchParams,
+): CaptionedCoverage {
+  const { page } = parseTableQuery({ page: params[`${direction}-page`] }, ['width']);
+  const zoom = parsePorts(firstParam(params, `${direction}-ports`) ?? '');
+  const ports = zoom.ok ? zoom.value.ranges[0] : undefined;
+  return captioned(
+    coverageOf(input.filter, direction, { concealed: input.concealed, page, ports }),
+    input,
+  );
+}

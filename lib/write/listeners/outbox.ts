@@ -1,0 +1,46 @@
+import { kysely, notify, textArray } from '@/lib/db/query';
+import { type Change, keysOf } from '@/lib/model/change';
+import type { Write } from '@/lib/model/context';
+
+/** Every server on the database listens here; PostgreSQL delivers the generation at the commit. */
+export const OUTBOX_CHANNEL = 'portcullis_outbox';
+
+/** A server that falls further behind than this compiles everything afresh. */
+const ENTRIES_KEPT = 1000n;
+
+/**
+ * Queues the changed objects for compiling, under the next generation, and gives that. The counter's row stays
+ * locked until the commit, so generations commit in order and without gaps. Call it last.
+ */
+export async function queueForCompiling(
+  { db }: Write,
+  changes: readonly Change[],
+): Promise<number | undefined> {
+  const subjects = [...new Set(changes.flatMap(keysOf))];
+  if (subjects.length === 0) return undefined;
+  const { generation } = await kysely(db)
+    .with('next', (query) =>
+      query
+        .updateTable('installation')
+        .set((eb) => ({ generation: eb('generation', '+', 1n) }))
+        .returning('generation'),
+    )
+    .with('pruned', (query) =>
+      query
+        .deleteFrom('outbox')
+        .where('generation', '=', (eb) =>
+          eb
+            .selectFrom('next')
+            .select((next) => next('next.generation', '-', ENTRIES_KEPT).as('oldest')),
+        ),
+    )
+    .insertInto('outbox')
+    .values((eb) => ({
+      generation: eb.selectFrom('next').select('next.generation'),
+      subjects: textArray(subjects),
+    }))
+    .returning('generation')
+    .executeTakeFirstOrThrow();
+  await notify(db, OUTBOX_CHANNEL, String(generation));
+  return Number(generation);
+}

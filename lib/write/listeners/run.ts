@@ -1,0 +1,35 @@
+import { affectedBy } from '@/lib/model/affected-by';
+import { type Change, keysOf } from '@/lib/model/change';
+import type { Write } from '@/lib/model/context';
+import type { FlowCost } from '@/lib/model/schemas/impact';
+import { guardAdopted } from '@/lib/resources/adoption/guard';
+import { guardManaged } from '@/lib/resources/clusters/guard';
+import { repairClusters } from '@/lib/resources/clusters/repair';
+import { keepWithinFlowBudget } from '@/lib/resources/quotas/flow-budget';
+
+import { keepBindingsEnforced } from './bindings';
+import { countCombinations } from './combinations';
+import { type FeaturesInUse, findFeaturesInUse } from './features';
+import { keepWithinHostCapacity } from './host-capacity';
+
+/** These run for a preview too, since they may refuse a change, or announce more. */
+export async function runListeners(
+  write: Write,
+  changes: readonly Change[],
+): Promise<FeaturesInUse & { flows?: FlowCost }> {
+  const announced = changes.length;
+  await countCombinations(write, changes);
+  let inUse = await findFeaturesInUse(write, changes);
+  if (inUse.clusters) {
+    await guardManaged(write, changes);
+    await repairClusters(write, changes);
+    const repairs = changes.slice(announced);
+    await countCombinations(write, repairs);
+    if (repairs.length > 0) inUse = await findFeaturesInUse(write, changes);
+  }
+  if (inUse.adoptions) await guardAdopted(write, changes);
+  if (inUse.bindings) await keepBindingsEnforced(write, changes);
+  const affected = await affectedBy(write.db, changes.flatMap(keysOf));
+  if (inUse.hosts) await keepWithinHostCapacity(write, changes, affected);
+  return { ...inUse, flows: await keepWithinFlowBudget(write, changes, affected) };
+}
