@@ -3,18 +3,19 @@
 
 /** Faults, scale, upgrades, and whatever restarts servers or drives other people's programs. */
 export const LONG_SYSTEM_TESTS = [
-  'e2e/{backup,chassis,cluster,differential,faults,limits,load,upgrade}/**/*.test.ts',
+  'e2e/{backup,chassis,cluster,differential,faults,limits,load,permissions,upgrade}/**/*.test.ts',
+  'e2e/activity/random-undo.test.ts',
   'e2e/adoption/{owners-*,taps,withdrawal,matches}.test.ts',
   'e2e/api/{openstack-cli,stock-clients}.test.ts',
   'e2e/balancers/{cli,scale}.test.ts',
   'e2e/binding/{packets,promise}.test.ts',
   'e2e/cli/{demo,serve}.test.ts',
-  'e2e/cost/{estimate,large-groups}.test.ts',
+  'e2e/cost/{budget,estimate,large-groups}.test.ts',
   'e2e/enforcement/{closed-connections,departed-chassis,epoch,renumbering,starting-controller}.test.ts',
   'e2e/flows/{closed-bridge,commands,reconcile}.test.ts',
   'e2e/guardrails/concurrent.test.ts',
-  'e2e/hosts/{full-disk,unguarded}.test.ts',
-  'e2e/identity/{openstack,recovery}.test.ts',
+  'e2e/hosts/{director,full-disk,unguarded}.test.ts',
+  'e2e/identity/{oidc,openstack,recovery}.test.ts',
   'e2e/impact/{many-combinations,random-writes}.test.ts',
   'e2e/import/{limits,round-trip}.test.ts',
   'e2e/lab/*.test.ts',

@@ -1,7 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 
-import type { ObjectKind } from '@/lib/model/kinds';
-
 import { type Client, ingress, type Json, range } from '../support/client';
 import { startTestServer, type TestServer } from '../support/server';
 
@@ -153,8 +151,13 @@ test('a kind that the log has never heard of is still told, and has no undo', as
     after: { ...before, idle_timeout: 60 },
   };
   await server.runtime.write({ ...owner.account, role: 'member' }, async (write) =>
-    write.announce({ ...change, kind: 'drawbridge_chain' as ObjectKind }),
+    write.announce({ ...change, kind: 'guardrail' }),
   );
+  // As a later version would have stored it.
+  await server.runtime.db.activityChange.updateMany({
+    where: { object_id: change.id },
+    data: { kind: 'drawbridge_chain' },
+  });
   const [entry] = await list(owner);
   expect(entry.changes).toMatchObject([
     {
