@@ -1,5 +1,5 @@
 const PURE = '^lib/(policy|compile|binding|balancers|formats)/';
-const USE_CASES = 'model|resources|analysis|activity|transfer|identity|explain|views';
+const USE_CASES = 'model|resources|traffic|analysis|activity|transfer|identity|explain|views';
 const COMPILED_BY_NEXT = `^(app|components|lib/(panel|${USE_CASES}))/`;
 const DATABASE_PACKAGES = 'node_modules/(pg|@types/pg|prisma|@prisma|@electric-sql)/';
 const UI_PACKAGES = 'node_modules/(@types/)?(react|react-dom|next|next-auth)/';
@@ -17,6 +17,7 @@ const LAYERS = [
   'write',
   'activity',
   'analysis',
+  'traffic',
   'resources',
   'model',
   'db|auth',

@@ -1,16 +1,12 @@
 'use client';
 
-import { ChevronDown, ChevronRight, History, X } from 'lucide-react';
+import { History, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-
 import { ButtonLink } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/empty-state';
-import type { Option } from '@/components/ui/field';
-import { useRouter } from '@/components/ui/navigation';
-import { FilterInput } from '@/components/ui/table-controls';
+import { CursorPager, FilterInput, FilterSelect } from '@/components/ui/table-controls';
 import { useHref } from '@/components/ui/use-href';
 import type { ActivityView } from '@/lib/views/activity';
-
 import { EntryList } from './entry-list';
 
 export function ActivityLog(view: ActivityView): ReactNode {
@@ -60,59 +56,7 @@ export function ActivityLog(view: ActivityView): ReactNode {
           Every change will be listed here, with what it opened and closed.
         </EmptyState>
       )}
-      {(filters.cursor || next_cursor) && (
-        <nav aria-label="Pages" className="flex justify-end gap-2 border-t p-2">
-          <ButtonLink
-            size="sm"
-            href={hrefWith({ page: undefined })}
-            disabledReason={filters.cursor ? undefined : 'These are the newest.'}
-          >
-            Newest
-          </ButtonLink>
-          <ButtonLink
-            size="sm"
-            href={hrefWith({ page: next_cursor ?? undefined })}
-            disabledReason={next_cursor ? undefined : 'There is nothing older.'}
-          >
-            Older <ChevronRight />
-          </ButtonLink>
-        </nav>
-      )}
-    </div>
-  );
-}
-
-interface FilterSelectProps {
-  name: string;
-  label: string;
-  /** What no choice is called. */
-  all: string;
-  value: string;
-  options: readonly Option<string>[];
-}
-
-function FilterSelect({ name, label, all, value, options }: FilterSelectProps): ReactNode {
-  const router = useRouter();
-  const hrefWith = useHref();
-  const isListed = value === '' || options.some((option) => option.value === value);
-  return (
-    <div className="relative w-36 grow sm:w-44 sm:grow-0">
-      <select
-        aria-label={label}
-        value={value}
-        className="control appearance-none truncate pr-8"
-        onChange={({ target }) =>
-          router.replace(hrefWith({ [name]: target.value, page: undefined }))
-        }
-      >
-        <option value="">{all}</option>
-        {(isListed ? options : [...options, { value, label: value }]).map((option) => (
-          <option key={option.value} value={option.value}>
-            {option.label}
-          </option>
-        ))}
-      </select>
-      <ChevronDown className="pointer-events-none absolute top-1/2 right-2.5 -translate-y-1/2 text-faint" />
+      <CursorPager isNewest={!filters.cursor} nextCursor={next_cursor} />
     </div>
   );
 }

@@ -1,7 +1,6 @@
 'use client';
 
 import type { ReactNode } from 'react';
-
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { GroupsField } from '@/components/interfaces/interface-fields';
@@ -9,13 +8,24 @@ import { SelectField } from '@/components/ui/field';
 import { useRouter } from '@/components/ui/navigation';
 import { Notice } from '@/components/ui/notice';
 import { counted } from '@/components/ui/text';
+import { Segmented } from '@/components/ui/toggles';
 import { useHref } from '@/components/ui/use-href';
+import type { EnforcementMode } from '@/lib/model/schemas/interfaces';
 import { adoptPortsAction } from '@/lib/panel/actions/adoption';
 import type { Adopting } from '@/lib/views/adoption';
-
 import { ADOPTED_HREF } from './parts';
 import { PortSummary } from './port-summary';
 import { draftFor, readAddresses } from './typed-addresses';
+
+const MODES = [
+  { value: 'monitor', label: 'Monitor' },
+  { value: 'enforce', label: 'Enforce' },
+] as const;
+
+const MODE_HINTS = {
+  monitor: 'The guests keep working. What the groups would drop is recorded, where an agent runs.',
+  enforce: 'What no rule allows is dropped at once.',
+};
 
 export function AdoptPanel({ ports, projects, projectId, groups }: Adopting): ReactNode {
   const router = useRouter();
@@ -25,6 +35,7 @@ export function AdoptPanel({ ports, projects, projectId, groups }: Adopting): Re
     initial: {
       project_id: projectId,
       security_groups: [] as string[],
+      enforcement_mode: 'monitor' as EnforcementMode,
       typed: Object.fromEntries(ports.map((port) => [port.id, draftFor(port)])),
     },
     validate: ({ typed }) => {
@@ -50,7 +61,7 @@ export function AdoptPanel({ ports, projects, projectId, groups }: Adopting): Re
     <FormPanel
       form={form}
       title={`Adopt ${what}`}
-      description="Portcullis filters nothing here yet. Afterwards the groups decide, and may open what the owner keeps shut. A DHCP server or a router among them stops serving until you exempt it on its page."
+      description="Portcullis filters nothing here yet. Once they are enforced the groups decide, and may open what the owner keeps shut. A DHCP server or a router among them stops serving until you exempt it on its page."
       submitLabel={`Adopt ${what}`}
     >
       <SelectField
@@ -66,6 +77,12 @@ export function AdoptPanel({ ports, projects, projectId, groups }: Adopting): Re
       <GroupsField
         groups={project_id === projectId ? groups : []}
         {...form.field('security_groups')}
+      />
+      <Segmented
+        label="Mode"
+        options={MODES}
+        hint={MODE_HINTS[form.values.enforcement_mode]}
+        {...form.field('enforcement_mode')}
       />
       <div className="space-y-2.5">
         {ports.map((port) => {

@@ -1,13 +1,12 @@
 import type { ReactNode } from 'react';
-
 import { ruleHref } from '@/components/links/rule-href';
 import { Link } from '@/components/ui/link';
 import { counted } from '@/components/ui/text';
 import type { Captions, RuleCaption } from '@/lib/policy/coverage/captions';
 import { sentenceText } from '@/lib/policy/describe-rule';
-
 import type { Mark } from './picture';
 import { RuleSentence } from './rule-sentence';
+import { usedText } from './used';
 
 interface NamedRule extends RuleCaption {
   readonly id: string;
@@ -15,7 +14,7 @@ interface NamedRule extends RuleCaption {
   readonly href: string;
 }
 
-const NO_RULE = 'No rule is needed: port security is off.';
+const NO_RULE = 'No rule is needed: port security is off, or monitor mode is on.';
 const RULES_SPOKEN = 2;
 
 /** Each rule behind a mark once, the row's own first. */
@@ -31,11 +30,12 @@ export function rulesBehind({ causes }: Mark, captions: Captions): NamedRule[] {
 /** What a screen reader says for a mark. */
 export function spokenMark(mark: Mark, captions: Captions): string {
   const state = mark.kind === 'own' ? '' : `, ${mark.kind}`;
+  const use = usedText(mark);
   const first = { ...mark, causes: mark.causes.slice(0, RULES_SPOKEN) };
   const sentences = rulesBehind(first, captions).map((rule) => sentenceText(rule.sentence));
   const more = mark.causes.length - first.causes.length + mark.moreCauses;
   if (more > 0) sentences.push(counted(more, 'more rule'));
-  return [`${mark.text}${state}`, ...sentences].join('. ');
+  return [`${mark.text}${state}`, ...sentences, ...(use ? [use] : [])].join('. ');
 }
 
 interface CausesProps {

@@ -2,14 +2,13 @@
 
 import { ShieldCheck, Table2, X, ZoomIn, ZoomOut } from 'lucide-react';
 import { type MouseEvent, type ReactNode, useId, useMemo, useState } from 'react';
-
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
 import type { CaptionedCoverage } from '@/lib/policy/coverage/captions';
 import { ROWS_PER_PAGE } from '@/lib/policy/coverage/coverage';
+import type { UsedServices } from '@/lib/policy/coverage/types';
 import { formatRange } from '@/lib/policy/port-set';
-
 import { EVERY_PORT, isEveryPort, stretchedAxis, zoomIn, zoomOut } from './axis';
 import { CoverageTable } from './coverage-table';
 import { ExportMenu } from './export-menu';
@@ -17,6 +16,7 @@ import { Legend } from './legend';
 import { marksOf, pictureOf, rangesOf, within } from './picture';
 import { Plot } from './plot';
 import { useMapAddress } from './use-map-address';
+import { withUse } from './used';
 
 const WORDS = {
   ingress: { title: 'Ingress coverage', rows: 'Sources', nothing: 'Nothing may come in' },
@@ -30,16 +30,20 @@ interface CoverageMapProps extends CaptionedCoverage {
   of: { kind: 'interface' | 'security_group' | 'port_security'; id: string };
   /** What it means for traffic that no rule admits any. */
   whenEmpty: string;
+  used?: UsedServices;
 }
 
 export function CoverageMap(props: CoverageMapProps): ReactNode {
-  const { coverage, captions, subject, of, whenEmpty } = props;
+  const { coverage, captions, subject, of, whenEmpty, used } = props;
   const words = WORDS[coverage.direction];
   const helpId = useId();
   const { view, isTable, setView, setTable, setPage } = useMapAddress(coverage);
   const [width, setWidth] = useState(WIDTH_UNTIL_MEASURED);
 
-  const picture = useMemo(() => pictureOf({ coverage, captions }), [coverage, captions]);
+  const picture = useMemo(
+    () => withUse(pictureOf({ coverage, captions }), used ?? {}),
+    [coverage, captions, used],
+  );
   const rows = useMemo(() => within(picture, view), [picture, view]);
   const axis = useMemo(() => stretchedAxis(rangesOf(rows), view, width), [rows, view, width]);
   const widen = (): void =>
@@ -161,7 +165,10 @@ export function CoverageMap(props: CoverageMapProps): ReactNode {
       )}
       {!isTable && (
         <div className="flex flex-wrap justify-between gap-x-6 gap-y-1 border-t bg-sunken px-4 py-2 text-xs text-faint">
-          <Legend hasSummaries={hasSummaries} />
+          <Legend
+            hasSummaries={hasSummaries}
+            hasUse={marksOf(rows).some(({ usedPorts }) => usedPorts)}
+          />
           <p id={helpId}>
             Drag to zoom<span className="max-sm:hidden">, or press + and −. Arrow keys move.</span>
             <span className="sr-only"> Enter opens the rule, and 0 shows every port again.</span>

@@ -1,11 +1,10 @@
 import type { ReactNode } from 'react';
-
 import { Badge } from '@/components/ui/badge';
 import { type Column, Table } from '@/components/ui/table';
 import type { CaptionedCoverage } from '@/lib/policy/coverage/captions';
-
 import { Causes } from './causes';
 import type { Mark, PictureRow } from './picture';
+import { usedText } from './used';
 import { EXPOSURE_NAMES, familiesText } from './wording';
 
 const RULES_SHOWN = 20;
@@ -44,7 +43,8 @@ export function CoverageTable({ label, rows, coverage, captions }: CoverageTable
       cell: ({ mark }) => (
         <div className="flex flex-wrap gap-x-2">
           <span className="font-mono">{mark.text}</span>{' '}
-          {mark.kind !== 'own' && <Badge tone={TONES[mark.kind]}>{mark.kind}</Badge>}
+          {mark.kind !== 'own' && <Badge tone={TONES[mark.kind]}>{mark.kind}</Badge>}{' '}
+          {mark.usedPorts && <Badge>{usedText(mark)}</Badge>}
         </div>
       ),
     },

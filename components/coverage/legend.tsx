@@ -1,5 +1,5 @@
+import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
-
 import { type Look, paint, SIGNS } from './paint';
 import { EXPOSURE_NAMES } from './wording';
 
@@ -29,7 +29,26 @@ export function Swatch(look: Look): ReactNode {
   );
 }
 
-export function Legend({ hasSummaries }: { hasSummaries: boolean }): ReactNode {
+export function UsedDot({ left }: { left?: string }): ReactNode {
+  return (
+    <span
+      aria-hidden
+      style={{ left }}
+      className={clsx(
+        'size-2 shrink-0 rounded-full bg-ink ring-2 ring-surface',
+        left && 'pointer-events-none absolute -bottom-0.5 z-4 -ml-1',
+      )}
+    />
+  );
+}
+
+export function Legend({
+  hasSummaries,
+  hasUse,
+}: {
+  hasSummaries: boolean;
+  hasUse: boolean;
+}): ReactNode {
   return (
     <ul aria-label="Legend" className="flex flex-wrap gap-x-4 gap-y-1">
       {[...LEGEND, ...(hasSummaries ? [SUMMARY] : [])].map(({ label, ...look }) => (
@@ -38,6 +57,11 @@ export function Legend({ hasSummaries }: { hasSummaries: boolean }): ReactNode {
           {label}
         </li>
       ))}
+      {hasUse && (
+        <li className="flex items-center gap-1.5">
+          <UsedDot /> Used in 30 days
+        </li>
+      )}
     </ul>
   );
 }

@@ -12,8 +12,13 @@ import type {
   SpanPart,
   Stretch,
 } from '@/lib/policy/coverage/types';
-import { compareRanges, type PortRange, portSet, subtract } from '@/lib/policy/port-set';
-
+import {
+  compareRanges,
+  type PortRange,
+  portSet,
+  type PortSet,
+  subtract,
+} from '@/lib/policy/port-set';
 import { clip } from './axis';
 import { chipText, portsText, serviceName } from './wording';
 
@@ -38,6 +43,8 @@ export interface Mark {
   readonly causes: readonly Cause[];
   /** How many more rules are behind it. */
   readonly moreCauses: number;
+  /** Set if its rules have lately admitted traffic here: the ports, or none on a chip. */
+  readonly usedPorts?: PortSet;
 }
 
 export interface Line {

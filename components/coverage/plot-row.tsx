@@ -1,13 +1,11 @@
 import { clsx } from 'clsx';
 import { Globe, MapPin, Network, Shield } from 'lucide-react';
 import { type ComponentProps, memo, type ReactNode } from 'react';
-
 import type { Captions } from '@/lib/policy/coverage/captions';
 import type { Direction } from '@/lib/policy/rule';
-
-import { type Axis, isEveryPort } from './axis';
+import { type Axis, clip, isEveryPort } from './axis';
 import { spokenMark } from './causes';
-import { Swatch } from './legend';
+import { Swatch, UsedDot } from './legend';
 import { colorName, paint, SIGNS } from './paint';
 import type { Mark, PictureRow } from './picture';
 import { familiesText } from './wording';
@@ -76,6 +74,7 @@ function Row({ row, name, lines, direction, captions, axis, tabStop }: PlotRowPr
                   >
                     <Swatch kind={mark.kind} exposure={mark.exposure} />
                     {mark.text}
+                    {mark.usedPorts && <UsedDot />}
                   </button>
                 ))}
               </div>
@@ -90,6 +89,9 @@ function Row({ row, name, lines, direction, captions, axis, tabStop }: PlotRowPr
                     isIdle={row.empty}
                   />
                 ))}
+                {dotsOf(marks, axis).map((left) => (
+                  <UsedDot key={left} left={left} />
+                ))}
               </div>
             )}
           </div>
@@ -101,6 +103,17 @@ function Row({ row, name, lines, direction, captions, axis, tabStop }: PlotRowPr
 
 /** Hovering redraws only the card, however many marks the rows hold. */
 export const PlotRow = memo(Row);
+
+/** Where the used ports lie. Those that would share a place share a dot. */
+function dotsOf(marks: readonly Mark[], axis: Axis): string[] {
+  const ranges = marks
+    .flatMap(({ usedPorts = [] }) => usedPorts)
+    .filter((range) => clip(range, axis.view));
+  const middles = ranges.map(({ min, max }) => (axis.at(min) + axis.at(max + 1)) / 2);
+  return [
+    ...new Set(middles.map((middle) => percent(Math.round(middle * axis.width) / axis.width))),
+  ];
+}
 
 interface SpanButtonProps extends ComponentProps<'button'> {
   mark: Mark;

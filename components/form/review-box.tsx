@@ -2,14 +2,13 @@
 
 import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
-
 import { ChangeMap } from '@/components/impact/change-map';
 import { FlowCostLine } from '@/components/impact/flow-cost-line';
 import { ImpactSummary } from '@/components/impact/impact-summary';
+import { ReplaySummary } from '@/components/impact/replay-summary';
 import { useActor } from '@/components/session/actor';
 import { Notice } from '@/components/ui/notice';
 import { CheckboxField } from '@/components/ui/toggles';
-
 import { FailureNotice } from './failure-notice';
 import type { ReviewState } from './use-review';
 
@@ -44,6 +43,7 @@ export function ReviewBox({ review }: { review: ReviewState | undefined }): Reac
           <ImpactSummary impact={impact} projectId={projectId} />
           {impact.flows && <FlowCostLine {...impact.flows} />}
         </div>
+        <ReplaySummary {...impact} />
         {maps.map((map) => (
           <ChangeMap key={map.coverage.direction} {...map} />
         ))}

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { toast } from 'sonner';
 
 import { ImpactSummary } from '@/components/impact/impact-summary';
+import { ReplaySummary } from '@/components/impact/replay-summary';
 import { hrefOf } from '@/components/links/object-link';
 import { Figures } from '@/components/overview/figures';
 import { useActor } from '@/components/session/actor';
@@ -79,6 +80,7 @@ function Preview(job: Import & { preview: ImportSummary }): ReactNode {
         <div className="space-y-4">
           <ImportChoices {...job} disabled={!!work?.isSaving} />
           {impact?.effective && <ImpactSummary impact={impact} projectId={projectId} />}
+          {impact && <ReplaySummary {...impact} />}
           {impact?.effective === false && changesAnything(preview) && (
             <p className="text-muted">
               No interface is affected yet. Those that join these groups will be.

@@ -13,14 +13,16 @@ export const GROUPS_COLUMN: Column<InterfaceRow> = {
   cell: (row) => <GroupLinks {...row} />,
 };
 
-export function GroupLinks({ groups, isFiltered }: InterfaceRow): ReactNode {
+export function GroupLinks({ groups, isFiltered, isMonitored }: InterfaceRow): ReactNode {
   if (!isFiltered) return <Badge tone="public">Port security off</Badge>;
-  if (groups.length === 0) return <span className="text-faint">None: all is dropped</span>;
+  if (groups.length === 0 && !isMonitored)
+    return <span className="text-faint">None: all is dropped</span>;
   return (
     <span className="flex flex-wrap gap-x-3 gap-y-1">
       {groups.map((group) => (
         <ObjectLink key={group.id} kind="security_group" {...group} />
       ))}
+      {isMonitored && <Badge tone="public">Monitor mode</Badge>}
     </span>
   );
 }

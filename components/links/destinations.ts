@@ -14,6 +14,7 @@ import {
   Server,
   Settings2,
   Split,
+  Waypoints,
 } from 'lucide-react';
 
 import { type Actor, denialReason, type Permission } from '@/lib/auth/permissions';
@@ -42,6 +43,7 @@ const SECTIONS: readonly Section[] = [
   {
     destinations: [
       { label: 'Overview', href: '/', Icon: LayoutDashboard },
+      { label: 'Traffic', href: '/traffic', Icon: Waypoints },
       { label: 'Findings', href: '/findings', Icon: ListChecks },
       { label: 'Who can reach', href: '/search', Icon: Radar },
       { label: 'Reachability', href: '/reachability', Icon: Grid3x3 },

@@ -78,7 +78,7 @@ function From({ source, sourceName: name, families }: OpeningRow): ReactNode {
 }
 
 function OpenedBy({ groups }: OpeningRow): ReactNode {
-  if (groups.length === 0) return <Badge tone="public">Port security off</Badge>;
+  if (groups.length === 0) return <Badge tone="public">Port security off, or monitor mode</Badge>;
   return (
     <div className="flex flex-wrap gap-x-3 gap-y-1">
       {groups.map((group) => (

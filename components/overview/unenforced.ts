@@ -9,7 +9,7 @@ export interface Watched extends Named {
   hasMembers?: boolean;
 }
 
-const WORST_FIRST = [undefined, 'failed', 'pending', 'applied', 'no_switch'];
+const WORST_FIRST = [undefined, 'failed', 'pending', 'applied', 'monitoring', 'no_switch'];
 
 /** A group with no members stays at "applied" for good, and guards nothing, so it is left out. */
 export function unenforced(objects: readonly Watched[]): Watched[] {

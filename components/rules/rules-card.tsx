@@ -1,6 +1,5 @@
 import { ArrowDownToLine, ArrowUpFromLine, Plus, Timer } from 'lucide-react';
 import type { ReactNode } from 'react';
-
 import { RuleSentence } from '@/components/coverage/rule-sentence';
 import { ManagedBadge } from '@/components/links/balancer-links';
 import { RefreshOnChange } from '@/components/overview/refresh-on-change';
@@ -16,8 +15,8 @@ import { FilterInput } from '@/components/ui/table-controls';
 import { counted } from '@/components/ui/text';
 import type { TablePage } from '@/lib/model/table-query';
 import { MANAGED_DENIAL } from '@/lib/resources/common/managed';
+import type { RuleUse } from '@/lib/traffic/use';
 import type { RuleRow } from '@/lib/views/group-rules';
-
 import { RuleActions } from './rule-actions';
 
 const DIRECTIONS = {
@@ -29,10 +28,11 @@ const TAGS_SHOWN = 3;
 
 interface RulesCardProps {
   rules: TablePage<RuleRow>;
+  uses: ReadonlyMap<string, RuleUse>;
   disabledReason: string | undefined;
 }
 
-export function RulesCard({ rules, disabledReason }: RulesCardProps): ReactNode {
+export function RulesCard({ rules, uses, disabledReason }: RulesCardProps): ReactNode {
   const { total, query } = rules;
   const columns: Column<RuleRow>[] = [
     { header: 'Direction', hideBelow: 'sm', className: 'w-0', cell: directionOf },
@@ -43,6 +43,13 @@ export function RulesCard({ rules, disabledReason }: RulesCardProps): ReactNode 
       align: 'right',
       className: 'w-0 text-xs whitespace-nowrap text-faint',
       cell: ({ portCount }) => portCount !== undefined && counted(portCount, 'port'),
+    },
+    {
+      header: 'Use',
+      hideBelow: 'md',
+      align: 'right',
+      className: 'w-0 text-xs whitespace-nowrap text-faint',
+      cell: ({ id }) => <Use use={uses.get(id)} />,
     },
     {
       header: 'Actions',
@@ -82,6 +89,25 @@ export function RulesCard({ rules, disabledReason }: RulesCardProps): ReactNode 
       <CardPager page={rules} />
       {rules.rows.some(({ expiresAt }) => expiresAt) && <RefreshOnChange />}
     </Card>
+  );
+}
+
+function Use({ use }: { use: RuleUse | undefined }): ReactNode {
+  if (!use) return 'None recorded';
+  const { connections, alone, lastUsed } = use;
+  const share =
+    alone === 0
+      ? 'never alone'
+      : alone === connections
+        ? 'alone'
+        : `${alone.toLocaleString('en-US')} alone`;
+  return (
+    <>
+      <p title="Alone: no other rule admitted them" className="text-muted">
+        {connections > 0 ? `${counted(connections, 'connection')}, ${share}` : 'In use'}
+      </p>
+      <RelativeTime date={lastUsed} />
+    </>
   );
 }
 

@@ -29,7 +29,8 @@ interface AnswerProps {
 export function NobodyReaches(): ReactNode {
   return (
     <EmptyState icon={<ShieldCheck />} title="Nothing gets in">
-      No running interface has an ingress rule that admits this, and none has port security off.
+      No running interface has an ingress rule that admits this, and none has port security off or
+      is in monitor mode.
     </EmptyState>
   );
 }
@@ -42,7 +43,7 @@ export async function BySource({ answer, query }: AnswerProps): Promise<ReactNod
       {unfiltered.length > 0 && (
         <Notice
           tone="warn"
-          title={`Anyone can reach ${counted(unfiltered.length, 'interface')} with port security off`}
+          title={`Anyone can reach ${counted(unfiltered.length, 'interface')} with port security off, or in monitor mode`}
         >
           <Interfaces all={unfiltered} />
         </Notice>
@@ -87,7 +88,8 @@ export async function ByInterface({ answer, query }: AnswerProps): Promise<React
               />
             ) : (
               <p>
-                <Badge tone="public">Port security off</Badge> Anyone, on every port
+                <Badge tone="public">Port security off, or monitor mode</Badge> Anyone, on every
+                port
               </p>
             )}
           </li>

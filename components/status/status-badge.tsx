@@ -1,19 +1,26 @@
 'use client';
 
-import { CircleCheck, CircleDashed, CircleDot, CircleHelp, CircleOff, CircleX } from 'lucide-react';
+import {
+  CircleCheck,
+  CircleDashed,
+  CircleDot,
+  CircleHelp,
+  CircleOff,
+  CircleX,
+  Eye,
+} from 'lucide-react';
 import { Popover } from 'radix-ui';
 import type { ReactNode } from 'react';
-
 import { Badge } from '@/components/ui/badge';
 import type { Status } from '@/lib/backends/types';
 import type { Subject } from '@/lib/model/subject';
-
 import { useLiveStatus } from './live-status';
 
 const LOOKS = {
   pending: { label: 'Pending', tone: 'warn', Icon: CircleDashed },
   applied: { label: 'Applied', tone: 'neutral', Icon: CircleDot },
   enforced: { label: 'Enforced', tone: 'ok', Icon: CircleCheck },
+  monitoring: { label: 'Monitoring', tone: 'info', Icon: Eye },
   failed: { label: 'Failed', tone: 'danger', Icon: CircleX },
   no_switch: { label: 'No switch', tone: 'warn', Icon: CircleOff },
   unknown: { label: 'Unknown', tone: 'neutral', Icon: CircleHelp },

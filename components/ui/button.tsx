@@ -26,7 +26,11 @@ export interface ButtonLook {
   disabledReason?: string;
 }
 
-function classesOf({ variant = 'secondary', size = 'md', className }: ButtonLook): string {
+export function buttonClasses({
+  variant = 'secondary',
+  size = 'md',
+  className,
+}: ButtonLook): string {
   return clsx(
     'inline-flex shrink-0 items-center justify-center gap-1.5 rounded-md border font-medium whitespace-nowrap',
     'aria-disabled:cursor-not-allowed aria-disabled:opacity-50',
@@ -60,7 +64,7 @@ export function Button({
         type="button"
         {...rest}
         aria-disabled={isInert || undefined}
-        className={classesOf({ variant, size, className })}
+        className={buttonClasses({ variant, size, className })}
         onClick={isInert ? (event) => event.preventDefault() : onClick}
       >
         {pending && <LoaderCircle className="animate-spin" />}
@@ -82,7 +86,12 @@ export function ButtonLink({
 }: LinkLook & { href: string; scroll?: boolean }): ReactNode {
   if (look.disabledReason) return <Button {...look} />;
   return (
-    <Link href={href} scroll={scroll} aria-label={look['aria-label']} className={classesOf(look)}>
+    <Link
+      href={href}
+      scroll={scroll}
+      aria-label={look['aria-label']}
+      className={buttonClasses(look)}
+    >
       {look.children}
     </Link>
   );

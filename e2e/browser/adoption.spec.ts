@@ -16,6 +16,7 @@ test('ports that a script made are adopted, shown and released', async ({ page, 
   await page.getByRole('link', { name: 'Adopt 3 selected' }).click();
   await panel.getByLabel('Project').selectOption('storefront');
   await panel.getByRole('checkbox', { name: 'managed' }).check();
+  await panel.getByRole('radio', { name: 'Enforce' }).check();
   const addresses = panel.getByLabel('Addresses of test-bench');
   await addresses.fill('52:54:00:0f:00:14 10.40.0.300');
   await addresses.press('Enter');
@@ -70,6 +71,7 @@ test("an adoption that opens what the owner's ACL keeps shut must be confirmed",
     .getByRole('checkbox', { name: /^web\b/ })
     .first()
     .check();
+  await panel.getByRole('radio', { name: 'Enforce' }).check();
   await expect(panel.getByRole('region', { name: 'Impact' })).toContainText(
     'Opens TCP 443 from anywhere (IPv4)',
   );

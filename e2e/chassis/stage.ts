@@ -42,6 +42,7 @@ export async function startStage() {
     member,
     agents,
     onOvn,
+    onBridge,
     async startAgent(name: string) {
       const bridges: Record<string, string> = name === 'lab' ? { [BRIDGE]: onBridge.id } : {};
       if (!tokens.has(name)) tokens.set(name, (await enrolHost(admin, name, bridges)).token);

@@ -12,6 +12,7 @@ const LABELS: Record<string, string> = {
   dhcp_ra_guard: 'DHCP and router guard',
   expires_at: 'expires',
   port_security_enabled: 'port security',
+  enforcement_mode: 'enforcement mode',
   target_tenant: 'shared with',
 };
 

@@ -1,4 +1,10 @@
-import { cookiesOf, GATE_ID, LEARNED_ID, OBJECT_IDS } from '@/lib/compile/openflow/cookie';
+import {
+  cookiesOf,
+  GATE_ID,
+  LEARNED_ID,
+  OBJECT_IDS,
+  WATCH_ID,
+} from '@/lib/compile/openflow/cookie';
 import { identitiesOf } from '@/lib/compile/openflow/identity';
 import type { Listener } from '@/lib/formats/metadata-listener';
 import { groupBy } from '@/lib/policy/group-by';
@@ -73,7 +79,7 @@ export class BridgeKeeper {
     dumping.catch(() => {});
     const bridge = withLiveNumbers(input.bridge, ports);
     const { placements, flowSets } = planBridge(bridge, objects, allBridges, listeners, refused);
-    const flows = (await dumping).filter(({ owner }) => owner !== LEARNED_ID);
+    const flows = (await dumping).filter(({ owner }) => owner !== LEARNED_ID && owner !== WATCH_ID);
 
     const live = groupBy(flows, ({ owner }) => owner);
     const foreign = live.get(undefined) ?? [];

@@ -8,6 +8,7 @@ import type { PortSecurity } from '@/lib/formats/port-security';
 import { groupBy } from '@/lib/policy/group-by';
 
 import { Follower } from './follower';
+import { guardedBridges } from './guarded-bridges';
 import { countRules, liveFlows, tracePacket } from './inspect';
 import { applyLocally, type Applied, deleteLocally, withTapReleased } from './local-changes';
 import type { Placement } from './plan';
@@ -16,6 +17,7 @@ import { withManagedSet, withMetadata } from './state/changes';
 import { StateFolder } from './state/folder';
 import type { HostState, MetadataSettings } from './state/schema';
 import { defaultRunDir } from './switch/tools';
+import type { WatchedBridge } from './traffic/types';
 import type {
   Host,
   HostStatus,
@@ -120,6 +122,10 @@ export class LocalHost implements Host {
       await this.enforce(next);
       return next.metadata;
     });
+  }
+
+  watched(): WatchedBridge[] {
+    return guardedBridges(this.latest, (bridge) => this.reconciler.toolsFor(bridge));
   }
 
   /** The result of the latest comparison, with the objects that it is about. */

@@ -8,6 +8,7 @@ import { BRIDGE_ID, cookieFor } from '@/lib/compile/openflow/cookie';
 import { type Flow, printFlows } from '@/lib/compile/openflow/flow';
 import { guardFlows, shutFlows } from '@/lib/compile/openflow/guard';
 import { listenerAccess, listenerFences } from '@/lib/compile/openflow/metadata';
+import { turnedFlows } from '@/lib/compile/openflow/watch';
 import { formatListener, type Listener } from '@/lib/formats/metadata-listener';
 import type { PortPolicy } from '@/lib/formats/port-security';
 
@@ -154,7 +155,8 @@ class Planner {
       const seat = { id, ofport };
       try {
         const access = listenerAccess(seat, this.listeners, { isTracked: !policy.untracked });
-        const flows = flowSet(id, [...guardFlows(seat, policy), ...access]);
+        const turned = object.watch?.isAdopted ? turnedFlows(id, policy) : [];
+        const flows = flowSet(id, [...guardFlows(seat, policy), ...access, ...turned]);
         compiled.set(object, { inputs, flows });
       } catch (error) {
         return shut('failed', `Its flows cannot be compiled: ${(error as Error).message}`);

@@ -1,3 +1,4 @@
+import type { Listener } from '@/lib/formats/metadata-listener';
 import { BridgeKeeper, BundleError, type Survey } from './bridge-keeper';
 import { sortOutClosed, uplinkKeys } from './closed-bridges';
 import { findGaps } from './gaps';
@@ -15,6 +16,8 @@ import { distrust, OUTDATED, UnsavedMark } from './unsaved-mark';
 export interface Outcome {
   status: HostStatus;
   placements: Placement[];
+  /** What the traffic watcher needs besides, if the switch could be asked. */
+  surroundings?: { bridges: readonly BridgeView[]; listeners: readonly Listener[] };
 }
 
 const UNSAVED =
@@ -126,11 +129,13 @@ export class Reconciler {
       const isDistrusted = isOutdated && object.origin === 'server' && !object.removed;
       return isDistrusted ? { ...found, state: 'failed', reason: OUTDATED } : found;
     });
-    return this.outcome(state, placements, {
+    const outcome = this.outcome(state, placements, {
       error: null,
       bridges: allBridges.flatMap(({ name }) => results.get(name) ?? []),
       gaps: [...(isOutdated ? [OUTDATED] : []), ...findGaps(state, placements, allBridges)],
     });
+    const listeners = state.metadata?.listeners ?? [];
+    return { ...outcome, surroundings: { bridges: allBridges, listeners } };
   }
 
   close(): void {

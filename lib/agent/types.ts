@@ -1,6 +1,7 @@
 import type { TracePacket } from '@/lib/compile/openflow/trace';
 import type { PortPolicy } from '@/lib/formats/port-security';
 import type { InstanceData } from '@/lib/formats/port-security/instance';
+import type { WatchOrder } from '@/lib/formats/traffic-protocol';
 import type { Direction } from '@/lib/policy/rule';
 
 /** A TAP by its name, or by the `external_ids:iface-id` of its Interface row. */
@@ -29,6 +30,8 @@ export interface HostObject {
   uid?: string;
   /** For the metadata service. It never reaches a flow, a status or a log. */
   instance?: InstanceData;
+  /** Present if its traffic is to be watched. `version` is the server's for this object. */
+  watch?: WatchOrder & { version: string };
 }
 
 /** All that the server wants of this host. */

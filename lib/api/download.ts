@@ -7,7 +7,7 @@ export const CSV = 'text/csv; charset=utf-8';
 export function download(
   fileName: string,
   type: string,
-  content: string | Iterable<string>,
+  content: string | Iterable<string> | AsyncIterable<string>,
 ): Response {
   // Without the mark, Excel reads UTF-8 as the local code page.
   const start = type === CSV ? '\uFEFF' : '';
@@ -24,9 +24,12 @@ export function download(
   return new Response(body, { headers });
 }
 
-async function* inTurns(start: string, pieces: Iterable<string>): AsyncGenerator<Buffer> {
+async function* inTurns(
+  start: string,
+  pieces: Iterable<string> | AsyncIterable<string>,
+): AsyncGenerator<Buffer> {
   yield Buffer.from(start);
-  for (const piece of pieces) {
+  for await (const piece of pieces) {
     yield Buffer.from(piece);
     await nextTurn();
   }

@@ -17,6 +17,7 @@ import { ChassisDirector } from './chassis/chassis-director';
 import { combineFindings } from './combine';
 import { OutboxFollower } from './follower';
 import { Listeners } from './listeners';
+import { MonitoredInterfaces } from './monitored';
 import { DatabaseNews } from './news';
 import { enforceOnOvn } from './ovn/enforcement';
 import { settle } from './settle';
@@ -53,9 +54,15 @@ export async function startEnforcement(
         cutByAgent: (chassis) => chassisDirector.cutOn(chassis),
       })
     : withoutOvn(parts, () => director.hasHosts);
-  const chassisDirector: ChassisDirector = new ChassisDirector(parts, director, ovn.ports);
+  const chassisDirector: ChassisDirector = new ChassisDirector(
+    parts,
+    director,
+    ovn.ports,
+    () => ovn.readings().isLeader,
+  );
   listeners.add(() => chassisDirector.wake());
   const unfiltered = new UnfilteredInterfaces(parts);
+  const monitored = new MonitoredInterfaces(parts);
   const writes = new Listeners();
   let heardOnce: number | undefined;
   const wake = (generation?: number): void => {
@@ -130,6 +137,11 @@ export async function startEnforcement(
       has: (id) => ovn.activeInterfaces.has(id) || director.isActive(id),
       [Symbol.iterator]: () => [...ovn.activeInterfaces, ...director.activeInterfaces()].values(),
     },
+    watching: {
+      catchUp: () => follower.catchUp(),
+      sentTo: (hostId, id) => director.sentTo(hostId, id) ?? chassisDirector.sentTo(hostId, id),
+      onChange: (listener) => follower.feed(async (_, step) => () => listener(step.changed)),
+    },
     health: ovn.health,
     chassis: ovn.chassis,
     departedChassis: ovn.departedChassis,
@@ -141,11 +153,14 @@ export async function startEnforcement(
     },
     async statuses(subjects) {
       await catchUp();
-      return findings(subjects).map(({ status }) => status);
+      return findings(subjects).map(({ status }, at) =>
+        monitored.qualify(subjects[at] as Subject, status),
+      );
     },
     async settle(subject, timeoutMs) {
       await catchUp();
-      return settle(() => findings([subject])[0] as Finding, listeners, timeoutMs, whenCompared);
+      const current = (): Finding => findings([subject])[0] as Finding;
+      return monitored.qualify(subject, await settle(current, listeners, timeoutMs, whenCompared));
     },
     subscribe: (listener) => listeners.add(listener),
     readings() {

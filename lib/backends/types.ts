@@ -7,13 +7,14 @@ import type { Chassis, DepartedChassis } from '@/lib/model/chassis';
 import type { IdSet } from '@/lib/model/context';
 import type { ForeignPorts } from '@/lib/model/foreign-ports';
 import type { Subject } from '@/lib/model/subject';
+import type { Watching } from '@/lib/traffic/recorder';
 
 import type { Agents } from './agent-types';
 import type { OvnPorts } from './chassis-types';
 import type { OutboxFollower } from './follower';
 
 export interface Status {
-  readonly state: 'pending' | 'applied' | 'enforced' | 'failed' | 'no_switch';
+  readonly state: 'pending' | 'applied' | 'enforced' | 'monitoring' | 'failed' | 'no_switch';
   /** One sentence on why it stands there. */
   readonly reason: string;
   /** The chassis and agents that hold an affected interface and have confirmed. */
@@ -68,6 +69,7 @@ export interface Readings {
 export interface RunningEnforcement extends Enforcement {
   /** The interfaces that a chassis or an agent holds, with their flows installed. */
   readonly activeInterfaces: IdSet;
+  readonly watching: Watching;
   readings(): Readings;
   /** The adopted interfaces whose ports have gone, changed or returned since the database was told. */
   unstoredWithdrawals(): [id: string, isWithdrawn: boolean][];

@@ -19,6 +19,7 @@ interface AgentOptions {
   tokenFile?: string;
   reEnrol?: boolean;
   local?: boolean;
+  traffic: boolean;
   once?: boolean;
   metadataListen?: Listener[];
   metadataRequireTokens?: boolean;
@@ -44,6 +45,7 @@ export function agentCommand(): Command {
     )
     .option('--token-file <file>', "a file that holds the host's token")
     .option('--re-enrol', "accept another host's token, another installation, or an older database")
+    .option('--no-traffic', "do not record the guests' connections")
     .option('--local', 'enforce what the state folder holds, with no server')
     .option('--once', 'restore the flows and exit; fail unless every guard is in place')
     .addOption(
@@ -88,7 +90,7 @@ async function restoreOnce({ state }: AgentOptions): Promise<void> {
 }
 
 function runAgent(options: AgentOptions): Promise<never> {
-  const { state, url, tokenFile, reEnrol } = options;
+  const { state, url, tokenFile, reEnrol, traffic: isWatching } = options;
   const say = (message: string): void => log([message]);
   return runUntilStopped(async (onShutdown) => {
     const host = openHost({ stateDir: state });
@@ -111,7 +113,7 @@ function runAgent(options: AgentOptions): Promise<never> {
     });
     onShutdown(() => metadata.close());
     if (!url) return;
-    const chassis = await ChassisAgent.start({ stateDir: state, say });
+    const chassis = await ChassisAgent.start({ stateDir: state, isWatching, say });
     onShutdown(() => chassis.close());
     const link = await startLink(host, {
       url: url.replace(/\/+$/, ''),
@@ -119,6 +121,7 @@ function runAgent(options: AgentOptions): Promise<never> {
       readToken: () => readAgentToken(tokenFile),
       reEnrol,
       chassis,
+      isWatching,
       say,
     });
     onShutdown(() => link.close());

@@ -1,8 +1,6 @@
 import path from 'node:path';
 import { rm } from 'node:fs/promises';
-
 import { Command, Option } from 'commander';
-
 import { lockDirectory } from '@/lib/db/directory-lock';
 import { DEMO_ACCOUNTS } from '@/lib/demo/accounts';
 import { addChassisHost } from '@/lib/demo/chassis';
@@ -11,13 +9,13 @@ import { DEMO_HOST, startDemoAgent, startOvsHost } from '@/lib/demo/ovs-host';
 import { DEMO_SWITCH, startRack } from '@/lib/demo/rack';
 import { loadSampleData } from '@/lib/demo/sample-data';
 import { sendBetween } from '@/lib/demo/send-packet';
+import { startTalking } from '@/lib/demo/talk';
 import { addUnmanagedSwitch, byPortNames } from '@/lib/demo/unmanaged-switch';
 import { type Guest, type Lab, labUnavailableReason, startLab } from '@/lib/lab';
 import { DEFAULT_LIMITS } from '@/lib/model/limits';
 import type { Settings } from '@/lib/model/settings';
 import { currentRuntime } from '@/lib/runtime';
-import { type OnShutdown, listeningNotice, startServer } from '@/lib/server/start-server';
-
+import { listeningNotice, type OnShutdown, startServer } from '@/lib/server/start-server';
 import { addListenOptions, type ListenOptions } from './server-options';
 import { runUntilStopped } from './until-stopped';
 
@@ -100,6 +98,8 @@ async function runDemo(options: DemoOptions, onShutdown: OnShutdown): Promise<vo
       machine && name ? await startDemoAgent(currentRuntime(), machine, url, name) : undefined;
     onShutdown(() => agent?.close());
   }
+
+  onShutdown(startTalking(allGuests));
 
   console.log(`\n${listeningNotice(url, settings)}`);
   if (labProblem) console.log(`Nothing is enforced. ${labProblem}`);

@@ -1,9 +1,10 @@
+import { replayCaveats } from '@/lib/formats/traffic-wording';
 import type { Impact, ImpactCase } from '@/lib/model/schemas/impact';
-
+import type { Replay } from '@/lib/model/schemas/traffic';
 import { harmless } from './client';
 
 /** What a change opens and closes, and where, a sentence to a line. */
-export function impactLines({ cases, elsewhere, warnings }: Impact): string[] {
+export function impactLines({ cases, elsewhere, warnings, traffic }: Impact): string[] {
   const lines = cases.flatMap((each) => [
     headingOf(each),
     ...each.effects.map(({ effect, text }) => `  ${effect === 'opens' ? '+' : '-'} ${text}`),
@@ -17,7 +18,28 @@ export function impactLines({ cases, elsewhere, warnings }: Impact): string[] {
   if (elsewhere.interfaces > 0) {
     lines.push(`It may also affect other projects, on ${interfacesText(elsewhere.interfaces)}.`);
   }
+  if (traffic) lines.push(...replayLines(traffic));
   return [...lines, ...warnings.map(({ message }) => `Warning: ${message}`)].map(harmless);
+}
+
+function replayLines(traffic: Replay): string[] {
+  const section = (heading: string, listed: Replay['breaks'], count: number): string[] =>
+    count === 0
+      ? []
+      : [
+          heading,
+          ...listed.map(({ text }) => `  ${text}`),
+          ...(count > listed.length ? [`  and ${count - listed.length} more`] : []),
+        ];
+  return [
+    ...section('Recorded traffic that it breaks:', traffic.breaks, traffic.break_count),
+    ...section(
+      'Dropped traffic that it lets through:',
+      traffic.lets_through,
+      traffic.let_through_count,
+    ),
+    ...replayCaveats(traffic),
+  ];
 }
 
 function headingOf({ groups, interfaces, interface_count: count }: ImpactCase): string {

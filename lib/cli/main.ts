@@ -24,6 +24,8 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   import: async () => (await import('./import')).importCommand(),
   export: async () => (await import('./export')).exportCommand(),
   explain: async () => (await import('./explain')).explainCommand(),
+  traffic: async () => (await import('./traffic')).trafficCommand(),
+  propose: async () => (await import('./propose')).proposeCommand(),
 };
 
 const program = new Command('portcullis')

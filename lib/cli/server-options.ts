@@ -11,6 +11,7 @@ import { parseRemotes } from '@/lib/ovsdb';
 import { parseDriverOrder } from './driver-option';
 import { addOidcOptions, readOidcSettings } from './oidc-options';
 import { parseTrustedProxies } from './proxies-option';
+import { parseTrafficLog } from './traffic-log-option';
 
 export interface ListenOptions {
   host: string;
@@ -32,6 +33,7 @@ export interface ServerOptions extends ListenOptions, Record<`max${string}`, num
   trustedProxies?: Settings['trustedProxies'];
   metricsToken?: string;
   activityDays: number;
+  trafficLog?: Settings['trafficLog'];
   shutdownDelay: number;
 }
 
@@ -124,6 +126,10 @@ export function addServerOptions(command: Command): Command {
       .default(DEFAULT_ACTIVITY_DAYS)
       .argParser(wholeNumber(0, 36_500)),
     serverOption(
+      '--traffic-log <destination>',
+      "a file, or syslog://HOST:PORT, for the traffic that Neutron's logs select",
+    ).argParser(parseTrafficLog),
+    serverOption(
       '--shutdown-delay <seconds>',
       'how long to go on serving after a signal, while /readyz answers 503',
     )
@@ -166,6 +172,7 @@ export function readSettings(
     trustedProxies: options.trustedProxies,
     metricsToken: options.metricsToken || undefined,
     activityDays: options.activityDays,
+    trafficLog: options.trafficLog,
     shutdownDelaySeconds: options.shutdownDelay,
   };
 }

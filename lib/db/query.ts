@@ -8,6 +8,7 @@ import {
   PostgresIntrospector,
   PostgresQueryCompiler,
   type RawBuilder,
+  type Selectable,
   sql,
 } from 'kysely';
 
@@ -117,4 +118,12 @@ export function insertRows<Table extends keyof Tables>(
       SELECT ${columns} FROM json_populate_recordset(NULL::${into}, ${JSON.stringify(batch)}::text::json)
     `.execute(kysely(db));
   });
+}
+
+/** Whole rows as one JSON parameter, for an insert that may meet a conflict. */
+export function rowsOf<Table extends keyof Tables>(
+  table: Table,
+  rows: readonly Selectable<Tables[Table]>[],
+): RawBuilder<unknown> {
+  return sql`SELECT * FROM json_populate_recordset(NULL::${sql.table(table)}, ${JSON.stringify(rows)}::text::json)`;
 }

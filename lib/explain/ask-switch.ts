@@ -39,7 +39,7 @@ export async function askSwitch(
   const finding = `${traced.tool} ${traced.verdict === 'allow' ? 'lets it through' : 'drops it'}`;
   if (traced.verdict === judgement.verdict) return answer('agrees', `${finding} too.`);
   if (status?.state === 'failed') return answer('disagrees', `${finding}. ${status.reason}`);
-  if (status?.state !== 'enforced') {
+  if (status?.state !== 'enforced' && status?.state !== 'monitoring') {
     const why = status?.reason ?? '';
     return answer('not_enforced_yet', `${finding}: the saved policy is not enforced yet. ${why}`);
   }

@@ -112,9 +112,11 @@ function objectionsTo(checks: readonly Check[]): string[] {
   const replies = checks.map(({ judgement }) => judgement.replies?.verdict);
   const isRouted = new Set(checks.map(({ party }) => party.networkId)).size > 1;
   const lost = replies.includes('drop') ? 'its' : replies.includes('partly') && 'some of its';
+  const monitored = checks.filter(({ judgement }) => judgement.suggestion);
   const portless = checks.filter(({ party }) => !party.hasPort);
   return [
     ...portless.map(({ party }) => `${party.name} is not bound, so it has no port`),
+    ...monitored.map(({ party }) => `${party.name} will drop it once it leaves monitor mode`),
     ...(lost ? [`${lost} replies are dropped`] : []),
     ...(replies.includes('unknown') ? ['its replies may be dropped'] : []),
     ...(isRouted ? ['it arrives only if a router joins their two networks'] : []),

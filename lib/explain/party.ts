@@ -61,6 +61,7 @@ export async function loadParty(read: Read, id: string, field?: string): Promise
       addresses: await knownAddresses(read, policy),
       concealed: policy.concealed,
       portSecurity: row.port_security_enabled,
+      isMonitored: row.enforcement_mode === 'monitor',
       enabled: isUp || (await unshuttableAmong(read.db, { id: row.id })).size > 0,
       stateful: groups.every((group) => group.stateful),
       mac: row.mac_address,

@@ -3,12 +3,14 @@ import { z } from 'zod';
 import { chassisOrders, chassisReport } from './chassis-protocol';
 import { portPolicySchema } from './port-security';
 import { instanceDataSchema } from './port-security/instance';
+import { watchOrder } from './traffic-protocol';
 
 /** Every call carries the host's token as `Authorization: Bearer`. */
 export const AGENT_PATHS = {
   stream: '/api/v1/agent/stream',
   report: '/api/v1/agent/report',
   answer: '/api/v1/agent/answer',
+  traffic: '/api/v1/agent/traffic',
 } as const;
 
 /** The server pulses this often, and the agent answers each pulse with a report. */
@@ -43,6 +45,8 @@ export const hostObject = z.object({
   /** A member can delete an interface, so its TAP is then shut. Only operators delete manifests. */
   whenRemoved: z.enum(['shut', 'release']),
   instance: instanceDataSchema.optional(),
+  /** Only an interface's traffic is watched. */
+  watch: watchOrder.optional(),
 });
 
 const tracePacket = z.object({

@@ -2,6 +2,8 @@ import { z } from 'zod';
 
 import { blocksOf, type TrafficSet, trafficSet, unionTraffic } from '@/lib/policy/sets/traffic-set';
 
+import { watchOrder } from './traffic-protocol';
+
 const short = z.string().max(300);
 const sentence = z.string().max(2000);
 const generation = z.int().nonnegative();
@@ -18,7 +20,7 @@ const admitted = z.object({ ingress: traffic, egress: traffic });
 const chassisPort = z.object({
   /** Its logical port's name, which is its TAP's `iface-id`. */
   name: short,
-  /** A digest of the next three, which the agent quotes when it confirms. */
+  /** A digest of the next four, which the agent quotes when it confirms. */
   version: short,
   /** Whether its router advertisements and redirects are dropped. */
   isGuarded: z.boolean(),
@@ -26,6 +28,8 @@ const chassisPort = z.object({
   addresses: z.array(short),
   /** A key of `policies`, or null if its connections are not to be judged. */
   policy: short.nullable(),
+  /** With its interface's id, and whether OVN tells of all that it drops there. */
+  watch: watchOrder.extend({ id: short, showsDrops: z.boolean() }).optional(),
   /**
    * Null until ovn-controller has installed this version. Each new ticket asks for a look at the
    * port's connections, since the rules may have been wider in between.
@@ -64,6 +68,8 @@ export const chassisReport = z.object({
   problem: sentence.optional(),
   /** It has worked this stream's first orders, so the ACLs that stood in for it may go. */
   hasCaughtUp: z.boolean(),
+  /** It watches traffic, so OVN should tell it of drops. */
+  isWatching: z.boolean().optional(),
   /** That of the orders which `done` answers. */
   generation,
   /** The `iface-id` of every TAP on the integration bridge. */

@@ -43,6 +43,7 @@ export interface GuestHost {
 
 /** How long each round waits for answers. Only questions with none are asked again. */
 const ROUND_MILLISECONDS = [150, 350];
+const KNOCK_MILLISECONDS = 3000;
 /** Keeps a burst within the switch's receive buffer. */
 const QUESTIONS_PER_BATCH = 64;
 
@@ -119,6 +120,15 @@ export class Guest {
       verdicts.push(...(await this.ask(targets.slice(start, start + QUESTIONS_PER_BATCH))));
     }
     return verdicts;
+  }
+
+  /** Tries one connection as any program would, leaving the switch alone. Silence may only mean a busy machine. */
+  async knock(target: ProbeTarget): Promise<Verdict> {
+    checkTarget(target);
+    const round = await this.program.call('beginRound', [target]);
+    await this.program.call('awaitRound', round, KNOCK_MILLISECONDS);
+    const [verdict = 'dropped'] = await this.program.call('endRound', round);
+    return verdict;
   }
 
   /** Opens a TCP connection and holds it. Rejects if there is none within a few seconds. */

@@ -6,6 +6,7 @@ export type AnalysisName =
   | 'findingsPage'
   | 'firstFindings'
   | 'groupAcls'
+  | 'groupProposal'
   | 'groupRules'
   | 'interfaceMaps'
   | 'overview'

@@ -51,6 +51,8 @@ export interface Settings {
   metricsToken?: string;
   /** How long the activity log keeps an entry. With 0 or none, for ever. */
   activityDays?: number;
+  /** Where the traffic that Neutron's logs select goes. By default, to the server's own log. */
+  trafficLog?: TrafficDestination;
   /** How long to go on serving after the signal, while `/readyz` tells a proxy to look elsewhere. */
   shutdownDelaySeconds?: number;
   /** Set by `portcullis demo` alone; `serve` has no way to turn it on. */
@@ -61,3 +63,6 @@ export interface Settings {
     sendPacket?: (packet: GuestPacket) => Promise<PacketOutcome>;
   };
 }
+
+/** A file, or a syslog server. */
+export type TrafficDestination = { file: string } | { host: string; port: number };

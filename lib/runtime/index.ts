@@ -7,6 +7,7 @@ import type { Tracer } from '@/lib/backends/tracer';
 import type { Enforcement } from '@/lib/backends/types';
 import type { Db } from '@/lib/db/database';
 import type { Settings } from '@/lib/model/settings';
+import { TrafficRecorder } from '@/lib/traffic/recorder';
 import type { Store } from '@/lib/write/types';
 
 import type { RunJob } from './jobs';
@@ -28,6 +29,7 @@ export interface Runtime extends Store {
   readonly statusWatch: StatusWatch;
   readonly runJob: RunJob;
   readonly tracer: Tracer;
+  readonly recorder: Pick<TrafficRecorder, 'take'>;
   readonly log: Logger;
   readonly metrics: Metrics;
   readonly readiness: ReadinessCheck;

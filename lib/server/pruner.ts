@@ -4,6 +4,7 @@ import { pruneActivity } from '@/lib/activity/prune';
 import { pruneEpochs } from '@/lib/backends/prune-epochs';
 import type { Db } from '@/lib/db/database';
 import { sweepExpired } from '@/lib/identity/failed-sign-ins';
+import { ageTraffic } from '@/lib/traffic/retention';
 
 const FIRST_AFTER_MS = 60_000;
 const EVERY_MS = 60 * 60_000;
@@ -46,6 +47,8 @@ export class Pruner {
     await sweepExpired(db);
     const stampToken = this.parts.stampToken();
     if (stampToken) await pruneEpochs(db, stampToken);
+
+    while (!this.isClosed && (await ageTraffic(db)));
 
     let entries = 0;
     while (activityDays > 0 && !this.isClosed) {

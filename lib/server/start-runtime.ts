@@ -9,6 +9,8 @@ import type { Runtime } from '@/lib/runtime';
 import { createMetrics } from '@/lib/runtime/metrics';
 import { ReadinessCheck } from '@/lib/runtime/readiness';
 import { StatusWatch } from '@/lib/runtime/status-watch';
+import { trafficExporter } from '@/lib/traffic/exporter';
+import { TrafficRecorder } from '@/lib/traffic/recorder';
 import { createStore } from '@/lib/write/store';
 import { inFairTurns } from '@/lib/write/turns';
 
@@ -78,6 +80,8 @@ export async function startRuntime(settings: Settings): Promise<StartedRuntime> 
       activityDays: settings.activityDays ?? 0,
       stampToken: () => enforcement.readings().ovn.stampToken,
     });
+    const exporter = trafficExporter(database.client, settings.trafficLog, log);
+    const recorder = new TrafficRecorder(database, enforcement.watching, exporter);
     const oidcChecker = new OidcChecker({ ...store, db: database.client, log }, settings.oidc);
     void oidcChecker.run();
     return {
@@ -87,6 +91,7 @@ export async function startRuntime(settings: Settings): Promise<StartedRuntime> 
       enforcement,
       statusWatch: new StatusWatch({ store, enforcement }),
       tracer: agentTracer(enforcement.agents, ovnTracer(settings.ovn, enforcement)),
+      recorder,
       log,
       metrics: createMetrics(enforcement),
       readiness,
@@ -95,6 +100,7 @@ export async function startRuntime(settings: Settings): Promise<StartedRuntime> 
         await jobs.close();
         await analyses.close();
         await oidcChecker.close();
+        await recorder.close();
         await pruner.close();
         await expiry.close();
         await stopWithdrawals();

@@ -20,6 +20,7 @@ export interface InterfaceRow extends ObjectSummary {
   addresses: string[];
   groups: { id: string; name: string }[];
   isFiltered: boolean;
+  isMonitored: boolean;
   isEnabled: boolean;
 }
 
@@ -76,7 +77,11 @@ export async function viewInterfaceCoverage(
   params: SearchParams = {},
 ): Promise<Deferred<Maps>> {
   const policy = await loadInterfacePolicy(read, row);
-  return defer(interfaceMaps, { policy, isFiltered: row.isFiltered, params }, sizeOf(policy));
+  return defer(
+    interfaceMaps,
+    { policy, isFiltered: row.isFiltered && !row.isMonitored, params },
+    sizeOf(policy),
+  );
 }
 
 export const interfaceMaps: Analysis<
@@ -159,6 +164,7 @@ function present(
     addresses: row.fixed_ips.map(({ ip_address }) => ip_address),
     groups: row.memberships.map((membership) => membership.security_group),
     isFiltered: row.port_security_enabled,
+    isMonitored: row.enforcement_mode === 'monitor',
     isEnabled: row.admin_state_up,
   };
 }

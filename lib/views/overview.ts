@@ -4,6 +4,7 @@ import { isOperator } from '@/lib/auth/permissions';
 import { authorize, ownedBy } from '@/lib/model/access';
 import type { Read } from '@/lib/model/context';
 import { type Analysis, defer, type Deferred, sizeOf } from '@/lib/model/deferred';
+import { isEnforcing } from '@/lib/model/schemas/interfaces';
 import {
   loadTablePage,
   parseTableQuery,
@@ -121,6 +122,7 @@ async function loadInterfaces(
       admin_state_up: true,
       network: { select: { admin_state_up: true } },
       port_security_enabled: true,
+      enforcement_mode: true,
       memberships: { select: { security_group_id: true }, orderBy: { security_group_id: 'asc' } },
     },
     orderBy: { name: 'asc' },
@@ -130,12 +132,12 @@ async function loadInterfaces(
     rows.filter(
       (row) => (row.admin_state_up && row.network.admin_state_up) || unshuttable.has(row.id),
     ),
-    (row) => row.port_security_enabled && JSON.stringify(row.memberships),
+    (row) => isEnforcing(row) && JSON.stringify(row.memberships),
   );
   return {
     interfaces: rows.map((row) => named(read, row)),
     combinations: [...running.values()].map((alike) => ({
-      portSecurity: alike[0].port_security_enabled,
+      portSecurity: isEnforcing(alike[0]),
       groupIds: alike[0].memberships.map((membership) => membership.security_group_id),
       interfaces: alike.map((row) => named(read, row)),
     })),

@@ -6,6 +6,7 @@ import { authorize, ownedBy } from '@/lib/model/access';
 import type { Read } from '@/lib/model/context';
 import { type Analysis, defer, type Deferred, sizeOf } from '@/lib/model/deferred';
 import { fieldError } from '@/lib/model/errors';
+import { isEnforcing } from '@/lib/model/schemas/interfaces';
 import { filterText } from '@/lib/model/table-query';
 import { describeRule, type Sentence } from '@/lib/policy/describe-rule';
 import type { Extent } from '@/lib/policy/evaluator';
@@ -82,7 +83,12 @@ interface ReachabilityInput extends Pick<Read, 'limits'> {
 
 const NOT_GROUPS = [
   { kind: 'internet', id: INTERNET, name: 'Internet', stateless: false },
-  { kind: 'unfiltered', id: UNFILTERED, name: 'Port security off', stateless: false },
+  {
+    kind: 'unfiltered',
+    id: UNFILTERED,
+    name: 'Port security off, or monitor mode',
+    stateless: false,
+  },
 ] as const;
 
 /** Among the actor's running interfaces; for an operator, among all. */
@@ -181,11 +187,17 @@ async function loadMembers(read: Read): Promise<Member[]> {
   const ips = { select: { ip_address: true } };
   const rows = await read.db.interface.findMany({
     where: await running(read),
-    select: { port_security_enabled: true, memberships: true, fixed_ips: ips, address_pairs: ips },
+    select: {
+      port_security_enabled: true,
+      enforcement_mode: true,
+      memberships: true,
+      fixed_ips: ips,
+      address_pairs: ips,
+    },
   });
   return rows.map((row) => ({
     groupIds: row.memberships.map((membership) => membership.security_group_id),
-    portSecurity: row.port_security_enabled,
+    portSecurity: isEnforcing(row),
     fixed: row.fixed_ips.map(({ ip_address }) => storedPrefix(ip_address)),
     pairs: row.address_pairs.map(({ ip_address }) => storedPrefix(ip_address)),
   }));

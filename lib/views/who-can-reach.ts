@@ -3,6 +3,7 @@ import { loadPolicy, type Policy } from '@/lib/analysis/visible-policy';
 import { authorize } from '@/lib/model/access';
 import type { Read } from '@/lib/model/context';
 import { type Analysis, defer, type Deferred, sizeOf } from '@/lib/model/deferred';
+import { isEnforcing } from '@/lib/model/schemas/interfaces';
 import { asSource } from '@/lib/policy/coverage/sources';
 import type { Exposure, Source } from '@/lib/policy/coverage/types';
 import { describeRule, type Sentence } from '@/lib/policy/describe-rule';
@@ -58,13 +59,19 @@ export async function whoCanReach(read: Read, question: Question): Promise<Defer
     select: {
       ...LABELS,
       port_security_enabled: true,
+      enforcement_mode: true,
       memberships: { select: { security_group_id: true } },
     },
-    orderBy: [{ port_security_enabled: 'asc' }, { name: 'asc' }, { id: 'asc' }],
+    orderBy: [
+      { port_security_enabled: 'asc' },
+      { enforcement_mode: 'desc' },
+      { name: 'asc' },
+      { id: 'asc' },
+    ],
   });
   const interfaces = rows.map((row) => ({
     ...named(read, row),
-    portSecurity: row.port_security_enabled,
+    portSecurity: isEnforcing(row),
     groupIds: row.memberships.map((membership) => membership.security_group_id),
   }));
   return defer(

@@ -1,27 +1,26 @@
 import type { SqlBool } from 'kysely';
-
 import { checkGuardrails, claimGuardrails } from '@/lib/analysis/guardrails/guard';
 import { deferImpact, deferMaps } from '@/lib/analysis/impact/analyses';
 import { computeImpact } from '@/lib/analysis/impact/compute';
-import { loadImpactInput, type ImpactInput } from '@/lib/analysis/impact/input';
+import { type ImpactInput, loadImpactInput } from '@/lib/analysis/impact/input';
 import {
   breachMessages,
   impactFor,
   refuseUnreviewed,
   requireReviewed,
 } from '@/lib/analysis/impact/view';
+import { withReplay } from '@/lib/analysis/replay/replay';
 import type { Actor } from '@/lib/auth/permissions';
 import type { Database } from '@/lib/db/database';
 import { inSnapshot, inTransaction, type Transaction } from '@/lib/db/transaction';
-import type { Change } from '@/lib/model/change';
+import { type Change, keysOf } from '@/lib/model/change';
 import type { Write } from '@/lib/model/context';
 import { type Analyse, isDeferred } from '@/lib/model/deferred';
 import { diskFull } from '@/lib/model/outage';
 import type { Breach, FlowCost } from '@/lib/model/schemas/impact';
 import { EXPIRY } from '@/lib/resources/rules/expiry';
-
 import { recordActivity } from './listeners/activity';
-import { queueForCompiling } from './listeners/outbox';
+import { queueKeys } from './listeners/outbox';
 import { runListeners } from './listeners/run';
 import type { Store } from './types';
 
@@ -80,11 +79,19 @@ export function createStore(
         const { guardrails } = await runListeners(write, changes);
         const { input, breaches } = await assess(write, changes, guardrails);
         const impact = { ...(await computeImpact(input, actor)), breaches };
-        if (review) requireReviewed(impactFor(actor, impact), review);
-        else refuseUnreviewed(actor, impact);
+        if (review) {
+          const shown = impactFor(actor, impact);
+          requireReviewed(review.confirmed ? shown : await withReplay(write, input, shown), review);
+        } else if (changes.some(({ kind }) => kind === 'adoption')) {
+          refuseUnreviewed(actor, impact);
+        }
 
         await recordActivity(write, changes, { impact, undoes });
-        return { outcome, breaches, generation: await queueForCompiling(write, changes) };
+        return {
+          outcome,
+          breaches,
+          generation: await queueKeys(write.db, changes.flatMap(keysOf)),
+        };
       });
       afterCommit(result.generation);
       onBreaches?.(breachMessages(actor, result.breaches));
@@ -103,7 +110,8 @@ export function createStore(
       });
       // No lock is held any longer.
       const full = await analyse(actor.projectId, deferImpact(input, actor));
-      const impact = impactFor(actor, { ...full, breaches });
+      const shown = impactFor(actor, { ...full, breaches });
+      const impact = await withReplay({ db: database.client, actor }, input, shown);
       const maps = () => analyse(actor.projectId, deferMaps(input, actor));
       return { input, maps, impact: flows ? { ...impact, flows } : impact };
     },

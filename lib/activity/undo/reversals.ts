@@ -92,6 +92,7 @@ const REVERSALS = {
       'fixed_ips',
       'port_security_enabled',
       'dhcp_ra_guard',
+      'enforcement_mode',
       'security_groups',
       'allowed_address_pairs',
       'device_id',

@@ -4,10 +4,11 @@ import { isDeepStrictEqual } from 'node:util';
 import { Listeners } from '@/lib/backends/listeners';
 import type { ChassisOrders, ChassisReport, PortReport } from '@/lib/formats/chassis-protocol';
 
+import { Conntrack } from '../conntrack/conntrack';
+import { Duty } from '../duty';
 import { BridgeTools, defaultRunDir } from '../switch/tools';
+import type { WatchedBridge } from '../traffic/types';
 import { ConnectionCutter, type PortToCut } from './connection-cutter';
-import { Conntrack } from './conntrack';
-import { Duty } from './duty';
 import { GuardList } from './guard-list';
 import {
   ChassisDatabase,
@@ -16,11 +17,14 @@ import {
 } from './integration-bridge';
 import { type OrderedPort, type Orders, readOrders } from './orders';
 import { RouterGuard } from './router-guard';
+import { WatchedPorts } from './watched-ports';
 
 export interface ChassisOptions {
   stateDir: string;
   /** Where Open vSwitch keeps its sockets. The default is `OVS_RUNDIR`, or the usual place. */
   runDir?: string;
+  /** False if the agent records no traffic. */
+  isWatching?: boolean;
   say(message: string): void;
 }
 
@@ -58,6 +62,7 @@ export class ChassisAgent {
   /** By name, the plugged ports and whether the switch holds a guard for each. */
   private guarded: ReadonlyMap<string, boolean> = new Map();
   private readonly swept = new Map<string, Swept>();
+  private readonly watching = new WatchedPorts(() => this.duties.cut.wake());
   private published: ChassisReport | undefined;
   private diskProblem: string | undefined;
 
@@ -70,7 +75,10 @@ export class ChassisAgent {
 
   static async start(options: ChassisOptions): Promise<ChassisAgent> {
     const runDir = resolve(options.runDir ?? defaultRunDir());
-    const agent = new ChassisAgent({ ...options, runDir }, await GuardList.load(options.stateDir));
+    const agent = new ChassisAgent(
+      { isWatching: true, ...options, runDir },
+      await GuardList.load(options.stateDir),
+    );
     // A first report without the chassis would tell the server not to wait for its agent.
     await agent.database.firstAttempt();
     await agent.duties.guard.run();
@@ -83,6 +91,7 @@ export class ChassisAgent {
     this.list.take(sent);
     for (const name of this.swept.keys()) if (!this.orders.ports.has(name)) this.swept.delete(name);
     this.cutter.keepOnly(this.orders.ports);
+    this.watching.take(this.orders);
     this.wake();
   }
 
@@ -107,10 +116,21 @@ export class ChassisAgent {
       bridge: this.identity.bridge.slice(0, LONGEST_NAME),
       problem: (guard.problem ?? cut.problem)?.slice(0, 2000),
       hasCaughtUp: this.hasCaughtUp,
+      isWatching: this.options.isWatching,
       generation: this.orders?.generation ?? 0,
       plugged: [...this.guarded.keys()].filter(({ length }) => length <= LONGEST_NAME).sort(),
       done: Object.fromEntries(done),
     };
+  }
+
+  watched(): WatchedBridge[] {
+    const name = this.database.isReachable && this.identity?.bridge;
+    const bridge = name && this.database.bridge(name);
+    if (!bridge) return [];
+    const { datapath } = bridge;
+    return [
+      { tools: this.toolsFor(bridge), datapath, isOvns: true, ports: this.watching.on(bridge) },
+    ];
   }
 
   onChange(listener: () => void): () => void {
@@ -145,6 +165,8 @@ export class ChassisAgent {
   private async cut(): Promise<void> {
     const bridge = this.bridge();
     if (!bridge || !this.isConnected) return;
+    // In this loop, so that a sweep for any later orders comes after it.
+    await this.watching.turn(new Conntrack(bridge.datapath, this.toolsFor(bridge)));
     const due = [...(this.orders?.ports.values() ?? [])].flatMap((port) => {
       const zone = bridge.ports.get(port.name)?.zone;
       return zone && isDue(port, this.swept.get(port.name)) ? { ...port, zone } : [];
@@ -154,7 +176,7 @@ export class ChassisAgent {
   }
 
   private async sweep(bridge: IntegrationBridge, due: (OrderedPort & PortToCut)[]): Promise<void> {
-    const conntrack = new Conntrack(this.options.runDir, bridge.datapath, this.toolsFor(bridge));
+    const conntrack = new Conntrack(bridge.datapath, this.toolsFor(bridge));
     const failed = await this.cutter.sweep(conntrack, due);
     for (const { name, version, ticket, sequence } of due) {
       const failure = failed.has(name) ? STILL_OPEN : undefined;

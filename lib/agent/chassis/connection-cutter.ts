@@ -2,8 +2,8 @@ import { setTimeout as delay } from 'node:timers/promises';
 
 import { ALL_TRAFFIC } from '@/lib/policy/filter';
 
-import type { Conntrack, Mark } from './conntrack';
-import { type AdmittedTraffic, isForbidden, type PortPolicy } from './forbidden';
+import type { Conntrack, Mark } from '../conntrack/conntrack';
+import { type AdmittedTraffic, isForbidden, type PortPolicy } from '../conntrack/forbidden';
 
 /** A pass that finds nothing to do is the proof, so the last one only looks. */
 const PASSES = 6;

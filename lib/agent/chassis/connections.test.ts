@@ -10,9 +10,9 @@ import { servicePoint } from '@/lib/policy/sets/service-set';
 import { NO_TRAFFIC, trafficSet, unionTraffic } from '@/lib/policy/sets/traffic-set';
 
 import { ConnectionCutter } from './connection-cutter';
-import type { Mark } from './conntrack';
-import { readConnection } from './conntrack-entry';
-import { isForbidden, type PortPolicy } from './forbidden';
+import type { Mark } from '../conntrack/conntrack';
+import { readConnection } from '../conntrack/conntrack-entry';
+import { isForbidden, type PortPolicy } from '../conntrack/forbidden';
 
 const line = (protocol: string, from: string, to: string, port: number, rest = '') =>
   `${protocol},orig=(src=${from},dst=${to},sport=${port && 40000},dport=${port}),reply=(src=${to},dst=${from},sport=${port},dport=40000),zone=3${rest}`;

@@ -3,6 +3,8 @@ import { join } from 'node:path';
 
 import { OvsdbClient } from '@/lib/ovsdb';
 
+import { datapathOf } from '../switch/tools';
+
 const TABLES = {
   Open_vSwitch: { external_ids: 'map' },
   Bridge: { name: 'string', ports: 'uuid-set', datapath_type: 'string', external_ids: 'map' },
@@ -83,8 +85,7 @@ export class ChassisDatabase {
       const zone = Number(row.external_ids.get(`ct-zone-${id}`)) || undefined;
       ports.set(id, { ofports: [...(ports.get(id)?.ofports ?? []), ofport], zone });
     }
-    const type = row.datapath_type || 'system';
-    return { name, datapath: `${type}@ovs-${type}`, ports };
+    return { name, datapath: datapathOf(row.datapath_type), ports };
   }
 
   close(): void {

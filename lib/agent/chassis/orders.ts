@@ -1,7 +1,7 @@
 import { type ChassisOrders, type ChassisPort, readTraffic } from '@/lib/formats/chassis-protocol';
 import { storedPrefix } from '@/lib/policy/prefix';
 
-import type { AdmittedTraffic, PortPolicy } from './forbidden';
+import type { AdmittedTraffic, PortPolicy } from '../conntrack/forbidden';
 
 export interface OrderedPort extends ChassisPort {
   judgedBy: PortPolicy | undefined;

@@ -11,6 +11,15 @@ import {
 
 const refusal = z.object({ NeutronError: z.object({ message: z.string() }) });
 
+export class Refusal extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
 /** One stream from the server, and the calls that belong to it. Whatever fails ends all of it. */
 export class Connection {
   private readonly ending = new AbortController();
@@ -74,7 +83,8 @@ export class Connection {
     });
     if (response.ok) return response;
     const told = refusal.safeParse(await response.json().catch(() => null)).data;
-    throw new Error(
+    throw new Refusal(
+      response.status,
       told?.NeutronError.message ?? `The answer was status ${response.status}. Check --url.`,
     );
   }

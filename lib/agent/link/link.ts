@@ -1,10 +1,13 @@
 import { setTimeout as delay } from 'node:timers/promises';
 
-import { SILENCE_MS, type Standing, whyRefused } from '@/lib/formats/agent-protocol';
+import { AGENT_PATHS, SILENCE_MS, type Standing, whyRefused } from '@/lib/formats/agent-protocol';
+import type { TrafficBatch } from '@/lib/formats/traffic-protocol';
 
 import type { ChassisAgent } from '../chassis';
+import type { TrafficSource } from '../traffic/types';
+import { TrafficWatcher } from '../traffic/watcher';
 import type { Host } from '../types';
-import { Connection } from './connection';
+import { Connection, Refusal } from './connection';
 import { type Enrolment, newEnrolment, readEnrolment, saveEnrolment } from './enrolment';
 import { Session } from './session';
 
@@ -18,6 +21,8 @@ export interface LinkOptions {
   /** Takes the first server that accepts the token, whatever the state folder came from. */
   reEnrol?: boolean;
   chassis?: ChassisAgent;
+  /** False records no traffic. */
+  isWatching?: boolean;
   say(message: string): void;
 }
 
@@ -26,9 +31,38 @@ export interface Link {
 }
 
 /** Keeps a host level with its server. Without one, the host goes on enforcing what it has. */
-export async function startLink(host: Host, options: LinkOptions): Promise<Link> {
+export async function startLink(host: Host & TrafficSource, options: LinkOptions): Promise<Link> {
   const enrolment = options.reEnrol ? undefined : await readEnrolment(options.stateDir);
-  return new ServerLink(host, options, enrolment);
+  const watcher =
+    options.isWatching === false
+      ? undefined
+      : new TrafficWatcher({
+          sources: options.chassis ? [host, options.chassis] : [host],
+          send: (batch, signal) => sendBatch(options, batch, signal),
+          say: options.say,
+        });
+  return new ServerLink(host, options, enrolment, watcher);
+}
+
+/** Apart from the stream, so that trouble with traffic never holds up a rule. */
+async function sendBatch(
+  { url, readToken, say }: LinkOptions,
+  batch: TrafficBatch,
+  signal: AbortSignal,
+): Promise<void> {
+  const connection = new Connection(url, await readToken());
+  const end = (): void => connection.end(signal.reason);
+  signal.throwIfAborted();
+  signal.addEventListener('abort', end);
+  try {
+    await connection.post(AGENT_PATHS.traffic, batch);
+  } catch (error) {
+    // It would be refused again, and hold up all that come after it.
+    if (!(error instanceof Refusal && [400, 413].includes(error.status))) throw error;
+    say(`The server refused some traffic records: ${error.message}`);
+  } finally {
+    signal.removeEventListener('abort', end);
+  }
 }
 
 class ServerLink implements Link {
@@ -42,6 +76,7 @@ class ServerLink implements Link {
     private readonly host: Host,
     private readonly options: LinkOptions,
     private enrolment: Enrolment | undefined,
+    private readonly watcher: TrafficWatcher | undefined,
   ) {
     this.running = this.keepConnected();
   }
@@ -49,7 +84,7 @@ class ServerLink implements Link {
   async close(): Promise<void> {
     this.closing.abort();
     this.connection?.end(this.closing.signal.reason);
-    await Promise.all([this.running, this.saving]);
+    await Promise.all([this.running, this.saving, this.watcher?.close()]);
   }
 
   private async keepConnected(): Promise<void> {
@@ -90,6 +125,7 @@ class ServerLink implements Link {
             this.enrolment.id,
             message,
             this.options.chassis,
+            this.watcher,
           );
           this.say(`Connected to ${url} as host ${message.host}.`);
         }

@@ -8,6 +8,7 @@ import {
 } from '@/lib/formats/agent-protocol';
 
 import type { ChassisAgent } from '../chassis';
+import { TrafficWatcher } from '../traffic/watcher';
 import type { Host } from '../types';
 import { answer } from './answer';
 import type { Connection } from './connection';
@@ -38,6 +39,7 @@ export class Session {
     private readonly enrolmentId: string,
     private readonly opening: Opening,
     private readonly chassis?: ChassisAgent,
+    private readonly watcher?: Pick<TrafficWatcher, 'caughtUp'>,
   ) {
     this.wanted = new Map(opening.objects.map((object) => [object.id, object]));
     this.generation = opening.generation;
@@ -96,7 +98,11 @@ export class Session {
         generation,
         term,
         closedBridges: this.closedBridges,
-        objects: objects.map(({ id, version, ...stored }) => ({ ...stored, uid: id })),
+        objects: objects.map(({ id, version, watch, ...stored }) => ({
+          ...stored,
+          uid: id,
+          ...(watch && { watch: { ...watch, version } }),
+        })),
       });
       this.applied = new Map(objects.map((object) => [object.name, object]));
     } else if (this.isCountDue) {
@@ -104,6 +110,7 @@ export class Session {
       // If the switch is away, the status says so.
       this.packets = await countPackets(host, this.applied).catch(() => ({}));
     }
+    await this.watcher?.caughtUp();
     await this.connection.post(AGENT_PATHS.report, {
       session: this.opening.session,
       generation,

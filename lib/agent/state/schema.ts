@@ -1,10 +1,11 @@
 import { z } from 'zod';
 
+import { OBJECT_IDS } from '@/lib/compile/openflow/cookie';
 import { type Listener, listenerSchema } from '@/lib/formats/metadata-listener';
 import { portPolicySchema } from '@/lib/formats/port-security';
 import { deviceName } from '@/lib/formats/port-security/fields';
 import { instanceDataSchema } from '@/lib/formats/port-security/instance';
-import { OBJECT_IDS } from '@/lib/compile/openflow/cookie';
+import { watchOrder } from '@/lib/formats/traffic-protocol';
 
 import type { HostObject, ManagedSet, Origin, TapSelector } from '../types';
 
@@ -77,6 +78,7 @@ const hostObject = z.strictObject({
   whenRemoved: z.enum(['shut', 'release']).optional(),
   uid: z.string().optional(),
   instance: instanceDataSchema.optional(),
+  watch: watchOrder.extend({ version: z.string() }).optional(),
 });
 
 const source = {

@@ -11,6 +11,8 @@ const TYPE = {
   echoRequest: 2,
   echoReply: 3,
   vendor: 4,
+  getConfigRequest: 7,
+  setConfig: 9,
   portMod: 15,
   statsRequest: 16,
   statsReply: 17,
@@ -28,6 +30,13 @@ const WATCH_FLOWS = Buffer.from(
 );
 /** NXT_CT_FLUSH_ZONE, up to its zone. */
 const FLUSH_ZONE = `${NICIRA}0000001d000000000000`;
+/** NXT_SET_PACKET_IN_FORMAT, to the format that carries a flow's userdata. */
+const USE_PACKET_IN2 = `${NICIRA}0000001000000002`;
+/** NXT_SET_CONTROLLER_ID, up to the id. */
+const SET_CONTROLLER_ID = `${NICIRA}00000014000000000000`;
+/** A connection gets packets only once it has asked for some length of them. */
+const SEND_PACKETS = '0080';
+const PACKET_IN2 = Buffer.from(`${NICIRA}0000001e`, 'hex');
 /** In a monitor's reply: where the updates begin, and where each has its flow's cookie. */
 const UPDATES_AT = 16;
 const COOKIE_AT = 16;
@@ -50,6 +59,7 @@ export class Channel {
   private readonly socket: Socket;
   private unread = Buffer.alloc(0);
   private lastId = 0;
+  private onPacket: ((properties: Buffer) => void) | undefined;
   private failure: Error | undefined;
   private pending: { id: number; replies: Buffer[]; settle(error?: Error): void } | undefined;
 
@@ -78,6 +88,24 @@ export class Channel {
     const request = Buffer.from(WATCH_FLOWS);
     if (table !== undefined) request.writeUInt8(table, request.length - 6);
     await this.exchange([[TYPE.statsRequest, request]]);
+  }
+
+  /** Gets a copy of each packet that a flow sends to the controller with this id. */
+  async receivePackets(
+    controllerId: number,
+    onPacket: (properties: Buffer) => void,
+  ): Promise<void> {
+    this.onPacket = onPacket;
+    const id = controllerId.toString(16).padStart(4, '0');
+    const [config = Buffer.alloc(2)] = await this.exchange([
+      [TYPE.getConfigRequest, Buffer.alloc(0)],
+    ]);
+    await this.exchange([
+      [TYPE.vendor, Buffer.from(USE_PACKET_IN2, 'hex')],
+      [TYPE.vendor, Buffer.from(SET_CONTROLLER_ID + id, 'hex')],
+      // The flags hold the bridge's fragment mode, which must stay.
+      [TYPE.setConfig, Buffer.from(config.toString('hex', 0, 2) + SEND_PACKETS, 'hex')],
+    ]);
   }
 
   async ports(): Promise<SwitchPort[]> {
@@ -162,7 +190,9 @@ export class Channel {
       const cause = code === '00000000' ? "the bridge's protocols lack OpenFlow10" : code;
       return void this.socket.destroy(new Error(`it refused a request (${cause})`));
     }
-    if (id !== this.pending?.id) {
+    if (type === TYPE.vendor && PACKET_IN2.equals(body.subarray(0, PACKET_IN2.length))) {
+      this.onPacket?.(body.subarray(PACKET_IN2.length));
+    } else if (id !== this.pending?.id) {
       if (type === TYPE.statsReply && !isAllLearning(body)) this.onChange();
     } else if (type === TYPE.barrierReply) {
       this.pending.settle();

@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 
 import { type Operation, OvsdbClient } from '@/lib/ovsdb';
 
+import { datapathOf } from './tools';
 import {
   ownersSettings,
   type Seal,
@@ -22,6 +23,7 @@ const TABLES = {
     name: 'string',
     ports: 'uuid-set',
     fail_mode: 'optional-string',
+    datapath_type: 'string',
     controller: 'uuid-set',
     mcast_snooping_enable: 'boolean',
     mirrors: 'uuid-set',
@@ -79,6 +81,8 @@ export interface PortView {
 }
 
 export interface BridgeView {
+  /** As `ovs-appctl dpctl/...` names it. */
+  datapath: string;
   uuid: string;
   name: string;
   isSecure: boolean;
@@ -115,6 +119,7 @@ export class SwitchDatabase {
     return Array.from(this.client.table('Bridge'), ([uuid, row]) => ({
       uuid,
       name: row.name,
+      datapath: datapathOf(row.datapath_type),
       isSecure: row.fail_mode === 'secure',
       mayRestoreNormal:
         row.controller.size === 0 && row.external_ids.get(RESTORE_NORMAL_KEY) !== 'false',

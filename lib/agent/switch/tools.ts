@@ -27,7 +27,7 @@ export class BridgeTools {
   readonly socket: string;
 
   constructor(
-    private readonly runDir: string,
+    readonly runDir: string,
     private readonly bridge: string,
     private readonly scratchDir: string,
   ) {
@@ -52,6 +52,22 @@ export class BridgeTools {
   /** All or nothing. */
   async bundle(commands: readonly string[]): Promise<void> {
     await this.withLines('bundle', commands);
+  }
+
+  /** By meter: how many packets it has met. */
+  async meterCounts(): Promise<Map<number, number>> {
+    const { output } = await this.ofctl(['meter-stats', `unix:${this.socket}`]);
+    const rows = output.matchAll(/^meter:(\d+) .*?packet_in_count:(\d+)/gm);
+    return new Map(Array.from(rows, ([, id, count]) => [Number(id), Number(count)]));
+  }
+
+  async addMeter(id: number, { rate, burst }: { rate: number; burst: number }): Promise<void> {
+    const meter = `meter=${id},pktps,burst,stats,bands=type=drop,rate=${rate},burst_size=${burst}`;
+    await this.ofctl(['add-meter', `unix:${this.socket}`, meter]);
+  }
+
+  async deleteMeter(id: number): Promise<void> {
+    await this.ofctl(['del-meter', `unix:${this.socket}`, `meter=${id}`]);
   }
 
   async learnedMacs(): Promise<{ ofport: number; vlan: number; mac: string }[]> {
@@ -95,4 +111,8 @@ export class BridgeTools {
     const options = [...(await vswitchdOptions(this.runDir)), command, this.bridge, ...args];
     return (await runProgram('ovs-appctl', options)).output;
   }
+}
+
+export function datapathOf(type: string): string {
+  return `${type || 'system'}@ovs-${type || 'system'}`;
 }

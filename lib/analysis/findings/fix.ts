@@ -7,11 +7,10 @@ import type { Edit, Fix, GroupReference } from '@/lib/policy/findings/types';
 import { toFields } from '@/lib/policy/rule';
 import { deleteAddressGroup } from '@/lib/resources/address-groups/write';
 import { updateCluster } from '@/lib/resources/clusters/write';
-import { createPortGroup, deletePortGroup } from '@/lib/resources/port-groups/write';
+import { createPortGroup, deletePortGroup, removePorts } from '@/lib/resources/port-groups/write';
 import { deleteRule, updateRule } from '@/lib/resources/rules/change';
 import { createRule } from '@/lib/resources/rules/create';
 import { deleteSecurityGroup } from '@/lib/resources/security-groups/write';
-
 import { type Found, idOfFinding, listFindings, loadFindingsInput, projectOfFinding } from './read';
 
 const DELETE = {
@@ -51,6 +50,12 @@ async function applyEdit(write: Write, projectId: string, edit: Edit): Promise<u
       return setPorts(write, projectId, edit);
     case 'exact-backend-ports':
       return updateCluster(write, { id: edit.cluster.id }, { backend_port_mode: 'exact' });
+    case 'remove-entries':
+      return removePorts(write, { id: edit.portGroupId }, { ports: edit.entries.map(toEntry) });
+    case 'forget-drift':
+      return write.db.trafficDrift.deleteMany({
+        where: { conversation_id: { in: [...edit.ids] } },
+      });
     case 'delete-group':
       return DELETE[edit.group.kind](write, { id: edit.group.id });
   }

@@ -7,7 +7,7 @@ import {
 } from '@/lib/policy/describe-rule';
 import { deletesGroup } from '@/lib/policy/findings/edits';
 import type { Edit, Severity } from '@/lib/policy/findings/types';
-
+import { portSet } from '@/lib/policy/port-set';
 import type { Named } from '../running';
 import { type Found, idOfFinding } from './read';
 
@@ -79,6 +79,10 @@ export function presentFinding(
       }
       case 'exact-backend-ports':
         return `Set the backend port mode of cluster ${edit.cluster.name} to exact.`;
+      case 'remove-entries':
+        return `Remove ${summarizePorts(portSet(edit.entries))} from port group ${name}.`;
+      case 'forget-drift':
+        return 'Forget this finding. It comes back if the switch disagrees again.';
       case 'delete-group':
         return `Delete ${edit.group.kind.replace('_', ' ')} ${name}.`;
     }

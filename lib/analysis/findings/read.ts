@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto';
-
 import type { Actor } from '@/lib/auth/permissions';
 import { authorize } from '@/lib/model/access';
 import type { Read } from '@/lib/model/context';
@@ -8,9 +7,9 @@ import { type Finding, SEVERITIES } from '@/lib/policy/findings/types';
 import { formatRanges, type PortSet } from '@/lib/policy/port-set';
 import { remembered } from '@/lib/policy/remembered';
 import { toFields } from '@/lib/policy/rule';
-
 import { type Guarded, loadGuarded, violationsIn } from '../guardrails/violations';
 import { loadInventories, type ProjectInventory, type Scope } from './inventory';
+import { withTrafficFacts } from './traffic-facts';
 
 export interface Found extends Finding {
   inventory: ProjectInventory;
@@ -29,7 +28,7 @@ export interface FindingsInput {
 /** Of the groups that the actor's project owns; for an operator, of all. */
 export async function loadFindingsInput(read: Read, scope: Scope = {}): Promise<FindingsInput> {
   authorize(read, 'policy:read');
-  const inventories = await loadInventories(read, scope);
+  const inventories = await withTrafficFacts(read, await loadInventories(read, scope));
   const guarded = await loadGuarded(
     read,
     inventories.map(({ project }) => project.id),

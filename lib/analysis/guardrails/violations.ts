@@ -94,7 +94,7 @@ export function violationsIn({
         packet,
       );
     if (!portSecurity) blame(packetOf(guardrail, { rules: [], portSecurity }));
-    for (const id of groupIds) {
+    for (const id of portSecurity ? groupIds : []) {
       for (const { rule, packet } of breakingRules(guardrail, rulesByGroup.get(id) ?? [])) {
         if (owners.get(id) === projectId && !rule.managedBy)
           report(rule.id, { kind: 'rule', rule }, packet);
@@ -144,11 +144,11 @@ async function loadInterfaceSettings({ db }: Read, projectIds: string[]): Promis
   const unfiltered = await db.interface.findMany({
     where: {
       project_id: { in: projectIds },
-      port_security_enabled: false,
+      OR: [{ port_security_enabled: false }, { enforcement_mode: 'monitor' }],
       admin_state_up: true,
       network: { admin_state_up: true },
     },
-    select: { id: true, name: true, project_id: true },
+    select: { id: true, name: true, project_id: true, memberships: true },
   });
   return [
     ...combinations.map((row) => ({
@@ -157,9 +157,9 @@ async function loadInterfaceSettings({ db }: Read, projectIds: string[]): Promis
       portSecurity: true,
       port: row.port ?? undefined,
     })),
-    ...unfiltered.map(({ project_id, ...port }) => ({
+    ...unfiltered.map(({ project_id, memberships, ...port }) => ({
       projectId: project_id,
-      groupIds: [],
+      groupIds: memberships.map((each) => each.security_group_id),
       portSecurity: false,
       port,
     })),

@@ -64,6 +64,7 @@ export function changeOn(
 ): TrafficChange {
   const filteringOf = (setup: Setup | undefined, filter: Filter): Filtering => {
     if (!setup) return 'shut';
+    if (setup.isMonitored) return 'monitored';
     return setup.portSecurity ? admittedTraffic(filter, direction) : 'owner';
   };
   return trafficChange(rules, direction, {
@@ -81,6 +82,7 @@ export function adoptedCase(
     doubtful,
   }: { told: ImpactEffect[]; unlisted: ImpactEffect[]; doubtful: readonly Effect[] },
 ): AdoptedCase | undefined {
+  // Leaving monitor mode hands the port to our rules as an adoption does.
   const isBeingAdopted = before?.portSecurity === false;
   const overrules = isBeingAdopted && told.some(({ effect }) => effect === 'opens');
   const isUnknown = isBeingAdopted && doubtful.length > 0;

@@ -2,8 +2,7 @@ import { groupBy } from '@/lib/policy/group-by';
 import type { Rule } from '@/lib/policy/rule';
 import { meets, uniteEdges } from '@/lib/policy/sets/edges';
 import { servicesOf } from '@/lib/policy/sets/service-set';
-
-import type { Cohort } from './cohorts';
+import { type Cohort, joinedOrLeft } from './cohorts';
 
 export interface AtStake {
   /** The rules that may mean something else now. */
@@ -18,16 +17,11 @@ export function rulesAtStake(
   cohorts: readonly Cohort[],
   changedRemotes: ReadonlySet<string>,
 ): AtStake {
-  const joinedOrLeft = new Set(
-    cohorts.flatMap(({ before, after }) => {
-      const [was, is] = [before?.groupIds ?? [], after?.groupIds ?? []];
-      return [...was, ...is].filter((id) => was.includes(id) !== is.includes(id));
-    }),
-  );
+  const moved = new Set(cohorts.flatMap(joinedOrLeft));
   const [before, after] = [new Set(rules.before), new Set(rules.after)];
   const isChanged = (rule: Rule): boolean =>
     before.has(rule) !== after.has(rule) ||
-    joinedOrLeft.has(rule.groupId) ||
+    moved.has(rule.groupId) ||
     ('id' in rule.remote && changedRemotes.has(rule.remote.id));
 
   const all = [...new Set([...before, ...after])];

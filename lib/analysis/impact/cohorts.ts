@@ -3,7 +3,9 @@ import type { PortRules } from '@/lib/compile/ovn/owners';
 /** What decides an interface's traffic. Absent when it does not exist, or is shut. */
 export interface Setup {
   groupIds: readonly string[];
+  /** False in monitor mode too. */
   portSecurity: boolean;
+  isMonitored?: true;
 }
 
 /** Interfaces that a change meets alike. */
@@ -18,6 +20,8 @@ export interface Cohort {
   count: number;
   /** The first few. */
   interfaces: { id: string; name: string }[];
+  /** All of them: by their ids, or as the unmoved interfaces of a combination. */
+  members?: { ids: string[] } | { combination: string };
 }
 
 export type MovedPort = { id: string; name: string } & Pick<
@@ -34,7 +38,8 @@ export function isMoved({ before, after }: Cohort): boolean {
 
 /** A port that is adopted or released is not open to all while we leave it to its owner. */
 export function changesHands({ ownersRules, before, after }: Cohort): boolean {
-  return !!ownersRules && (before?.portSecurity === false || after?.portSecurity === false);
+  const isOwners = (setup?: Setup): boolean => setup?.portSecurity === false && !setup.isMonitored;
+  return !!ownersRules && (isOwners(before) || isOwners(after));
 }
 
 /** Every group that they are in, or were. */
@@ -47,4 +52,11 @@ export function groupsOf(cohorts: readonly Cohort[]): string[] {
 export interface TouchedGroup {
   id: string;
   project_id: string;
+}
+
+/** The groups that come into force for them, or cease to be. */
+export function joinedOrLeft({ before, after }: Cohort): string[] {
+  const inForce = (setup?: Setup): readonly string[] => (setup?.portSecurity ? setup.groupIds : []);
+  const [was, is] = [inForce(before), inForce(after)];
+  return [...was, ...is].filter((id) => was.includes(id) !== is.includes(id));
 }

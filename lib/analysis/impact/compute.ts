@@ -5,13 +5,12 @@ import { groupBy } from '@/lib/policy/group-by';
 import type { Effect } from '@/lib/policy/impact/effects';
 import { laterEffects } from '@/lib/policy/impact/later';
 import { namesAny } from '@/lib/policy/stand-ins';
-
 import { adoptedCase, doubtNotes, effectsOf } from './adopted-effects';
 import { withinBudget } from './budget';
-import { type Cohort, INTERFACES_NAMED } from './cohorts';
+import { type Cohort, groupsOf, INTERFACES_NAMED, joinedOrLeft } from './cohorts';
 import { comparisonsOf } from './comparisons';
 import { impactElsewhere } from './elsewhere';
-import { concealedFrom, namesFor, type ImpactInput } from './input';
+import { concealedFrom, type ImpactInput, namesFor } from './input';
 import { concealmentNotes, laterNotes } from './notes';
 import { digestOf, presentEffects } from './present-effects';
 import { sensitiveOpened } from './sensitive';
@@ -104,7 +103,7 @@ async function casesOf(
 }
 
 /** The groups that were joined or left, and those whose rules were touched. */
-function decidingGroups({ before, after }: Cohort, touched: ReadonlySet<string>): string[] {
-  const [was, is] = [before?.groupIds ?? [], after?.groupIds ?? []];
-  return [...was, ...is].filter((id) => touched.has(id) || was.includes(id) !== is.includes(id));
+function decidingGroups(cohort: Cohort, touched: ReadonlySet<string>): string[] {
+  const moved = joinedOrLeft(cohort);
+  return groupsOf([cohort]).filter((id) => touched.has(id) || moved.includes(id));
 }

@@ -4,6 +4,7 @@ import type { Db } from '@/lib/db/database';
 import { allOf, anyOf, COUNT, kysely, textArray } from '@/lib/db/query';
 import { type Change, netChanges } from '@/lib/model/change';
 import type { Outranked } from '@/lib/model/foreign-ports';
+import { isEnforcing } from '@/lib/model/schemas/interfaces';
 import { groupBy } from '@/lib/policy/group-by';
 import { unshuttableAmong } from '@/lib/resources/common/placement';
 
@@ -24,10 +25,12 @@ interface Plugged {
   network_id: string;
   admin_state_up: boolean;
   port_security_enabled: boolean;
+  enforcement_mode: string;
   security_groups: string[];
 }
 
 interface CombinationRow {
+  id: string;
   project_id: string;
   group_ids: string[];
   interface_count: number;
@@ -61,6 +64,7 @@ export async function loadCohorts(
   const empty = touched
     .filter(({ id }) => ports.length === 0 && !populated.has(id))
     .map(({ id, project_id }) => ({
+      id: '',
       project_id,
       group_ids: [id],
       interface_count: 0,
@@ -79,11 +83,19 @@ export async function loadCohorts(
       ownersRules: same[0].ownersRules,
       count: same.length,
       interfaces: same.slice(0, INTERFACES_NAMED).map(({ id, name }) => ({ id, name })),
+      members: { ids: same.map(({ id }) => id) },
     })),
     ...[...combinations.filter((row) => row.interface_count > 0), ...empty].map((row) => {
       const setup = { groupIds: row.group_ids, portSecurity: true };
       const { project_id: projectId, interface_count: count } = row;
-      return { projectId, before: setup, after: setup, count, interfaces: row.interfaces };
+      return {
+        projectId,
+        before: setup,
+        after: setup,
+        count,
+        interfaces: row.interfaces,
+        members: count > 0 ? { combination: row.id } : undefined,
+      };
     }),
   ];
 }
@@ -155,7 +167,8 @@ function setupOf(
 ): Setup | undefined {
   const isDown = !port.admin_state_up || networksDown.has(port.network_id);
   if (isDown && !unshuttable?.has(port.id)) return undefined;
-  return { groupIds: port.security_groups.toSorted(), portSecurity: port.port_security_enabled };
+  const setup = { groupIds: port.security_groups.toSorted(), portSecurity: isEnforcing(port) };
+  return port.enforcement_mode === 'monitor' ? { ...setup, isMonitored: true } : setup;
 }
 
 async function loadCombinations(
@@ -173,7 +186,13 @@ async function loadCombinations(
   const rows = await query
     .selectFrom('combinations')
     .leftJoin(moved.as('moved'), 'moved.combination', 'combinations.id')
-    .select(['project_id', 'group_ids', 'interface_count', 'moved.count as moved_count'])
+    .select([
+      'combinations.id',
+      'project_id',
+      'group_ids',
+      'interface_count',
+      'moved.count as moved_count',
+    ])
     .select((eb) =>
       jsonArrayFrom(
         eb

@@ -5,6 +5,7 @@ import {
   type Standing,
   standing,
 } from '@/lib/formats/agent-protocol';
+import { trafficBatch } from '@/lib/formats/traffic-protocol';
 import { validate } from '@/lib/model/validate';
 
 import type { PublicCall, Route } from '../route';
@@ -56,6 +57,19 @@ export const agentRoutes: Route[] = [
       const { gateway } = call.runtime.enforcement.agents;
       const hostId = await gateway.authenticate(tokenOf(call));
       await gateway.takeAnswer(hostId, validate(answerBody, await call.json()));
+    },
+  },
+  {
+    ...common,
+    method: 'POST',
+    path: AGENT_PATHS.traffic,
+    summary: 'Take a batch of the connections that an agent has seen',
+    status: 204,
+    body: trafficBatch,
+    async handle(call: PublicCall): Promise<void> {
+      const { enforcement, recorder } = call.runtime;
+      const hostId = await enforcement.agents.gateway.authenticate(tokenOf(call));
+      await recorder.take(hostId, validate(trafficBatch, await call.json()));
     },
   },
 ];

@@ -13,6 +13,7 @@ const DESCRIPTION_BY_ALIAS = {
   binding: 'Interfaces are bound to hosts',
   'filter-validation': 'Unknown filters are refused',
   'ip-substring-filtering': 'Filter interfaces by part of an address',
+  logging: 'Logs select the traffic that is exported',
   'net-mtu': 'Networks have an MTU',
   'net-mtu-writable': "A network's MTU can be set",
   pagination: 'Lists can be read in pages',

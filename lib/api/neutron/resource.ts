@@ -23,6 +23,8 @@ export interface Resource {
   /** The envelope's key for one and for many: `port_group`, `port_groups`. */
   name: string;
   plural: string;
+  /** Under `/v2.0`, where it is not named after the plural. */
+  path?: string;
   /** What the API reference calls them. */
   title: string;
   schemas: { create: z.ZodType; update: z.ZodType; output: z.ZodType };
@@ -54,9 +56,13 @@ function servicesFor(resource: Resource, call: Call, inputs: unknown[] = []): Re
   return { ...resource, ...resource.overridesFor?.(call, inputs) };
 }
 
+export function pathOf({ path, plural }: Resource): string {
+  return `/v2.0/${path ?? plural.replaceAll('_', '-')}`;
+}
+
 export function resourceRoutes(resource: Resource): Route[] {
   const { name, plural, schemas, title: tag } = resource;
-  const path = `/v2.0/${plural.replaceAll('_', '-')}`;
+  const path = pathOf(resource);
   const one = (schema: z.ZodType): z.ZodType => z.object({ [name]: schema });
   const many = (schema: z.ZodType): z.ZodType => z.object({ [plural]: z.array(schema) });
   const reply = one(schemas.output);

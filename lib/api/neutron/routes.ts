@@ -3,6 +3,7 @@ import { neutronAgentRoutes } from './agents';
 import { discoveryRoutes } from './discovery';
 import { withDryRun } from './dry-run';
 import { groupResources } from './group-resources';
+import { logRoutes } from './logs';
 import { networkResources } from './network-resources';
 import { quotaRoutes } from './quotas';
 import { resourceRoutes } from './resource';
@@ -11,6 +12,7 @@ const resources = [...groupResources, ...networkResources];
 
 export const neutronRoutes: Route[] = [
   ...resources.flatMap(resourceRoutes),
+  ...logRoutes,
   ...quotaRoutes,
   ...neutronAgentRoutes,
   ...discoveryRoutes(resources),

@@ -26,7 +26,7 @@ const LOADERS: Record<z.infer<typeof question>['kind'], Loader> = {
   interface: ({ runtime, actor }, id) =>
     runtime.read(actor, async (read) => {
       const row = await viewInterface(read, id);
-      return mapInputOf(await loadInterfacePolicy(read, row), row.isFiltered);
+      return mapInputOf(await loadInterfacePolicy(read, row), row.isFiltered && !row.isMonitored);
     }),
   security_group: ({ runtime, actor }, id) =>
     runtime.read(actor, async (read) =>

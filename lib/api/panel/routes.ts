@@ -1,16 +1,17 @@
 import type { Route } from '../route';
 import { activityRoutes } from './activity-routes';
+import { coverageRoute } from './coverage-route';
+import { explainRoutes } from './explain-routes';
 import { exportRoutes } from './export-routes';
 import { findingRoutes } from './finding-routes';
 import { guardrailRoutes } from './guardrail-routes';
 import { importRoutes } from './import-routes';
 import { instanceRoutes } from './instance-routes';
 import { reachabilityRoute } from './reachability-route';
-import { explainRoutes } from './explain-routes';
 import { resolveRoutes } from './resolve-routes';
 import { searchRoutes } from './search-routes';
 import { statusRoutes } from './status-routes';
-import { coverageRoute } from './coverage-route';
+import { trafficRoutes } from './traffic-routes';
 import { whoCanReachRoute } from './who-can-reach-route';
 
 export const panelRoutes: Route[] = [
@@ -21,6 +22,7 @@ export const panelRoutes: Route[] = [
   coverageRoute,
   whoCanReachRoute,
   reachabilityRoute,
+  ...trafficRoutes,
   ...findingRoutes,
   ...guardrailRoutes,
   ...importRoutes,

@@ -12,7 +12,7 @@ import { streamChanges } from './change-stream';
 const MAX_SUBJECTS = 100;
 
 export const statusOutput = z.object({
-  state: z.enum(['pending', 'applied', 'enforced', 'failed', 'no_switch']),
+  state: z.enum(['pending', 'applied', 'enforced', 'monitoring', 'failed', 'no_switch']),
   reason: z.string(),
   confirmed: z.array(z.string()),
   lagging: z.array(z.string()),

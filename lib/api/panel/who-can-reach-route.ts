@@ -48,7 +48,9 @@ const reply = z.object({
     z.object({
       id: z.string(),
       name: z.string(),
-      port_security_enabled: z.boolean().describe('False: anyone reaches it, without a rule'),
+      port_security_enabled: z
+        .boolean()
+        .describe('False, also in monitor mode: anyone reaches it, without a rule'),
       security_group_ids: z.array(z.string()).describe('Its groups that have a rule under sources'),
     }),
   ),

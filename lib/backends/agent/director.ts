@@ -113,6 +113,11 @@ export class Director implements Agents, ChassisAgents {
     return this.gateway.streamOf(hostId);
   }
 
+  sentTo(hostId: string, id: string): { version?: string } | undefined {
+    const tracked = this.desired.objects.get(id);
+    return tracked?.hostId === hostId ? { version: tracked.object?.version } : undefined;
+  }
+
   isActive(id: string): boolean {
     const tracked = this.desired.objects.get(id);
     if (!tracked || tracked.object?.guard.kind === 'shut') return false;

@@ -12,6 +12,7 @@ export interface GroupAcls {
   of(groupIds: readonly string[]): PortPolicy['acl'];
   /** Throws if one of them cannot be read. */
   policyOf(groupIds: readonly string[]): GroupPolicy;
+  areStateful(groupIds: readonly string[]): boolean;
   /** The keys under which a change to the group's meaning is queued. */
   readsOf(groupId: string): ObjectKey[];
 }
@@ -32,6 +33,7 @@ export async function loadGroupAcls(db: Db, groupIds: string[]): Promise<GroupAc
 
   return {
     policyOf,
+    areStateful: (ids) => !ids.some((id) => snapshot.statelessGroups.has(id)),
     of(ids) {
       const acl = compiled.get(ids.join()) ?? compileAcl(policyOf(ids));
       compiled.set(ids.join(), acl);

@@ -1,7 +1,12 @@
 import type { Logger } from 'pino';
 
 import { TooLargeError } from '@/lib/compile/director/acl';
-import { compilePolicy, compileRackPolicy, withoutGuard } from '@/lib/compile/director/policy';
+import {
+  compilePolicy,
+  compileRackPolicy,
+  inMonitorMode,
+  withoutGuard,
+} from '@/lib/compile/director/policy';
 import { objectKey } from '@/lib/compile/object-key';
 import type { Db, Prisma } from '@/lib/db/database';
 import type { HostObject } from '@/lib/formats/agent-protocol';
@@ -59,8 +64,12 @@ export async function loadInterfaces(
     const whenRemoved = adoption ? 'release' : 'shut';
     const port = adoption ? agentPortOf(adoption.port_id) : { ifaceId: id };
     const instance = row.instance ? toServed(row.instance) : undefined;
+    const isMonitored = row.enforcement_mode === 'monitor';
+    const isTracked = isMonitored || acls.areStateful(groupIds);
+    // A rack switch has neither conntrack nor meters to watch with.
+    const watch = isRackSwitch ? undefined : { isMonitored, isAdopted: !!adoption, isTracked };
     const sentWith = (guard: Guard): HostObject =>
-      versioned({ id, name: id, bridge, port, guard, instance, whenRemoved });
+      versioned({ id, name: id, bridge, port, guard, instance, whenRemoved, watch });
     if (hasFailed) {
       return { ...common, object: sentWith({ kind: 'shut', reason: 'Its binding failed.' }) };
     }
@@ -94,6 +103,7 @@ function guardOf(row: Row, acls: GroupAcls, isRackSwitch: boolean): Guard {
   const pin = { mac, prefixes: held.flatMap((each) => (each.mac === mac ? each.prefix : [])) };
   const acl = acls.of(groupsOf(row));
   const pairs = held.filter((each) => each.mac !== mac);
-  const policy = isRackSwitch ? compileRackPolicy(pin, pairs, acl) : compilePolicy(pin, acl);
+  const enforcing = isRackSwitch ? compileRackPolicy(pin, pairs, acl) : compilePolicy(pin, acl);
+  const policy = row.enforcement_mode === 'monitor' ? inMonitorMode(enforcing) : enforcing;
   return { kind: 'filter', policy: row.dhcp_ra_guard ? policy : withoutGuard(policy) };
 }

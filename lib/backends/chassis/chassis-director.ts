@@ -1,5 +1,6 @@
 import { PULSE_MS } from '@/lib/formats/agent-protocol';
 import type { Subject } from '@/lib/model/subject';
+import { remembered } from '@/lib/policy/remembered';
 
 import type {
   ChassisAgents,
@@ -12,9 +13,12 @@ import { coalesce } from '../coalesce';
 import type { BackendParts, Finding } from '../types';
 import { OrderSender } from './order-sender';
 import { PortBook } from './port-book';
+import { lacksSlot, SlotKeeper } from './slot-keeper';
 import { type Delay, withDelays } from './status';
 
 type Located = EnrolledChassis & { ports: readonly LocatedPort[] };
+
+const idsOf = remembered((ports: readonly LocatedPort[]) => new Set(ports.map(({ id }) => id)));
 
 /**
  * Directs the agents on OVN chassis. Once ovn-controller has installed a change, the agent there cuts
@@ -22,6 +26,7 @@ type Located = EnrolledChassis & { ports: readonly LocatedPort[] };
  */
 export class ChassisDirector {
   private readonly book: PortBook;
+  private readonly slots: SlotKeeper;
   private readonly senders = new WeakMap<OrderStream, OrderSender>();
   private readonly work = coalesce(() => this.compileAndSend());
   private readonly pulse = setInterval(() => {
@@ -37,8 +42,10 @@ export class ChassisDirector {
     private readonly parts: BackendParts,
     private readonly agents: ChassisAgents,
     private readonly ovn: OvnPorts,
+    isLeader: () => boolean,
   ) {
     this.book = new PortBook(parts);
+    this.slots = new SlotKeeper(parts, this.book, isLeader, () => this.locate());
     ovn.onMove(() => (this.located = undefined));
     parts.follower.feed(async (_, step) => () => this.book.follow(step));
   }
@@ -80,10 +87,18 @@ export class ChassisDirector {
     );
   }
 
+  sentTo(hostId: string, id: string): { version?: string } | undefined {
+    const chassis = this.locate().find((each) => each.hostId === hostId);
+    if (!chassis || !idsOf(chassis.ports).has(id)) return undefined;
+    const entry = this.book.get(id);
+    return { version: entry?.isStale ? undefined : entry?.compiled?.port.version };
+  }
+
   async close(): Promise<void> {
     this.isClosed = true;
     clearInterval(this.pulse);
     await this.work();
+    await this.slots.close();
   }
 
   private unsettledOn({ ports, report }: Located): [id: string, Delay][] {
@@ -95,6 +110,8 @@ export class ChassisDirector {
       if (!isFresh || !done || done.version !== entry.compiled?.port.version) {
         return [[id, 'cutting']];
       }
+      // Its slot is about to change its rows once more.
+      if (report.isWatching && lacksSlot(entry.compiled)) return [[id, 'cutting']];
       if ((done.sequence ?? 0) < (awaited.get(name) ?? 0)) return [[id, 'cutting']];
       return done.failure ? [[id, 'failed']] : [];
     });
@@ -119,6 +136,7 @@ export class ChassisDirector {
     if (this.isClosed) return;
     this.locate();
     const hasCompiled = await this.book.compileStale();
+    this.slots.wake();
     const isPulse = this.isPulseDue;
     this.isPulseDue = false;
     for (const { hostId, isLive, report, ports } of this.locate()) {

@@ -16,6 +16,7 @@ export interface CompiledPort {
   admitted: Admitted | undefined;
   /** Itself, and all that it is compiled from. */
   reads: ObjectKey[];
+  slot: number;
 }
 
 interface Policy {
@@ -28,7 +29,11 @@ export async function compilePorts(db: Db, ids: string[]): Promise<Map<string, C
   const rows = await kysely(db)
     .selectFrom('interfaces')
     .select(['id', 'network_id', 'mac_address', 'port_security_enabled', 'dhcp_ra_guard'])
+    .select(['enforcement_mode', 'watch_slot'])
     .select((eb) => [
+      eb
+        .exists(eb.selectFrom('adoptions').selectAll().whereRef('interface_id', '=', 'id'))
+        .as('is_adopted'),
       arrayOf(
         eb
           .selectFrom(heldAddresses(db).as('held'))
@@ -53,16 +58,26 @@ export async function compilePorts(db: Db, ids: string[]): Promise<Map<string, C
   const compile = (row: (typeof rows)[number]): [string, CompiledPort] => {
     const combination = row.group_ids.join();
     if (!policies.has(combination)) policies.set(combination, policyOf(groups, row.group_ids));
-    const policy = row.port_security_enabled ? policies.get(combination) : undefined;
+    const isMonitored = row.enforcement_mode === 'monitor';
+    const policy =
+      row.port_security_enabled && !isMonitored ? policies.get(combination) : undefined;
+    const watch = {
+      id: row.id,
+      isMonitored,
+      isAdopted: Boolean(row.is_adopted),
+      isTracked: isMonitored || groups.areStateful(row.group_ids),
+      showsDrops: isMonitored || row.watch_slot > 0,
+    };
     const content = {
       isGuarded: row.port_security_enabled && row.dhcp_ra_guard,
       addresses: [...row.addresses, formatAddress(linkLocalOf(row.mac_address))],
       policy: policy?.digest ?? null,
+      ...(row.port_security_enabled && { watch }),
     };
     const own = [objectKey('interface', row.id), objectKey('network', row.network_id)];
     const reads = [...new Set([...own, ...row.group_ids.flatMap(groups.readsOf)])];
     const port = { ...content, version: digestOf(content) };
-    return [row.id, { port, admitted: policy?.admitted, reads }];
+    return [row.id, { port, admitted: policy?.admitted, reads, slot: row.watch_slot }];
   };
   return new Map(await new Pace().map(rows, compile));
 }

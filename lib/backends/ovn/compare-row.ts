@@ -6,6 +6,7 @@ import {
   OWNER_KEY,
   type Table,
 } from '@/lib/compile/ovn/rows';
+import { monitorSetUuid, slotOf } from '@/lib/compile/ovn/watch';
 import { type DatabaseSpec, type Operation, Operations } from '@/lib/ovsdb';
 
 import type { DesiredState } from './desired';
@@ -94,6 +95,8 @@ export function concernsOf(
 ): string[] {
   const isCommon = (): boolean =>
     uuid === desired.installationId ||
+    uuid === monitorSetUuid(desired.installationId) ||
+    slotOf(desired.installationId, uuid) !== undefined ||
     desired.linkServices.rows.some((row) => row.uuid === uuid) ||
     desired.rows.get(uuid)?.table === 'Logical_Switch';
   const rows = isOnlyPorts && isCommon() ? toggledPorts : [uuid, ...toggledPorts];

@@ -168,7 +168,7 @@ export class Differences {
   }
 
   private setsChanged({ table, uuid: row, kind, toggled }: NorthboundChange): void {
-    if (table === 'NB_Global') return;
+    if (table === 'NB_Global' || table === 'Meter') return;
     const values: Partial<Record<CollectedColumn, readonly string[]>> = toggled;
     for (const column of COLLECTED_COLUMNS[table]) {
       if (kind !== 'modify') this.mismatches.forget(row, column);

@@ -33,6 +33,7 @@ import { Southbound } from './southbound';
 import { readStamp } from './stamp';
 import { problemOf, type Situation } from './status';
 import { UnstampedRows } from './unstamped';
+import { WatchRows } from './watch-rows';
 import { NorthboundWriter } from './writer';
 
 /** A full sync of a large installation keeps ovsdb-server busy for seconds. */
@@ -71,6 +72,7 @@ export function enforceOnOvn(
   const differences = new Differences(client, desired);
   const adopted = new AdoptedPorts(client, desired);
   const defaultAllow = new DefaultAllow(client, desired);
+  const watchRows = new WatchRows(desired);
   const rosters = new Rosters({ live: client, desired, differences, southbound });
   const formerMembers = new FormerMembers({
     live: client,
@@ -100,7 +102,7 @@ export function enforceOnOvn(
       const touched = formerMembers.watch(compiled.keys(), () =>
         adopted.apply(compiled, adoptions),
       );
-      const derived = defaultAllow.follow(touched);
+      const derived = [...defaultAllow.follow(touched), ...watchRows.follow(touched)];
       // Otherwise every row is compared once the replica has loaded.
       if (client.ready) differences.desiredChanged([...touched, ...derived]);
       southbound?.retire(
@@ -151,7 +153,7 @@ export function enforceOnOvn(
   });
 
   client.on('ready', () => {
-    adopted.liveChanged();
+    watchRows.follow(adopted.liveChanged());
     defaultAllow.follow();
     cuts.follow();
     formerMembers.follow();
@@ -160,7 +162,8 @@ export function enforceOnOvn(
     reconciler.wake();
   });
   client.on('update', (changes) => {
-    differences.desiredChanged(adopted.liveChanged(changes));
+    const touched = adopted.liveChanged(changes);
+    differences.desiredChanged([...touched, ...watchRows.follow(touched)]);
     differences.desiredChanged([...defaultAllow.follow(), ...cuts.follow(changes)]);
     differences.liveChanged(changes);
     formerMembers.follow();

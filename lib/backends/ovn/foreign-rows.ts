@@ -12,6 +12,7 @@ import {
 const UNIQUELY_NAMED: ReadonlySet<Table> = new Set([
   'Address_Set',
   'Logical_Switch_Port',
+  'Meter',
   'Port_Group',
 ]);
 

@@ -126,6 +126,8 @@ async function interfaces(
       'i.admin_state_up',
       'i.port_security_enabled',
       'dhcp_ra_guard',
+      'enforcement_mode',
+      'watch_slot',
       'host_name',
       'vnic_type',
     ])
@@ -173,6 +175,8 @@ async function interfaces(
         enabled: row.admin_state_up && row.is_network_up,
         portSecurity: row.port_security_enabled,
         isGuarded: row.dhcp_ra_guard,
+        isMonitored: row.enforcement_mode === 'monitor',
+        slot: row.watch_slot,
         addresses: row.addresses.map(storedPrefix),
         isAddressManaged: Boolean(row.has_subnet),
         pairs: row.pairs.map(({ mac_address, ip_address }) => ({

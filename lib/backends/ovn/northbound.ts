@@ -50,6 +50,14 @@ export const NORTHBOUND_TABLES = {
     tag: 'optional-integer',
     external_ids: 'map',
   },
+  Meter: {
+    name: 'string',
+    unit: 'string',
+    fair: 'optional-boolean',
+    bands: 'uuid-set',
+    external_ids: 'map',
+  },
+  Meter_Band: { action: 'string', rate: 'integer', burst_size: 'integer', external_ids: 'map' },
   Port_Group: { name: 'string', ports: 'uuid-set', acls: 'uuid-set', external_ids: 'map' },
 } as const;
 

@@ -8,6 +8,7 @@ import type { Differences } from './differences';
 import type { FormerMembers } from './former-members';
 import type { Compiled } from './load';
 import { isNetwork, type Roster, type Rosters } from './rosters';
+import { MONITOR_SET, WATCH_SLOTS } from './watch-rows';
 
 /** How far the northbound rows behind an object have got. */
 export interface Progress {
@@ -38,6 +39,7 @@ const NOBODY: Survey['counted'] = { count: 0, bindings: [] };
 export class Surveyor {
   private readonly policies = new Map<ObjectKey, Progress>();
   private readonly unsettled: readonly IdSet[];
+  private common: Progress | undefined;
   private unsettledHolders: ReadonlySet<ObjectKey>[] | undefined;
 
   constructor(
@@ -60,10 +62,7 @@ export class Surveyor {
     const progress = nothingToDo();
     this.addObject(progress, id, object);
     if (!object && kind === 'interface') progress.sequence = this.differences.newestSequence;
-    const { defaultDeny, linkServices } = this.desired;
-    for (const common of [defaultDeny, linkServices, this.desired.derived(DEFAULT_ALLOW)]) {
-      for (const { uuid } of common?.rows ?? []) this.addRow(progress, uuid);
-    }
+    add(progress, (this.common ??= this.ofCommonRows()));
     for (const group of groups) add(progress, this.ofPolicy(group));
 
     if (kind !== 'interface') {
@@ -80,6 +79,16 @@ export class Surveyor {
     this.addPorts(progress, own);
     const uncutUntil = this.uncut.get(id);
     return { ...progress, interfaces: own.map(() => id), counted: NOBODY, uncutUntil };
+  }
+
+  private ofCommonRows(): Progress {
+    const { desired } = this;
+    const progress = nothingToDo();
+    const derived = [DEFAULT_ALLOW, WATCH_SLOTS, MONITOR_SET].map((name) => desired.derived(name));
+    for (const common of [desired.defaultDeny, desired.linkServices, ...derived]) {
+      for (const { uuid } of common?.rows ?? []) this.addRow(progress, uuid);
+    }
+    return progress;
   }
 
   private uncutWithin(holders: readonly ObjectKey[]): number | undefined {

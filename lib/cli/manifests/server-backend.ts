@@ -4,7 +4,7 @@ import type { HostWithAgent } from '@/lib/views/hosts';
 import type { ManifestWithStatus } from '@/lib/views/port-security';
 
 import type { ApiClient } from '../client';
-import { asText, type ManifestFile } from '../read-files';
+import { asText } from '../read-files';
 import { type Backend, shutTapWarning } from './backend';
 
 type Settled = Applied & { status?: Status };

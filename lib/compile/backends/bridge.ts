@@ -4,10 +4,11 @@ import type { PortSet } from '@/lib/policy/port-set';
 import { SCTP } from '@/lib/policy/protocol';
 import { remembered } from '@/lib/policy/remembered';
 
+import { sumOf } from '@/lib/policy/sum-of';
 import { MOST_ENTRIES } from '../director/acl';
 import { type MergedRule, mergePorts } from '../merge-rules';
 import { portMasks } from '../openflow/port-masks';
-import { type Backend, type Load, type SizedRule, sumOf } from './backend';
+import { type Backend, type Load, type SizedRule } from './backend';
 
 /** Every entry repeats its addresses, and all of them are sent to the host for each interface. */
 const MOST_ADDRESSES = 200_000;

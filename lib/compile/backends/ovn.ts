@@ -2,8 +2,9 @@ import { groupBy } from '@/lib/policy/group-by';
 import { LAST_PORT, type PortRange, type PortSet } from '@/lib/policy/port-set';
 import { remembered } from '@/lib/policy/remembered';
 
+import { sumOf } from '@/lib/policy/sum-of';
 import { mergeKey, type MergedRule, mergeRules } from '../merge-rules';
-import { type Backend, type Load, type SizedRule, sumOf } from './backend';
+import { type Backend, type Load, type SizedRule } from './backend';
 
 /** OVN picks the chassis, so all of a group's members are taken to be on one, up to what one can run. */
 const MOST_MEMBERS = 500;

@@ -1,4 +1,5 @@
-import { type Backend, sumOf } from './backend';
+import { sumOf } from '@/lib/policy/sum-of';
+import { type Backend } from './backend';
 import { BRIDGE } from './bridge';
 
 /** A rule, as far as a rack switch's table has to hold it. */

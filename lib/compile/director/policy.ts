@@ -50,6 +50,16 @@ export function withoutGuard(policy: PortPolicy): PortPolicy {
   return { ...policy, dhcpClientOnly: false, acl };
 }
 
+/** Admits everything that the pin does. Stateful rules stay, for the agent to judge turned connections by. */
+export function inMonitorMode(policy: PortPolicy): PortPolicy {
+  const admitting = (rules: AclRule[]): AclRule[] =>
+    policy.untracked
+      ? [{ proto: 'any', stateless: true }]
+      : rules.filter(({ stateless }) => !stateless);
+  const acl = { ingress: admitting(policy.acl.ingress), egress: admitting(policy.acl.egress) };
+  return { ...policy, acl, defaultIngress: 'allow', defaultEgress: 'allow' };
+}
+
 /** For a rack switch. `pairs` are the address pairs that have another MAC. */
 export function compileRackPolicy(
   pin: Pin,

@@ -14,6 +14,9 @@ export const GATE_ID = 1;
 export const LEARNED_ID = 2;
 export const LEARNED_COOKIE = `0x${MARK}${hex(LEARNED_ID, 4)}00000000`;
 
+/** The owner of the flows that report drops. They are the traffic watcher's, and no guard needs them. */
+export const WATCH_ID = 3;
+
 /** Zones are shared by all bridges and by OVN, which hands them out from 1 upwards. */
 export const OBJECT_IDS = { first: 0xc000, last: 0xfffe } as const;
 
@@ -40,7 +43,7 @@ function hex(value: number, digits: number): string {
 }
 
 /** FNV-1a. A collision does no harm, since flows are compared by their content too. */
-function fingerprint(text: string): number {
+export function fingerprint(text: string): number {
   let hash = 0x811c9dc5;
   for (let index = 0; index < text.length; index++) {
     hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);

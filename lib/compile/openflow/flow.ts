@@ -20,9 +20,14 @@ export type Action =
    * and puts the sender's port in the register's upper half.
    */
   | { kind: 'learn'; table: number; priority: number; cookie: string; stage: number }
+  /** Sends a copy to the agent, as far as the meter with the object's id lets it. */
+  | { kind: 'report'; id: number }
   /** Does nothing, but can be read back from the switch. */
   | { kind: 'note'; value: number };
 
+/** The agent's controller id, which keeps its reports from any controller of the bridge's owner. */
+export const WATCHER_ID = 0x5053;
+const REPORTED_BYTES = 256;
 const VLAN_PRESENT = 0x1000;
 /** The age and size of Open vSwitch's own MAC table. */
 const MAC_TABLE = 'hard_timeout=300,limit=8192';
@@ -95,6 +100,11 @@ function printAction(action: Action): string {
         `learn(table=${number(action.table)},priority=${number(action.priority)},` +
         `cookie=${action.cookie},${MAC_TABLE},reg7=${number(action.stage)},` +
         'vlan_tci[0..11],eth_dst=eth_src,load:in_port[]->reg7[16..31])'
+      );
+    case 'report':
+      return (
+        `controller(max_len=${REPORTED_BYTES},id=${WATCHER_ID},` +
+        `userdata=${action.id.toString(16).padStart(4, '0')},meter_id=${number(action.id)})`
       );
     case 'note':
       // The switch pads a note to six bytes.

@@ -8,7 +8,7 @@ export interface Masked {
 }
 
 /** One flag of `ct_state` that must be set (+) or clear (-). */
-export type ConnectionFlag = `${'+' | '-'}${'trk' | 'new' | 'rpl' | 'inv'}`;
+export type ConnectionFlag = `${'+' | '-'}${'trk' | 'new' | 'est' | 'rpl' | 'inv'}`;
 
 export const ZERO_MAC = '00:00:00:00:00:00';
 
@@ -41,6 +41,7 @@ export interface Match {
   /** To 01:80:c2:00:00:0x, which IEEE 802.1D keeps to one link. */
   linkLocal?: true;
   connection?: readonly ConnectionFlag[];
+  connectionMark?: number;
   arp?: { senderMac?: string; sender?: Prefix };
   ip?: Tuple & {
     family: Family;
@@ -74,6 +75,7 @@ export function printMatch(match: Match): string {
     ['dl_dst', match.multicast ? '01:00:00:00:00:00/01:00:00:00:00:00' : mac(match.destinationMac)],
     ['dl_dst', match.linkLocal && '01:80:c2:00:00:00/ff:ff:ff:ff:ff:f0'],
     ['ct_state', match.connection?.join('')],
+    ['ct_mark', integer(match.connectionMark)],
   ];
   if (arp) {
     fields.push(['dl_type', '0x0806'], ['arp_sha', mac(arp.senderMac)]);

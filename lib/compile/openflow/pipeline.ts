@@ -89,10 +89,14 @@ export const PRIORITY = {
   track: 115,
   /** A reply is judged by the rules of the direction in which its connection began. */
   reply: 113,
+  /** A connection that conntrack took up the wrong way round, and that the rules admit. */
+  turned: 112,
   statefulRule: 110,
   statefulClauses: [109, 108, 111],
   icmp: 107,
   defaultAllow: 95,
+  /** Drops too, and tells the agent. */
+  reportedDrop: 91,
   drop: 90,
 
   // Tables 10 and 11, forwarding on a closed bridge.

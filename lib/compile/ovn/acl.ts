@@ -9,6 +9,8 @@ import { addressGroupName, groupAddressesName, memberSetName } from './names';
 
 /** Neutron's numbers, so that people who know its ACLs can read ours. */
 export const PRIORITY = {
+  /** The common default deny, while watch slots hold its priority. */
+  belowSlots: 1000,
   /** Drops all IP traffic of every filtered interface. */
   defaultDeny: 1001,
   /** Rules only allow, so they need no order among themselves. */
@@ -28,6 +30,10 @@ export interface Acl {
   match: string;
   action: 'allow' | 'allow-related' | 'allow-stateless' | 'drop';
   options?: Readonly<Record<string, string>>;
+  log?: true;
+  severity?: 'debug';
+  name?: string;
+  meter?: string;
 }
 
 type AclSource = Rule & Pick<MergedRule, 'prefixes'>;

@@ -1,5 +1,6 @@
 import { adoptedSetUuid, guardSetUuid } from './link-services';
 import { type DesiredRow, type Element, type Fragment, fragment } from './rows';
+import { monitorSetUuid, slotOf } from './watch';
 
 /**
  * An adopted port's row is its owner's, so what we must remember of it is kept in a row of ours: an
@@ -59,12 +60,17 @@ export function compileAdopted(
     },
     needs: installationId,
   };
+  const holders = ordinary.elements.flatMap(({ row, column }) => (column === 'ports' ? row : []));
   const groupIds = within.flatMap((key) => /^security_group:(.*)/.exec(key)?.[1] ?? []);
-  const guards = ordinary.elements.flatMap(({ row }) =>
-    row === guardSetUuid(installationId) ? row : [],
-  );
+  const guards = holders.filter((row) => row === guardSetUuid(installationId));
+  const slots = holders.filter((row) => slotOf(installationId, row) !== undefined);
   const admitting = pin ? [adoptedSetUuid(installationId), ...groupIds] : [];
-  const memberships = [installationId, ...guards, ...admitting].map((row): Element => ({
+  // In monitor mode it is in no group of ours that allows, since that would outrank its owner's drops.
+  const filtering =
+    pin && ordinary.isMonitored
+      ? [monitorSetUuid(installationId)]
+      : [installationId, ...slots, ...admitting];
+  const memberships = [...filtering, ...guards].map((row): Element => ({
     row,
     column: 'ports',
     value: port.uuid,
@@ -74,5 +80,6 @@ export function compileAdopted(
     rows: [note],
     elements: [...memberships, ...(port.isTrusted ? sources : [])],
     within,
+    ...(ordinary.isMonitored && { isMonitored: true }),
   });
 }

@@ -12,6 +12,7 @@ import { addressElement } from './groups';
 import { guardSetUuid } from './link-services';
 import { tagGuardUuid } from './nested-tags';
 import { type DesiredRow, type Element, type Fragment, fragment } from './rows';
+import { monitorSetUuid, slotUuid } from './watch';
 
 export interface InterfaceModel {
   id: string;
@@ -21,6 +22,10 @@ export interface InterfaceModel {
   portSecurity: boolean;
   /** Off, it may be a DHCP server or a router. */
   isGuarded: boolean;
+  /** Neither its groups nor the default deny hold. */
+  isMonitored?: boolean;
+  /** See `compileWatchSlots`. */
+  slot?: number;
   addresses: readonly Address[];
   /** Whether its network has a subnet, and so addresses that a guest could take from others. */
   isAddressManaged: boolean;
@@ -56,7 +61,10 @@ export function compileInterface(model: InterfaceModel, installationId: string):
     needs: installationId,
   };
 
-  const holders = [networkId, ...(portSecurity ? [installationId] : []), ...groupIds];
+  const filtering = model.isMonitored
+    ? [monitorSetUuid(installationId)]
+    : [installationId, slotUuid(installationId, model.slot ?? 0), ...groupIds];
+  const holders = [networkId, ...(portSecurity ? filtering : [])];
   if (portSecurity && model.isGuarded) holders.push(guardSetUuid(installationId));
   if (portSecurity && model.vlanTransparent) holders.push(tagGuardUuid(networkId));
   return fragment({
@@ -69,6 +77,7 @@ export function compileInterface(model: InterfaceModel, installationId: string):
       objectKey('network', networkId),
       ...groupIds.map((groupId) => objectKey('security_group', groupId)),
     ],
+    ...(model.isMonitored && { isMonitored: true }),
   });
 }
 

@@ -107,7 +107,7 @@ function admit(direction: Acl['direction'], match: string): Acl {
   return { direction, priority: PRIORITY.housekeeping, match, action: 'allow-stateless' };
 }
 
-function aclsIn(holder: string, ownerId: string, firstNumber: number, acls: Acls): Fragment {
+export function aclsIn(holder: string, ownerId: string, firstNumber: number, acls: Acls): Fragment {
   const rows = Object.entries(acls).map(([purpose, columns], index): DesiredRow => ({
     table: 'ACL',
     uuid: numberedUuid(ownerId, firstNumber + index),

@@ -20,6 +20,14 @@ export function adoptedSetName(installationId: string): string {
   return `portcullis_leases_${identifier(installationId)}`;
 }
 
+export function monitorSetName(installationId: string): string {
+  return `portcullis_monitor_${identifier(installationId)}`;
+}
+
+export function slotName(installationId: string, slot: number): string {
+  return `portcullis_slot${slot}_${identifier(installationId)}`;
+}
+
 /** Not `pg_…_ip4`: OVN makes a set of that name itself, without the members' address pairs. */
 export function groupAddressesName(groupId: string, family: Family): string {
   return `sg_${identifier(groupId)}_ip${family}`;

@@ -23,6 +23,8 @@ export interface Columns {
     tag_request: number | null;
     tag?: number | null;
   };
+  Meter: { name: string; unit: 'pktps'; fair: true; bands: string[] };
+  Meter_Band: { action: 'drop'; rate: number; burst_size: number };
   Port_Group: { name: string };
 }
 
@@ -35,6 +37,8 @@ export const COLLECTED_COLUMNS = {
   DHCP_Options: [],
   Logical_Switch: ['ports', 'acls'],
   Logical_Switch_Port: [],
+  Meter: [],
+  Meter_Band: [],
   Port_Group: ['ports', 'acls'],
 } as const satisfies Record<Table, readonly string[]>;
 
@@ -76,6 +80,8 @@ export interface Fragment {
   rule?: GroupRule;
   /** An interface that another backend enforces. */
   isElsewhere?: true;
+  /** An interface in monitor mode. */
+  isMonitored?: true;
 }
 
 export function fragment(parts: Partial<Fragment>): Fragment {

@@ -27,6 +27,7 @@ export interface KindStates {
   share: Share;
   cluster: object;
   guardrail: object;
+  log: object;
   host: object;
   chassis: object;
   binding: object;
@@ -60,6 +61,7 @@ export const KINDS = {
   share: groups.share,
   cluster: records.cluster,
   guardrail: records.guardrail,
+  log: records.log,
   host: hosts.host,
   chassis: hosts.chassis,
   binding: hosts.binding,

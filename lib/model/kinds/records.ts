@@ -12,6 +12,13 @@ export const manifest = { ...OF_PROJECT, noun: 'manifest', parent: 'cluster_id' 
 export const guardrail = { ...OF_PROJECT, noun: 'guardrail' };
 export const quota = { ...OF_PROJECT, noun: 'quotas' };
 
+export const log = {
+  ...RECORD,
+  audience: 'operators',
+  noun: 'traffic log',
+  references: { resource_id: true, target_id: true },
+} as const;
+
 export const project = { ...OF_IDENTITY, noun: 'project' };
 export const user = { ...OF_IDENTITY, noun: 'user', references: { default_project_id: true } };
 export const roleAssignment = { ...OF_USER, noun: 'role' };

@@ -15,6 +15,7 @@ const addresses = {
 export const adoptInput = z.strictObject({
   project_id: text.optional(),
   security_groups: interfaceUpdate.shape.security_groups,
+  enforcement_mode: interfaceUpdate.shape.enforcement_mode,
   ports: upToFirstFault(
     z
       .array(
@@ -25,6 +26,8 @@ export const adoptInput = z.strictObject({
             .boolean()
             .optional()
             .describe('False for a DHCP server or an IPv6 router'),
+          enforcement_mode:
+            interfaceUpdate.shape.enforcement_mode.describe("In place of the call's"),
           ...addresses,
         }),
       )

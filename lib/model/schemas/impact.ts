@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { replayOutput } from './traffic';
 
 const named = z.object({ id: z.string(), name: z.string() });
 const range = z.object({ min: z.int(), max: z.int() });
@@ -82,6 +83,7 @@ export const impactOutput = z.object({
           'sensitive_port',
           'empties_port_group',
           'guardrail',
+          'breaks_traffic',
           'overrules_owner',
           'unknown_effect',
         ]),
@@ -92,6 +94,9 @@ export const impactOutput = z.object({
   flows: flowCost
     .optional()
     .describe("An estimate of the flows that the project's rules take on its busiest switch"),
+  traffic: replayOutput
+    .optional()
+    .describe('In a preview: the recorded connections that it would break, or let through'),
   token: z.string().describe('Equal for two previews that say the same'),
 });
 

@@ -41,6 +41,9 @@ const addressPair = z.strictObject({
   mac_address: macAddress.optional().describe("By default the interface's own"),
 });
 
+export const ENFORCEMENT_MODES = ['enforce', 'monitor'] as const;
+export type EnforcementMode = (typeof ENFORCEMENT_MODES)[number];
+
 const settings = {
   admin_state_up: flag.optional(),
   mac_address: macAddress.optional(),
@@ -51,6 +54,10 @@ const settings = {
   dhcp_ra_guard: flag
     .optional()
     .describe('For operators: false lets its guest be a DHCP server or an IPv6 router'),
+  enforcement_mode: z
+    .enum(ENFORCEMENT_MODES)
+    .optional()
+    .describe('In monitor mode its groups drop nothing, and what they would drop is recorded'),
   security_groups: upToFirstFault(
     z.array(uuid).max(MAX_GROUPS).refine(isDistinct, 'must not repeat a group'),
   )
@@ -79,6 +86,7 @@ export const interfaceOutput = standardOutput.extend({
   dhcp_ra_guard: z
     .boolean()
     .describe('With port security, its DHCP replies and router advertisements are dropped'),
+  enforcement_mode: z.enum(ENFORCEMENT_MODES),
   security_groups: z.array(z.string()),
   allowed_address_pairs: z.array(z.object({ ip_address: z.string(), mac_address: z.string() })),
   device_id: z.string(),
@@ -96,3 +104,11 @@ export const interfaceOutput = standardOutput.extend({
 
 export type Interface = z.infer<typeof interfaceOutput>;
 export type InterfaceChanges = z.infer<typeof interfaceUpdate>;
+
+/** Whether its groups and the default deny hold. */
+export function isEnforcing(port: {
+  port_security_enabled: boolean;
+  enforcement_mode: string;
+}): boolean {
+  return port.port_security_enabled && port.enforcement_mode !== 'monitor';
+}

@@ -96,3 +96,8 @@ export interface Chip extends ChipKind {
 export type MapChange = { readonly rowKey: string; readonly effect: 'opens' | 'closes' } & (
   ({ readonly protocol: LaneProtocol } & Stretch) | { readonly chip: string }
 );
+
+/** By rule: the ports and ICMP messages that it has lately admitted. See `Conversation` for `place`. */
+export type UsedServices = Readonly<
+  Record<string, readonly { readonly protocol: number; readonly place: number }[]>
+>;

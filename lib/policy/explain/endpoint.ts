@@ -7,6 +7,8 @@ export interface Endpoint extends Filter {
   /** False when the admin state of the interface, or of its network, is down. */
   readonly enabled: boolean;
   readonly stateful: boolean;
+  /** Its groups drop nothing. */
+  readonly isMonitored?: boolean;
   /** The groups that hold more than their `addresses`, which the reader may not learn. */
   readonly concealed?: ReadonlySet<string>;
   readonly mac: string;

@@ -21,6 +21,7 @@ export const VERDICTS = {
   operator_deny: 'drop',
   operator_allow: 'allow',
   port_security_off: 'allow',
+  monitor_mode: 'allow',
   neighbour_discovery: 'allow',
   multicast_listener: 'allow',
   dhcp_request: 'allow',
@@ -53,17 +54,24 @@ export function judge(endpoint: Endpoint, packet: Packet): Judgement {
   const possible = endpoint.concealed?.size
     ? decide(widest, packet.direction, packet.remote, packet.service)
     : { verdict, rules };
-  if (possible.verdict !== verdict)
+  if (possible.verdict !== verdict) {
+    if (endpoint.isMonitored) return because('monitor_mode');
     return { ...because('concealed_remote'), rules: possible.rules };
+  }
   if (by === 'port_security_off') return because(by);
   if (by === 'default') {
     const misses = nearestMisses(compareRules(widest, packet), packet);
-    return { ...because('no_rule'), misses, suggestion: ruleFor(packet) };
+    return {
+      ...because(endpoint.isMonitored ? 'monitor_mode' : 'no_rule'),
+      misses,
+      suggestion: ruleFor(packet),
+    };
   }
   if (verdict === 'drop') return { ...because('operator_deny'), rules };
-  const [sure, hoped] = endpoint.stateful
-    ? []
-    : [judgeReplies(endpoint, packet), judgeReplies(widest, packet)];
+  const [sure, hoped] =
+    endpoint.stateful || endpoint.isMonitored
+      ? []
+      : [judgeReplies(endpoint, packet), judgeReplies(widest, packet)];
   const replies: Replies | undefined =
     sure?.verdict === hoped?.verdict ? sure : { ...sure, verdict: 'unknown' };
   return { ...because(by === 'group_rule' ? 'rule' : 'operator_allow'), rules, replies };

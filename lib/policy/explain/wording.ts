@@ -36,6 +36,8 @@ export function describeReason(
       return "An operator's rule allows it, whatever the security groups say.";
     case 'port_security_off':
       return 'Port security is off, so nothing is filtered.';
+    case 'monitor_mode':
+      return "The interface is in monitor mode, so it needs no rule. On an adopted port, the owner's ACLs still decide.";
     case 'neighbour_discovery':
       return 'The switch passes neighbour and router discovery whatever the rules say.';
     case 'multicast_listener':

@@ -14,7 +14,7 @@ function observe({ guardrail, packet, cause }: Violation, inventory: Inventory):
   if (cause.kind === 'interface') {
     const advice = cause.isFiltered
       ? "The rule is in another project's group, or is kept for a load balancer."
-      : 'Port security is off.';
+      : 'Port security is off, or it is in monitor mode.';
     const explained = `${detail} ${advice}`;
     return [{ severity: 'high', subject: cause, title, detail: explained, ruleIds: [], fix: null }];
   }

@@ -12,7 +12,7 @@ export function deletesGroup({ edits }: Fix): boolean {
 }
 
 /** Leaves room for the ending within the limit on names. */
-export function portGroupNameFor({ name }: OwnGroup, ending: string): string {
+export function portGroupNameFor({ name }: Pick<OwnGroup, 'name'>, ending: string): string {
   const start = name.slice(0, NAME_KEPT).replace(/\p{Surrogate}$/u, '');
   return `${start}-${ending}`;
 }
@@ -39,6 +39,10 @@ export function rulesAfter(rules: readonly Rule[], edits: readonly Edit[]): Rule
         return rules
           .filter(({ groupId }) => groupId === edit.group.id)
           .forEach(({ id }) => byId.delete(id));
+      case 'forget-drift':
+        return;
+      case 'remove-entries':
+        throw new RangeError("only the port group's other entries tell what is left");
       case 'exact-backend-ports':
         throw new RangeError('only the cluster knows what its rules become');
     }

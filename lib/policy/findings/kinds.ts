@@ -1,4 +1,5 @@
 import { brokenGuardrails } from './broken-guardrails';
+import { drift } from './drift';
 import { idleRules } from './idle-rules';
 import { mergeableRules } from './mergeable-rules';
 import { noReturnPath } from './no-return-path';
@@ -6,17 +7,21 @@ import { redundantRules } from './redundant-rules';
 import { sensitiveServices } from './sensitive-services';
 import type { Finding, FindingKind, Inventory } from './types';
 import { unusedGroups } from './unused-groups';
+import { unusedPorts, unusedRules } from './unused-rules';
 import { wideBackendPorts } from './wide-backend-ports';
 
 /** The pages, the filters and the API all follow this list. */
 export const FINDING_KINDS: readonly FindingKind[] = [
   sensitiveServices,
   brokenGuardrails,
+  drift,
   noReturnPath,
   wideBackendPorts,
   idleRules,
   redundantRules,
   mergeableRules,
+  unusedRules,
+  unusedPorts,
   unusedGroups,
 ];
 

@@ -76,7 +76,7 @@ function findIn(group: OwnSecurityGroup, { addresses, operatorRules }: Inventory
 }
 
 /** The rule that would admit the replies, for the protocols that are known to have any. */
-function replyTo(rule: Rule): Rule | undefined {
+export function replyTo(rule: Rule): Rule | undefined {
   const { id, groupId, family, remote } = rule;
   const direction = rule.direction === 'ingress' ? 'egress' : 'ingress';
   const protocol = rule.protocol ?? TCP;

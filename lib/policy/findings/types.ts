@@ -1,3 +1,4 @@
+import type { PortRange } from '@/lib/policy/port-set';
 import type { Names } from '../describe-rule';
 import type { Filter } from '../filter';
 import type { Guardrail } from '../guardrails/guardrail';
@@ -69,6 +70,36 @@ export interface Inventory extends Pick<Filter, 'operatorRules'> {
   /** How many ranges a port group may hold. */
   readonly mostRanges: number;
   readonly violations?: readonly Violation[];
+  readonly traffic?: TrafficFacts;
+}
+
+export interface Watchfulness {
+  /** Of the last 30 days, over all of a group's members: how much their allowed traffic was watched. */
+  readonly share: number;
+  readonly hasLosses: boolean;
+}
+
+/** A recorded verdict that was not the one which the policy then gave. */
+export interface Drift {
+  readonly id: string;
+  readonly interface: { readonly id: string; readonly name: string };
+  readonly wasDropped: boolean;
+  readonly text: string;
+}
+
+/** What the recorded traffic says. Only what has stood unchanged for 30 days is listed as unused. */
+export interface TrafficFacts {
+  /** With its last use, if it ever had one. */
+  readonly unusedRules: ReadonlyMap<string, Date | null>;
+  /** By port group. */
+  readonly unusedEntries: ReadonlyMap<
+    string,
+    { readonly entries: readonly PortRange[]; readonly groupIds: readonly string[] }
+  >;
+  /** By security group. */
+  readonly watched: ReadonlyMap<string, Watchfulness>;
+  /** The most recent first. */
+  readonly drift: readonly Drift[];
 }
 
 export type Edit =
@@ -83,6 +114,12 @@ export type Edit =
       readonly description?: string;
     }
   | { readonly type: 'exact-backend-ports'; readonly cluster: BackendPorts['cluster'] }
+  | {
+      readonly type: 'remove-entries';
+      readonly portGroupId: string;
+      readonly entries: readonly PortRange[];
+    }
+  | { readonly type: 'forget-drift'; readonly ids: readonly string[] }
   | { readonly type: 'delete-group'; readonly group: GroupReference };
 
 export interface Fix {

@@ -5,7 +5,7 @@ import { changedFields } from '@/lib/model/changed-fields';
 import type { ChangeListener, Write } from '@/lib/model/context';
 import { fieldError, ServiceError } from '@/lib/model/errors';
 import type { Transition } from '@/lib/model/kinds/descriptor';
-import { HOST_FIELD, type Interface } from '@/lib/model/schemas/interfaces';
+import { HOST_FIELD, type Interface, isEnforcing } from '@/lib/model/schemas/interfaces';
 
 /** None of these can lift the filter, or let a guest pass for another on its owner's switch. */
 const MEMBERS_FIELDS = [
@@ -58,6 +58,11 @@ function checkChange(
   }
   const fields = [...changedFields(before, after), ...(hasMoved ? [HOST_FIELD] : [])];
   for (const field of fields.filter((each) => !MEMBERS_FIELDS.includes(each))) {
+    if (field === 'enforcement_mode') {
+      if (isEnforcing(after) || !denialReason(actor, 'hosts:manage')) continue;
+      const message = `${subject}, so only an operator can put it in monitor mode.`;
+      throw fieldError('PolicyNotAuthorized', field, message);
+    }
     if (!PIN_FIELDS.includes(field)) {
       throw fieldError(
         'Conflict',

@@ -37,7 +37,7 @@ export async function adoptPorts(
   input: unknown,
 ): Promise<Interface[]> {
   authorize(write, 'hosts:manage');
-  const { ports, security_groups, ...named } = validate(adoptInput, input);
+  const { ports, security_groups, enforcement_mode, ...named } = validate(adoptInput, input);
   checkLimit('ports', ports.length, write.limits.bulkItems, 'items in one call');
   const projectId = await openProject(write, named);
   await write.lock(LOCK);
@@ -66,6 +66,7 @@ export async function adoptPorts(
       network_id,
       port_security_enabled: true,
       dhcp_ra_guard: given.dhcp_ra_guard,
+      enforcement_mode: given.enforcement_mode ?? enforcement_mode,
       security_groups,
       ...(await makeRoomFor(deferred, network_id, port, pin)),
       ...(port.host && { [HOST_FIELD]: port.host }),

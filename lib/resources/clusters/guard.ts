@@ -19,6 +19,7 @@ const MANAGED_FIELDS = [
   'tags',
   'security_groups',
   'port_security_enabled',
+  'enforcement_mode',
   'allowed_address_pairs',
 ] as const satisfies (keyof Interface)[];
 

@@ -1,11 +1,12 @@
 import { BACKENDS } from '@/lib/compile/backends';
-import { type BackendName, type Load, type Members, sumOf } from '@/lib/compile/backends/backend';
+import { type BackendName, type Load, type Members } from '@/lib/compile/backends/backend';
 import type { Db } from '@/lib/db/database';
 import { anyOf, COUNT, kysely } from '@/lib/db/query';
 import { Pace } from '@/lib/model/pace';
 import { loadSizedRules } from '@/lib/model/sized-rules';
 import { groupBy } from '@/lib/policy/group-by';
 
+import { sumOf } from '@/lib/policy/sum-of';
 import { backendOf } from './placement';
 
 /**

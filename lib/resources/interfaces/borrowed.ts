@@ -51,6 +51,7 @@ export function refuseChosenIdentity(
         ),
     ),
     port_security_enabled: held.port_security_enabled && given.port_security_enabled === false,
+    enforcement_mode: held.enforcement_mode !== 'monitor' && given.enforcement_mode === 'monitor',
   };
   const [field] = Object.entries(isChosen).find(([, is]) => is) ?? [];
   if (!field) return;

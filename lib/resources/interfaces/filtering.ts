@@ -25,6 +25,10 @@ export function checkPortSecurity(given: InterfaceChanges, before?: Interface): 
     const message = 'The interface is in security groups. Remove them to turn port security off.';
     throw fieldError('PortSecurityPortHasSecurityGroup', 'port_security_enabled', message);
   }
+  if ((given.enforcement_mode ?? before?.enforcement_mode) === 'monitor') {
+    const message = 'Port security must be on for an interface to be in monitor mode.';
+    throw fieldError('Conflict', 'enforcement_mode', message);
+  }
   if (kept(given.allowed_address_pairs, before?.allowed_address_pairs) > 0) {
     const message = 'Port security must be on for an interface to have allowed address pairs.';
     throw fieldError('AddressPairAndPortSecurityRequired', PAIRS, message);

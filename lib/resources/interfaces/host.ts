@@ -11,6 +11,7 @@ import {
   HOST_FIELD,
   type Interface,
   type InterfaceChanges,
+  isEnforcing,
   PROFILE_FIELD,
   VNIC_FIELD,
 } from '@/lib/model/schemas/interfaces';
@@ -125,10 +126,13 @@ function checkChange({ actor }: Write, place: Place, before: Interface, after: I
   }
   // Outside OVN an unguarded guest can forge anything, and not only within its network.
   const isUnguarded = before.port_security_enabled && !after.port_security_enabled;
-  if (isUnguarded && !place.drivers.includes('ovn') && denialReason(actor, 'hosts:manage')) {
-    const message =
-      'This interface is outside OVN, where only an operator can turn port security off.';
-    throw fieldError('PolicyNotAuthorized', 'port_security_enabled', message);
+  const isOpened = isUnguarded || (isEnforcing(before) && !isEnforcing(after));
+  if (isOpened && !place.drivers.includes('ovn') && denialReason(actor, 'hosts:manage')) {
+    const [field, act] = isUnguarded
+      ? ['port_security_enabled', 'turn port security off']
+      : ['enforcement_mode', 'put it in monitor mode'];
+    const message = `This interface is outside OVN, where only an operator can ${act}.`;
+    throw fieldError('PolicyNotAuthorized', field, message);
   }
 }
 

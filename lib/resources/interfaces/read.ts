@@ -1,7 +1,12 @@
 import type { Prisma } from '@/lib/db/database';
 import { authorize, byId, notFound, ownedBy } from '@/lib/model/access';
 import type { IdSet, Read } from '@/lib/model/context';
-import { HOST_FIELD, type Interface, VNIC_FIELD } from '@/lib/model/schemas/interfaces';
+import {
+  type EnforcementMode,
+  HOST_FIELD,
+  type Interface,
+  VNIC_FIELD,
+} from '@/lib/model/schemas/interfaces';
 import { presentStandard } from '@/lib/model/schemas/standard';
 import { formatAddress, parseAddress } from '@/lib/policy/prefix';
 
@@ -44,6 +49,7 @@ const COLUMN_FILTERS = {
   admin_state_up: flagFilter(),
   port_security_enabled: flagFilter(),
   dhcp_ra_guard: flagFilter(),
+  enforcement_mode: textFilter(),
   device_id: textFilter(),
   device_owner: textFilter(),
 } satisfies Listing['filters'];
@@ -104,6 +110,7 @@ function present(read: Read, row: Row): Interface {
     fixed_ips: row.fixed_ips,
     port_security_enabled: row.port_security_enabled,
     dhcp_ra_guard: row.dhcp_ra_guard,
+    enforcement_mode: row.enforcement_mode as EnforcementMode,
     security_groups: row.memberships.map((membership) => membership.security_group_id),
     allowed_address_pairs: row.address_pairs,
     device_id: row.device_id,

@@ -2,7 +2,7 @@ import { type RawBuilder, sql, type SqlBool } from 'kysely';
 
 import { isOperator } from '@/lib/auth/permissions';
 import { BACKENDS } from '@/lib/compile/backends';
-import { MOST_CONJUNCTIONS, sumOf } from '@/lib/compile/backends/backend';
+import { MOST_CONJUNCTIONS } from '@/lib/compile/backends/backend';
 import type { Db } from '@/lib/db/database';
 import { anyOf, jsonb, kysely } from '@/lib/db/query';
 import type { Affected } from '@/lib/model/affected-by';
@@ -14,6 +14,7 @@ import type { Interface } from '@/lib/model/schemas/interfaces';
 import { groupBy } from '@/lib/policy/group-by';
 import { nameOf } from '@/lib/policy/name-of';
 
+import { sumOf } from '@/lib/policy/sum-of';
 import { limitOf, UNLIMITED } from '../common/quotas';
 import {
   countLoads,

@@ -1,5 +1,6 @@
 // A thread for pure computations. It never opens the database.
 import { previewImpact, previewMapList } from '@/lib/analysis/impact/analyses';
+import { groupProposal } from '@/lib/analysis/proposal/read';
 import type { Analysis, AnalysisName } from '@/lib/model/deferred';
 import { isServiceError } from '@/lib/model/errors';
 import { findingList, findingsPage, firstFindings } from '@/lib/views/findings';
@@ -8,7 +9,6 @@ import { interfaceMaps } from '@/lib/views/interfaces';
 import { overview } from '@/lib/views/overview';
 import { reachability } from '@/lib/views/reachability';
 import { reachingSources } from '@/lib/views/who-can-reach';
-
 import type { FromJob } from '../jobs/messages';
 
 const ANALYSES: Record<AnalysisName, Analysis<never, unknown>> = {
@@ -16,6 +16,7 @@ const ANALYSES: Record<AnalysisName, Analysis<never, unknown>> = {
   findingsPage,
   firstFindings,
   groupAcls,
+  groupProposal,
   groupRules,
   interfaceMaps,
   overview,

@@ -29,6 +29,15 @@ const apiVersion = API_VERSION;
 /** The project's groups and shares as YAML. The same policy always gives the same bytes. */
 export async function exportManifests(read: Read): Promise<string> {
   const inProject = await loadProjectObjects(read);
+  const shares = await sharesOf(read, inProject, referencesIn(inProject));
+  return writePolicyManifests([...groupManifests(inProject), ...shares]);
+}
+
+/** Of the project's own groups of every kind, or of those that are chosen. */
+export function groupManifests(
+  inProject: ProjectObjects,
+  isChosen: (object: StoredObject) => boolean = () => true,
+): WrittenManifest[] {
   const { objects, contents } = inProject;
   const referenceTo = referencesIn(inProject);
   const metadataOf = ({ id, name, ...labels }: StoredObject) => ({
@@ -48,31 +57,34 @@ export async function exportManifests(read: Read): Promise<string> {
     return pairRules(named).map(writeRule);
   };
 
-  return writePolicyManifests([
-    ...exported(inProject, objects.port_group).map((group): WrittenManifest => ({
+  return [
+    ...exported(inProject, objects.port_group.filter(isChosen)).map((group): WrittenManifest => ({
       apiVersion,
       kind: 'PortGroup',
       metadata: metadataOf(group),
       spec: { ports: (contents.ports.get(group.id) ?? []).map(writePort) },
     })),
-    ...exported(inProject, objects.address_group).map((group): WrittenManifest => ({
-      apiVersion,
-      kind: 'AddressGroup',
-      metadata: metadataOf(group),
-      spec: { addresses: (contents.addresses.get(group.id) ?? []).toSorted(compareTexts) },
-    })),
-    ...exported(inProject, objects.security_group).map((group): WrittenManifest => ({
-      apiVersion,
-      kind: 'SecurityGroup',
-      metadata: metadataOf(group),
-      spec: {
-        stateful: group.stateful ? undefined : false,
-        ingress: rulesOf(group.id, 'ingress'),
-        egress: rulesOf(group.id, 'egress'),
-      },
-    })),
-    ...(await sharesOf(read, inProject, referenceTo)),
-  ]);
+    ...exported(inProject, objects.address_group.filter(isChosen)).map(
+      (group): WrittenManifest => ({
+        apiVersion,
+        kind: 'AddressGroup',
+        metadata: metadataOf(group),
+        spec: { addresses: (contents.addresses.get(group.id) ?? []).toSorted(compareTexts) },
+      }),
+    ),
+    ...exported(inProject, objects.security_group.filter(isChosen)).map(
+      (group): WrittenManifest => ({
+        apiVersion,
+        kind: 'SecurityGroup',
+        metadata: metadataOf(group),
+        spec: {
+          stateful: group.stateful ? undefined : false,
+          ingress: rulesOf(group.id, 'ingress'),
+          egress: rulesOf(group.id, 'egress'),
+        },
+      }),
+    ),
+  ];
 }
 
 async function sharesOf(

@@ -77,7 +77,7 @@ export async function swapRules(
   });
   await inBatches(add, async (batch, done) => {
     await claimReferences(write, actor.projectId, batch);
-    const data = batch.map((rule) => toRow(actor.projectId, rule));
+    const data = batch.map((rule) => toRuleRow(actor.projectId, rule));
     await insertRows(db, 'securitygrouprules', data);
     for (const row of data) announceCreate(write, 'rule', presentRule(row));
     onAdded?.(done + batch.length);
@@ -86,7 +86,7 @@ export async function swapRules(
   await inBatches([...groupIds], (ids) => reviseGroups(write, ids));
 }
 
-function toRow(projectId: string, rule: NewRule): RuleRow {
+export function toRuleRow(projectId: string, rule: NewRule): RuleRow {
   return {
     ...newRow(projectId, rule),
     security_group_id: rule.security_group_id,

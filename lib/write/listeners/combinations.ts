@@ -18,13 +18,16 @@ export function combinationOf(
 
 /**
  * Counts interfaces by their combination of groups, so that a preview never has to read them. One
- * that is shut, or on a network that is, feels no change to its groups and is not counted.
+ * that is shut, on a network that is, or in monitor mode feels no change to its groups and is not counted.
  */
 export const countCombinations: ChangeListener = async ({ db }, changes) => {
   const moves = (await loadMoved(db, changes))
     .map(({ id, projectId: project_id, before, after }) => {
       const of = (setup?: Setup): string =>
-        combinationOf({ project_id, security_groups: [...(setup?.groupIds ?? [])] });
+        combinationOf({
+          project_id,
+          security_groups: setup?.portSecurity ? [...setup.groupIds] : [],
+        });
       return { id, project_id, after, left: of(before), joined: of(after) };
     })
     .filter(({ left, joined }) => left !== joined);

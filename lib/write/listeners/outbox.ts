@@ -1,6 +1,6 @@
+import type { ObjectKey } from '@/lib/compile/object-key';
+import type { Db } from '@/lib/db/database';
 import { kysely, notify, textArray } from '@/lib/db/query';
-import { type Change, keysOf } from '@/lib/model/change';
-import type { Write } from '@/lib/model/context';
 
 /** Every server on the database listens here; PostgreSQL delivers the generation at the commit. */
 export const OUTBOX_CHANNEL = 'portcullis_outbox';
@@ -12,11 +12,8 @@ const ENTRIES_KEPT = 1000n;
  * Queues the changed objects for compiling, under the next generation, and gives that. The counter's row stays
  * locked until the commit, so generations commit in order and without gaps. Call it last.
  */
-export async function queueForCompiling(
-  { db }: Write,
-  changes: readonly Change[],
-): Promise<number | undefined> {
-  const subjects = [...new Set(changes.flatMap(keysOf))];
+export async function queueKeys(db: Db, keys: readonly ObjectKey[]): Promise<number | undefined> {
+  const subjects = [...new Set(keys)];
   if (subjects.length === 0) return undefined;
   const { generation } = await kysely(db)
     .with('next', (query) =>

@@ -78,9 +78,10 @@ export class AdoptedPorts implements ForeignPorts {
 
   outranked(): ReadonlyMap<string, Surroundings> {
     return (this.cachedOutranked ??= new Map(
-      [...this.byInterface].flatMap(([id, { sighting }]) => {
+      [...this.byInterface].flatMap(([id, { sighting, ordinary }]) => {
         const port = sighting?.port;
-        const around = port?.acls().some((acl) => acl.overrides_ours) && port.surroundings();
+        const isOutranked = ordinary.isMonitored || port?.acls().some((acl) => acl.overrides_ours);
+        const around = isOutranked && port?.surroundings();
         return around ? [[id, around]] : [];
       }),
     ));
@@ -93,6 +94,10 @@ export class AdoptedPorts implements ForeignPorts {
       const isWithdrawn = sighting?.condition === 'missing' || sighting?.condition === 'changed';
       return isWithdrawn === adoption.is_withdrawn ? [] : [[id, isWithdrawn]];
     });
+  }
+
+  isMonitored(interfaceId: string): boolean {
+    return this.byInterface.get(interfaceId)?.ordinary.isMonitored ?? false;
   }
 
   adoptedAmong(interfaceIds: readonly string[]): string[] {

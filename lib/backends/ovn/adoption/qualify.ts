@@ -14,7 +14,13 @@ export function findingWithAdopted(
   situation: Situation,
   ports: AdoptedPorts,
 ): Finding {
-  const sightings = ports.adoptedAmong(survey.interfaces).map((id) => ports.sighting(id));
+  // In monitor mode the owner's ACLs are meant to decide.
+  const sightings = ports
+    .adoptedAmong(survey.interfaces)
+    .map((id): Sighting => ({
+      ...ports.sighting(id),
+      ...(ports.isMonitored(id) && { port: undefined }),
+    }));
   const isOwn = subject.kind === 'interface';
   const failures = sightings.map((each) => failureOf(each.condition, isOwn) ?? rivalOf(each));
   const failure = survey.failure ?? failures.find(Boolean);

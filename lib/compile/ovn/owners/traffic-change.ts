@@ -15,8 +15,8 @@ import { type Bounds, EVERYTHING, exactly } from '../match';
 import { type Moment, outcomesOf, type Step } from './outcomes';
 import { type AddressRules, type PortRules, STAGE } from './port-rules';
 
-/** Who filters a port at one moment: its owner alone, or we too, admitting this. */
-export type Filtering = 'owner' | 'shut' | TrafficSet;
+/** Who filters a port at one moment: its owner alone, the owner and our pin, or we too, admitting this. */
+export type Filtering = 'owner' | 'monitored' | 'shut' | TrafficSet;
 
 /** The last two are what may be so besides, where a rule cannot be read or two are tied. */
 export type TrafficChange = Record<'opens' | 'closes' | 'mayOpen' | 'mayClose', TrafficSet>;
@@ -105,6 +105,8 @@ function defaultsAt(
   return stages.flatMap((stage): Step[] => {
     const step = { stage, priority: 0, match: EVERYTHING, only };
     const drop: Step = { ...step, tier: LAST_TIER, verdict: 'drop' };
-    return filtering === 'owner' ? [drop] : [drop, { ...step, tier: 0, verdict: 'allow' }];
+    return filtering === 'owner' || filtering === 'monitored'
+      ? [drop]
+      : [drop, { ...step, tier: 0, verdict: 'allow' }];
   });
 }

@@ -49,7 +49,7 @@ export default async function OverviewPage({ searchParams }: ListPageProps): Pro
               outOf: interfaces.length,
             },
             {
-              label: 'With port security off',
+              label: 'With port security off, or in monitor mode',
               value: overview.unfilteredCount,
               tone: 'text-exposure-public',
             },

@@ -45,7 +45,8 @@ export default async function SearchPage({ searchParams }: ListPageProps): Promi
       <QuestionForm asked={asked} problem={'ports' in params ? problem : undefined} />
       {!answer && (
         <EmptyState icon={<Radar />} title="Ask about a port">
-          Ranges, port groups, rules for all ports and interfaces with port security off all count.
+          Ranges, port groups, rules for all ports and interfaces with port security off or in
+          monitor mode all count.
         </EmptyState>
       )}
       {answer?.interfaces.length === 0 && <NobodyReaches />}

@@ -1,6 +1,5 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
-
 import { AdoptionCard } from '@/components/adoption/adoption-card';
 import { BindingCard } from '@/components/binding/binding-card';
 import { PlugInCard } from '@/components/binding/plug-in-card';
@@ -16,6 +15,7 @@ import { ObjectLink } from '@/components/links/object-link';
 import { DetailsCard } from '@/components/objects/details-card';
 import { ObjectHeader } from '@/components/objects/object-header';
 import { TagsCard } from '@/components/tags/tags-card';
+import { ModeCard } from '@/components/traffic/mode-cards';
 import { PanelButton } from '@/components/ui/button';
 import { Card, WithAside } from '@/components/ui/card';
 import { Notice } from '@/components/ui/notice';
@@ -26,10 +26,10 @@ import { idOfPage, loadPage, type ObjectPageProps, statusOf } from '@/lib/panel/
 import { getInterface } from '@/lib/resources/interfaces/read';
 import { getBinding } from '@/lib/resources/interfaces/read-binding';
 import { currentRuntime } from '@/lib/runtime';
+import { loadUsedServices } from '@/lib/traffic/use';
 import { viewInterfaceAdoption } from '@/lib/views/adoption';
 import { viewInterfacePlace } from '@/lib/views/hosts';
 import { viewInterface, viewInterfaceChoices, viewInterfaceCoverage } from '@/lib/views/interfaces';
-
 import { InstanceSection } from './instance';
 
 const kind = 'interface';
@@ -52,6 +52,7 @@ export default async function InterfacePage(props: ObjectPageProps): Promise<Rea
     };
   });
   const { ingress, egress } = await loadPage((read) => viewInterfaceCoverage(read, row, params));
+  const used = await loadPage((read) => loadUsedServices(read, { kind, id }));
   const { host, ...place } = await loadPage((read) => viewInterfacePlace(read, id));
   const ovn = await currentRuntime().enforcement.foreignPorts();
   const adoption = await loadPage((read) => viewInterfaceAdoption(read, ovn, id));
@@ -74,6 +75,7 @@ export default async function InterfacePage(props: ObjectPageProps): Promise<Rea
       <Card title="Security groups" actions={change}>
         <GroupLinks {...row} />
       </Card>
+      {row.isFiltered && <ModeCard stored={stored} denial={denial} />}
       <ExplainLinks interfaceId={id} />
       <PinCard stored={stored} />
       {row.isFiltered && <GuardCard stored={stored} isOperator={host !== undefined} />}
@@ -118,6 +120,13 @@ export default async function InterfacePage(props: ObjectPageProps): Promise<Rea
             No traffic passes. The maps show what would, once it is up.
           </Notice>
         )}
+        {row.isMonitored && (
+          <Notice tone="warn" title="Monitor mode">
+            Its groups drop nothing in either direction
+            {adoption && ", and only the owner's rules do"}. Each group&apos;s Proposal tab turns
+            its traffic into rules.
+          </Notice>
+        )}
         {!row.isFiltered && (
           <Notice tone="warn" title="Port security is off">
             Nothing is filtered in either direction, and the guest can send from any address.
@@ -125,12 +134,14 @@ export default async function InterfacePage(props: ObjectPageProps): Promise<Rea
         )}
         <CoverageMap
           {...ingress}
+          used={used}
           subject={subject}
           of={{ kind, id }}
           whenEmpty={`${why}, so nobody can open a connection to it.`}
         />
         <CoverageMap
           {...egress}
+          used={used}
           subject={subject}
           of={{ kind, id }}
           whenEmpty={`${why}, so it cannot open a connection.`}

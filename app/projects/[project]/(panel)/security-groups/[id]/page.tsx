@@ -1,6 +1,5 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
-
 import { DetailsCard } from '@/components/objects/details-card';
 import { ObjectHeader } from '@/components/objects/object-header';
 import { RulePanel } from '@/components/rules/rule-panel';
@@ -24,8 +23,7 @@ import { findRule } from '@/lib/views/rule-tags';
 import { viewSecurityGroup } from '@/lib/views/security-groups';
 import { viewSharing } from '@/lib/views/sharing';
 import { viewUsage } from '@/lib/views/usage';
-
-import { AclsTab, MembersTab, RulesTab } from './tabs';
+import { AclsTab, MembersTab, ProposalTab, RulesTab } from './tabs';
 
 const kind = 'security_group';
 const RULE_PANELS = ['new-rule', 'edit-rule', 'clone-rule'] as const;
@@ -38,7 +36,7 @@ export async function generateMetadata(props: ObjectPageProps): Promise<Metadata
 export default async function SecurityGroupPage(props: ObjectPageProps): Promise<ReactNode> {
   const id = await idOfPage(props);
   const params = await props.searchParams;
-  const tab = choiceParam(params, 'tab', ['rules', 'members', 'used-by', 'acls']);
+  const tab = choiceParam(params, 'tab', ['rules', 'members', 'proposal', 'used-by', 'acls']);
   const rulePanel = RULE_PANELS.find((name) => name === params.panel);
   const ruleId = firstParam(params, 'item');
   const { group, flows, usage, sharing, editor, taggedRule, projectId } = await loadPage(
@@ -100,6 +98,7 @@ export default async function SecurityGroupPage(props: ObjectPageProps): Promise
         tabs={[
           { id: 'rules', label: 'Rules', count: group.ruleCount },
           { id: 'members', label: 'Members', count: group.memberCount },
+          { id: 'proposal', label: 'Proposal' },
           { id: 'used-by', label: 'Used by', count: usage.ruleCount },
           { id: 'acls', label: 'ACLs' },
         ]}
@@ -107,6 +106,7 @@ export default async function SecurityGroupPage(props: ObjectPageProps): Promise
       <WithAside aside={aside}>
         {tab === 'rules' && <RulesTab group={group} params={params} />}
         {tab === 'members' && <MembersTab group={group} params={params} />}
+        {tab === 'proposal' && <ProposalTab group={group} params={params} />}
         {tab === 'used-by' && <UsedByCard usage={usage} />}
         {tab === 'acls' && <AclsTab group={group} params={params} />}
       </WithAside>

@@ -1,3 +1,4 @@
+import { TURNED_BIT } from '@/lib/compile/ovn/watch';
 import { quoted } from '@/lib/policy/parsed';
 import { type Address, parseAddress } from '@/lib/policy/prefix';
 import { protocolNumber } from '@/lib/policy/protocol';
@@ -15,7 +16,11 @@ export interface Connection {
   /** OVN keeps this bit in the mark, or before 22.06 in the label. Both say so here. */
   isBlocked: boolean;
   secondsLeft: number;
+  /** The agent has labelled it as tracked the wrong way round: its `source` is the server. */
+  isTurned?: true;
 }
+
+export const TURNED_LABEL = 1n << BigInt(TURNED_BIT);
 
 const ADDRESSES = String.raw`src=([\da-f.:]+),dst=([\da-f.:]+)`;
 const PORTS = String.raw`sport=(\d{1,5}),dport=(\d{1,5})`;
@@ -41,8 +46,7 @@ export function readConnection(line: string): Connection {
   if (protocol === undefined || !source || source.family !== destination?.family) {
     throw new Error(`The connection that ovs-appctl printed cannot be read: ${quoted(line)}.`);
   }
-  const isSet = (lastDigit: RegExp): boolean =>
-    Number.parseInt(lastDigit.exec(line)?.[1] ?? '0', 16) % 2 === 1;
+  const labels = BigInt(/,labels=(0x[\da-f]+)/.exec(line)?.[1] ?? 0);
   return {
     key: [zoneOf(line), name, from, to, sourcePort ?? id, port ?? type].join(),
     protocol,
@@ -50,7 +54,22 @@ export function readConnection(line: string): Connection {
     destination,
     ports: [Number(sourcePort ?? 0), Number(port ?? 0)],
     ...(id !== undefined && { icmp: { id: Number(id), type: Number(type), code: Number(code) } }),
-    secondsLeft: Number(/,timeout=(\d+)/.exec(line)?.[1] ?? 0),
-    isBlocked: isSet(/,mark=\d*(\d)/) && isSet(/,labels=0x[\da-f]*([\da-f])/),
+    secondsLeft: secondsLeftIn(line),
+    isBlocked: markIn(line) % 2 === 1 && (labels & 1n) === 1n,
+    ...((labels & TURNED_LABEL) !== 0n && { isTurned: true }),
   };
+}
+
+export function secondsLeftIn(line: string): number {
+  return Number(/,timeout=(\d+)/.exec(line)?.[1] ?? 0);
+}
+
+export function markIn(line: string): number {
+  return Number(/,mark=(\d+)/.exec(line)?.[1] ?? 0);
+}
+
+/** As it would be tracked had its other end spoken first. */
+export function reversed(connection: Connection): Connection {
+  const { source, destination, ports } = connection;
+  return { ...connection, source: destination, destination: source, ports: [ports[1], ports[0]] };
 }

@@ -5,7 +5,7 @@ import { text } from 'node:stream/consumers';
 
 import { runProgram } from '../run-program';
 import { type BridgeTools, vswitchdOptions } from '../switch/tools';
-import { type Connection, readConnection, zoneOf } from './conntrack-entry';
+import { type Connection, readConnection, TURNED_LABEL, zoneOf } from './conntrack-entry';
 import { markingFrame } from './marking-frame';
 
 export interface Mark {
@@ -17,11 +17,10 @@ export interface Mark {
 /** The switch forwards nothing on the userspace datapath while it commits a bundle. */
 const MARKS_PER_BUNDLE = 1000;
 
-/** The connections that a chassis's datapath tracks. */
+/** The connections that a datapath tracks. */
 export class Conntrack {
   constructor(
-    private readonly runDir: string,
-    private readonly datapath: string,
+    readonly datapath: string,
     private readonly tools: BridgeTools,
   ) {}
 
@@ -38,16 +37,21 @@ export class Conntrack {
 
   /** A busy host tracks millions, so they are not gathered. */
   async *connections(zones: ReadonlySet<number>): AsyncGenerator<[zone: number, Connection]> {
-    const only = zones.size === 1 ? [`zone=${[...zones].join()}`] : [];
-    const command = ['dpctl/dump-conntrack', '-s', this.datapath, ...only];
-    const child = spawn('ovs-appctl', [...(await vswitchdOptions(this.runDir)), ...command]);
+    for await (const line of this.lines(zones.size === 1 ? [...zones][0] : undefined)) {
+      const zone = zoneOf(line);
+      if (zones.has(zone)) yield [zone, readConnection(line)];
+    }
+  }
+
+  /** By default of every zone. */
+  async *lines(zone?: number): AsyncGenerator<string> {
+    const only = zone === undefined ? [] : [`zone=${zone}`];
+    const command = ['dpctl/dump-conntrack', '-m', '-s', this.datapath, ...only];
+    const child = spawn('ovs-appctl', [...(await vswitchdOptions(this.tools.runDir)), ...command]);
     const ended = Promise.all([once(child, 'close'), text(child.stderr)]);
     ended.catch(() => child.stdout.destroy());
     try {
-      for await (const line of createInterface(child.stdout)) {
-        const zone = zoneOf(line);
-        if (zones.has(zone)) yield [zone, readConnection(line)];
-      }
+      yield* createInterface(child.stdout);
       const [[code], errors] = await ended;
       if (code !== 0) throw new Error(`ovs-appctl failed: ${errors.trim().slice(0, 500)}`);
     } finally {
@@ -59,21 +63,41 @@ export class Conntrack {
    * Sets the bit by which OVN drops a connection's replies. Deleting the entry would not do: the
    * server's next packet would start a new connection, the other way round.
    */
-  async mark(marks: readonly Mark[]): Promise<void> {
-    for (let start = 0; start < marks.length; start += MARKS_PER_BUNDLE) {
-      await this.tools.bundle(marks.slice(start, start + MARKS_PER_BUNDLE).map(packetOut));
+  mark(marks: readonly Mark[]): Promise<void> {
+    // A turned connection passes by its label, which would lift the block.
+    const actions = (isBlocked: boolean): string[] =>
+      isBlocked ? [...setBlocked(1), setTurned(0n)] : setBlocked(0);
+    return this.commit(marks.map((each) => packetOut(each, actions(each.isBlocked))));
+  }
+
+  /** Labels connections as tracked the wrong way round, and replaces their marks. */
+  turn(zone: number, connections: readonly Connection[], mark: number): Promise<void> {
+    const actions = [...setBlocked(0), setTurned(TURNED_LABEL), `set_field:${mark}->ct_mark`];
+    return this.commit(connections.map((connection) => packetOut({ zone, connection }, actions)));
+  }
+
+  private async commit(packets: readonly string[]): Promise<void> {
+    for (let start = 0; start < packets.length; start += MARKS_PER_BUNDLE) {
+      await this.tools.bundle(packets.slice(start, start + MARKS_PER_BUNDLE));
     }
   }
 
   private async appctl(command: string): Promise<string> {
-    const options = await vswitchdOptions(this.runDir);
+    const options = await vswitchdOptions(this.tools.runDir);
     return (await runProgram('ovs-appctl', [...options, command])).output;
   }
 }
 
-function packetOut({ zone, connection, isBlocked }: Mark): string {
-  const bit = `set_field:${isBlocked ? 1 : 0}/1`;
-  const actions = `ct(commit,zone=${zone},exec(${bit}->ct_mark,${bit}->ct_label))`;
+function setBlocked(bit: 0 | 1): string[] {
+  return [`set_field:${bit}/1->ct_mark`, `set_field:${bit}/1->ct_label`];
+}
+
+function setTurned(value: bigint): string {
+  return `set_field:0x${value.toString(16)}/0x${TURNED_LABEL.toString(16)}->ct_label`;
+}
+
+function packetOut({ zone, connection }: Omit<Mark, 'isBlocked'>, changes: string[]): string {
+  const actions = `ct(commit,zone=${zone},exec(${changes.join()}))`;
   const frame = markingFrame(connection).toString('hex');
   return `packet-out in_port=controller packet=${frame} actions=${actions}`;
 }

@@ -1,8 +1,8 @@
 import { type Address, containsAddress, type Prefix } from '@/lib/policy/prefix';
 import { SCTP } from '@/lib/policy/protocol';
 import type { Direction } from '@/lib/policy/rule';
-import { servicesOf } from '@/lib/policy/sets/service-set';
 import { addressPoint } from '@/lib/policy/sets/address-set';
+import { servicesOf } from '@/lib/policy/sets/service-set';
 import {
   holdsPacket,
   intersectTraffic,
@@ -11,7 +11,7 @@ import {
   trafficSet,
 } from '@/lib/policy/sets/traffic-set';
 
-import type { Connection } from './conntrack-entry';
+import { type Connection, reversed } from './conntrack-entry';
 
 export type AdmittedTraffic = Readonly<Record<Direction, TrafficSet>>;
 
@@ -25,17 +25,22 @@ export interface PortPolicy {
  * cannot, as for what a router forwards, it is forbidden if a direction has lost it since `earlier`.
  */
 export function isForbidden(
-  connection: Connection,
+  tracked: Connection,
   { addresses, admitted }: PortPolicy,
   earlier?: AdmittedTraffic,
 ): boolean {
+  const connection = tracked.isTurned ? reversed(tracked) : tracked;
   const directions = directionsOf(connection, addresses);
   const refusing = directions.filter((direction) => !admits(admitted, direction, connection));
   if (refusing.length === directions.length) return true;
   return earlier !== undefined && refusing.some((each) => admits(earlier, each, connection));
 }
 
-function directionsOf({ source, destination }: Connection, own: readonly Prefix[]): Direction[] {
+/** Both, where the addresses cannot tell. */
+export function directionsOf(
+  { source, destination }: Connection,
+  own: readonly Prefix[],
+): Direction[] {
   const closeness = (address: Address): number =>
     Math.max(-1, ...own.filter((each) => containsAddress(each, address)).map((at) => at.length));
   const lead = closeness(source) - closeness(destination);

@@ -20,6 +20,7 @@ export class Duty {
   constructor(
     private readonly work: () => Promise<void>,
     private readonly onRun: () => void,
+    private readonly everyMs = CHECK_MS,
   ) {}
 
   wake(): void {
@@ -39,7 +40,7 @@ export class Duty {
       () => undefined,
       ({ message }: Error) => message,
     );
-    this.timer = setTimeout(() => this.wake(), this.problem ? RETRY_MS : CHECK_MS);
+    this.timer = setTimeout(() => this.wake(), this.problem ? RETRY_MS : this.everyMs);
     this.onRun();
     await delay(SHORTEST_GAP_MS);
   }

@@ -1,0 +1,169 @@
+import { loadPolicy } from '@/lib/analysis/visible-policy';
+import type { Db } from '@/lib/db/database';
+import { describeConversation } from '@/lib/formats/traffic-wording';
+import { authorize, byId, notFound, ownedBy, usableBy } from '@/lib/model/access';
+import type { Read } from '@/lib/model/context';
+import { loadMembers, sourcesAmong } from '@/lib/model/load-remotes';
+import { Pace } from '@/lib/model/pace';
+import { toRange } from '@/lib/model/schemas/port-group-entries';
+import type { ShownConversation } from '@/lib/model/schemas/traffic';
+import type { Names } from '@/lib/policy/describe-rule';
+import { groupBy } from '@/lib/policy/group-by';
+import { nameOf } from '@/lib/policy/name-of';
+import { portSet, type PortSet } from '@/lib/policy/port-set';
+import { storedPrefix } from '@/lib/policy/prefix';
+import { remoteKey } from '@/lib/policy/rule';
+import type { PeerGroup } from '@/lib/policy/traffic/choose-remotes';
+import { TrafficJudge } from '@/lib/policy/traffic/judge';
+import type { ProposalInput } from '@/lib/policy/traffic/propose';
+import type { Need } from '@/lib/policy/traffic/propose';
+import { DEFAULT_GROUP_NAME } from '@/lib/resources/security-groups/default-group';
+import { loadEnds } from '@/lib/traffic/peers';
+import { presentConversations } from '@/lib/traffic/present';
+import { loadConversations } from '@/lib/traffic/read';
+import { type ConversationRow, toConversation } from '@/lib/traffic/stored';
+
+export interface RecordedNeed extends Need {
+  interfaceId: string;
+  connections: number;
+  text: string;
+}
+
+/** It holds other projects' addresses: keep it on the server. */
+export interface ProposalSource extends ProposalInput<RecordedNeed> {
+  groupName: string;
+  members: number;
+  names: Names;
+  /** Every name that a new port group must not take, and the ports of those that may be used again. */
+  portGroups: { id: string; name: string; ports: PortSet | undefined }[];
+  isPartial: boolean;
+}
+
+const MOST = { read: 20_000, needs: 5000 };
+
+/** What the group's members in its own project sent and received in monitor mode, and no rule admits now. */
+export async function loadProposalSource(
+  read: Read,
+  groupId: string,
+  since?: Date,
+): Promise<ProposalSource> {
+  authorize(read, 'policy:read');
+  const { db, actor } = read;
+  const group = await db.securityGroup.findFirst({
+    where: { ...byId(groupId), ...ownedBy(actor) },
+    include: { _count: { select: { memberships: true } } },
+  });
+  if (!group) notFound('Security group', groupId);
+  const { id, project_id } = group;
+
+  const found = await loadConversations(
+    read,
+    { security_group_id: id, verdict: 'would_drop', since },
+    MOST.read,
+  );
+  const lacking = await withoutAdmitted(
+    read,
+    found.filter((row) => row.project_id === project_id),
+  );
+  // What can be proposed comes first, so that noise never takes its place.
+  const rows = lacking
+    .toSorted((a, b) => Number(b.is_answered) - Number(a.is_answered))
+    .slice(0, MOST.needs);
+  const shown = await presentConversations(read, rows);
+
+  const policy = await loadPolicy(read, { security_group_id: id });
+  const peers = rows.length > 0 ? await loadPeerGroups(db, project_id) : [];
+  const portGroups = await db.portGroup.findMany({
+    where: { project_id },
+    include: { ranges: true, shares: { take: 1 } },
+  });
+  return {
+    needs: rows.map((row, at) => ({
+      ...toConversation(row),
+      isAnswered: row.is_answered,
+      interfaceId: row.interface_id,
+      connections: row.connections,
+      text: describeConversation(shown[at] as ShownConversation, Date.now()),
+    })),
+    groups: peers,
+    filter: {
+      // What a concealed group admits already would tell of its addresses.
+      rules: policy.rules.filter(({ remote }) => !policy.concealed.has(remoteKey(remote))),
+      addresses: new Map([
+        ...policy.addresses,
+        ...peers.map(({ remote, prefixes }) => [remote.id, prefixes] as const),
+      ]),
+      portSecurity: true,
+    },
+    isStateful: group.stateful,
+    mostRanges: read.limits.portGroupRanges,
+    groupName: nameOf(group),
+    members: group._count.memberships,
+    names: new Map([
+      ...peers.map(({ remote, name }) => [remote.id, name] as const),
+      ...portGroups.map((each) => [each.id, nameOf(each)] as const),
+    ]),
+    portGroups: portGroups.map(({ id, name, ranges, managed_by, shares }) => ({
+      id,
+      name,
+      ports: managed_by || shares.length > 0 ? undefined : portSet(ranges.map(toRange)),
+    })),
+    isPartial: found.length === MOST.read || lacking.length > rows.length,
+  };
+}
+
+/** A rule of any of the member's groups may have been added since. */
+async function withoutAdmitted(
+  read: Read,
+  rows: readonly ConversationRow[],
+): Promise<ConversationRow[]> {
+  const ends = await loadEnds(read, rows);
+  const groupIds = [...new Set(rows.flatMap((row) => ends.own(row)?.group_ids ?? []))];
+  const { rules, addresses } = await loadPolicy(read, { security_group_id: { in: groupIds } });
+  const byGroup = groupBy(rules, ({ groupId }) => groupId);
+
+  const lacking: ConversationRow[] = [];
+  const pace = new Pace();
+  for (const same of groupBy(rows, (row) => ends.own(row)?.group_ids.join()).values()) {
+    const own = ends.own(same[0])?.group_ids.flatMap((id) => byGroup.get(id) ?? []) ?? [];
+    const judge = new TrafficJudge({ rules: own, addresses, portSecurity: true });
+    await pace.each(
+      same,
+      (row) => judge.attribute(toConversation(row)).isAdmitted || lacking.push(row),
+    );
+  }
+  return lacking;
+}
+
+/** The groups whose addresses the project may learn. The narrower kinds come first, and win a tie. */
+async function loadPeerGroups(
+  db: Db,
+  projectId: string,
+): Promise<(PeerGroup & { name: string })[]> {
+  const orderBy = [{ name: 'asc' as const }, { id: 'asc' as const }];
+  const groups = await db.securityGroup.findMany({ where: usableBy(projectId), orderBy });
+  const lists = await db.addressGroup.findMany({ where: usableBy(projectId), orderBy });
+  const members = await loadMembers(
+    db,
+    groups.map(({ id }) => id),
+  );
+  const isDefault = ({ name }: { name: string }): number => Number(name === DEFAULT_GROUP_NAME);
+  return [
+    ...groups
+      .sort((a, b) => isDefault(a) - isDefault(b))
+      .flatMap((group) => {
+        const { addresses = [], projectIds = [] } = members.get(group.id) ?? {};
+        if (projectIds.some((other) => other !== projectId)) return [];
+        return {
+          remote: { kind: 'group', id: group.id } as const,
+          name: nameOf(group),
+          prefixes: sourcesAmong(addresses),
+        };
+      }),
+    ...lists.map((list) => ({
+      remote: { kind: 'address-group', id: list.id } as const,
+      name: nameOf(list),
+      prefixes: list.addresses.map(storedPrefix),
+    })),
+  ];
+}

@@ -1,0 +1,27 @@
+import { type CsvCell, writeCsv } from './csv';
+
+const COLUMNS = [
+  'interface_id',
+  'interface_name',
+  'direction',
+  'protocol',
+  'remote_ip',
+  'port',
+  'service',
+  'shape',
+  'verdict',
+  'is_answered',
+  'connections',
+  'first_seen',
+  'last_seen',
+] as const;
+
+type Row = Record<(typeof COLUMNS)[number], CsvCell> & { rule_ids: readonly string[] };
+
+export const TRAFFIC_CSV_HEADER = writeCsv([[...COLUMNS, 'rule_ids']]);
+
+export function trafficCsv(rows: readonly Row[]): string {
+  return writeCsv(
+    rows.map((row) => [...COLUMNS.map((column) => row[column]), row.rule_ids.join(' ')]),
+  );
+}

@@ -1,0 +1,72 @@
+import type { Direction } from '@/lib/policy/rule';
+import type { TrafficVerdict } from '@/lib/policy/traffic/conversation';
+import { relativeTime } from './relative-time';
+
+interface Worded {
+  interface_name: string;
+  direction: Direction;
+  remote_ip: string;
+  remote_interface: { name: string } | null;
+  service: string;
+  connections: number;
+  last_seen: string;
+}
+
+export const VERDICT_LABELS: Record<TrafficVerdict, string> = {
+  allowed: 'Allowed',
+  dropped: 'Dropped',
+  would_drop: 'Would drop',
+};
+
+/** The client, then the server. */
+export function endsOf({
+  interface_name,
+  direction,
+  remote_ip,
+  remote_interface,
+}: Worded): [string, string] {
+  const peer = remote_interface?.name ?? remote_ip;
+  return direction === 'ingress' ? [peer, interface_name] : [interface_name, peer];
+}
+
+/** As in "app-1 to db-1 on TCP 5432, 1,204 connections, last 3 minutes ago". */
+export function describeConversation(row: Worded, now: number): string {
+  const [from, to] = endsOf(row);
+  const count =
+    row.connections === 0
+      ? 'an older connection'
+      : `${row.connections.toLocaleString('en')} ${row.connections === 1 ? 'connection' : 'connections'}`;
+  const age = relativeTime(new Date(row.last_seen), now);
+  const place = row.direction === 'egress' && row.remote_interface ? ` (as it leaves ${from})` : '';
+  return `${from} to ${to} on ${row.service}${place}, ${count}, last ${age === 'just now' ? 'seen just now' : age}`;
+}
+
+/** Why a change may break more than its replay found. */
+export function replayCaveats({
+  is_partial,
+  unwatched,
+}: {
+  is_partial: boolean;
+  unwatched: number;
+}): string[] {
+  const which =
+    unwatched === 1 ? '1 interface is' : `${unwatched.toLocaleString('en')} interfaces are`;
+  return [
+    ...(is_partial ? ['There is too much recorded traffic to try it all, so more may break.'] : []),
+    ...(unwatched > 0
+      ? [`${which} not being watched, so what this breaks there is not known.`]
+      : []),
+  ];
+}
+
+export function describeGap(gap: {
+  kind: string;
+  missing?: string;
+  count?: number;
+  is_counted?: boolean;
+}): string {
+  const { kind, missing, count = 0, is_counted } = gap;
+  if (kind !== 'lost') return missing === 'all' ? 'not watched' : `${missing} traffic not watched`;
+  if (count === 0) return 'some connections may have been missed';
+  return `${is_counted ? '' : 'at least '}${count.toLocaleString('en')} packets or connections not recorded`;
+}

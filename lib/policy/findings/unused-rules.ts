@@ -1,0 +1,98 @@
+import { idleReason } from '@/lib/policy/coverage/sources';
+import { formatRanges } from '@/lib/policy/port-set';
+import { ICMP, ICMPV6, SCTP, TCP, UDP } from '@/lib/policy/protocol';
+import type { Rule } from '@/lib/policy/rule';
+import { deletingRule } from './edits';
+import type { FindingDraft, FindingKind, Watchfulness } from './types';
+
+/** With less, that nothing was seen says too little. */
+const LEAST_WATCHED = 0.5;
+const ENTRIES_NAMED = 8;
+/** Others, such as VRRP and OSPF, live on multicast, which OVN does not track. */
+const TRACKED: readonly (number | null)[] = [null, TCP, UDP, SCTP, ICMP, ICMPV6];
+
+/** A shared group is left alone, since its use in other projects is not the owner's to see. */
+export const unusedRules: FindingKind = {
+  name: 'unused_rule',
+  label: 'Unused for 30 days',
+  find: ({ groups, addresses, traffic }) =>
+    groups.flatMap((group) => {
+      const watched = traffic?.watched.get(group.id);
+      if (
+        !traffic ||
+        !watched ||
+        watched.share < LEAST_WATCHED ||
+        group.isShared ||
+        !group.stateful
+      )
+        return [];
+      return group.rules
+        .filter(
+          (rule) =>
+            traffic.unusedRules.has(rule.id) &&
+            TRACKED.includes(rule.protocol) &&
+            !idleReason(rule, addresses),
+        )
+        .map((rule): FindingDraft => {
+          const last = traffic.unusedRules.get(rule.id);
+          const history = last
+            ? `Its last use was on ${last.toISOString().slice(0, 10)}.`
+            : 'No use of it was ever recorded.';
+          return {
+            severity: 'low',
+            subject: group,
+            title: 'A rule was not used in 30 days',
+            detail: `${history} ${qualification([watched], [rule])}`,
+            ruleIds: [rule.id],
+            fix: deletingRule(rule),
+          };
+        });
+    }),
+};
+
+export const unusedPorts: FindingKind = {
+  name: 'unused_ports',
+  label: 'Unused ports',
+  find: ({ portGroups, groups, traffic }) =>
+    portGroups.flatMap(({ id, isShared }): FindingDraft[] => {
+      const { entries = [], groupIds = [] } = traffic?.unusedEntries.get(id) ?? {};
+      const users = groups.filter(
+        (group) => groupIds.includes(group.id) && !group.isShared && group.stateful,
+      );
+      const watched = users.flatMap((group) => traffic?.watched.get(group.id) ?? []);
+      const isKnown =
+        watched.length === groupIds.length && watched.every(({ share }) => share >= LEAST_WATCHED);
+      if (entries.length === 0 || isShared || !isKnown) return [];
+
+      const rules = users
+        .flatMap((group) => group.rules)
+        .filter(({ selector }) => selector.kind === 'ports' && selector.portGroupId === id);
+      const more = entries.length - ENTRIES_NAMED;
+      const list =
+        formatRanges(entries.slice(0, ENTRIES_NAMED)) + (more > 0 ? ` and ${more} more` : '');
+      return [
+        {
+          severity: 'low',
+          subject: { kind: 'port_group', id },
+          title: `Not used in 30 days: ${list}`,
+          detail: `The port group's other entries were. ${qualification(watched, rules)}`,
+          ruleIds: [],
+          fix: {
+            title: 'Remove these ports',
+            edits: [{ type: 'remove-entries', portGroupId: id, entries }],
+          },
+        },
+      ];
+    }),
+};
+
+function qualification(watched: readonly Watchfulness[], rules: readonly Rule[]): string {
+  const percent = Math.floor(Math.min(...watched.map(({ share }) => share)) * 100);
+  const losses = watched.some(({ hasLosses }) => hasLosses)
+    ? ', and some of their traffic was not recorded'
+    : '';
+  const multicast = rules.some(({ protocol }) => protocol !== TCP)
+    ? ' Multicast is not seen on OVN.'
+    : '';
+  return `The members were watched for ${percent}% of that time${losses}.${multicast}`;
+}

@@ -1,0 +1,103 @@
+import { isOperator } from '@/lib/auth/permissions';
+import type { Read } from '@/lib/model/context';
+import { loadNamedObjects, namesKnownTo } from '@/lib/model/named-objects';
+import type { TrafficMap } from '@/lib/model/schemas/traffic';
+import { groupBy } from '@/lib/policy/group-by';
+import { isPrivate } from '@/lib/policy/prefix';
+import { remembered } from '@/lib/policy/remembered';
+import { sumOf } from '@/lib/policy/sum-of';
+import { describeService, type TrafficVerdict } from '@/lib/policy/traffic/conversation';
+import { type End, loadEnds } from './peers';
+import { countedSince, loadConversations, type TrafficFilters } from './read';
+import { toConversation } from './stored';
+
+type Link = TrafficMap['links'][number];
+type Talker = Link['from'];
+
+const CONVERSATIONS_DRAWN = 2000;
+const SERVICES_NAMED = 20;
+
+const STRANGERS = {
+  private: { key: 'private', kind: 'private', name: 'Other private addresses' },
+  internet: { key: 'internet', kind: 'internet', name: 'The internet' },
+} as const;
+
+/** Which groups talk to which. Interfaces that are in the same groups stand together. */
+export async function mapTraffic(read: Read, filters: TrafficFilters): Promise<TrafficMap> {
+  const found = await loadConversations(read, filters, CONVERSATIONS_DRAWN + 1);
+  const rows = await countedSince(read.db, found.slice(0, CONVERSATIONS_DRAWN), filters.since);
+  const ends = await loadEnds(read, rows);
+  const known = [
+    ...new Set(rows.flatMap((row) => [ends.own(row) ?? [], ends.peer(row) ?? []].flat())),
+  ];
+  const talkerOf = await loadTalkers(read, known);
+
+  const seen = rows.flatMap((row) => {
+    const [own, peer] = [ends.own(row), ends.peer(row)];
+    // The receiver may have dropped it, and tells its fate itself.
+    const isLeftToPeer =
+      peer && row.direction === 'egress' && row.verdict === 'allowed' && !row.is_answered;
+    if (!own || isLeftToPeer) return [];
+    const conversation = toConversation(row);
+    const far = peer
+      ? talkerOf(peer)
+      : STRANGERS[isPrivate(conversation.remote) ? 'private' : 'internet'];
+    const [from, to] = row.direction === 'ingress' ? [far, talkerOf(own)] : [talkerOf(own), far];
+    return { ...row, from, to, service: describeService(conversation) };
+  });
+
+  const links = Array.from(
+    groupBy(seen, ({ from, to, verdict }) => `${from.key} ${to.key} ${verdict}`).values(),
+    (same): Link => {
+      const [{ from, to, verdict }] = same;
+      const services = Array.from(
+        groupBy(same, ({ service }) => service),
+        ([service, alike]) => {
+          const byEnd = Array.from(groupBy(alike, ({ direction }) => direction).values(), (at) =>
+            sumOf(at, ({ connections }) => connections),
+          );
+          // A dropped connection is recorded at one end only.
+          return {
+            service,
+            connections: verdict === 'dropped' ? sumOf(byEnd, Number) : Math.max(...byEnd),
+          };
+        },
+      );
+      services.sort((a, b) => b.connections - a.connections);
+      return {
+        from,
+        to,
+        verdict: verdict as TrafficVerdict,
+        connections: sumOf(services, ({ connections }) => connections),
+        services: services.slice(0, SERVICES_NAMED).map(({ service }) => service),
+      };
+    },
+  );
+  return {
+    links: links.sort((a, b) => b.connections - a.connections),
+    is_partial: found.length > rows.length,
+  };
+}
+
+async function loadTalkers(
+  { db, actor }: Read,
+  ends: readonly End[],
+): Promise<(end: End) => Talker> {
+  const objects = await loadNamedObjects(
+    db,
+    ends.flatMap((end) => [end.project_id, ...end.group_ids]),
+  );
+  const names = namesKnownTo(objects, isOperator(actor) ? undefined : actor.projectId);
+  return remembered(({ project_id, group_ids }: End): Talker => {
+    const groups = group_ids
+      .map((id) => names.get(id) ?? "another project's group")
+      .sort()
+      .join(' + ');
+    const project = project_id === actor.projectId ? '' : `${names.get(project_id)}/`;
+    return {
+      key: [project_id, ...group_ids].join(),
+      kind: 'groups',
+      name: project + (groups || 'No group'),
+    };
+  });
+}

@@ -1,0 +1,71 @@
+import { anyOf, arrayOf, kysely } from '@/lib/db/query';
+import { ownedBy } from '@/lib/model/access';
+import type { Read } from '@/lib/model/context';
+import { groupBy } from '@/lib/policy/group-by';
+import { formatHostOrPrefix, storedPrefix } from '@/lib/policy/prefix';
+import type { ConversationRow } from './stored';
+
+/** An interface at either end of a conversation. */
+export interface End {
+  id: string;
+  name: string;
+  project_id: string;
+  network_id: string;
+  group_ids: string[];
+}
+
+export interface Ends {
+  /** Undefined once the interface is deleted. */
+  own(row: Row): End | undefined;
+  peer(row: Row): End | undefined;
+}
+
+type Row = Pick<ConversationRow, 'interface_id' | 'project_id' | 'remote'>;
+
+/**
+ * Finds who holds each remote address now. Networks may overlap, so that is an interface of the same
+ * network, or else the project's only one with the address. Another project's is told to operators alone.
+ */
+export async function loadEnds(
+  { db, actor }: Pick<Read, 'db' | 'actor'>,
+  rows: readonly Row[],
+): Promise<Ends> {
+  if (rows.length === 0) return { own: () => undefined, peer: () => undefined };
+  const ends = kysely(db)
+    .selectFrom('interfaces')
+    .select(['interfaces.id', 'name', 'project_id', 'network_id'])
+    .select((eb) =>
+      arrayOf(
+        eb
+          .selectFrom('memberships')
+          .select('security_group_id')
+          .whereRef('memberships.interface_id', '=', 'interfaces.id')
+          .orderBy('security_group_id'),
+      ).as('group_ids'),
+    )
+    .where((eb) => eb.and(ownedBy(actor)));
+  const addressOf = (row: Row): string => formatHostOrPrefix(storedPrefix(row.remote));
+
+  const own = await ends
+    .where('interfaces.id', '=', anyOf([...new Set(rows.map((row) => row.interface_id))]))
+    .execute();
+  const holders = await ends
+    .innerJoin('fixed_ips', 'fixed_ips.interface_id', 'interfaces.id')
+    .select('ip_address')
+    .where('ip_address', '=', anyOf([...new Set(rows.map(addressOf))]))
+    .execute();
+  const [byId, byAddress] = [
+    new Map(own.map((end) => [end.id, end])),
+    groupBy(holders, (end) => end.ip_address),
+  ];
+
+  return {
+    own: (row) => byId.get(row.interface_id),
+    peer(row) {
+      const found: End[] = byAddress.get(addressOf(row)) ?? [];
+      const [only, other] = found.filter((end) => end.project_id === row.project_id);
+      const networkId = byId.get(row.interface_id)?.network_id;
+      return found.find((end) => end.network_id === networkId) ?? (other ? undefined : only);
+    },
+  };
+}
