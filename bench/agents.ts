@@ -1,40 +1,23 @@
 import assert from 'node:assert/strict';
-import { readFile } from 'node:fs/promises';
 import { setTimeout as delay } from 'node:timers/promises';
-
 import { connectFleet, enrolFleet, type SimulatedAgent } from '@/e2e/cluster/fleet';
-import { startCli, temporaryFolder } from '@/e2e/support/cli';
 import { Client, range } from '@/e2e/support/client';
-import { startPostgres } from '@/e2e/support/postgres';
 import { PULSE_MS } from '@/lib/formats/agent-protocol';
-
 import { memoryOf } from './api/memory';
 import { type Benchmark, type Figure, milliseconds } from './support/benchmark';
+import { withDurableServer } from './support/durable-server';
 import { median, medianTimes } from './support/measure';
+import { cpuDuring } from './support/processor';
 import { untilStatus } from './support/status';
 
 const AGENTS = 200;
 const INTERFACES_EACH = 5;
 const RECONNECTS = 3;
 const IDLE_MS = 2 * PULSE_MS;
-/** Linux counts a process's time in hundredths of a second. */
-const TICK_MS = 10;
 
 export const agents: Benchmark = {
   title: `${AGENTS} simulated agents with ${INTERFACES_EACH} interfaces each, on one server`,
-  async run() {
-    const [postgres, folder] = await Promise.all([
-      startPostgres({ durable: true }),
-      temporaryFolder(),
-    ]);
-    try {
-      const DATABASE_URL = await postgres.createDatabase();
-      const { url, pid, stop } = await startCli(['serve', '--data', folder.dir], { DATABASE_URL });
-      return await measure(url, pid).finally(stop);
-    } finally {
-      await Promise.all([postgres.stop(), folder.remove()]);
-    }
-  },
+  run: () => withDurableServer(({ url, pid }) => measure(url, pid)),
 };
 
 async function measure(url: string, pid: number): Promise<Figure[]> {
@@ -83,14 +66,4 @@ async function measure(url: string, pid: number): Promise<Figure[]> {
     { label: 'Server memory before the agents connect', value: memoryAlone, unit: 'MiB' },
     { label: 'Server memory afterwards', value: memory, unit: 'MiB' },
   ];
-}
-
-async function cpuDuring(pid: number, task: () => Promise<unknown>): Promise<number> {
-  const used = async (): Promise<number> => {
-    const fields = (await readFile(`/proc/${pid}/stat`, 'utf8')).replace(/.*\) /, '').split(' ');
-    return (Number(fields[11]) + Number(fields[12])) * TICK_MS;
-  };
-  const before = await used();
-  await task();
-  return (await used()) - before;
 }

@@ -12,6 +12,9 @@ import { portSecurity } from './port-security';
 import { preview } from './preview';
 import { stalls } from './stalls';
 import type { Benchmark } from './support/benchmark';
+import { history } from './traffic/history';
+import { ingest } from './traffic/ingest';
+import { watching } from './traffic/watching';
 
 /** By the name that `npm run bench -- NAME` takes. */
 export const BENCHMARKS: Record<string, Benchmark> = {
@@ -31,4 +34,7 @@ export const BENCHMARKS: Record<string, Benchmark> = {
   'port-security': portSecurity,
   preview,
   stalls,
+  'traffic-history': history,
+  'traffic-ingest': ingest,
+  'traffic-watching': watching,
 };

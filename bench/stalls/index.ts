@@ -1,16 +1,12 @@
-import { fork } from 'node:child_process';
-import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
-
 import type { Client } from '@/e2e/support/client';
 import { startPostgres } from '@/e2e/support/postgres';
 import { ovnOf, startTestServer, type TestServer } from '@/e2e/support/server';
 import { startLab } from '@/lib/lab';
 import { QUOTA_RESOURCES, UNLIMITED } from '@/lib/resources/common/quotas';
-
 import { type Benchmark, type Figure, milliseconds } from '../support/benchmark';
 import { median, timed } from '../support/measure';
-import type { Latencies } from './bystander';
+import { startBystander } from './start-bystander';
 import { WORK } from './work';
 
 const WORST_MS = 1000;
@@ -34,17 +30,7 @@ export const stalls: Benchmark = {
 };
 
 async function measure(server: TestServer): Promise<Figure[]> {
-  const { token } = await server.admin.addAccount();
-  const bystander = fork(new URL('bystander.ts', import.meta.url), {
-    env: { ...process.env, BYSTANDER_URL: server.url, BYSTANDER_TOKEN: token },
-    execArgv: ['--import', 'tsx'],
-  });
-  const exited = once(bystander, 'exit');
-  const collect = async (): Promise<Latencies> => {
-    bystander.send('report');
-    const failed = exited.then(() => Promise.reject(new Error("The bystander's call failed.")));
-    return (await Promise.race([once(bystander, 'message'), failed]))[0];
-  };
+  const { collect, stop } = await startBystander(server.admin);
   const during = async (label: string, work: () => Promise<unknown>): Promise<Figure[]> => {
     await collect();
     const took = await timed(work);
@@ -66,8 +52,7 @@ async function measure(server: TestServer): Promise<Figure[]> {
     }
     return figures;
   } finally {
-    bystander.kill();
-    await exited;
+    await stop();
   }
 }
 

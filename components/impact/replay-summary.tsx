@@ -1,7 +1,6 @@
 import { clsx } from 'clsx';
 import { Activity } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { replayCaveats } from '@/lib/formats/traffic-wording';
 import type { Impact } from '@/lib/model/schemas/impact';
 import type { Replay } from '@/lib/model/schemas/traffic';
 
@@ -13,9 +12,8 @@ export function ReplaySummary({ traffic, cases }: Pick<Impact, 'traffic' | 'case
   const closes = cases.some(
     (each) => each.interface_count > 0 && each.effects.some(({ effect }) => effect === 'closes'),
   );
-  const { breaks, break_count, lets_through, let_through_count } = traffic;
-  const caveats = replayCaveats(traffic);
-  if (!closes && let_through_count === 0) return null;
+  const { breaks, break_count, lets_through, let_through_count, caveats } = traffic;
+  if (!closes && break_count + let_through_count + caveats.length === 0) return null;
   return (
     <div role="group" aria-label="Recorded traffic" className="space-y-2 border-t px-3 py-2.5">
       <Part title="Breaks" colour="text-closes" listed={breaks} count={break_count} />
@@ -25,7 +23,7 @@ export function ReplaySummary({ traffic, cases }: Pick<Impact, 'traffic' | 'case
         listed={lets_through}
         count={let_through_count}
       />
-      {closes && break_count + caveats.length === 0 && (
+      {closes && break_count + traffic.unwatched === 0 && (
         <p className="text-muted">It breaks no recorded connection.</p>
       )}
       {caveats.length > 0 && <p className="text-xs text-muted">{caveats.join(' ')}</p>}

@@ -35,8 +35,9 @@ const COLUMNS: Column<Row>[] = [
   },
 ];
 
-function groupsOf({ port_security_enabled, groups }: Row): ReactNode {
+function groupsOf({ port_security_enabled, enforcement_mode, groups }: Row): ReactNode {
   if (!port_security_enabled) return <Badge tone="warn">Unfiltered</Badge>;
+  if (enforcement_mode === 'monitor') return <Badge tone="warn">Monitor mode</Badge>;
   if (groups.length === 0)
     return <span className="text-faint">None, so no rule admits anything</span>;
   return (

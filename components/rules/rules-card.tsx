@@ -96,17 +96,16 @@ function Use({ use }: { use: RuleUse | undefined }): ReactNode {
   if (!use) return 'None recorded';
   const { connections, alone, lastUsed } = use;
   const share =
-    alone === 0
-      ? 'never alone'
-      : alone === connections
-        ? 'alone'
-        : `${alone.toLocaleString('en-US')} alone`;
+    alone === 0 ? 'None' : alone === connections ? 'All' : alone.toLocaleString('en-US');
   return (
     <>
-      <p title="Alone: no other rule admitted them" className="text-muted">
-        {connections > 0 ? `${counted(connections, 'connection')}, ${share}` : 'In use'}
+      <p className="text-muted">
+        {connections > 0 ? counted(connections, 'connection') : 'In use'}
       </p>
-      <RelativeTime date={lastUsed} />
+      {connections > 0 && <p>{share} by this rule alone</p>}
+      <p>
+        Last used <RelativeTime date={lastUsed} />
+      </p>
     </>
   );
 }

@@ -25,10 +25,12 @@ const COLUMNS: Column<Row>[] = [
   },
   {
     header: 'From',
+    className: 'min-w-24',
     cell: (row) => (row.direction === 'ingress' ? <Peer {...row} /> : <Own {...row} />),
   },
   {
     header: 'To',
+    className: 'min-w-24',
     cell: (row) => (row.direction === 'ingress' ? <Own {...row} /> : <Peer {...row} />),
   },
   {

@@ -13,7 +13,6 @@ type Side = 'from' | 'to';
 
 const LINKS_DRAWN = 12;
 const SERVICES_NAMED = 2;
-const ROW_HEIGHT = 38;
 const ICONS = { groups: Shield, private: Network, internet: Globe };
 const DASHES = { allowed: undefined, dropped: '2 4', would_drop: '7 4' };
 
@@ -40,21 +39,16 @@ export function TalkMap({ links: all, is_partial }: TrafficMap): ReactNode {
         note.filter(Boolean).join('. ') || 'Interfaces in the same groups stand together'
       }
     >
-      <div className="overflow-x-auto">
-        <div
-          style={{ height: links.length * ROW_HEIGHT }}
-          className="grid min-w-2xl grid-cols-[minmax(0,3fr)_minmax(0,2fr)_minmax(0,5fr)_minmax(0,2fr)_minmax(0,3fr)]"
-        >
-          <Talkers links={links} side="from" />
-          <Curves links={links} side="from" />
-          <ul aria-label="Who talks to whom" className="flex flex-col justify-around">
-            {links.map((link) => (
-              <Label key={keyOf(link)} {...link} />
-            ))}
-          </ul>
-          <Curves links={links} side="to" />
-          <Talkers links={links} side="to" />
-        </div>
+      <div className="md:grid md:grid-cols-[minmax(0,3fr)_minmax(0,2fr)_minmax(0,5fr)_minmax(0,2fr)_minmax(0,3fr)]">
+        <Talkers links={links} side="from" />
+        <Curves links={links} side="from" />
+        <ul aria-label="Who talks to whom" className="flex flex-col justify-around">
+          {links.map((link) => (
+            <Label key={keyOf(link)} {...link} />
+          ))}
+        </ul>
+        <Curves links={links} side="to" />
+        <Talkers links={links} side="to" />
       </div>
     </Card>
   );
@@ -84,7 +78,7 @@ function talkersOf(links: readonly TalkLink[], side: Side): TalkLink[Side][] {
 
 function Talkers({ links, side }: { links: readonly TalkLink[]; side: Side }): ReactNode {
   return (
-    <div aria-hidden className="flex flex-col justify-around">
+    <div aria-hidden className="flex flex-col justify-around max-md:hidden">
       {talkersOf(links, side).map(({ key, kind, name }) => {
         const Icon = ICONS[kind];
         return (
@@ -104,7 +98,12 @@ function Talkers({ links, side }: { links: readonly TalkLink[]; side: Side }): R
 function Curves({ links, side }: { links: readonly TalkLink[]; side: Side }): ReactNode {
   const talkers = talkersOf(links, side);
   return (
-    <svg aria-hidden viewBox="0 0 100 100" preserveAspectRatio="none" className="size-full">
+    <svg
+      aria-hidden
+      viewBox="0 0 100 100"
+      preserveAspectRatio="none"
+      className="h-0 min-h-full w-full max-md:hidden"
+    >
       {links.map((link, row) => {
         const label = ((row + 0.5) / links.length) * 100;
         const talker =
@@ -133,7 +132,7 @@ function Label({ from, to, verdict, services, connections }: TalkLink): ReactNod
     <li
       title={services.join(', ')}
       className={clsx(
-        'flex h-7 items-center gap-1.5 rounded-full border border-current/40 px-2.5 text-xs',
+        'my-[5px] flex min-h-7 items-center gap-x-1.5 rounded-[14px] border border-current/40 px-2.5 text-xs max-md:flex-wrap max-md:py-1',
         colour,
       )}
     >
@@ -141,7 +140,7 @@ function Label({ from, to, verdict, services, connections }: TalkLink): ReactNod
       <span className={verdict === 'allowed' ? 'sr-only' : 'font-medium whitespace-nowrap'}>
         {VERDICT_LABELS[verdict]}
       </span>{' '}
-      <span className="sr-only">
+      <span className="wrap-anywhere text-ink md:sr-only">
         {from.name} to {to.name}:{' '}
       </span>
       <span className="grow truncate font-mono text-ink">

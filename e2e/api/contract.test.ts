@@ -11,6 +11,7 @@ import { conventions } from './contract/conventions';
 import { interfaces } from './contract/interfaces';
 import { limits } from './contract/limits';
 import { listing } from './contract/listing';
+import { logs } from './contract/logs';
 import { networks } from './contract/networks';
 import { oddInput } from './contract/odd-input';
 import { portGroups } from './contract/port-groups';
@@ -35,6 +36,7 @@ const SUITES = {
   'networks and subnets': networks,
   'provider and shared networks': sharedNetworks,
   interfaces,
+  logs,
   quotas,
   limits,
   'odd input': oddInput,

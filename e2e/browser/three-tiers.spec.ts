@@ -139,7 +139,7 @@ test('running guests go from monitor mode to enforced rules, and no request of t
     expect(await portsReached(guests.visitor, ADDRESSES.db, [5432])).toEqual([]);
 
     await page.goto(`/security-groups/${groups.db}`);
-    await expect(cardOf(page, 'Rules')).toContainText(/\d+ connections, alone/);
+    await expect(cardOf(page, 'Rules')).toContainText(/\d+ connections\s*All by this rule alone/);
     await expect(
       cardOf(page, 'Ingress coverage').getByRole('button', { name: /^TCP 5432.*used$/ }),
     ).toBeVisible();

@@ -58,10 +58,10 @@ test('a host that is not named after its chassis is told so, and is not waited f
   await reaches('enforced', stage.member, 'interface', rogue.id);
 });
 
-test("it adds its flows to OVN's, and changes none of them", async () => {
+test("it adds its flows to OVN's, and changes none but those of the default deny", async () => {
   const dump = async () => {
     const flows = await hv2().run('ovs-ofctl', '--no-stats', '--sort', 'dump-flows', 'br-int');
-    return flows.split('\n').filter((flow) => !flow.includes('priority=40000'));
+    return flows.split('\n').filter((flow) => !/priority=(40000|200[01]),/.test(flow));
   };
   await stage.lab.nbctl('--wait=hv', 'sync');
   const before = await dump();

@@ -98,14 +98,17 @@ test("what passed under someone else's edit is cut before the repair reads enfor
   await expect.poll(async () => (await agentOf(server.admin, 'hv2')).state).toBe('live');
   await reaches('enforced', server.admin, 'security_group', group);
 
-  const label = 'external_ids:"portcullis:purpose"=deny-ingress';
-  const deny = (await lab.nbctl('--bare', '--columns=_uuid', 'find', 'ACL', label)).trim();
+  // While an agent watches, the deny that decides is that of the port's slot.
+  const label = 'external_ids:"portcullis:purpose"=slot-deny-ingress';
+  const denies = (await lab.nbctl('--bare', '--columns=_uuid', 'find', 'ACL', label)).split(/\s+/);
+  const onEach = (verb: string, value: string) =>
+    denies.flatMap((id) => ['--', verb, 'ACL', id, value]);
   toOvn.silence();
-  await lab.nbctl('--wait=hv', 'set', 'ACL', deny, 'action=allow-related');
+  await lab.nbctl('--wait=hv', ...onEach('set', 'action=allow-related'));
   const streams = await open([DOOMED, KEPT]);
   toServer.silence();
   toOvn.mend();
-  await lab.nbctl('wait-until', 'ACL', deny, 'action=drop');
+  await lab.nbctl(...onEach('wait-until', 'action=drop'));
   await lab.nbctl('--wait=hv', 'sync');
   await expect.poll(async () => (await status()).reason).toMatch(/the agent on hv2|^Confirmed/);
   expect((await status()).state).toBe('applied');

@@ -23,10 +23,14 @@ export interface Peer {
 export type Stage = Awaited<ReturnType<typeof startStage>>;
 
 /** Two chassis. Their agents are enrolled only when asked for. */
-export async function startStage() {
+export async function startStage(database?: 'embedded') {
   const lab = await startLab({ secondChassis: true });
   // The agent's driver comes first, so it takes each network that is mapped on its host.
-  const server = await startTestServer({ ovn: ovnOf(lab), driverOrder: ['openvswitch', 'ovn'] });
+  const server = await startTestServer({
+    database,
+    ovn: ovnOf(lab),
+    driverOrder: ['openvswitch', 'ovn'],
+  });
   const { admin } = server;
   const member = await admin.addAccount();
   const onOvn = await member.createNetwork('10.0.0.0/16', 'fd00::/64');

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 
+import { tryApply } from '../import/support';
 import { type Client, ingress, outcome, range, type Reply } from '../support/client';
 import { startPostgres } from '../support/postgres';
 import { startTestServer } from '../support/server';
@@ -169,6 +170,64 @@ describe.each(['embedded', 'postgresql'])('on the %s database', (kind) => {
     const refused = await client.tryCreate('port', { ...member, security_groups: ids });
     expect(outcome(refused)).toBe('409 NotEnforceable');
     expect(messageOf(refused)).toMatch(/4050 .* 4000/);
+  });
+
+  test("the projects on a shared network cannot shut each other's ports between them", async () => {
+    const [owner, borrower] = [await newProject(), await newProject()];
+    await owner.client.share('network', owner.member.network_id, borrower.client.projectId);
+    /** Gives the way to bring so many groups of 50 ACLs onto the shared network. */
+    const prepare = async (client: Client, groups: number) => {
+      const sources: string[] = [];
+      for (const at of times(50, (at) => at))
+        sources.push(
+          (await client.create('address_group', { addresses: scattered(2, 2 * at) })).id,
+        );
+      const made = await client.ok('POST', '/v2.0/security-groups', {
+        security_groups: times(groups, () => ({})),
+      });
+      const ids = made.security_groups.map(({ id }) => id);
+      await addRules(
+        client,
+        '',
+        ids.flatMap((security_group_id) =>
+          sources.map((id) => ({
+            security_group_id,
+            remote_address_group_id: id,
+            ...range([80, 82]),
+          })),
+        ),
+      );
+      return (count: number) =>
+        client.tryCreate('port', {
+          network_id: owner.member.network_id,
+          security_groups: ids.slice(0, count),
+        });
+    };
+    const [own, borrow] = [await prepare(owner.client, 61), await prepare(borrower.client, 21)];
+
+    expect(messageOf(await borrow(21))).toContain('A project may have 1000');
+    expect(outcome(await borrow(20))).toBe('201');
+    expect(messageOf(await own(61))).toContain('from all of its projects together');
+    expect(outcome(await own(60))).toBe('201');
+  });
+
+  test('a manifest may narrow past the quota, and may not get round it by another family', async () => {
+    const { client } = await newProject();
+    const apply = async (addresses: string[], rule: string) => {
+      const kind = (name: string) => `apiVersion: portcullis/v1, kind: ${name}`;
+      const list = `{${kind('AddressGroup')}, metadata: {name: peers}, spec: {addresses: ${JSON.stringify(addresses)}}}`;
+      const group = `{${kind('SecurityGroup')}, metadata: {name: secret-web}, spec: {ingress: [{protocol: tcp, family: IPv4, ${rule}}]}}`;
+      return outcome(await tryApply(client, `${list}\n---\n${group}`));
+    };
+    const fromPeers = 'ports: 1000-2000, addressGroup: peers';
+    await apply(['172.16.0.0/16', 'fd00::1', 'fd00::3'], 'ports: all, cidr: any');
+    await limit(client, 1);
+
+    expect(await apply(['172.16.0.0/16', 'fd00::1', 'fd00::3'], fromPeers)).toBe('200');
+    expect(await apply(['172.16.1.0/24', '172.16.3.0/24', 'fd00::1'], fromPeers)).toBe('200');
+    expect(await apply(['172.16.1.0/24', '172.16.3.0/24', '192.0.2.1'], fromPeers)).toBe(
+      '409 OverQuota',
+    );
   });
 
   // Making 500 interfaces takes the embedded database long, and shows nothing more.

@@ -56,7 +56,9 @@ async function startBackend(): Promise<Backend> {
         `in_port=${from.ofport},${flow}`,
       );
       // ovn-controller answers some DHCP requests and neighbour solicitations in the receiver's place.
-      if (probe.direction === 'egress' && /^ +controller\(/m.test(text)) return 'allow';
+      // Opcode 7 is only the log of a drop.
+      if (probe.direction === 'egress' && /^ +controller\((?!userdata=00.00.00.07)/m.test(text))
+        return 'allow';
       if (from.hypervisor !== to.hypervisor) {
         if (!outputsTo(from.tunnel, text)) return 'drop';
         const arrival = `in_port=${to.tunnel},${tunnelHeaderOf(text)},${flow}`;

@@ -68,10 +68,16 @@ export function assertRowsMatch(rows: Row[], policy: Policy, ids: Ids) {
         (t, [name, id]) => t.replaceAll(id, name).replaceAll(id.replaceAll('-', '_'), name),
         text,
       )
-      .replace(/portcullis_(deny|guard|anchor_[a-z]+)_\w+/g, '$1');
+      .replace(/portcullis_(deny|guard|leases|slot|anchor_[a-z]+)\d*_\w+/g, '$1');
   const ours = onlyOurs(rows);
   const actual = ours.flatMap((row) => describeRow(row, ours)).map(named);
-  assert.deepEqual(actual.sort(), expectedRows(policy).sort());
+  // Every watch slot has the same two ACLs.
+  const isOfSlots = (line: string) => /^slot \w+-lport/.test(line);
+  const distinct = [
+    ...actual.filter((line) => !isOfSlots(line)),
+    ...new Set(actual.filter(isOfSlots)),
+  ];
+  assert.deepEqual(distinct.sort(), expectedRows(policy, actual.some(isOfSlots)).sort());
 }
 
 function describeRow(row: Row, all: Row[]): string[] {
@@ -108,7 +114,15 @@ function listPorts(expression: string) {
   return PORTS.filter(matches).join();
 }
 
-function expectedRows(policy: Policy) {
+const WATCH_ACLS = [
+  ['to-lport', 'outport'],
+  ['from-lport', 'inport'],
+].flatMap(([direction, port]) => [
+  `slot ${direction} 1001 drop ${port} == @slot && ip`,
+  `leases ${direction} 1002 allow ${port} == @leases && ip && ct.est && ct_label[31] == 1`,
+]);
+
+function expectedRows(policy: Policy, hasSlots: boolean) {
   const onOvn = Object.keys(policy.interfaces).filter((n) => INTERFACES[n].backend === 'ovn');
   const addressSet = (name: string) => `${GROUPS.includes(name) ? 'sg' : 'ag'}_${name}_ip4`;
   const sets = [...GROUPS, ...ADDRESS_GROUPS];
@@ -118,10 +132,11 @@ function expectedRows(policy: Policy) {
   );
   return [
     ...['deny', 'anchor_stateless', 'anchor_stateful'].flatMap((holder) => [
-      `${holder} to-lport 1001 drop outport == @deny && ip`,
-      `${holder} from-lport 1001 drop inport == @deny && ip`,
+      `${holder} to-lport ${hasSlots ? 1000 : 1001} drop outport == @deny && ip`,
+      `${holder} from-lport ${hasSlots ? 1000 : 1001} drop inport == @deny && ip`,
     ]),
     'anchor_stateful to-lport 1 allow-related 0',
+    ...(hasSlots ? [...WATCH_ACLS, ...onOvn.map((name) => `slot holds ${name}`)] : []),
     ...OUTSIDERS.flatMap((name) => [`portcullis-ovn holds ${name}`, `${name} is up, pinned to []`]),
     ...onOvn.flatMap((name) => [
       `portcullis-ovn holds ${name}`,

@@ -5,7 +5,7 @@ import { type Database, openDatabase } from '@/lib/db/database';
 import { inTransaction } from '@/lib/db/transaction';
 import type { Change } from '@/lib/model/change';
 import type { Write } from '@/lib/model/context';
-import { queueForCompiling } from '@/lib/write/listeners/outbox';
+import { queueKeys } from '@/lib/write/listeners/outbox';
 
 import { type Postgres, startPostgres } from '../support/postgres';
 
@@ -36,8 +36,7 @@ describe("the outbox's follower", () => {
   });
 
   const changeNetwork = async (id: string) => {
-    const change = { kind: 'network', id, projectId: null, after: {} } as Change;
-    return inTransaction(database, (write) => queueForCompiling(write as Write, [change]));
+    return inTransaction(database, ({ db }) => queueKeys(db, [`network:${id}`]));
   };
 
   test('compiles a write once', async () => {

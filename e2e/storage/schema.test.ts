@@ -57,11 +57,12 @@ test('the migrations make the columns that the models declare', async () => {
   const models = blocks('model');
   const enums = Object.fromEntries(blocks('enum').map(({ name, sqlName }) => [name, sqlName]));
   const declared = models.flatMap(({ sqlName, lines }) =>
-    lines.flatMap(([column, type]) => {
+    lines.flatMap(([column, type, ...attributes]) => {
       const [, base, mark] = /^(\w+)(.*)$/.exec(type!)!;
       if (models.some(({ name }) => name === base)) return [];
       const suffix = { '': ' NOT NULL', '[]': '[] NOT NULL', '?': '' }[mark!];
-      return `${sqlName}.${column} ${SQL_TYPES[base!] ?? enums[base!]}${suffix}`;
+      const native = /@db\.(Uuid|Inet)/.exec(attributes.join())?.[1].toLowerCase();
+      return `${sqlName}.${column} ${native ?? SQL_TYPES[base!] ?? enums[base!]}${suffix}`;
     }),
   );
 

@@ -143,3 +143,29 @@ test("monitor mode never opens what the owner's ACLs keep shut, whatever the gro
     }),
   );
 });
+
+test("monitor mode is refused where its tracking would let replies past the owner's drops", async () => {
+  const { admin, lab, member } = stage;
+  const commands = 'ls-add stateless -- lsp-add stateless a -- lsp-add stateless b';
+  await lab.nbctl(
+    ...commands.split(' '),
+    '--',
+    'lsp-set-addresses',
+    'a',
+    '52:54:00:00:0a:01 10.10.0.1',
+  );
+  await lab.nbctl('acl-add', 'stateless', 'to-lport', '2000', 'outport == "b" && ip4', 'drop');
+  await eventually(async () => expect((await unmanaged(admin)).b?.acls).toHaveLength(1));
+  const { id: group } = await member.create('security_group', { stateful: false });
+  const body = { project_id: member.projectId, security_groups: [group], ports: [{ name: 'a' }] };
+  const { impact } = await admin.ok('POST', `${ADOPTIONS}?dry_run=true`, body);
+
+  expect(
+    outcome(await admin.call('POST', ADOPTIONS, { ...body, enforcement_mode: 'monitor' })),
+  ).toBe('409 Conflict');
+  const [{ id }] = (await admin.ok('POST', ADOPTIONS, { ...body, confirm: impact.token }))
+    .interfaces;
+  expect(outcome(await admin.tryUpdate('port', id, { enforcement_mode: 'monitor' }))).toBe(
+    '409 Conflict',
+  );
+});

@@ -1,8 +1,11 @@
+import { createSocket } from 'node:dgram';
+import { once } from 'node:events';
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
 
+import { parseTrafficLog } from '@/lib/cli/traffic-log-option';
 import { deleteRule } from '@/lib/resources/rules/change';
 import { DAY_MS, MINUTE_MS } from '@/lib/traffic/stored';
 
@@ -238,4 +241,78 @@ test('the command lists traffic by connection, group and rule, and diff says wha
     'Recorded traffic that it breaks:\n  app-1 to db-1 on TCP 5432, 7 connections',
   );
   await folder.remove();
+});
+
+test('under stateless groups, a replay and a proposal weigh the replies too', async () => {
+  const { id: stateless, security_group_rules } = await site.member.create('security_group', {
+    stateful: false,
+  });
+  for (const { id } of security_group_rules) await site.member.delete('security_group_rule', id);
+  await site.member.addRule(stateless, range(5432));
+  const db = await site.addPort('db-1', [stateless], { enforcement_mode: 'monitor' });
+  await site.report(db.id, [{ port: 5432 }]);
+
+  const { traffic } = await preview('PUT', `/v2.0/ports/${db.id}`, {
+    port: { enforcement_mode: 'enforce' },
+  });
+  expect(traffic.breaks).toMatchObject([{ port: 5432 }]);
+  const { rules } = await site.member.ok('GET', `/api/v1/security-groups/${stateless}/proposal`);
+  expect(texts(rules)).toEqual(['Allow TCP 1024-65535 to 192.0.2.1']);
+});
+
+test('noise never pushes older real traffic out of a replay or a proposal, and a replay says what it cannot know', async () => {
+  const db = await site.addPort('db-1', [groups.db], { enforcement_mode: 'monitor' });
+  await site.report(db.id, [{ remote: app.ip, port: 5432, at: Date.now() - DAY_MS }], { lost: 5 });
+  await server.runtime.db.$executeRaw`
+    INSERT INTO conversations SELECT gen_random_uuid(), ${site.member.projectId}, ${db.id}, 'single', 'ingress', 6,
+      inet '11.0.0.0' + n, 23, 23, 23, 'would_drop', false, 1, now(), now(), '{}' FROM generate_series(1, 21000) n`;
+
+  const { traffic } = await preview('PUT', `/v2.0/ports/${db.id}`, {
+    port: { enforcement_mode: 'enforce' },
+  });
+  expect(traffic).toMatchObject({ break_count: 1, is_partial: false });
+  expect(traffic.caveats.join(' ')).toMatch(/began just now.*was not recorded.*Multicast/);
+  expect(
+    (await site.member.ok('GET', `/api/v1/security-groups/${groups.db}/proposal`)).rules,
+  ).toHaveLength(1);
+});
+
+test('taking an address from an interface with live traffic is warned of, and adding one is not', async () => {
+  const db = await site.addPort('db-1', [groups.db], {
+    allowed_address_pairs: [{ ip_address: '10.0.0.200' }],
+  });
+  await site.report(db.id, [{ direction: 'egress' }]);
+  const warningsWith = async (...addresses: string[]) => {
+    const port = { allowed_address_pairs: addresses.map((ip_address) => ({ ip_address })) };
+    return (await server.admin.ok('PUT', `/v2.0/ports/${db.id}?dry_run=true`, { port })).impact
+      .warnings;
+  };
+  expect([await warningsWith(), await warningsWith('10.0.0.200', '10.0.0.201')]).toMatchObject([
+    [{ kind: 'breaks_traffic' }],
+    [],
+  ]);
+});
+
+test('a log can go to syslog', async () => {
+  const socket = createSocket('udp4').bind(0, '127.0.0.1');
+  await once(socket, 'listening');
+  const own = await startTestServer({
+    trafficLog: parseTrafficLog(`syslog://127.0.0.1:${socket.address().port}`),
+  });
+  const there = await addSite(own);
+  try {
+    const { id } = await there.addPort('db-1', []);
+    await own.admin.ok('POST', '/v2.0/log/logs', {
+      log: { resource_type: 'security_group', target_id: id },
+    });
+    const received = once(socket, 'message');
+    await there.report(id, [{ port: 22, isDropped: true }]);
+    expect(String((await received)[0])).toMatch(
+      /^<134>1 \S+ \S+ portcullis - traffic - \{.*"disposition":"Dropped".*\}$/,
+    );
+  } finally {
+    there.stop();
+    socket.close();
+    await own.stop();
+  }
 });

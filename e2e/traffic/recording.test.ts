@@ -12,7 +12,8 @@ import { call, connectionsIn, isWatched, lostIn, trafficOf, untilWatched } from 
 let stage: Stage;
 
 beforeAll(async () => {
-  stage = await startStage();
+  // It has no notifications, so a write that wakes nobody shows here.
+  stage = await startStage('embedded');
   await stage.startAgent('lab');
   await stage.startAgent('hv2');
 });

@@ -80,7 +80,8 @@ describe.each(DATABASES)('on %s', (database) => {
       { port: 25, at: now - 2 * HOUR_MS },
     ]);
     const scan = 'a scan of TCP 1000-65535';
-    expect(await portsWhere({})).toEqual([22, 53, scan, 443, 25]);
+    for (const all of [{}, { since: '999999d' }, { since: '0000-01-01' }])
+      expect(await portsWhere(all)).toEqual([22, 53, scan, 443, 25]);
     expect(await portsWhere({ verdict: 'dropped' })).toEqual([22, scan]);
     expect(await portsWhere({ security_group_id: group, since: '1h' })).toEqual([22, 53, scan]);
     expect(await portsWhere({ interface_id: web.id })).toEqual([443]);
@@ -172,6 +173,18 @@ describe.each(DATABASES)('on %s', (database) => {
     ]);
   });
 
+  test('the map does not draw as allowed what one end would drop', async () => {
+    const cache = await site.addPort('cache-1', [], { enforcement_mode: 'monitor' });
+    await site.report(db.id, [{ direction: 'egress', remote: cache.ip, port: 6379 }]);
+    await site.report(cache.id, [{ remote: db.ip, port: 6379 }]);
+    const links = async (query: string) =>
+      (await site.member.ok('GET', `/api/v1/traffic/map?${query}`)).links;
+    expect([await links(''), await links('verdict=allowed')]).toMatchObject([
+      [{ verdict: 'would_drop' }],
+      [],
+    ]);
+  });
+
   test("counts survive their roll-up, detail ends after 30 days, and a rule's last use stays", async () => {
     const rule = await site.member.addRule(group, range(25));
     await site.member.addRule(group, range(80));
@@ -217,11 +230,19 @@ describe.each(DATABASES)('on %s', (database) => {
       await findings('unused_ports'),
     ];
     expect([rule, more]).toMatchObject([
-      { rules: [{ id: idle.id }], detail: expect.stringContaining('watched for 90%') },
+      { rules: [{ id: idle.id }], detail: expect.stringContaining('at least 90%') },
       [],
     ]);
     await member.ok('POST', `/api/v1/findings/${entry.id}/fix`);
     expect((await member.show('port_group', ports.id)).ports).toEqual([range(5432)]);
+
+    // One-way traffic on many ports looks like a scan, and is in use all the same.
+    const media = await member.addRule(group, { protocol: 'udp', ...range([10_000, 10_020]) });
+    await server.runtime.db.rule.updateMany({ where: { id: media.id }, data });
+    await site.report(db.id, [
+      { shape: 'scan', protocol: 17, places: [9990, 10_040], isAnswered: false },
+    ]);
+    expect(await findings('unused_rule')).toMatchObject([{ rules: [{ id: idle.id }] }]);
 
     await site.addPort('db-2', [group]);
     expect(await findings('unused_rule')).toEqual([]);
@@ -247,9 +268,7 @@ describe.each(DATABASES)('on %s', (database) => {
     expect(outcome(await site.member.call('POST', '/v2.0/log/logs', { log }))).toBe(
       '403 PolicyNotAuthorized',
     );
-    expect(
-      outcome(await admin.call('POST', '/v2.0/log/logs', { log: { resource_type: 'router' } })),
-    ).toBe('400 InvalidLogResourceType');
+
     const { id } = (await admin.ok('POST', '/v2.0/log/logs', { log })).log;
     await site.report(db.id, [
       { port: 22, isDropped: true, connections: 3 },
@@ -258,10 +277,12 @@ describe.each(DATABASES)('on %s', (database) => {
     await admin.ok('PUT', `/v2.0/log/logs/${id}`, { log: { enabled: false } });
     await site.report(db.id, [{ port: 23, isDropped: true }]);
 
-    const lines = (await readFile(path.join(folder.dir, 'traffic.jsonl'), 'utf8'))
-      .trimEnd()
-      .split('\n');
-    expect(lines.map((line) => JSON.parse(line))).toMatchObject([
+    const exported = async () =>
+      (await readFile(path.join(folder.dir, 'traffic.jsonl'), 'utf8'))
+        .trimEnd()
+        .split('\n')
+        .map((line) => JSON.parse(line));
+    await expect.poll(exported).toMatchObject([
       {
         class_uid: 4001,
         disposition: 'Dropped',

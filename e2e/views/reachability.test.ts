@@ -53,7 +53,7 @@ describe('reachability', () => {
     const { parties, cells } = await get();
     expect(parties.map((party: Json) => `${party.name} ${party.member_count}`)).toEqual([
       'Internet 0',
-      'Port security off 1',
+      'Port security off, or monitor mode 1',
       'db 1',
       'locked 1',
       'web 2',

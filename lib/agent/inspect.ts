@@ -52,9 +52,9 @@ export async function tracePacket(
     throw new Error(`${object.name} has no TAP to trace. ${reason ?? ''}`.trim());
   if (state === 'open')
     throw new Error(`${object.name} has no flows to trace: it is not filtered.`);
-  const seat = { id: object.id, ofport };
-  const output = await tools.trace(printTrace(seat, policy, packet));
-  const { isAllowed, rule } = readTrace(output, seat, packet.direction);
+  const attachment = { id: object.id, ofport };
+  const output = await tools.trace(printTrace(attachment, policy, packet));
+  const { isAllowed, rule } = readTrace(output, attachment, packet.direction);
   return {
     verdict: isAllowed ? 'allow' : 'drop',
     rule: rule ? { ...rule, id: policy?.acl[rule.direction][rule.index]?.id ?? null } : null,

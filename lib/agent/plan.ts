@@ -152,11 +152,11 @@ class Planner {
     const { policy } = guard;
     const inputs = [ofport, ...this.listeners.map(formatListener)].join(' ');
     if (compiled.get(object)?.inputs !== inputs) {
-      const seat = { id, ofport };
+      const attachment = { id, ofport };
       try {
-        const access = listenerAccess(seat, this.listeners, { isTracked: !policy.untracked });
+        const access = listenerAccess(attachment, this.listeners, { isTracked: !policy.untracked });
         const turned = object.watch?.isAdopted ? turnedFlows(id, policy) : [];
-        const flows = flowSet(id, [...guardFlows(seat, policy), ...access, ...turned]);
+        const flows = flowSet(id, [...guardFlows(attachment, policy), ...access, ...turned]);
         compiled.set(object, { inputs, flows });
       } catch (error) {
         return shut('failed', `Its flows cannot be compiled: ${(error as Error).message}`);

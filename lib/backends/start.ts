@@ -45,7 +45,14 @@ export async function startEnforcement(
     else look();
   };
   const notify = (): void => whenCompared(() => listeners.notify());
-  const parts: BackendParts = { database, follower, installationId, log, notify };
+  const parts: BackendParts = {
+    database,
+    follower,
+    installationId,
+    log,
+    notify,
+    onWritten: (generation) => wake(generation),
+  };
 
   const director = new Director(parts);
   const ovn = settings

@@ -103,6 +103,8 @@ export interface BackendParts {
   readonly log: Logger;
   /** Says that some status may have changed. */
   notify(): void;
+  /** For a backend that queues keys itself. Only PostgreSQL would tell the others of it. */
+  onWritten(generation: number): void;
 }
 
 export interface OvnBackend extends Pick<

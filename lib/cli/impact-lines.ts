@@ -1,4 +1,3 @@
-import { replayCaveats } from '@/lib/formats/traffic-wording';
 import type { Impact, ImpactCase } from '@/lib/model/schemas/impact';
 import type { Replay } from '@/lib/model/schemas/traffic';
 import { harmless } from './client';
@@ -38,7 +37,7 @@ function replayLines(traffic: Replay): string[] {
       traffic.lets_through,
       traffic.let_through_count,
     ),
-    ...replayCaveats(traffic),
+    ...traffic.caveats,
   ];
 }
 

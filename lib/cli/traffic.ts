@@ -157,7 +157,7 @@ async function printUse(
     rule.alone,
     rule.last_used ? ageOf(rule.last_used) : 'not seen',
   ]);
-  const watched = `Its members were watched for ${Math.floor(use.watched * 100)}% of the last 30 days.`;
+  const watched = `Each member was watched for at least ${Math.floor(use.watched * 100)}% of the last 30 days.`;
   print(
     output,
     use,

@@ -75,7 +75,7 @@ async function checkChassis(client: SouthboundClient, patienceMs: number): Promi
     return names.filter((name) => !current.some((report) => report.name === name));
   };
   if (await comesTrue(patienceMs, () => lagging().length === 0)) {
-    return ok('chassis', `Level with ovn-northd: ${names.length} of ${names.length}.`);
+    return ok('chassis', `Every change is installed on ${names.length} of ${names.length}.`);
   }
   return fault(
     'chassis',

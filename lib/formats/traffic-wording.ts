@@ -41,24 +41,6 @@ export function describeConversation(row: Worded, now: number): string {
   return `${from} to ${to} on ${row.service}${place}, ${count}, last ${age === 'just now' ? 'seen just now' : age}`;
 }
 
-/** Why a change may break more than its replay found. */
-export function replayCaveats({
-  is_partial,
-  unwatched,
-}: {
-  is_partial: boolean;
-  unwatched: number;
-}): string[] {
-  const which =
-    unwatched === 1 ? '1 interface is' : `${unwatched.toLocaleString('en')} interfaces are`;
-  return [
-    ...(is_partial ? ['There is too much recorded traffic to try it all, so more may break.'] : []),
-    ...(unwatched > 0
-      ? [`${which} not being watched, so what this breaks there is not known.`]
-      : []),
-  ];
-}
-
 export function describeGap(gap: {
   kind: string;
   missing?: string;

@@ -27,6 +27,8 @@ export interface ForeignPort {
   surroundings(): Surroundings | undefined;
   /** What filtering it may open or break, beyond what its own first packets show. */
   hazards(): readonly string[];
+  /** On OVN: connection tracking, which its switch lacks, would let replies past the owner's drops. */
+  opensByTracking?(): boolean;
 }
 
 /** How an adopted interface's port stands now. */

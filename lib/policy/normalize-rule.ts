@@ -72,19 +72,20 @@ export function normalizeRule(draft: RuleDraft): Normalized {
   }
 }
 
-/** Equal for two rules that Neutron calls duplicates: `6` is `tcp`, and `/0` is no prefix. */
+/** Equal for two rules that Neutron calls duplicates: `6` is `tcp`, and `/0` is no prefix. It is stored, so the order is fixed. */
 export function fingerprintOf(fields: RuleFields): string {
-  return [
-    fields.direction,
-    fields.ethertype,
-    fields.protocol === null ? null : protocolNumber(fields.protocol),
-    fields.port_range_min,
-    fields.port_range_max,
-    fields.port_group_id,
-    fields.remote_ip_prefix?.endsWith('/0') ? null : fields.remote_ip_prefix,
-    fields.remote_group_id,
-    fields.remote_address_group_id,
-  ].join('|');
+  const parts: Record<keyof RuleFields, unknown> = {
+    direction: fields.direction,
+    ethertype: fields.ethertype,
+    protocol: fields.protocol === null ? null : protocolNumber(fields.protocol),
+    port_range_min: fields.port_range_min,
+    port_range_max: fields.port_range_max,
+    port_group_id: fields.port_group_id,
+    remote_ip_prefix: fields.remote_ip_prefix?.endsWith('/0') ? null : fields.remote_ip_prefix,
+    remote_group_id: fields.remote_group_id,
+    remote_address_group_id: fields.remote_address_group_id,
+  };
+  return Object.values(parts).join('|');
 }
 
 function readEthertype(given: string | null = 'IPv4'): Ethertype {

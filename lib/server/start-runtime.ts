@@ -9,11 +9,10 @@ import type { Runtime } from '@/lib/runtime';
 import { createMetrics } from '@/lib/runtime/metrics';
 import { ReadinessCheck } from '@/lib/runtime/readiness';
 import { StatusWatch } from '@/lib/runtime/status-watch';
-import { trafficExporter } from '@/lib/traffic/exporter';
+import { TrafficExporter } from '@/lib/traffic/exporter';
 import { TrafficRecorder } from '@/lib/traffic/recorder';
 import { createStore } from '@/lib/write/store';
 import { inFairTurns } from '@/lib/write/turns';
-
 import { AnalysisPool } from './analyses/pool';
 import { ExpiryTimer, removeDueRules } from './expiry-timer';
 import { JobRunner } from './jobs/runner';
@@ -80,8 +79,10 @@ export async function startRuntime(settings: Settings): Promise<StartedRuntime> 
       activityDays: settings.activityDays ?? 0,
       stampToken: () => enforcement.readings().ovn.stampToken,
     });
-    const exporter = trafficExporter(database.client, settings.trafficLog, log);
-    const recorder = new TrafficRecorder(database, enforcement.watching, exporter);
+    const exporter = new TrafficExporter(database.client, settings.trafficLog, log);
+    const recorder = new TrafficRecorder(database, enforcement.watching, (records) =>
+      exporter.take(records),
+    );
     const oidcChecker = new OidcChecker({ ...store, db: database.client, log }, settings.oidc);
     void oidcChecker.run();
     return {
@@ -101,6 +102,7 @@ export async function startRuntime(settings: Settings): Promise<StartedRuntime> 
         await analyses.close();
         await oidcChecker.close();
         await recorder.close();
+        await exporter.close();
         await pruner.close();
         await expiry.close();
         await stopWithdrawals();

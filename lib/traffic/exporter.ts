@@ -2,46 +2,74 @@ import { createSocket } from 'node:dgram';
 import { appendFile } from 'node:fs/promises';
 import { isIPv6 } from 'node:net';
 import { hostname } from 'node:os';
-
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Logger } from 'pino';
-
 import type { Db, Prisma } from '@/lib/db/database';
 import { toOcsf } from '@/lib/formats/ocsf';
+import { Pace } from '@/lib/model/pace';
 import type { TrafficDestination } from '@/lib/model/settings';
-
 import type { Judged } from './attribute';
+
+import pLimit from 'p-limit';
 
 /** Facility local0, severity informational. */
 const SYSLOG_PRIORITY = 134;
 
-/** Gives the function that exports the records which Neutron's logs select. By default they go to the server's log. */
-export function trafficExporter(
-  db: Db,
-  destination: TrafficDestination | undefined,
-  log: Logger,
-): (records: readonly Judged[]) => Promise<void> {
-  let failed = 0;
-  return async (records) => {
-    let events: object[] = [];
-    try {
-      const logs = await db.trafficLog.findMany({ where: { enabled: true } });
-      events = records.flatMap((record) => {
-        const ids = logs.flatMap((each) => (selects(each, record) ? each.id : []));
-        return ids.length > 0 ? toOcsf(record, ids) : [];
-      });
-      if (events.length === 0) return;
-      if (!destination) for (const ocsf of events) log.info({ ocsf }, 'Traffic');
-      else if ('file' in destination)
-        await appendFile(destination.file, linesOf(events).join(''), { mode: 0o640 });
-      else await sendToSyslog(destination, linesOf(events));
-      if (failed > 0)
-        log.warn({ records: failed }, 'Traffic is exported again; these records were not');
-      failed = 0;
-    } catch (err) {
-      if (failed === 0) log.error({ err }, 'Could not export traffic');
-      failed += events.length;
-    }
-  };
+/** About 100 MB. */
+const MOST_WAITING = 100_000;
+const CLOSING_MS = 2000;
+
+/** Exports the records that Neutron's logs select, by default to the server's log. A slow store never holds up recording. */
+export class TrafficExporter {
+  private readonly inTurn = pLimit(1);
+  private waiting = 0;
+  private failed = 0;
+
+  constructor(
+    private readonly db: Db,
+    private readonly destination: TrafficDestination | undefined,
+    private readonly log: Logger,
+  ) {}
+
+  async take(records: readonly Judged[]): Promise<void> {
+    const logs = await this.db.trafficLog
+      .findMany({ where: { enabled: true } })
+      .catch((err) => this.fail(err, records.length));
+    if (!logs?.length) return;
+    const events: object[] = [];
+    await new Pace().each(records, (record) => {
+      const ids = logs.flatMap((each) => (selects(each, record) ? each.id : []));
+      if (ids.length > 0) events.push(toOcsf(record, ids));
+    });
+    if (events.length === 0) return;
+    if (this.waiting > MOST_WAITING)
+      return this.fail(new Error('The destination is too slow.'), events.length);
+
+    this.waiting += events.length;
+    void this.inTurn(() => this.send(events))
+      .catch((err) => this.fail(err, events.length))
+      .finally(() => (this.waiting -= events.length));
+  }
+
+  async close(): Promise<void> {
+    await Promise.race([this.inTurn(() => {}), delay(CLOSING_MS, null, { ref: false })]);
+  }
+
+  private async send(events: readonly object[]): Promise<void> {
+    const { destination, log } = this;
+    if (!destination) for (const ocsf of events) log.info({ ocsf }, 'Traffic');
+    else if ('file' in destination)
+      await appendFile(destination.file, linesOf(events).join(''), { mode: 0o640 });
+    else await sendToSyslog(destination, linesOf(events));
+    if (this.failed > 0)
+      log.warn({ records: this.failed }, 'Traffic is exported again; these records were not');
+    this.failed = 0;
+  }
+
+  private fail(err: unknown, records: number): undefined {
+    if (this.failed === 0) this.log.error({ err }, 'Could not export traffic');
+    this.failed += records;
+  }
 }
 
 function selects(

@@ -7,9 +7,9 @@ import { isPrivate } from '@/lib/policy/prefix';
 import { remembered } from '@/lib/policy/remembered';
 import { sumOf } from '@/lib/policy/sum-of';
 import { describeService, type TrafficVerdict } from '@/lib/policy/traffic/conversation';
-import { type End, loadEnds } from './peers';
+import { type Ends, type End, loadEnds } from './peers';
 import { countedSince, loadConversations, type TrafficFilters } from './read';
-import { toConversation } from './stored';
+import { type ConversationRow, toConversation } from './stored';
 
 type Link = TrafficMap['links'][number];
 type Talker = Link['from'];
@@ -32,12 +32,10 @@ export async function mapTraffic(read: Read, filters: TrafficFilters): Promise<T
   ];
   const talkerOf = await loadTalkers(read, known);
 
+  const isOverruled = overruledAmong(rows, ends);
   const seen = rows.flatMap((row) => {
     const [own, peer] = [ends.own(row), ends.peer(row)];
-    // The receiver may have dropped it, and tells its fate itself.
-    const isLeftToPeer =
-      peer && row.direction === 'egress' && row.verdict === 'allowed' && !row.is_answered;
-    if (!own || isLeftToPeer) return [];
+    if (!own || isOverruled(row)) return [];
     const conversation = toConversation(row);
     const far = peer
       ? talkerOf(peer)
@@ -76,6 +74,34 @@ export async function mapTraffic(read: Read, filters: TrafficFilters): Promise<T
   return {
     links: links.sort((a, b) => b.connections - a.connections),
     is_partial: found.length > rows.length,
+  };
+}
+
+/** A connection that one end allows is not drawn as allowed where the other end stops it, or would. */
+function overruledAmong(
+  rows: readonly ConversationRow[],
+  ends: Ends,
+): (row: ConversationRow) => boolean {
+  const keyOf = (row: ConversationRow, at?: string, peer?: string): string =>
+    [at, peer, row.protocol, row.place].join();
+  const doubted = new Set(
+    rows.flatMap((row) =>
+      row.verdict === 'would_drop'
+        ? row.direction + keyOf(row, row.interface_id, ends.peer(row)?.id)
+        : [],
+    ),
+  );
+  return (row) => {
+    const peer = ends.peer(row);
+    if (!peer || row.verdict !== 'allowed') return false;
+    if (row.direction === 'ingress')
+      return doubted.has('egress' + keyOf(row, peer.id, row.interface_id));
+    // The receiver's own record tells what became of it.
+    return (
+      !row.is_answered ||
+      peer.enforcement_mode === 'monitor' ||
+      doubted.has('ingress' + keyOf(row, peer.id, row.interface_id))
+    );
   };
 }
 

@@ -11,6 +11,7 @@ export interface End {
   name: string;
   project_id: string;
   network_id: string;
+  enforcement_mode: string;
   group_ids: string[];
 }
 
@@ -33,7 +34,7 @@ export async function loadEnds(
   if (rows.length === 0) return { own: () => undefined, peer: () => undefined };
   const ends = kysely(db)
     .selectFrom('interfaces')
-    .select(['interfaces.id', 'name', 'project_id', 'network_id'])
+    .select(['interfaces.id', 'name', 'project_id', 'network_id', 'enforcement_mode'])
     .select((eb) =>
       arrayOf(
         eb

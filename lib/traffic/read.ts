@@ -10,7 +10,8 @@ import { listGaps } from './gaps';
 import { presentConversations } from './present';
 import { type ConversationRow, HOUR_MS, keptSince, MINUTE_MS, startOf } from './stored';
 
-export type TrafficFilters = Omit<TrafficQuery, 'limit'>;
+export type TrafficFilters = Omit<TrafficQuery, 'limit'> &
+  Partial<Pick<ConversationRow, 'project_id' | 'shape' | 'is_answered'>>;
 
 export interface TrafficPage {
   rows: ShownConversation[];
@@ -43,7 +44,8 @@ export async function loadConversations(
   await requireScope(read, filters);
   const { interface_id, security_group_id, verdict, direction, protocol, port, remote_ip, cursor } =
     filters;
-  const { project_id } = ownedBy(read.actor);
+  const { shape, is_answered } = filters;
+  const project_id = ownedBy(read.actor).project_id ?? filters.project_id;
   let query = kysely(read.db)
     .selectFrom('conversations')
     .selectAll()
@@ -56,7 +58,9 @@ export async function loadConversations(
       ),
     )
     .where('last_seen', '>=', filters.since ?? keptSince())
-    .where((eb) => eb.and({ project_id, interface_id, verdict, direction, protocol }))
+    .where((eb) =>
+      eb.and({ project_id, interface_id, verdict, direction, protocol, shape, is_answered }),
+    )
     .orderBy('last_seen', 'desc')
     .orderBy('id', 'desc');
   if (security_group_id) {

@@ -1,7 +1,7 @@
 import type { Db } from '@/lib/db/database';
 import { kysely, rowsOf } from '@/lib/db/query';
+import { TCP } from '@/lib/policy/protocol';
 import type { Rule } from '@/lib/policy/rule';
-
 import { sumOf } from '@/lib/policy/sum-of';
 import type { Judged } from './attribute';
 import { greatest, lastOf, mergedBy } from './store-records';
@@ -16,9 +16,9 @@ interface Use {
 /** Credits each rule, and each port of a port group, with what it admitted. */
 export async function storeUse(db: Db, records: readonly Judged[]): Promise<void> {
   const uses = records.flatMap((record): Use[] => {
-    const { rules, partly, connections, last, shape } = record;
+    const { rules, partly, connections, last } = record;
     // Of a record that stands for many, a rule may have admitted none. It must not pass for unused.
-    const doubtful = shape === 'scan' ? [] : partly;
+    const doubtful = isTcpScan(record) ? [] : partly;
     return [
       ...rules.map((rule) => ({ rule, record, connections, last })),
       ...doubtful.map((rule) => ({ rule, record, connections: 0, last })),
@@ -27,6 +27,11 @@ export async function storeUse(db: Db, records: readonly Judged[]): Promise<void
   if (uses.length === 0) return;
   await storeRuleUse(db, uses);
   await storePortUse(db, uses);
+}
+
+/** What looks like a scan in another protocol may be one-way traffic on many ports. */
+function isTcpScan({ shape, protocol }: Judged): boolean {
+  return shape === 'scan' && protocol === TCP;
 }
 
 async function storeRuleUse(db: Db, uses: readonly Use[]): Promise<void> {
@@ -56,8 +61,9 @@ async function storeRuleUse(db: Db, uses: readonly Use[]): Promise<void> {
 }
 
 async function storePortUse(db: Db, uses: readonly Use[]): Promise<void> {
-  const onPorts = uses.flatMap(({ rule: { selector }, record: { shape, places }, last }) => {
-    if (selector.kind !== 'ports' || !selector.portGroupId || shape === 'scan') return [];
+  const onPorts = uses.flatMap(({ rule: { selector }, record, last }) => {
+    const { places } = record;
+    if (selector.kind !== 'ports' || !selector.portGroupId || isTcpScan(record)) return [];
     // Port 0 is where the datapath does not know the port.
     const [first_port, last_port] = places[1] === 0 ? [0, 65_535] : places;
     return { port_group_id: selector.portGroupId, first_port, last_port, last };

@@ -6,7 +6,6 @@ import type { UsedServices } from '@/lib/policy/coverage/types';
 import type { Watchfulness } from '@/lib/policy/findings/types';
 import { groupBy } from '@/lib/policy/group-by';
 import { intersectEdges } from '@/lib/policy/sets/edges';
-import { sumOf } from '@/lib/policy/sum-of';
 import { lengthOf, timeSeeing } from '@/lib/policy/traffic/watched-time';
 import { loadPeriods } from './gaps';
 import { keptSince } from './stored';
@@ -84,7 +83,7 @@ export async function loadWatchfulness(
   const members = await kysely(db)
     .selectFrom('memberships')
     .innerJoin('interfaces', 'interfaces.id', 'interface_id')
-    .select(['security_group_id', 'interface_id'])
+    .select(['security_group_id', 'interface_id', 'created_at'])
     .where('security_group_id', '=', anyOf(groupIds))
     .where((eb) => eb.and(ownedBy(actor)))
     .execute();
@@ -99,16 +98,27 @@ export async function loadWatchfulness(
     .execute();
   const hasLost = new Set(lossy.map((row) => row.interface_id));
 
-  const kept = [since.getTime(), now];
-  const shareOf = (id: string): number =>
-    lengthOf(intersectEdges(kept, timeSeeing(periods.get(id) ?? [], 'allowed'))) / lengthOf(kept);
+  const shareSince = (start: Date, id: string): number => {
+    const whole = [Math.min(Math.max(start.getTime(), since.getTime()), now - 1), now];
+    return (
+      lengthOf(intersectEdges(whole, timeSeeing(periods.get(id) ?? [], 'allowed'))) /
+      lengthOf(whole)
+    );
+  };
+  // A younger member is held to its own lifetime, and some member to the whole time.
+  const shareOf = (own: typeof members): number =>
+    own.reduce(
+      (least, { created_at, interface_id }) =>
+        Math.min(least, shareSince(created_at, interface_id)),
+      own.reduce((most, { interface_id }) => Math.max(most, shareSince(since, interface_id)), 0),
+    );
   return new Map(
     Array.from(
       groupBy(members, (member) => member.security_group_id),
       ([groupId, own]) => [
         groupId,
         {
-          share: sumOf(own, (member) => shareOf(member.interface_id)) / own.length,
+          share: shareOf(own),
           hasLosses: own.some((member) => hasLost.has(member.interface_id)),
         },
       ],

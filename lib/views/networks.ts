@@ -43,6 +43,7 @@ export interface AttachedInterface {
   name: string;
   addresses: string[];
   port_security_enabled: boolean;
+  enforcement_mode: string;
   groups: { id: string; name: string }[];
 }
 
@@ -112,13 +113,16 @@ async function interfacesOn(
         },
       },
     });
-    return rows.map(({ id, name, port_security_enabled, fixed_ips, memberships }) => ({
-      id,
-      name,
-      port_security_enabled,
-      addresses: fixed_ips.map(({ ip_address }) => ip_address),
-      groups: memberships.map(({ security_group }) => security_group),
-    }));
+    return rows.map(
+      ({ id, name, port_security_enabled, enforcement_mode, fixed_ips, memberships }) => ({
+        id,
+        name,
+        port_security_enabled,
+        enforcement_mode,
+        addresses: fixed_ips.map(({ ip_address }) => ip_address),
+        groups: memberships.map(({ security_group }) => security_group),
+      }),
+    );
   });
 }
 

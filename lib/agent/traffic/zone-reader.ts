@@ -78,7 +78,10 @@ export class ZoneReader {
       isTurned ||=
         connection.isTurned ?? (state === undefined && this.isBackwards(connection, line));
       if (isTurned && this.needsTurning(connection, line)) this.toTurn.push(connection);
-      const isNew = state === undefined && this.isComplete;
+      const isNew =
+        state === undefined &&
+        this.isComplete &&
+        (isTurned || !this.mayBeEitherWay(connection, line));
       if (isNews) this.record(connection, { isTurned, isAnswered, isNew });
     }
     // Until the next refresh, an entry keeps the expiry by which its having moved is known.
@@ -104,9 +107,14 @@ export class ZoneReader {
   private isBackwards({ protocol, ports: [from, to] }: Connection, line: string): boolean {
     const mayBeOlder = this.port.isAdopted || this.port.isMonitored;
     if (!mayBeOlder || from >= FIRST_CLIENT_PORT || to < FIRST_CLIENT_PORT) return false;
-    if (protocol === TCP)
-      return line.includes('BE_LIBERAL') && !/WINDOW_SCALE|SACK_PERM/.test(line);
+    if (protocol === TCP) return lacksHandshake(line);
     return protocol === UDP && this.now - (this.monitoredFrom ?? 0) < UDP_PICKUP_MS;
+  }
+
+  /** An older connection whose ports do not tell its client from its server is not counted as begun. */
+  private mayBeEitherWay({ protocol, ports: [from, to] }: Connection, line: string): boolean {
+    const isAlike = from < FIRST_CLIENT_PORT === to < FIRST_CLIENT_PORT;
+    return this.port.isMonitored && protocol === TCP && isAlike && lacksHandshake(line);
   }
 
   private needsTurning({ isTurned }: Connection, line: string): boolean {
@@ -131,6 +139,10 @@ export class ZoneReader {
     const sighting = { direction, protocol, remote, place, isDropped: false, isAnswered, isNew };
     this.recorder.record(this.port, sighting, this.readAt ?? 0, !isTurned && !other);
   }
+}
+
+function lacksHandshake(line: string): boolean {
+  return line.includes('BE_LIBERAL') && !/WINDOW_SCALE|SACK_PERM/.test(line);
 }
 
 /** The kernel says so outright. The userspace datapath shows it in TCP's state, and otherwise in the timeout. */

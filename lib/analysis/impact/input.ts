@@ -7,9 +7,9 @@ import { loadNamedObjects, type NamedObject, namesKnownTo } from '@/lib/model/na
 import type { FullImpact } from '@/lib/model/schemas/impact';
 import type { Names } from '@/lib/policy/describe-rule';
 import type { Filter } from '@/lib/policy/filter';
-
 import { type Cohort, groupsOf, type Setup, type TouchedGroup } from './cohorts';
 import { loadCohorts } from './load-cohorts';
+import { losesAddress } from './moved-addresses';
 import { loadStates, type PolicyState, type States } from './states';
 
 /** All that a write's impact is computed from. It spans projects: keep it on the server. */
@@ -20,6 +20,8 @@ export interface ImpactInput {
   emptied: FullImpact['emptied'];
   /** A new interface's address may be a different one when the previewed write is saved. */
   addsInterface: boolean;
+  /** The interfaces that stay, and may no longer use one of their addresses. */
+  losingAddresses: string[];
   objects: Map<string, NamedObject>;
   outranked: Outranked;
   /** Of the adoptions among the changes. */
@@ -49,6 +51,9 @@ export async function loadImpactInput(
     addsInterface:
       netChanges(changes, 'interface').some(({ before }) => !before) &&
       !changes.some(({ kind }) => kind === 'adoption'),
+    losingAddresses: netChanges(changes, 'interface').flatMap((change) =>
+      losesAddress(change) ? change.id : [],
+    ),
     objects: await loadNames(db, changes, [...ids, ...namedByRules]),
     outranked,
     hazards: [...new Set(changes.flatMap(({ handover }) => handover?.hazards ?? []))],

@@ -18,6 +18,9 @@ import {
 } from './cohorts';
 import { loadInterfaceNotes } from './interface-notes';
 
+const ONCE_ENFORCED =
+  'Its members are in monitor mode, and get this once they enforce their groups';
+
 interface Plugged {
   id: string;
   name: string;
@@ -71,6 +74,10 @@ export async function loadCohorts(
       interfaces: [],
     }));
 
+  const monitored = await thoseMonitored(
+    db,
+    empty.flatMap((row) => row.group_ids),
+  );
   const movedCohorts = groupBy(moved, ({ projectId, before, after, notes, ownersRules }) =>
     JSON.stringify([projectId, before, after, notes, ownersRules?.key]),
   );
@@ -95,6 +102,7 @@ export async function loadCohorts(
         count,
         interfaces: row.interfaces,
         members: count > 0 ? { combination: row.id } : undefined,
+        notes: count === 0 && monitored.has(row.group_ids.join()) ? [ONCE_ENFORCED] : undefined,
       };
     }),
   ];
@@ -158,6 +166,22 @@ export async function loadMoved(db: Db, changes: readonly Change[]): Promise<Mov
     };
     return { id, name: port.name, projectId: port.project_id, ...setups };
   });
+}
+
+/** The groups that have a member of their own project in monitor mode. */
+async function thoseMonitored(db: Db, groupIds: string[]): Promise<Set<string>> {
+  if (groupIds.length === 0) return new Set();
+  const rows = await kysely(db)
+    .selectFrom('memberships')
+    .innerJoin('interfaces', 'interfaces.id', 'interface_id')
+    .innerJoin('securitygroups', 'securitygroups.id', 'security_group_id')
+    .select('security_group_id')
+    .distinct()
+    .where('security_group_id', '=', anyOf(groupIds))
+    .where('enforcement_mode', '=', 'monitor')
+    .whereRef('interfaces.project_id', '=', 'securitygroups.project_id')
+    .execute();
+  return new Set(rows.map((row) => row.security_group_id));
 }
 
 function setupOf(

@@ -1,6 +1,9 @@
 import { type Change, netChanges, statesOf } from '@/lib/model/change';
 import type { Transition } from '@/lib/model/kinds/descriptor';
 import type { Interface } from '@/lib/model/schemas/interfaces';
+import { storedPrefix } from '@/lib/policy/prefix';
+import { addressSet } from '@/lib/policy/sets/address-set';
+import { holdsAll } from '@/lib/policy/sets/edges';
 
 /** The groups that may have gained or lost an address by this change. */
 export function groupsWithOtherAddresses(change: Transition<Interface>): string[] {
@@ -19,4 +22,10 @@ export function changedRemotes(changes: readonly Change[]): Set<string> {
 
 export function addressesOf(port: Interface): string[] {
   return [...port.fixed_ips, ...port.allowed_address_pairs].map((each) => each.ip_address);
+}
+
+export function losesAddress({ before, after }: Transition<Interface>): boolean {
+  if (!before || !after?.port_security_enabled) return false;
+  const [had, has] = [before, after].map((port) => addressSet(addressesOf(port).map(storedPrefix)));
+  return before.mac_address !== after.mac_address || !holdsAll(has ?? [], had ?? []);
 }

@@ -25,7 +25,6 @@ import { type ConversationRow, toConversation } from '@/lib/traffic/stored';
 
 export interface RecordedNeed extends Need {
   interfaceId: string;
-  connections: number;
   text: string;
 }
 
@@ -39,7 +38,7 @@ export interface ProposalSource extends ProposalInput<RecordedNeed> {
   isPartial: boolean;
 }
 
-const MOST = { read: 20_000, needs: 5000 };
+const MOST = { read: 20_000, needs: 5000, noise: 1000 };
 
 /** What the group's members in its own project sent and received in monitor mode, and no rule admits now. */
 export async function loadProposalSource(
@@ -56,19 +55,30 @@ export async function loadProposalSource(
   if (!group) notFound('Security group', groupId);
   const { id, project_id } = group;
 
-  const found = await loadConversations(
+  const filters = { security_group_id: id, project_id, since };
+  // Under a stateless group, what a rule allows may still lack the rule for its replies.
+  const verdict = group.stateful ? 'would_drop' : undefined;
+  const answered = await loadConversations(
     read,
-    { security_group_id: id, verdict: 'would_drop', since },
+    { ...filters, verdict, is_answered: true },
     MOST.read,
   );
-  const lacking = await withoutAdmitted(
-    read,
-    found.filter((row) => row.project_id === project_id),
-  );
-  // What can be proposed comes first, so that noise never takes its place.
-  const rows = lacking
-    .toSorted((a, b) => Number(b.is_answered) - Number(a.is_answered))
-    .slice(0, MOST.needs);
+  const lacking = await withoutAdmitted(read, answered);
+  // Apart, so that noise never takes the place of what can be proposed.
+  const noise = [
+    ...(await loadConversations(read, { ...filters, shape: 'scan' }, MOST.noise)),
+    ...(await withoutAdmitted(
+      read,
+      await loadConversations(
+        read,
+        { ...filters, verdict: 'would_drop', is_answered: false },
+        MOST.noise,
+      ),
+    )),
+  ];
+  const rows = [
+    ...new Map([...lacking.slice(0, MOST.needs), ...noise].map((row) => [row.id, row])).values(),
+  ];
   const shown = await presentConversations(read, rows);
 
   const policy = await loadPolicy(read, { security_group_id: id });
@@ -108,7 +118,7 @@ export async function loadProposalSource(
       name,
       ports: managed_by || shares.length > 0 ? undefined : portSet(ranges.map(toRange)),
     })),
-    isPartial: found.length === MOST.read || lacking.length > rows.length,
+    isPartial: answered.length === MOST.read || lacking.length > MOST.needs,
   };
 }
 
@@ -119,7 +129,9 @@ async function withoutAdmitted(
 ): Promise<ConversationRow[]> {
   const ends = await loadEnds(read, rows);
   const groupIds = [...new Set(rows.flatMap((row) => ends.own(row)?.group_ids ?? []))];
-  const { rules, addresses } = await loadPolicy(read, { security_group_id: { in: groupIds } });
+  const { rules, addresses, statelessGroups } = await loadPolicy(read, {
+    security_group_id: { in: groupIds },
+  });
   const byGroup = groupBy(rules, ({ groupId }) => groupId);
 
   const lacking: ConversationRow[] = [];
@@ -127,10 +139,12 @@ async function withoutAdmitted(
   for (const same of groupBy(rows, (row) => ends.own(row)?.group_ids.join()).values()) {
     const own = ends.own(same[0])?.group_ids.flatMap((id) => byGroup.get(id) ?? []) ?? [];
     const judge = new TrafficJudge({ rules: own, addresses, portSecurity: true });
-    await pace.each(
-      same,
-      (row) => judge.attribute(toConversation(row)).isAdmitted || lacking.push(row),
-    );
+    const isStateless = own.some(({ groupId }) => statelessGroups.has(groupId));
+    await pace.each(same, (row) => {
+      const conversation = toConversation(row);
+      const lacksReplies = isStateless && row.is_answered && !judge.admitsReplies(conversation);
+      if (lacksReplies || !judge.attribute(conversation).isAdmitted) lacking.push(row);
+    });
   }
   return lacking;
 }

@@ -2,11 +2,11 @@ import { type SelectQueryBuilder, sql } from 'kysely';
 import type { Cohort } from '@/lib/analysis/impact/cohorts';
 import type { Db } from '@/lib/db/database';
 import { ago, allOf, anyOf, COUNT, kysely, type Tables, textArray } from '@/lib/db/query';
+import { nameOf } from '@/lib/policy/name-of';
 import { LAST_PORT } from '@/lib/policy/port-set';
-import { SCTP } from '@/lib/policy/protocol';
+import { SCTP, TCP } from '@/lib/policy/protocol';
 import { intervalsOf } from '@/lib/policy/sets/edges';
 import { protocolAt, servicePoint, type ServiceSet } from '@/lib/policy/sets/service-set';
-import type { TrafficVerdict } from '@/lib/policy/traffic/conversation';
 import { HEARD_MS } from '@/lib/traffic/gaps';
 import type { ConversationRow } from '@/lib/traffic/stored';
 
@@ -34,7 +34,7 @@ export function membersOf(cohorts: readonly Cohort[]): Members {
 export async function loadRecorded(
   db: Db,
   members: Members,
-  { services, verdicts }: { services: ServiceSet; verdicts: TrafficVerdict[] },
+  { services, wasDropped }: { services: ServiceSet; wasDropped: boolean },
 ): Promise<{ rows: Recorded[]; isPartial: boolean }> {
   const ranges = intervalsOf(services).map(([start, end]) => {
     const protocol = protocolAt(start);
@@ -48,12 +48,18 @@ export async function loadRecorded(
     .innerJoin('conversations', 'interface_id', 'member.id')
     .selectAll('conversations')
     .select('combination')
-    .where('verdict', '=', anyOf(verdicts))
-    .where('shape', '<>', 'scan')
+    .where((eb) =>
+      wasDropped
+        ? eb('verdict', '=', 'dropped').and('shape', '<>', 'scan')
+        : // Other protocols than TCP may work without an answer.
+          eb('verdict', '<>', 'dropped').and(
+            eb('is_answered', '=', true).or('protocol', '<>', TCP),
+          ),
+    )
     .$if(isNarrow, (query) =>
       query.where((eb) =>
         eb.or([
-          eb('protocol', 'is', null),
+          eb('place', 'is', null),
           ...ranges.map(({ protocol, min, max }) =>
             // The userspace datapath tracks SCTP without its ports.
             eb('protocol', '=', protocol).and(
@@ -73,21 +79,58 @@ export async function loadRecorded(
   return { rows: rows.slice(0, MOST.tried), isPartial: rows.length > MOST.tried };
 }
 
-/** How many of them have their allowed traffic watched now. */
-export async function countWatched(db: Db, members: Members): Promise<number> {
-  const watched = kysely(db)
+export interface Watched {
+  /** How many of the members have their allowed traffic watched now. */
+  count: number;
+  /** When the last of them was first watched. */
+  since: Date | null;
+  withLosses: number;
+}
+
+export async function loadWatched(db: Db, members: Members): Promise<Watched> {
+  const query = kysely(db);
+  const each = query
     .selectFrom('watch_periods')
     .innerJoin('watch_runs', 'watch_runs.id', 'run_id')
-    .select('interface_id')
-    .where('ended_at', 'is', null)
+    .innerJoin(selectMembers(db, members).as('member'), 'member.id', 'interface_id')
+    .select(({ fn }) => ['interface_id', fn.min('started_at').as('since')])
     .where('sees', '<>', 'dropped')
-    .where('heard_until', '>', ago(HEARD_MS));
-  const { count } = await kysely(db)
-    .selectFrom(selectMembers(db, members).as('member'))
-    .select(COUNT.as('count'))
-    .where('member.id', 'in', watched)
+    .groupBy('interface_id')
+    .having((eb) =>
+      eb.fn<boolean>('bool_or', [
+        eb('ended_at', 'is', null).and('heard_until', '>', ago(HEARD_MS)),
+      ]),
+    );
+  const lossy = query.selectFrom('traffic_losses').select('traffic_losses.interface_id');
+  return query
+    .selectFrom(each.as('each'))
+    .select((eb) => [
+      COUNT.as('count'),
+      eb.fn.max('since').as('since'),
+      eb
+        .cast<number>(eb.fn.countAll().filterWhere('each.interface_id', 'in', lossy), 'integer')
+        .as('withLosses'),
+    ])
     .executeTakeFirstOrThrow();
-  return count;
+}
+
+/** The name of one of these interfaces that has passed traffic since then. */
+export async function findInUse(
+  db: Db,
+  ids: readonly string[],
+  since: Date,
+): Promise<string | undefined> {
+  if (ids.length === 0) return undefined;
+  const row = await kysely(db)
+    .selectFrom('conversations')
+    .innerJoin('interfaces', 'interfaces.id', 'interface_id')
+    .select(['interfaces.id', 'name'])
+    .where('interface_id', '=', anyOf(ids))
+    .where('is_answered', '=', true)
+    .where('last_seen', '>', since)
+    .limit(1)
+    .executeTakeFirst();
+  return row && nameOf(row);
 }
 
 /** Gives the same before the write and after it, since only those in `ids` change their combination. */

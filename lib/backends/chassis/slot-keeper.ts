@@ -77,13 +77,14 @@ export class SlotKeeper {
 
   /** No user asked for it, and it changes no verdict, so the activity log is not told. */
   private async write(change: (db: Db) => Promise<{ id: string }[]>): Promise<void> {
-    const { database, follower } = this.parts;
-    await inTransaction(database, async ({ db }) =>
+    const { database, follower, onWritten } = this.parts;
+    const generation = await inTransaction(database, async ({ db }) =>
       queueKeys(
         db,
         (await change(db)).map(({ id }) => objectKey('interface', id)),
       ),
     );
+    if (generation !== undefined) onWritten(generation);
     await follower.catchUp();
   }
 }

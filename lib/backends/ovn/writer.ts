@@ -61,7 +61,7 @@ export class NorthboundWriter {
     this.resets++;
   }
 
-  /** Whether we may write over the stamp as it stands. Leave to overwrite is good once. */
+  /** Whether we may write over the stamp as it stands. `--ovn-overwrite` applies to the first write only. */
   async checkStamp(): Promise<boolean> {
     const stamp = this.stamp();
     const on = this.caseOf(stamp);

@@ -14,7 +14,7 @@ import {
   goTo,
   pass,
   PRIORITY,
-  type Seat,
+  type Attachment,
   setStage,
   STAGE,
   SWITCHING,
@@ -25,23 +25,24 @@ import { ruleFlows } from './rules';
 import { withoutConntrack } from './untracked';
 
 /** All the flows of one object. Each matches its port, its MAC or its id, so none is another's. */
-export function guardFlows(seat: Seat, policy: PortPolicy): Generator<Flow> {
-  const flows = trackingFlows(seat, policy);
+export function guardFlows(attachment: Attachment, policy: PortPolicy): Generator<Flow> {
+  const flows = trackingFlows(attachment, policy);
   return policy.untracked ? withoutConntrack(flows) : flows;
 }
 
-function* trackingFlows(seat: Seat, policy: PortPolicy): Generator<Flow> {
+function* trackingFlows(attachment: Attachment, policy: PortPolicy): Generator<Flow> {
   const identities = identitiesOf(policy);
   const families = familiesOf(identities);
-  yield* sourcePin(seat, identities);
-  yield dropFrom(seat.ofport);
-  yield* macFlows(policy.allowedMac, deliverTo(seat.id));
-  yield* destinationPin(seat, identities);
-  yield* linkControl(seat, identities, policy);
+  yield* sourcePin(attachment, identities);
+  yield dropFrom(attachment.ofport);
+  yield* macFlows(policy.allowedMac, deliverTo(attachment.id));
+  yield* destinationPin(attachment, identities);
+  yield* linkControl(attachment, identities, policy);
   for (const direction of ['ingress', 'egress'] as const) {
-    yield* judgement(seat, policy, direction, families);
+    yield* judgement(attachment, policy, direction, families);
     for (const [index, rule] of policy.acl[direction].entries()) {
-      for (const family of families) yield* ruleFlows(seat, rule, { direction, index }, family);
+      for (const family of families)
+        yield* ruleFlows(attachment, rule, { direction, index }, family);
     }
   }
 }
@@ -68,21 +69,21 @@ function macFlows(mac: string, actions: Action[]): Flow[] {
 
 /** What surrounds one direction's rules: conntrack before them, the default and verdict after. */
 function* judgement(
-  seat: Seat,
+  attachment: Attachment,
   policy: PortPolicy,
   direction: Direction,
   families: readonly Family[],
 ): Generator<Flow> {
   const table: number = TABLE[direction];
   const flow = (priority: number, match: Match, actions: readonly Action[] = []): Flow => {
-    return { table, priority, match: { reg6: seat.id, ...match }, actions };
+    return { table, priority, match: { reg6: attachment.id, ...match }, actions };
   };
   const isIngress = direction === 'ingress';
   const untracked = STAGE[direction];
   const tracked = untracked + TRACKED;
   const admitted = tracked + ADMITTED;
-  const track: Action[] = [setStage(tracked), { kind: 'track', zone: seat.id, table }];
-  const onward = pass(direction, seat);
+  const track: Action[] = [setStage(tracked), { kind: 'track', zone: attachment.id, table }];
+  const onward = pass(direction, attachment);
   const valid = ['+trk', '-inv'] as const;
   const hasStateless = policy.acl[direction].some(({ stateless }) => stateless);
 
@@ -98,7 +99,7 @@ function* judgement(
       yield flow(PRIORITY.icmp, { connection: valid, ip: icmp }, ADMIT);
     }
     // Either stage can be admitted from either table, so all verdicts are carried out in one.
-    const commit: Action[] = [{ kind: 'commit', zone: seat.id }, ...onward];
+    const commit: Action[] = [{ kind: 'commit', zone: attachment.id }, ...onward];
     const isNew: Match = { reg7: admitted, connection: ['+trk', '+new'], ip };
     yield { ...flow(PRIORITY.commit, isNew, commit), table: TABLE.ingress };
   }

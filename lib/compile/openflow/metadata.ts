@@ -4,11 +4,11 @@ import { TCP } from '@/lib/policy/protocol';
 
 import type { Flow } from './flow';
 import type { Match } from './match';
-import { ADMIT, PRIORITY, type Seat, setStage, STAGE, TABLE, TRACKED } from './pipeline';
+import { ADMIT, PRIORITY, type Attachment, setStage, STAGE, TABLE, TRACKED } from './pipeline';
 
 /** Part of a guard: its guest may connect to the bridge's listeners, and may not pose as one. */
 export function* listenerAccess(
-  { id, ofport }: Seat,
+  { id, ofport }: Attachment,
   listeners: readonly Listener[],
   { isTracked }: { isTracked: boolean },
 ): Generator<Flow> {

@@ -10,7 +10,7 @@ import {
   judging,
   pass,
   PRIORITY,
-  type Seat,
+  type Attachment,
   setObject,
   setStage,
   STAGE,
@@ -48,14 +48,23 @@ function dhcp(family: Family, sender: 'client' | 'server'): IpMatch {
 }
 
 /** Table 0: only frames from the port's own MACs and addresses get as far as its egress rules. */
-export function* sourcePin(seat: Seat, identities: readonly Identity[]): Generator<Flow> {
-  const letOut = pass('egress', seat);
-  const judge = [setObject(seat.id), setStage(STAGE.egress), goTo(TABLE.egress)];
+export function* sourcePin(
+  attachment: Attachment,
+  identities: readonly Identity[],
+): Generator<Flow> {
+  const letOut = pass('egress', attachment);
+  const judge = [setObject(attachment.id), setStage(STAGE.egress), goTo(TABLE.egress)];
   for (const { mac, addresses } of identities) {
     const flow = (priority: number, match: Match, actions: Action[]): Flow => ({
       table: TABLE.ports,
       priority,
-      match: { reg7: STAGE.arrived, inPort: seat.ofport, untagged: true, sourceMac: mac, ...match },
+      match: {
+        reg7: STAGE.arrived,
+        inPort: attachment.ofport,
+        untagged: true,
+        sourceMac: mac,
+        ...match,
+      },
       actions,
     });
 
@@ -84,17 +93,18 @@ export function* sourcePin(seat: Seat, identities: readonly Identity[]): Generat
 
 /** Table 11, ahead of the rules: what a guest may always say, and what it may never say. */
 export function* linkControl(
-  seat: Seat,
+  attachment: Attachment,
   identities: readonly Identity[],
   { dhcpClientOnly }: PortPolicy,
 ): Generator<Flow> {
   const flow = (priority: number, match: Match, actions: Action[] = []): Flow => ({
     table: TABLE.egress,
     priority,
-    match: { reg6: seat.id, reg7: judging('egress'), ...match },
+    match: { reg6: attachment.id, reg7: judging('egress'), ...match },
     actions,
   });
-  const allow = (match: Match): Flow => flow(PRIORITY.clientControl, match, pass('egress', seat));
+  const allow = (match: Match): Flow =>
+    flow(PRIORITY.clientControl, match, pass('egress', attachment));
   const families = familiesOf(identities);
 
   for (const family of families) {
@@ -132,8 +142,11 @@ export function* linkControl(
 }
 
 /** Table 0: only packets for the port's own addresses, or for a group, reach its ingress rules. */
-export function* destinationPin(seat: Seat, identities: readonly Identity[]): Generator<Flow> {
-  const here: Match = { reg6: seat.id, reg7: STAGE.ingress };
+export function* destinationPin(
+  attachment: Attachment,
+  identities: readonly Identity[],
+): Generator<Flow> {
+  const here: Match = { reg6: attachment.id, reg7: STAGE.ingress };
   const flow = (priority: number, match: Match, actions: Action[] = []): Flow => ({
     table: TABLE.ports,
     priority,
@@ -142,7 +155,7 @@ export function* destinationPin(seat: Seat, identities: readonly Identity[]): Ge
   });
   const families = familiesOf(identities);
 
-  yield flow(PRIORITY.backToSender, { inPort: seat.ofport });
+  yield flow(PRIORITY.backToSender, { inPort: attachment.ofport });
   const control: Match[] = [{ arp: {} }, { ip: dhcp(4, 'server') }];
   if (families.includes(6)) {
     const types = [LISTENER_QUERY, ROUTER_ADVERTISEMENT];
@@ -150,7 +163,7 @@ export function* destinationPin(seat: Seat, identities: readonly Identity[]): Ge
     control.push(...[dhcp(6, 'server'), ...messages].map((ip) => ({ ip })));
   }
   for (const match of control) {
-    yield flow(PRIORITY.linkControl, { untagged: true, ...match }, pass('ingress', seat));
+    yield flow(PRIORITY.linkControl, { untagged: true, ...match }, pass('ingress', attachment));
   }
   for (const family of families) {
     const own = identities.flatMap(({ addresses }) => addresses[family]);

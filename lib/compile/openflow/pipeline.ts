@@ -111,7 +111,7 @@ export const PRIORITY = {
 } as const;
 
 /** Where an object's flows go. */
-export interface Seat {
+export interface Attachment {
   id: number;
   ofport: number;
 }
@@ -134,7 +134,7 @@ export function judging(direction: Direction): Masked {
 }
 
 /** Ends a guard's part, and lets the packet go on. */
-export function pass(direction: Direction, { ofport }: Seat): Action[] {
+export function pass(direction: Direction, { ofport }: Attachment): Action[] {
   if (direction === 'ingress') return [{ kind: 'output', port: ofport }];
   return [{ kind: 'forget-connection' }, setObject(0), setStage(STAGE.sent), goTo(TABLE.ports)];
 }

@@ -6,7 +6,7 @@ import type { Direction } from '@/lib/policy/rule';
 
 import { type Action, type Flow, readNote } from './flow';
 import type { Match, Tuple } from './match';
-import { ADMIT, judging, pass, PRIORITY, type Seat, TABLE } from './pipeline';
+import { ADMIT, judging, pass, PRIORITY, type Attachment, TABLE } from './pipeline';
 import { portMasks } from './port-masks';
 
 /**
@@ -56,7 +56,7 @@ export function remotePrefixes(rule: AclRule, family: Family): Prefix[] {
  * established. So removing a rule cuts its connections at once, and leaves the others alone.
  */
 export function* ruleFlows(
-  seat: Seat,
+  attachment: Attachment,
   rule: AclRule,
   { direction, index }: RulePlace,
   family: Family,
@@ -78,12 +78,12 @@ export function* ruleFlows(
   }
 
   const note: Action = { kind: 'note', value: index * 2 + (direction === 'ingress' ? 0 : 1) };
-  const admit = [note, ...(stateless ? pass(direction, seat) : ADMIT)];
+  const admit = [note, ...(stateless ? pass(direction, attachment) : ADMIT)];
   const matchOf = (remote: Terms, service: Terms): Match => {
     const ip = { family, ...remote.packet, ...service.packet };
-    if (stateless) return { reg6: seat.id, reg7: judging(direction), ip };
+    if (stateless) return { reg6: attachment.id, reg7: judging(direction), ip };
     return {
-      reg6: seat.id,
+      reg6: attachment.id,
       connection: service.side ? ['+trk', '-inv', service.side] : ['+trk', '-inv'],
       ip: { ...ip, original: { ...remote.original, ...service.original } },
     };
@@ -108,7 +108,7 @@ export function* ruleFlows(
     };
     for (const remote of remotes) yield clause(1, matchOf(remote, {}));
     for (const service of services) yield clause(2, matchOf({}, service));
-    yield { table, priority, match: { reg6: seat.id, conjunction }, actions: admit };
+    yield { table, priority, match: { reg6: attachment.id, conjunction }, actions: admit };
   }
 }
 

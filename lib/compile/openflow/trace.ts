@@ -5,7 +5,7 @@ import type { Direction } from '@/lib/policy/rule';
 
 import { identitiesOf } from './identity';
 import { type Match, printMatch, type Tuple } from './match';
-import { type Seat, STAGE } from './pipeline';
+import { type Attachment, STAGE } from './pipeline';
 import { readRulePlace, type RulePlace } from './rules';
 
 /** The first packet of a connection, as seen from a guarded port. Plain JSON. */
@@ -30,7 +30,11 @@ const EPHEMERAL_PORT = 49152;
 const ECHO_REQUEST = { 4: 8, 6: 128 };
 
 /** The flow argument of `ofproto/trace`, which has no conntrack to fill in the original tuple. */
-export function printTrace(seat: Seat, policy: PortPolicy | null, packet: TracePacket): string {
+export function printTrace(
+  attachment: Attachment,
+  policy: PortPolicy | null,
+  packet: TracePacket,
+): string {
   const remote = host(packet.remoteIp);
   const { family } = remote;
   const [own] = policy ? identitiesOf(policy) : [];
@@ -53,7 +57,7 @@ export function printTrace(seat: Seat, policy: PortPolicy | null, packet: TraceP
   }
   const frame: Match = isIngress
     ? { inPort: LOCAL_PORT, sourceMac: REMOTE_MAC, destinationMac: mac }
-    : { inPort: seat.ofport, sourceMac: mac, destinationMac: REMOTE_MAC };
+    : { inPort: attachment.ofport, sourceMac: mac, destinationMac: REMOTE_MAC };
   const ip = { family, ...tuple, original: tuple };
   // A trace takes values where a match takes masks, and names ports after their protocol.
   const ports = portProtocol(packet.protocol);
@@ -65,11 +69,11 @@ export function printTrace(seat: Seat, policy: PortPolicy | null, packet: TraceP
 
 export function readTrace(
   output: string,
-  seat: Seat,
+  attachment: Attachment,
   direction: Direction,
 ): { isAllowed: boolean; rule: RulePlace | undefined } {
   const passing =
-    direction === 'ingress' ? `output:${seat.ofport}` : `set_field:0x${STAGE.sent}->reg7`;
+    direction === 'ingress' ? `output:${attachment.ofport}` : `set_field:0x${STAGE.sent}->reg7`;
   const isAllowed = output.split('\n').some((line) => line.trim() === passing);
   return { isAllowed, rule: isAllowed ? readRulePlace(output) : undefined };
 }

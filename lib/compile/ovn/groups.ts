@@ -39,7 +39,7 @@ export function compileGroupRule(rule: Rule, stateful: boolean): Fragment {
   return fragment({
     rule: { rule, stateful },
     within: [objectKey('security_group', rule.groupId)],
-    reads: sourcesOf(rule),
+    reads: objectsNamedBy(rule),
   });
 }
 
@@ -78,7 +78,7 @@ function addressSets(
   }));
 }
 
-function sourcesOf({ selector, remote }: Rule): ObjectKey[] {
+function objectsNamedBy({ selector, remote }: Rule): ObjectKey[] {
   const keys: ObjectKey[] = [];
   if (selector.kind === 'ports' && selector.portGroupId) {
     keys.push(objectKey('port_group', selector.portGroupId));

@@ -22,10 +22,10 @@ function readAs<Value>(read: (given: string) => Value | undefined, hint: string)
 
 function readSince(given: string): Date | undefined {
   const [, count, unit = ''] = /^(\d{1,6})([smhd])$/.exec(given) ?? [];
-  if (count) return new Date(Date.now() - Number(count) * (UNIT_MS[unit] ?? 0));
+  if (count) return new Date(Math.max(0, Date.now() - Number(count) * (UNIT_MS[unit] ?? 0)));
   // In a URL, an unescaped plus becomes a space.
   const time = given.replace(/ (?=\d\d:\d\d$)/, '+');
-  return isoTime.safeParse(time).success ? new Date(time) : undefined;
+  return isoTime.safeParse(time).success ? new Date(Math.max(0, Date.parse(time))) : undefined;
 }
 
 function readPort(given: string): number | undefined {
@@ -120,6 +120,7 @@ export const replayOutput = z.object({
   let_through_count: z.int(),
   is_partial: z.boolean().describe('There was too much traffic to try it all'),
   unwatched: z.int().describe('How many of the interfaces that it reaches are not being watched'),
+  caveats: z.array(z.string()).describe('Why more may break than is listed'),
 });
 
 const talker = z.object({
@@ -155,7 +156,9 @@ export const groupUseOutput = z.object({
   ),
   watched: z
     .number()
-    .describe("The share of the last 30 days in which its members' allowed traffic was watched"),
+    .describe(
+      "The share of the last 30 days in which its least watched member's allowed traffic was seen",
+    ),
 });
 
 export type TrafficMap = z.infer<typeof trafficMapOutput>;

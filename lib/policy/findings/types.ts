@@ -74,7 +74,7 @@ export interface Inventory extends Pick<Filter, 'operatorRules'> {
 }
 
 export interface Watchfulness {
-  /** Of the last 30 days, over all of a group's members: how much their allowed traffic was watched. */
+  /** For how much of the last 30 days the allowed traffic of a group's least watched member was seen. */
   readonly share: number;
   readonly hasLosses: boolean;
 }

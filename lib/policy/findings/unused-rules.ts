@@ -1,7 +1,11 @@
 import { idleReason } from '@/lib/policy/coverage/sources';
+import { type Filter, remoteAddresses } from '@/lib/policy/filter';
 import { formatRanges } from '@/lib/policy/port-set';
+import { storedPrefix } from '@/lib/policy/prefix';
 import { ICMP, ICMPV6, SCTP, TCP, UDP } from '@/lib/policy/protocol';
 import type { Rule } from '@/lib/policy/rule';
+import { addressSet } from '@/lib/policy/sets/address-set';
+import { holdsAll } from '@/lib/policy/sets/edges';
 import { deletingRule } from './edits';
 import type { FindingDraft, FindingKind, Watchfulness } from './types';
 
@@ -10,6 +14,8 @@ const LEAST_WATCHED = 0.5;
 const ENTRIES_NAMED = 8;
 /** Others, such as VRRP and OSPF, live on multicast, which OVN does not track. */
 const TRACKED: readonly (number | null)[] = [null, TCP, UDP, SCTP, ICMP, ICMPV6];
+
+const MULTICAST = addressSet(['224.0.0.0/4', '255.255.255.255', 'ff00::/8'].map(storedPrefix));
 
 /** A shared group is left alone, since its use in other projects is not the owner's to see. */
 export const unusedRules: FindingKind = {
@@ -30,7 +36,7 @@ export const unusedRules: FindingKind = {
         .filter(
           (rule) =>
             traffic.unusedRules.has(rule.id) &&
-            TRACKED.includes(rule.protocol) &&
+            isTracked(rule, addresses) &&
             !idleReason(rule, addresses),
         )
         .map((rule): FindingDraft => {
@@ -86,6 +92,12 @@ export const unusedPorts: FindingKind = {
     }),
 };
 
+function isTracked({ protocol, remote, family }: Rule, addresses: Filter['addresses']): boolean {
+  return (
+    TRACKED.includes(protocol) && !holdsAll(MULTICAST, remoteAddresses(remote, family, addresses))
+  );
+}
+
 function qualification(watched: readonly Watchfulness[], rules: readonly Rule[]): string {
   const percent = Math.floor(Math.min(...watched.map(({ share }) => share)) * 100);
   const losses = watched.some(({ hasLosses }) => hasLosses)
@@ -94,5 +106,5 @@ function qualification(watched: readonly Watchfulness[], rules: readonly Rule[])
   const multicast = rules.some(({ protocol }) => protocol !== TCP)
     ? ' Multicast is not seen on OVN.'
     : '';
-  return `The members were watched for ${percent}% of that time${losses}.${multicast}`;
+  return `Each member was watched for at least ${percent}% of that time${losses}.${multicast}`;
 }

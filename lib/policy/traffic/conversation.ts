@@ -1,3 +1,5 @@
+import { ECHO } from '@/lib/policy/explain/packet';
+import { CLIENT_PORTS } from '@/lib/policy/explain/replies';
 import { LAST_PORT } from '@/lib/policy/port-set';
 import { SCTP } from '@/lib/policy/protocol';
 import { protocolLabel } from '../describe-rule';
@@ -84,4 +86,23 @@ export function withPortsKnown(conversation: Conversation): Conversation {
   return protocol === SCTP && places[1] === 0
     ? { ...conversation, shape: 'scan', places: [0, LAST_PORT] }
     : conversation;
+}
+
+/** What a stateless group must admit too. Undefined where no reply is known. */
+export function repliesTo(conversation: Conversation): Conversation | undefined {
+  const { protocol, remote, places } = conversation;
+  const direction = conversation.direction === 'ingress' ? 'egress' : 'ingress';
+  if (portProtocol(protocol))
+    return {
+      ...conversation,
+      direction,
+      shape: 'scan',
+      places: [CLIENT_PORTS.min, CLIENT_PORTS.max],
+    };
+  if (protocol !== icmpOf(remote.family)) return { ...conversation, direction };
+  const { request, reply } = ECHO[remote.family];
+  const place = icmpPlace(reply, 0);
+  return places[0] === icmpPlace(request, 0)
+    ? { ...conversation, direction, places: [place, place] }
+    : undefined;
 }

@@ -6,7 +6,7 @@ import { blocksMeet, clipBlocks, trafficOf } from '../sets/blocks';
 import { holdsAll, holdsPoint } from '../sets/edges';
 import { servicePoint, servicesOf } from '../sets/service-set';
 import { sameTraffic, type TrafficSet, trafficSet } from '../sets/traffic-set';
-import { blockOf, type Conversation, serviceOf } from './conversation';
+import { blockOf, type Conversation, repliesTo, serviceOf } from './conversation';
 
 export interface Attribution {
   /** All that the conversation may stand for passes. */
@@ -49,6 +49,11 @@ export class TrafficJudge {
       rules: whole.map(({ rule }) => rule),
       partly: meeting.flatMap((each) => (whole.includes(each) ? [] : each.rule)),
     };
+  }
+
+  admitsReplies(conversation: Conversation): boolean {
+    const replies = repliesTo(conversation);
+    return !replies || this.attribute(replies).isAdmitted;
   }
 
   /** The part of a conversation that passes. */

@@ -53,6 +53,7 @@ function needOf(
     remote,
     places: [place, place],
     isAnswered: true,
+    connections: 1,
     ...more,
   };
 }
@@ -168,15 +169,17 @@ test('many strangers become a prefix or anywhere, but never the internet on a se
   const needs = (peers: typeof PEERS, port: number) =>
     peers.map((peer) => needOf(hostPrefix(peer), [TCP, port]));
   expect(
-    sentences(inputOf([...needs(inside, 22), ...needs(outside, 443), ...needs(outside, 5432)])),
+    sentences(inputOf([...needs(inside, 22), ...needs(outside, 443), ...needs(outside, 22)])),
   ).toEqual(['Allow TCP 22 from 10.0.0.0/26', 'Allow TCP 443 from anywhere over IPv4']);
 });
 
-test('scans, unknown ports and protocol 0 are never proposed', () => {
+test('scans, what they find, pickups, unknown ports and protocol 0 are never proposed', () => {
   const needs = [
     needOf('10.0.0.1', [TCP, 1], { shape: 'scan', places: [1, 65_535] }),
-    needOf('10.0.0.1', [TCP, 0]),
-    needOf('10.0.0.1', [0, 0]),
+    needOf('10.0.0.1', [TCP, 22]),
+    needOf('10.0.0.2', [TCP, 876], { direction: 'egress', connections: 0 }),
+    needOf('10.0.0.2', [TCP, 0]),
+    needOf('10.0.0.2', [0, 0]),
     needOf('10.0.0.0/8', [TCP, 1], { shape: 'other', protocol: null }),
   ];
   expect(sentences(inputOf(needs))).toEqual([]);

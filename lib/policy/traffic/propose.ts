@@ -1,9 +1,10 @@
 import { admittedTraffic } from '@/lib/policy/evaluator';
-import { type Filter, ruleBlock } from '@/lib/policy/filter';
+import { type Filter, ruleBlock, ruleTraffic } from '@/lib/policy/filter';
 import { replyTo } from '@/lib/policy/findings/no-return-path';
 import { groupBy } from '@/lib/policy/group-by';
 import { portSet } from '@/lib/policy/port-set';
-import { portProtocol } from '@/lib/policy/protocol';
+import { isPrivate } from '@/lib/policy/prefix';
+import { portProtocol, TCP } from '@/lib/policy/protocol';
 import {
   type Direction,
   type Remote,
@@ -16,6 +17,7 @@ import { addressSet } from '@/lib/policy/sets/address-set';
 import { trafficOf } from '@/lib/policy/sets/blocks';
 import { type Service, servicesOf } from '@/lib/policy/sets/service-set';
 import {
+  isNoTraffic,
   subtractTraffic,
   type TrafficBlock,
   type TrafficSet,
@@ -27,10 +29,16 @@ import { type Conversation, serviceOf } from './conversation';
 /** Traffic that no rule admits yet. */
 export interface Need extends Conversation {
   readonly isAnswered: boolean;
+  /** 0 if it is older than the watch, and nothing tells which end began it. */
+  readonly connections: number;
 }
 
+/** A peer that gets no answer on this many TCP ports is scanning, and what it reaches less often than this are its finds. */
+const SCANNING = { ports: 10, connections: 100 };
+
 export const OMISSIONS = {
-  scan: 'It looks like a scan.',
+  scan: 'It looks like a part of a scan.',
+  mid_stream: 'It was picked up in mid-stream, and may be the replies of another connection.',
   unanswered: 'Nothing answered it.',
   unspecific: 'Its ports were not recorded.',
   sensitive: 'It would open a sensitive port to the internet.',
@@ -58,37 +66,50 @@ export interface Proposal<Given extends Need> {
 export function propose<Given extends Need>(input: ProposalInput<Given>): Proposal<Given> {
   const { needs, groups, filter, isStateful, mostRanges } = input;
   const leftOut: Proposal<Given>['leftOut'] = [];
+  const scanners = scannersAmong(needs);
   const usable = needs.filter((need) => {
-    const reason = omissionOf(need);
+    const reason = omissionOf(need, scanners);
     if (reason) leftOut.push({ need, reason });
     return !reason;
   });
 
   const remotesByPeers = new Map<string, Remote[]>();
-  const wanted = [
-    ...groupBy(usable, (need) => `${sideOf(need)} ${need.places[0]}`).values(),
-  ].flatMap((same) => {
+  const rulesFor = (same: readonly Need[]): Rule[] => {
     const [first] = same;
+    if (!first) return [];
     const peers = addressSet(same.map(({ remote }) => remote));
     const remotes =
       remotesByPeers.get(peers.join()) ?? chooseRemotes(peers, first.remote.family, groups);
     remotesByPeers.set(peers.join(), remotes);
-
-    const rules = remotes.map((remote) => ruleFor(first, remote));
+    return remotes.map((remote) => ruleFor(first, remote));
+  };
+  const wanted = [
+    ...groupBy(usable, (need) => `${sideOf(need)} ${need.places[0]}`).values(),
+  ].flatMap((same) => {
+    const rules = rulesFor(same);
     if (!rules.some((rule) => isExposing(rule, filter))) return rules;
-    for (const need of same) leftOut.push({ need, reason: 'sensitive' });
-    return [];
+    for (const need of same)
+      if (!isPrivate(need.remote)) leftOut.push({ need, reason: 'sensitive' });
+    return rulesFor(same.filter(({ remote }) => isPrivate(remote)));
   });
 
   const merged = mergePorts(wanted, mostRanges);
   const all = isStateful
     ? merged
     : mergePorts([...merged, ...merged.flatMap((rule) => replyTo(rule) ?? [])], mostRanges);
-  const rules = all.map((rule, index) => ({ ...rule, id: `proposed-${index}` }));
+  const admitted = {
+    ingress: admittedTraffic(filter, 'ingress'),
+    egress: admittedTraffic(filter, 'egress'),
+  };
+  const addsAnything = (rule: Rule): boolean =>
+    !isNoTraffic(subtractTraffic(ruleTraffic(rule, filter.addresses), admitted[rule.direction]));
+  const rules = all
+    .filter(addsAnything)
+    .map((rule, index) => ({ ...rule, id: `proposed-${index}` }));
 
   const beyond = (direction: Direction): TrafficSet => {
     const seen = usable.filter((need) => need.direction === direction && need.shape === 'single');
-    const known = [admittedTraffic(filter, direction), trafficOf(seen.map(seenBlock))];
+    const known = [admitted[direction], trafficOf(seen.map(seenBlock))];
     return subtractTraffic(admittedTraffic({ ...filter, rules }, direction), unionTraffic(known));
   };
   return { rules, leftOut, beyond: { ingress: beyond('ingress'), egress: beyond('egress') } };
@@ -102,14 +123,28 @@ export function seenBlock(need: Need): TrafficBlock {
   };
 }
 
-function omissionOf({
-  shape,
-  protocol,
-  places,
-  isAnswered,
-}: Need): keyof typeof OMISSIONS | undefined {
-  if (shape === 'scan') return 'scan';
+function peerOf(need: Need): string {
+  return `${sideOf(need)} ${need.remote.value}`;
+}
+
+function scannersAmong(needs: readonly Need[]): Set<string> {
+  const attempts = needs.filter(
+    ({ isAnswered, protocol, shape }) => !isAnswered && (protocol === TCP || shape === 'scan'),
+  );
+  const isScan = (same: readonly Need[]): boolean =>
+    same.some(({ shape }) => shape === 'scan') ||
+    new Set(same.map(({ places }) => places[0])).size >= SCANNING.ports;
+  return new Set(
+    [...groupBy(attempts, peerOf)].flatMap(([peer, same]) => (isScan(same) ? peer : [])),
+  );
+}
+
+function omissionOf(need: Need, scanners: ReadonlySet<string>): keyof typeof OMISSIONS | undefined {
+  const { shape, protocol, places, isAnswered, connections } = need;
+  if (shape === 'scan' || (scanners.has(peerOf(need)) && connections < SCANNING.connections))
+    return 'scan';
   if (!isAnswered) return 'unanswered';
+  if (connections === 0) return 'mid_stream';
   // A rule takes protocol 0 for every protocol.
   const isVague = !protocol || (portProtocol(protocol) && places[0] === 0);
   return isVague ? 'unspecific' : undefined;

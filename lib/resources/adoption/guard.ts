@@ -39,11 +39,25 @@ export const guardAdopted: ChangeListener = async (write, changes) => {
       changed.get(id) as Transition<Interface>,
       host !== null && host !== adoptedOn,
     );
+    if (adoptedOn === '') await refuseNewTracking(write, changed.get(id) as Transition<Interface>);
     changed.delete(id);
   }
   const created = [...changed.values()].flatMap(({ before, after }) => (!before && after) || []);
   await refuseOnStandIns(write, [...new Set(created.map(({ network_id }) => network_id))]);
 };
+
+/** Only an adoption looks at the owner's ACLs, to see that tracking would open nothing. */
+async function refuseNewTracking(
+  { db }: Write,
+  { before, after }: Transition<Interface>,
+): Promise<void> {
+  if (before?.enforcement_mode !== 'enforce' || after?.enforcement_mode !== 'monitor') return;
+  const tracking = { id: { in: before.security_groups }, stateful: true, rules: { some: {} } };
+  if (await db.securityGroup.count({ where: tracking })) return;
+  const message =
+    "Monitor mode would turn on connection tracking on the owner's switch, since this port has no stateful rule. Release it, and adopt it in monitor mode.";
+  throw fieldError('Conflict', 'enforcement_mode', message);
+}
 
 function checkChange(
   { actor }: Write,

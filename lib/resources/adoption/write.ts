@@ -54,6 +54,11 @@ export async function adoptPorts(
       throw fieldError('PortNotFound', `${path}name`, [absent, ...inventory.unseen].join(' '));
     }
     checkAdoptable(port, given, path);
+    const mode = given.enforcement_mode ?? enforcement_mode;
+    if (mode === 'monitor' && port.opensByTracking?.()) {
+      const message = `Monitor mode needs connection tracking, which would let replies past the owner's drops on every port of ${quoted(port.switch.name)}. Have the owner turn it on first, with an allow-related ACL, or adopt the port to enforce.`;
+      throw fieldError('Conflict', 'enforcement_mode', message);
+    }
     const pin = choosePin(port, given, { path });
     // The log heads an entry with its first change, which should be the adoption.
     const later: Change[] = [];
@@ -66,7 +71,7 @@ export async function adoptPorts(
       network_id,
       port_security_enabled: true,
       dhcp_ra_guard: given.dhcp_ra_guard,
-      enforcement_mode: given.enforcement_mode ?? enforcement_mode,
+      enforcement_mode: mode,
       security_groups,
       ...(await makeRoomFor(deferred, network_id, port, pin)),
       ...(port.host && { [HOST_FIELD]: port.host }),

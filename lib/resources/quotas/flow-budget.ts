@@ -1,5 +1,4 @@
 import { type RawBuilder, sql, type SqlBool } from 'kysely';
-
 import { isOperator } from '@/lib/auth/permissions';
 import { BACKENDS } from '@/lib/compile/backends';
 import { MOST_CONJUNCTIONS } from '@/lib/compile/backends/backend';
@@ -13,7 +12,6 @@ import type { FlowCost } from '@/lib/model/schemas/impact';
 import type { Interface } from '@/lib/model/schemas/interfaces';
 import { groupBy } from '@/lib/policy/group-by';
 import { nameOf } from '@/lib/policy/name-of';
-
 import { sumOf } from '@/lib/policy/sum-of';
 import { limitOf, UNLIMITED } from '../common/quotas';
 import {
@@ -28,7 +26,11 @@ import {
   type Total,
   totalsOf,
 } from '../common/switch-loads';
-import { mayWiden } from './may-widen';
+import { type Growth, growthOf, onlyDeletes } from './growth';
+import { keepSharedNetworksWhole } from './shared-networks';
+
+/** How far past its quota a write may take a project. Without a bound, one prefix could be refined into millions of flows. */
+const LEEWAY: Record<Growth, number> = { widens: 0, refines: 200_000, narrows: Infinity };
 
 /**
  * Counts again the groups that a write reaches, and refuses it if it takes a project further past its
@@ -54,15 +56,16 @@ export async function keepWithinFlowBudget(
     let after = totalsOf([...before, ...come, ...gone.map(negated)]);
 
     // Writes at the same moment can leave a group's rows behind, so nothing is refused on those alone.
-    if (!isCounted || (findExcess(before, after, limit) && mayWiden(changes))) {
+    if (!isCounted || findExcess(before, after, limit, changes)) {
       const all = await countProject(db, projectId);
       after = totalsOf(all);
-      const excess = findExcess(isCounted ? before : [], after, limit);
-      if (excess && mayWiden(changes)) throw await refusal(write, all, excess, limit);
+      const excess = findExcess(isCounted ? before : [], after, limit, changes);
+      if (excess) throw await refusal(write, all, excess, limit);
       await db.switchLoad.deleteMany({ where: { project_id: projectId } });
       await storeLoads(db, [], all);
     } else await storeLoads(db, gone, come);
 
+    await keepSharedNetworksWhole(write, projectId, raised(before, after), changes);
     if (projectId !== actor.projectId) continue;
     cost = { before: isCounted ? mostFlows(before) : null, after: mostFlows(after), limit };
   }
@@ -108,18 +111,24 @@ async function thoseThatAddLoad(db: Db, joined: PlacedMembers[]): Promise<Placed
   });
 }
 
-/** A total that the write has raised, and that is past its limit. */
-function findExcess(before: Total[], after: Total[], quota: number): Total | undefined {
+function raised(before: Total[], after: Total[]): Total[] {
   const earlier = new Map(before.map((total) => [keyOfTotal(total), total.amount]));
-  const limits: Record<Total['meter'], number> = {
-    flows: quota === UNLIMITED ? Infinity : quota,
-    conjunctions: MOST_CONJUNCTIONS,
-    members: Infinity,
-    counted: Infinity,
+  return after.filter((total) => total.amount > (earlier.get(keyOfTotal(total)) ?? 0));
+}
+
+/** A total that the write has raised past what such a write may. */
+function findExcess(
+  before: Total[],
+  after: Total[],
+  quota: number,
+  changes: readonly Change[],
+): Total | undefined {
+  const isTooMuch = ({ meter, amount }: Total): boolean => {
+    if (meter === 'conjunctions') return amount > MOST_CONJUNCTIONS && !onlyDeletes(changes);
+    if (meter !== 'flows' || quota === UNLIMITED || amount <= quota) return false;
+    return amount > quota + LEEWAY[growthOf(changes)];
   };
-  return after.find(
-    (total) => total.amount > Math.max(limits[total.meter], earlier.get(keyOfTotal(total)) ?? 0),
-  );
+  return raised(before, after).find(isTooMuch);
 }
 
 async function refusal(

@@ -9,7 +9,7 @@ import type { Write } from '@/lib/model/context';
 import { ServiceError } from '@/lib/model/errors';
 import { Pace } from '@/lib/model/pace';
 import { loadSizedRules } from '@/lib/model/sized-rules';
-import { mayWiden } from '@/lib/resources/quotas/may-widen';
+import { growthOf, onlyDeletes } from '@/lib/resources/quotas/growth';
 
 /** One of the interfaces that have the same groups and backend. */
 interface Sample {
@@ -28,12 +28,8 @@ export async function keepWithinHostCapacity(
   changes: readonly Change[],
   affected: Affected,
 ): Promise<void> {
-  const widens = mayWiden(changes);
-  // Of all that narrows, only a change of ports can make an interface's rules larger.
-  const changesPorts = changes.some(
-    ({ kind, after }) => after && (kind === 'port_group' || kind === 'rule'),
-  );
-  if (!widens && !changesPorts) return;
+  const widens = growthOf(changes) !== 'narrows';
+  if (!widens && onlyDeletes(changes)) return;
   const samples = await findSamples(write.db, affected);
   const rulesOf = await loadSizedRules(write.db, [
     ...new Set(samples.flatMap(({ group_ids }) => group_ids)),

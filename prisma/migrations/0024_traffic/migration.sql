@@ -19,7 +19,7 @@ CREATE TABLE conversations (
   connections double precision NOT NULL,
   first_seen timestamptz(3) NOT NULL,
   last_seen timestamptz(3) NOT NULL,
-  rule_ids text[]
+  rule_ids text[] NOT NULL
 );
 CREATE INDEX conversations_interface_id_protocol_place_idx ON conversations (interface_id, protocol, place);
 CREATE INDEX conversations_project_id_last_seen_idx ON conversations (project_id, last_seen);

@@ -22,6 +22,7 @@ interface SwitchAcls {
   isBare: boolean;
   owners?: OwnersSwitch;
   hazards?: string[];
+  opensByTracking?: boolean;
 }
 
 const UNTRACKED =
@@ -82,6 +83,7 @@ export class Topology {
         portName: row.name,
         portSecurity,
       }),
+      opensByTracking: () => this.opensByTracking(holder),
       hazards: () => [
         ...(this.aclsOn(holder).hazards ??= this.hazardsOn(holder)),
         ...(acls().some(({ action }) => action === 'allow-stateless') ? [UNTRACKED] : []),
@@ -100,20 +102,26 @@ export class Topology {
 
   /** Our first ACLs change how OVN treats every port of the switch. */
   private hazardsOn(holder: SwitchRow): string[] {
-    const { isTracking, isBare } = this.aclsOn(holder);
+    const { isBare } = this.aclsOn(holder);
     const owners = this.ownersRulesOn(holder);
     if (isBare && owners.dropsByDefault && holder.ports.size > 1) {
       return [
         `OVN's default_acl_drop is on, and ${holder.name} has no ACL yet. Ours will cut off every port there that is not adopted.`,
       ];
     }
-    const names = [...holder.ports].flatMap(
-      (uuid) => this.live.table('Logical_Switch_Port').get(uuid)?.name ?? [],
-    );
-    if (isTracking || !names.some((name) => mayDropReplies(owners, name))) return [];
+    if (!this.opensByTracking(holder)) return [];
     return [
       `Once a stateful group turns on connection tracking, replies pass on every port of ${holder.name}, also where its owner's ACLs drop them now.`,
     ];
+  }
+
+  private opensByTracking(holder: SwitchRow): boolean {
+    const found = this.aclsOn(holder);
+    const losesReplies = (uuid: string): boolean => {
+      const name = this.live.table('Logical_Switch_Port').get(uuid)?.name;
+      return name !== undefined && mayDropReplies(this.ownersRulesOn(holder), name);
+    };
+    return (found.opensByTracking ??= !found.isTracking && [...holder.ports].some(losesReplies));
   }
 
   private obstacleOf(

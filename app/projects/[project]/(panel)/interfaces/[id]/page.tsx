@@ -51,7 +51,9 @@ export default async function InterfacePage(props: ObjectPageProps): Promise<Rea
       choices: panel === 'edit' && (await viewInterfaceChoices(read, row.project_id)),
     };
   });
-  const { ingress, egress } = await loadPage((read) => viewInterfaceCoverage(read, row, params));
+  const { ingress, egress } = await loadPage(async (read) =>
+    viewInterfaceCoverage(read, await viewInterface(read, id), params),
+  );
   const used = await loadPage((read) => loadUsedServices(read, { kind, id }));
   const { host, ...place } = await loadPage((read) => viewInterfacePlace(read, id));
   const ovn = await currentRuntime().enforcement.foreignPorts();
