@@ -47,8 +47,8 @@ module.exports = {
     }),
     forbid('ui-knows-no-domain', 'Primitives take all they show as props.', '^components/ui/', {
       path: '^(app|components|lib)/',
-      // The table's query in the URL (filter, sort, page) is the same for every resource.
-      pathNot: ['^components/ui/', '^lib/model/table-query\\.ts$'],
+      // A table's query in the URL, and the wording of a time, are the same for every resource.
+      pathNot: ['^components/ui/', '^lib/(model/table-query|formats/relative-time)\\.ts$'],
     }),
     forbid(
       'next-gets-only-types',

@@ -3,8 +3,6 @@ import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest'
 import { OutboxFollower, type Step } from '@/lib/backends/follower';
 import { type Database, openDatabase } from '@/lib/db/database';
 import { inTransaction } from '@/lib/db/transaction';
-import type { Change } from '@/lib/model/change';
-import type { Write } from '@/lib/model/context';
 import { queueKeys } from '@/lib/write/listeners/outbox';
 
 import { type Postgres, startPostgres } from '../support/postgres';

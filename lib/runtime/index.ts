@@ -7,7 +7,7 @@ import type { Tracer } from '@/lib/backends/tracer';
 import type { Enforcement } from '@/lib/backends/types';
 import type { Db } from '@/lib/db/database';
 import type { Settings } from '@/lib/model/settings';
-import { TrafficRecorder } from '@/lib/traffic/recorder';
+import type { TrafficRecorder } from '@/lib/backends/recording/recorder';
 import type { Store } from '@/lib/write/types';
 
 import type { RunJob } from './jobs';

@@ -10,7 +10,7 @@ import { createMetrics } from '@/lib/runtime/metrics';
 import { ReadinessCheck } from '@/lib/runtime/readiness';
 import { StatusWatch } from '@/lib/runtime/status-watch';
 import { TrafficExporter } from '@/lib/traffic/exporter';
-import { TrafficRecorder } from '@/lib/traffic/recorder';
+import { TrafficRecorder } from '@/lib/backends/recording/recorder';
 import { createStore } from '@/lib/write/store';
 import { inFairTurns } from '@/lib/write/turns';
 import { AnalysisPool } from './analyses/pool';

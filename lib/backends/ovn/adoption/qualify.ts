@@ -15,12 +15,10 @@ export function findingWithAdopted(
   ports: AdoptedPorts,
 ): Finding {
   // In monitor mode the owner's ACLs are meant to decide.
-  const sightings = ports
-    .adoptedAmong(survey.interfaces)
-    .map((id): Sighting => ({
-      ...ports.sighting(id),
-      ...(ports.isMonitored(id) && { port: undefined }),
-    }));
+  const sightings = ports.adoptedAmong(survey.interfaces).map((id): Sighting => ({
+    ...ports.sighting(id),
+    ...(ports.isMonitored(id) && { port: undefined }),
+  }));
   const isOwn = subject.kind === 'interface';
   const failures = sightings.map((each) => failureOf(each.condition, isOwn) ?? rivalOf(each));
   const failure = survey.failure ?? failures.find(Boolean);

@@ -6,11 +6,11 @@ import type { TrafficBatch } from '@/lib/formats/traffic-protocol';
 import { diskFull } from '@/lib/model/outage';
 import { Pace } from '@/lib/model/pace';
 
-import { type Judged, judgeRecord, type WatchedInterface } from './attribute';
+import { type Judged, judgeRecord, type WatchedInterface } from '@/lib/traffic/attribute';
 import { Judges } from './judges';
-import { storeRecords } from './store-records';
-import { storeUse } from './store-use';
-import { type Arrived, loadEverWatched, storeWatch } from './store-watch';
+import { storeRecords } from '@/lib/traffic/store-records';
+import { storeUse } from '@/lib/traffic/store-use';
+import { type Arrived, loadEverWatched, storeWatch } from '@/lib/traffic/store-watch';
 
 /** What recording needs to know of the backends. */
 export interface Watching {
