@@ -80,43 +80,55 @@ test.each(['restarts', 'hands over to another'])(
   },
 );
 
-test("what passed under someone else's edit is cut before the repair reads enforced", async () => {
-  const { lab, settings, servers, group, open } = await startSite([KEPT]);
-  await servers.pop()!.stop();
-  const toOvn = await layCable(() => lab.northbound.replace('unix:', ''));
-  const ovn = { ...settings.ovn, northbound: `tcp:127.0.0.1:${toOvn.port}` };
-  const server = await startTestServer({ ...settings, ovn });
-  servers.push(server);
-  const toServer = await layCable(() => Number(new URL(server.url).port));
-  const { token } = await enrolHost(server.admin, 'hv2');
-  const agent = await startAgent(lab.hypervisor('hv2'), `http://127.0.0.1:${toServer.port}`, token);
-  onTestFinished(async () => {
-    await agent.stop();
-    await Promise.all([toOvn.close(), toServer.close()]);
-  });
-  const status = () => server.admin.status('security_group', group);
-  await expect.poll(async () => (await agentOf(server.admin, 'hv2')).state).toBe('live');
-  await reaches('enforced', server.admin, 'security_group', group);
+// While an agent watches, the deny that decides is that of the port's slot.
+test.each([
+  ['slot-deny-ingress', ['action=allow-related'], 'action=drop'],
+  ['allow-dhcpv6-replies', ['action=allow-related', 'match=ip'], 'action=allow-stateless'],
+])(
+  "what passed under someone else's edit of %s is cut before the repair reads enforced",
+  async (purpose, edit, mended) => {
+    const { lab, settings, servers, group, open } = await startSite([KEPT]);
+    await servers.pop()!.stop();
+    const toOvn = await layCable(() => lab.northbound.replace('unix:', ''));
+    const ovn = { ...settings.ovn, northbound: `tcp:127.0.0.1:${toOvn.port}` };
+    const server = await startTestServer({ ...settings, ovn });
+    servers.push(server);
+    const toServer = await layCable(() => Number(new URL(server.url).port));
+    const { token } = await enrolHost(server.admin, 'hv2');
+    const agent = await startAgent(
+      lab.hypervisor('hv2'),
+      `http://127.0.0.1:${toServer.port}`,
+      token,
+    );
+    onTestFinished(async () => {
+      await agent.stop();
+      await Promise.all([toOvn.close(), toServer.close()]);
+    });
+    const status = () => server.admin.status('security_group', group);
+    await expect.poll(async () => (await agentOf(server.admin, 'hv2')).state).toBe('live');
+    await reaches('enforced', server.admin, 'security_group', group);
 
-  // While an agent watches, the deny that decides is that of the port's slot.
-  const label = 'external_ids:"portcullis:purpose"=slot-deny-ingress';
-  const denies = (await lab.nbctl('--bare', '--columns=_uuid', 'find', 'ACL', label)).split(/\s+/);
-  const onEach = (verb: string, value: string) =>
-    denies.flatMap((id) => ['--', verb, 'ACL', id, value]);
-  toOvn.silence();
-  await lab.nbctl('--wait=hv', ...onEach('set', 'action=allow-related'));
-  const streams = await open([DOOMED, KEPT]);
-  toServer.silence();
-  toOvn.mend();
-  await lab.nbctl(...onEach('wait-until', 'action=drop'));
-  await lab.nbctl('--wait=hv', 'sync');
-  await expect.poll(async () => (await status()).reason).toMatch(/the agent on hv2|^Confirmed/);
-  expect((await status()).state).toBe('applied');
+    const label = `external_ids:"portcullis:purpose"=${purpose}`;
+    const edited = (await lab.nbctl('--bare', '--columns=_uuid', 'find', 'ACL', label)).split(
+      /\s+/,
+    );
+    const onEach = (verb: string, ...values: string[]) =>
+      edited.flatMap((id) => ['--', verb, 'ACL', id, ...values]);
+    toOvn.silence();
+    await lab.nbctl('--wait=hv', ...onEach('set', ...edit));
+    const streams = await open([DOOMED, KEPT]);
+    toServer.silence();
+    toOvn.mend();
+    await lab.nbctl(...onEach('wait-until', mended));
+    await lab.nbctl('--wait=hv', 'sync');
+    await expect.poll(async () => (await status()).reason).toMatch(/the agent on hv2|^Confirmed/);
+    expect((await status()).state).toBe('applied');
 
-  toServer.mend();
-  await reaches('enforced', server.admin, 'security_group', group);
-  expect(await streams.fromServer()).toEqual([nameOf(KEPT)]);
-});
+    toServer.mend();
+    await reaches('enforced', server.admin, 'security_group', group);
+    expect(await streams.fromServer()).toEqual([nameOf(KEPT)]);
+  },
+);
 
 test('with no agent, a move to stateless groups ends exactly the replies that no rule admits', async () => {
   const services = [DOOMED, TCP, PING];

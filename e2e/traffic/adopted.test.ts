@@ -155,7 +155,7 @@ test("monitor mode is refused where its tracking would let replies past the owne
     '52:54:00:00:0a:01 10.10.0.1',
   );
   await lab.nbctl('acl-add', 'stateless', 'to-lport', '2000', 'outport == "b" && ip4', 'drop');
-  await eventually(async () => expect((await unmanaged(admin)).b?.acls).toHaveLength(1));
+  await eventually(async () => expect((await unmanaged(admin)).b?.foreign_acls).toHaveLength(1));
   const { id: group } = await member.create('security_group', { stateful: false });
   const body = { project_id: member.projectId, security_groups: [group], ports: [{ name: 'a' }] };
   const { impact } = await admin.ok('POST', `${ADOPTIONS}?dry_run=true`, body);

@@ -1,5 +1,5 @@
 import { objectKey, splitKey } from '@/lib/compile/object-key';
-import { PRIORITY } from '@/lib/compile/ovn/acl';
+
 import { ALL_TRAFFIC } from '@/lib/policy/filter';
 import { groupBy } from '@/lib/policy/group-by';
 import type { Direction } from '@/lib/policy/rule';
@@ -9,6 +9,7 @@ import type { Difference } from '../compare-row';
 import type { DesiredState } from '../desired';
 import type { LiveRow, LiveRows } from '../northbound';
 import { aclTraffic, DIRECTIONS, type RuleAcl } from './acl-traffic';
+import { isDenyIntact } from './intact-deny';
 import type { Lost } from './left-to-agents';
 import { onlyWidens } from './widening';
 
@@ -67,7 +68,7 @@ export class PolicyChange {
     for (const group of rewritten) {
       if (!onlyWidens(group, live, desired, differing)) narrowedGroups.add(group);
     }
-    this.wasDenyIntact = this.isDenyIntact();
+    this.wasDenyIntact = isDenyIntact(live, desired, differing.keys());
     const holders = [...narrowedGroups].filter((uuid) => this.isGroup(uuid));
     if (!this.wasDenyIntact) holders.push(desired.installationId);
     for (const holder of holders) {
@@ -169,17 +170,6 @@ export class PolicyChange {
       : addressGroup && objectKey('address_group', addressGroup);
     const rules = source ? [...this.desired.readersOf(source)] : [];
     return rules.flatMap(({ object }) => object.within.map((key) => splitKey(key).id));
-  }
-
-  /** Whether the live rows still drop what no rule admits. */
-  private isDenyIntact(): boolean {
-    const held = this.live.table('Port_Group').get(this.desired.installationId)?.acls;
-    return this.desired.defaultDeny.rows.every((row) => {
-      if (row.table !== 'ACL' || row.columns.priority !== PRIORITY.defaultDeny) return true;
-      const acl = held?.has(row.uuid) ? this.live.table('ACL').get(row.uuid) : undefined;
-      const { direction, match, action } = row.columns;
-      return acl?.direction === direction && acl.match === match && acl.action === action;
-    });
   }
 
   private liveSet(name: string): ReadonlySet<string> | undefined {
