@@ -7,7 +7,7 @@
 """
 import itertools, selectors, socket, sys, time
 
-# Many, since the userspace datapath is confused by a connection that repeats a recent one's ports.
+# Many, since OVS 3.1.0's userspace conntrack can abort on a connection that repeats a recent one's ports.
 PORTS = range(9000, 9016)
 verb, *_, seconds = sys.argv[1:]
 address, end = sys.argv[2], time.monotonic() + float(seconds)
@@ -35,10 +35,17 @@ def stream():
 
 
 def connect():
+    # The clock moves faster than the ports are used, so no run repeats those of the last minute.
+    first = int(time.monotonic() * 500)
     for count in itertools.count():
         if time.monotonic() >= end:
             return count
-        socket.create_connection((address, PORTS[count % len(PORTS)]), 10).close()
+        turn, at = divmod(count, len(PORTS))
+        with socket.socket() as link:
+            link.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            link.bind(('', 1024 + (first + turn) % 31000))
+            link.settimeout(10)
+            link.connect((address, PORTS[at]))
 
 
 def flood():
