@@ -45,13 +45,8 @@ export function judgeRecord(
 ): Judged | undefined {
   const { shape, direction, protocol, places, isDropped, isAnswered, connections, first, last } =
     record;
-  const conversation = {
-    shape,
-    direction,
-    protocol,
-    places,
-    remote: networkOf(storedPrefix(record.remote)),
-  };
+  const remote = networkOf(storedPrefix(record.remote));
+const conversation = { shape, direction, protocol, places, remote };
   const asked = isDropped ? conversation : withPortsKnown(conversation);
   const lacksPort = asked !== conversation;
   const { isAdmitted, rules, partly } = judge?.attribute(asked) ?? UNKNOWN;
@@ -64,10 +59,8 @@ export function judgeRecord(
   // No switch lets anything through to port 0.
   const isPortZero = portProtocol(protocol) !== undefined && places[0] === 0;
   const disagrees = isDropped ? isAdmitted && !isPortZero : !mayBeAdmitted;
-  return {
-    ...conversation,
-    id: idOf(port.id, verdict, conversation, isAnswered),
-    port,
+  // A spread would take most of this function's time.
+return { shape, direction, protocol, places, remote, id: idOf(port.id, verdict, conversation, isAnswered), port,
     verdict,
     rules: isDropped ? [] : rules,
     partly: isDropped ? [] : partly,

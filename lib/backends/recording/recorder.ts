@@ -29,7 +29,7 @@ interface Waiting {
 }
 
 /** The embedded database serves nobody else during a transaction. */
-const RECORDS_AT_ONCE = 2500;
+const RECORDS_AT_ONCE = { embedded: 2500, server: 6000 };
 /** A smaller difference between two clocks may be the time that a request took. */
 const CLOCK_SLACK_MS = 5000;
 
@@ -65,7 +65,7 @@ export class TrafficRecorder {
   private async drain(): Promise<void> {
     while (this.waiting.length > 0) {
       const runs = new Set<string>();
-      let room = RECORDS_AT_ONCE;
+      let room = RECORDS_AT_ONCE[this.database.embedded ? 'embedded' : 'server'];
       const taken = this.waiting.filter(({ batch }) => {
         if (room <= 0 || runs.has(batch.run)) return false;
         runs.add(batch.run);
