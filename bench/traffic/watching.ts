@@ -13,8 +13,8 @@ import { onSite, type Site } from './site';
 import path from 'node:path';
 
 const LOAD = path.join(packageRoot(), 'bench/traffic/load.py');
-const SECONDS = { load: 4, flood: 30, serving: 900 };
-const ROUNDS = 5;
+const SECONDS = { load: 3, flood: 30, serving: 900 };
+const ROUNDS = 12;
 const DROPS = 10;
 
 export const watching: Benchmark = {

@@ -7,7 +7,7 @@ import type { Chassis, DepartedChassis } from '@/lib/model/chassis';
 import type { IdSet } from '@/lib/model/context';
 import type { ForeignPorts } from '@/lib/model/foreign-ports';
 import type { Subject } from '@/lib/model/subject';
-import type { Watching } from '@/lib/backends/recording/recorder';
+import type { Watching } from './recording/lane';
 
 import type { Agents } from './agent-types';
 import type { OvnPorts } from './chassis-types';
