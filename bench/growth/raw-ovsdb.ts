@@ -47,7 +47,15 @@ export async function insertsOfNorthbound(lab: Lab): Promise<object[]> {
     value === '' || (Array.isArray(value) && value[1].length === 0);
   const inserts: object[] = [];
   for (const table of WRITTEN_TABLES) {
-    const rows = await select(lab, table, Object.keys(NORTHBOUND_TABLES[table]));
+    // Those with a question mark are missing from the lab's OVN, and we leave them empty.
+    const common = Object.entries(NORTHBOUND_TABLES[table]).filter(
+      ([, type]) => !type.endsWith('?'),
+    );
+    const rows = await select(
+      lab,
+      table,
+      common.map(([name]) => name),
+    );
     for (const { _uuid, ...columns } of rows) {
       const row = Object.fromEntries(Object.entries(columns).filter(([, v]) => !isEmpty(v)));
       inserts.push({ op: 'insert', table, uuid: _uuid[1], row });

@@ -21,7 +21,10 @@ import type { Commands } from './server-process';
 const PROGRAM = path.join(packageRoot(), 'test-results/growth-server.mjs');
 /** A full sync keeps ovsdb-server from answering probes, and a reconnect would swallow the update. */
 const NORTHBOUND = { database: 'OVN_Northbound', probeIntervalMs: 300_000 };
-const WATCHED = { ACL: { external_ids: 'map' }, Logical_Switch_Port: { name: 'string' } } as const;
+const WATCHED = {
+  ACL: { match: 'string', external_ids: 'map' },
+  Logical_Switch_Port: { name: 'string' },
+} as const;
 
 /** One installation: a database, OVN's two databases with nothing reading them, and a server. */
 export class Site {

@@ -180,3 +180,19 @@ test('networks, subnets and ports', async () => {
   await subnet.remove('lan-v4');
   await network.remove('lan');
 });
+
+test("an operator logs a group's drops", async () => {
+  const { admin } = server;
+  const group = await member.create('security_group', { name: 'logged' });
+  const env = {
+    ...environment(),
+    OS_USERNAME: admin.account.userName,
+    OS_PROJECT_NAME: admin.account.projectName,
+  };
+  const command =
+    'network log create --resource-type security_group --resource logged --event DROP drops';
+  await promisify(execFile)('openstack', command.split(' '), { env });
+  expect((await admin.ok('GET', '/v2.0/log/logs')).logs).toMatchObject([
+    { name: 'drops', resource_id: group.id, event: 'DROP', enabled: true },
+  ]);
+});
