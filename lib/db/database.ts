@@ -31,7 +31,8 @@ export async function openDatabase(options: Parameters<typeof openPool>[0]): Pro
     throw error;
   }
   const adapter = new PrismaPg(pool, { statementNameGenerator: statementName });
-  const client = new PrismaClient({ adapter });
+  // Any other format takes a stack trace at every query.
+  const client = new PrismaClient({ adapter, errorFormat: 'minimal' });
   return {
     client,
     pool,
