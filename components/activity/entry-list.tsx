@@ -10,13 +10,14 @@ import { usePathname } from '@/components/ui/navigation';
 import { RelativeTime } from '@/components/ui/relative-time';
 import { counted } from '@/components/ui/text';
 import { useHref } from '@/components/ui/use-href';
+import type { BriefEntry, BriefImpact } from '@/lib/activity/brief';
 import type { Entry } from '@/lib/activity/schema';
 
 import { ChangeFields } from './change-fields';
 
 export const UNSEEN_CHANGE = "A change in another project altered your interfaces' traffic";
 
-export function authorOf({ user }: Entry): string {
+export function authorOf({ user }: Pick<Entry, 'user'>): string {
   return user?.name ?? 'Another project';
 }
 
@@ -30,7 +31,7 @@ export function useEntryHref(): (id: string) => string {
       : `/activity?${new URLSearchParams({ panel: 'entry', item })}`;
 }
 
-export function EntryList({ entries }: { entries: readonly Entry[] }): ReactNode {
+export function EntryList({ entries }: { entries: readonly BriefEntry[] }): ReactNode {
   return (
     <ol aria-label="Changes" className="divide-y">
       {entries.map((entry) => (
@@ -40,7 +41,7 @@ export function EntryList({ entries }: { entries: readonly Entry[] }): ReactNode
   );
 }
 
-function EntryRow({ entry }: { entry: Entry }): ReactNode {
+function EntryRow({ entry }: { entry: BriefEntry }): ReactNode {
   const { projectId } = useActor();
   const entryHref = useEntryHref();
   const [first, ...others] = entry.changes;
@@ -80,26 +81,14 @@ function EntryRow({ entry }: { entry: Entry }): ReactNode {
           <p className="mt-1 text-xs text-faint">and {counted(folded, 'more change')}</p>
         )}
       </div>
-      <BriefImpact {...entry.impact} />
+      <ImpactLines {...entry.impact} />
     </li>
   );
 }
 
-function BriefImpact({ cases, elsewhere }: Entry['impact']): ReactNode {
-  const felt = cases.filter((each) => each.interface_count > 0);
-  const interfaces = felt.reduce((sum, each) => sum + each.interface_count, elsewhere.interfaces);
+function ImpactLines({ interfaces, firstLine, firstEffect, moreLines }: BriefImpact): ReactNode {
   if (interfaces === 0) return null;
-  const effects = felt.flatMap((each) => each.effects);
-  const [first] = effects;
-  const lines = new Set([
-    ...effects.map(({ text }) => text),
-    ...felt.flatMap(({ notes }) => notes),
-  ]);
-  const more = felt.reduce(
-    (sum, { more_effects: left }) => sum + (left ? left.opens + left.closes : 0),
-    lines.size - 1,
-  );
-  const [verb, ...rest] = [...lines][0]?.split(' ') ?? [];
+  const [verb, ...rest] = firstLine?.split(' ') ?? [];
   return (
     <div className="text-xs leading-5">
       {verb && (
@@ -107,7 +96,7 @@ function BriefImpact({ cases, elsewhere }: Entry['impact']): ReactNode {
           <span
             className={clsx(
               'font-medium',
-              first && (first.effect === 'opens' ? 'text-opens' : 'text-closes'),
+              firstEffect && (firstEffect === 'opens' ? 'text-opens' : 'text-closes'),
             )}
           >
             {verb}
@@ -116,7 +105,7 @@ function BriefImpact({ cases, elsewhere }: Entry['impact']): ReactNode {
         </p>
       )}
       <p className="text-faint">
-        {more > 0 ? `and ${counted(more, 'more effect')}, on` : 'On'}{' '}
+        {moreLines > 0 ? `and ${counted(moreLines, 'more effect')}, on` : 'On'}{' '}
         {counted(interfaces, 'interface')}
         {!verb && ' in other projects'}
       </p>

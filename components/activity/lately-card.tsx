@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
+import { briefEntry } from '@/lib/activity/brief';
 import type { Entry } from '@/lib/activity/schema';
 
 import { EntryList } from './entry-list';
@@ -16,7 +17,7 @@ export function LatelyCard({ entries }: { entries: readonly Entry[] }): ReactNod
   return (
     <Card title="What changed lately" actions={all} flush>
       {entries.length > 0 ? (
-        <EntryList entries={entries} />
+        <EntryList entries={entries.map(briefEntry)} />
       ) : (
         <EmptyState title="Nothing yet">No change has been made to this project.</EmptyState>
       )}

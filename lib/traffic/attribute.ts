@@ -46,7 +46,7 @@ export function judgeRecord(
   const { shape, direction, protocol, places, isDropped, isAnswered, connections, first, last } =
     record;
   const remote = networkOf(storedPrefix(record.remote));
-const conversation = { shape, direction, protocol, places, remote };
+  const conversation = { shape, direction, protocol, places, remote };
   const asked = isDropped ? conversation : withPortsKnown(conversation);
   const lacksPort = asked !== conversation;
   const { isAdmitted, rules, partly } = judge?.attribute(asked) ?? UNKNOWN;
@@ -60,7 +60,14 @@ const conversation = { shape, direction, protocol, places, remote };
   const isPortZero = portProtocol(protocol) !== undefined && places[0] === 0;
   const disagrees = isDropped ? isAdmitted && !isPortZero : !mayBeAdmitted;
   // A spread would take most of this function's time.
-return { shape, direction, protocol, places, remote, id: idOf(port.id, verdict, conversation, isAnswered), port,
+  return {
+    shape,
+    direction,
+    protocol,
+    places,
+    remote,
+    id: idOf(port.id, verdict, conversation, isAnswered),
+    port,
     verdict,
     rules: isDropped ? [] : rules,
     partly: isDropped ? [] : partly,

@@ -1,3 +1,4 @@
+import { type BriefEntry, briefEntry } from '@/lib/activity/brief';
 import { getEntry, listActivity, listAuthors } from '@/lib/activity/read';
 import type { ActivityPage, Entry } from '@/lib/activity/schema';
 import { OPERATORS_KINDS } from '@/lib/activity/scope';
@@ -10,7 +11,8 @@ import { filterText, firstParam, type SearchParams } from '@/lib/model/table-que
 
 export type ActivityFilters = Record<'q' | 'kind' | 'user' | 'object' | 'cursor', string>;
 
-export interface ActivityView extends ActivityPage {
+export interface ActivityView extends Pick<ActivityPage, 'next_cursor'> {
+  entries: BriefEntry[];
   filters: ActivityFilters;
   kinds: { value: string; label: string }[];
   authors: string[];
@@ -37,7 +39,8 @@ export async function viewActivity(read: Read, params: SearchParams): Promise<Ac
     (kind) => isOperator(read.actor) || !OPERATORS_KINDS.includes(kind),
   );
   return {
-    ...(page ?? { entries: [], next_cursor: null }),
+    entries: page?.entries.map(briefEntry) ?? [],
+    next_cursor: page?.next_cursor ?? null,
     filters,
     kinds: kinds.map((value) => ({ value, label: nounOf(value) })),
     authors: await listAuthors(read),
