@@ -39,12 +39,14 @@ test('a dropped packet is explained, allowed by the suggested rule, and really s
   }).toPass();
 
   await page.goto('/traffic?verdict=allowed&port=5432');
-await expect(page.getByRole('table', { name: 'Connections' })).toContainText('web-1');
-await openObject(page, 'security-groups', 'database');
+  await expect(page.getByRole('table', { name: 'Connections' })).toContainText('web-1');
+  await openObject(page, 'security-groups', 'database');
   await page.getByRole('button', { name: 'More for rule: Allow TCP 5432 from 10.10.0.11' }).click();
   await page.getByRole('menuitem', { name: 'Delete' }).click();
-await expect(page.getByRole('alertdialog')).toContainText('This breaks traffic that is in use: web-1 to db-1');
-await page.getByLabel('I understand').check();
+  await expect(page.getByRole('alertdialog')).toContainText(
+    'This breaks traffic that is in use: web-1 to db-1',
+  );
+  await page.getByLabel('I understand').check();
   await page.getByRole('button', { name: 'Delete rule' }).click();
   await expect(page.getByRole('alertdialog')).toBeHidden();
   await expect(ruleRows(page, '10.10.0.11')).toHaveCount(0);
