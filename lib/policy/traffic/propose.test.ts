@@ -175,7 +175,7 @@ test('many strangers become a prefix or anywhere, but never the internet on a se
 
 test('scans, what they find, pickups, unknown ports and protocol 0 are never proposed', () => {
   const needs = [
-    needOf('10.0.0.1', [TCP, 1], { shape: 'scan', places: [1, 65_535] }),
+    needOf('10.0.0.1', [TCP, 1], { shape: 'scan', places: [1, 65_535], isAnswered: false }),
     needOf('10.0.0.1', [TCP, 22]),
     needOf('10.0.0.2', [TCP, 876], { direction: 'egress', connections: 0 }),
     needOf('10.0.0.2', [TCP, 0]),
