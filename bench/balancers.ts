@@ -24,12 +24,13 @@ function measure(mode: PortMode): Promise<Figure[]> {
   return withRuntime(async (runtime) => {
     const [few, many] = [await seed(runtime, mode, 9), await seed(runtime, mode, 999)];
     // Each is removed again in its round, so that every run adds the 10th or the 1,000th.
-    const time = await medianTimes({
+    const tasks = {
       addTenth: few.add,
       removeTenth: few.remove,
       addThousandth: many.add,
       removeThousandth: many.remove,
-    });
+    };
+    const time = await medianTimes(tasks, { keepsOrder: true });
     return [
       milliseconds(`${mode}: adding the 10th`, time.addTenth),
       milliseconds(`${mode}: adding the 1,000th`, time.addThousandth),

@@ -2,6 +2,8 @@ interface Rounds {
   /** Not counted: they let the compiler and the caches settle. */
   warmUps?: number;
   runs?: number;
+  /** For tasks that depend on those before them. */
+  keepsOrder?: boolean;
 }
 
 /** In milliseconds. */
@@ -23,7 +25,7 @@ export function median(values: readonly number[]): number {
  */
 export async function medianTimes<Name extends string>(
   tasks: Record<Name, () => unknown>,
-  { warmUps = 3, runs = 15 }: Rounds = {},
+  { warmUps = 3, runs = 15, keepsOrder = false }: Rounds = {},
 ): Promise<Record<Name, number>> {
   const timed = Object.entries<() => unknown>(tasks).map(([name, task]) => ({
     name,
@@ -32,7 +34,7 @@ export async function medianTimes<Name extends string>(
   }));
   for (let round = -warmUps; round < runs; round++) {
     // In a fixed order, a garbage collection can fall on the same task in every round.
-    timed.push(...timed.splice(0, 1));
+    if (!keepsOrder) timed.push(...timed.splice(0, 1));
     for (const { task, times } of timed) {
       const start = performance.now();
       await task();

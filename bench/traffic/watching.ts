@@ -13,8 +13,14 @@ import { onSite, type Site } from './site';
 import path from 'node:path';
 
 const LOAD = path.join(packageRoot(), 'bench/traffic/load.py');
-const SECONDS = { load: 3, flood: 30, serving: 900 };
-const ROUNDS = 12;
+const SECONDS = { flood: 30, serving: 900 };
+/** The agent paces itself by the size of conntrack's table, and so reads more often as a burst begins. */
+const LOADS = [
+  { label: 'Throughput', unit: 'Mb/s', verb: 'stream', seconds: 3 },
+  { label: 'Connections, in a burst', unit: '/s', verb: 'connect', seconds: 3 },
+  { label: 'Connections, as it goes on', unit: '/s', verb: 'connect', seconds: 12 },
+];
+const ROUNDS = 5;
 const DROPS = 10;
 
 export const watching: Benchmark = {
@@ -82,15 +88,15 @@ async function timeDrops({ member, client, server, startAgent }: Site): Promise<
 
 /** On and off take turns, so that a busy spell of the machine slows both. */
 async function compareLoads(site: Site): Promise<Figure[]> {
-  const rates = { stream: [[], []] as number[][], connect: [[], []] as number[][] };
+  const loads = LOADS.map((each) => ({ ...each, off: [] as number[], on: [] as number[] }));
   for (let turn = 0; turn < 2 * ROUNDS; turn++) {
-    const side = (turn + (turn >> 1)) % 2;
+    const isWatching = (turn + (turn >> 1)) % 2 === 1;
     await site.lab.hypervisor().appctl('dpctl/flush-conntrack');
-    await site.startAgent({ isWatching: side === 1 });
-    for (const [verb, sides] of Object.entries(rates))
-      sides[side]?.push(await load(site, verb, SECONDS.load));
+    await site.startAgent({ isWatching });
+    for (const { verb, seconds, off, on } of loads)
+      (isWatching ? on : off).push(await load(site, verb, seconds));
   }
-  const compared = (label: string, unit: string, [off = [], on = []]: number[][]): Figure[] => [
+  return loads.flatMap(({ label, unit, off, on }): Figure[] => [
     { label: `${label}, not watching`, value: median(off), unit },
     {
       label: '  spread of its rounds',
@@ -98,11 +104,7 @@ async function compareLoads(site: Site): Promise<Figure[]> {
       unit: '%',
     },
     { label: '  watching, of that', value: (100 * median(on)) / median(off), unit: '%', least: 95 },
-  ];
-  return [
-    ...compared('Throughput', 'Mb/s', rates.stream),
-    ...compared('Connections', '/s', rates.connect),
-  ];
+  ]);
 }
 
 /** The receiver drops it, and the sender's rules allow it, so it fills both the meter and conntrack. */
