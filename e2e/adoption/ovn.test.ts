@@ -25,12 +25,10 @@ let lab: Lab;
 let postgres: Postgres;
 let databaseUrl: string;
 let server: TestServer;
-let admin: Client;
-let member: Client;
+let admin: Client, member: Client;
 let guests: Record<'web' | 'db' | 'other', Guest>;
 let groups: Record<'web' | 'db', string>;
-let web: Json;
-let db: Json;
+let web: Json, db: Json;
 let original: string;
 
 const nbctl = (commands: string) => lab.nbctl(...commands.split(/\s+/));
