@@ -13,13 +13,23 @@ beforeAll(async () => {
 });
 afterAll(() => folder.remove());
 
+/** The demo's agent starts short commands all the time, and they may end while they are read. */
+function unlessEnded<T>(read: () => T[]): T[] {
+  try {
+    return read();
+  } catch (error) {
+    if (['ENOENT', 'ESRCH'].includes((error as NodeJS.ErrnoException).code!)) return [];
+    throw error;
+  }
+}
+
 function descendantsOf(pid: number): number[] {
-  const children = readdirSync(`/proc/${pid}/task`).flatMap((task) =>
-    readFileSync(`/proc/${pid}/task/${task}/children`, 'utf8')
-      .split(' ')
-      .filter(Boolean)
-      .map(Number),
-  );
+  const children = unlessEnded(() => readdirSync(`/proc/${pid}/task`))
+    .flatMap((task) =>
+      unlessEnded(() => readFileSync(`/proc/${pid}/task/${task}/children`, 'utf8').split(' ')),
+    )
+    .filter(Boolean)
+    .map(Number);
   return [...children, ...children.flatMap(descendantsOf)];
 }
 
@@ -33,7 +43,9 @@ async function projectIds() {
 test('Ctrl-C leaves no process behind, and so no namespace', async () => {
   const demo = await startCli(['demo', '--data', folder.dir]);
   const processes = descendantsOf(demo.pid);
-  const names = processes.map((pid) => readFileSync(`/proc/${pid}/comm`, 'utf8').trim());
+  const names = processes.flatMap((pid) =>
+    unlessEnded(() => [readFileSync(`/proc/${pid}/comm`, 'utf8').trim()]),
+  );
   expect(names).toEqual(expect.arrayContaining(['ovn-northd', 'ovn-controller', 'ovs-vswitchd']));
 
   const { code, output } = await demo.stop('SIGINT');
