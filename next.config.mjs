@@ -4,6 +4,8 @@ const config = {
   skipProxyUrlNormalize: true,
   poweredByHeader: false,
   devIndicators: false,
+  // A streamed title is gone for a moment at each live refresh, so every client gets it with the page.
+  htmlLimitedBots: /./,
   experimental: {
     // Pages load when first asked for, so a server that only answers the API stays small.
     preloadEntriesOnStart: false,

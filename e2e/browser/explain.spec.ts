@@ -38,8 +38,11 @@ test('a dropped packet is explained, allowed by the suggested rule, and really s
     await expect(verdict).toContainText('It arrived, and the guest answered.', { timeout: 3000 });
   }).toPass();
 
-  await page.goto('/traffic?verdict=allowed&port=5432');
-  await expect(page.getByRole('table', { name: 'Connections' })).toContainText('web-1');
+  await page.goto('/traffic?verdict=allowed&port=5432&remote_ip=10.10.0.11');
+  const answered = page
+    .getByRole('row', { name: /on arrival.*web-1.*db-1/ })
+    .filter({ hasNotText: 'No answer' });
+  await expect(answered).toBeVisible();
   await openObject(page, 'security-groups', 'database');
   await page.getByRole('button', { name: 'More for rule: Allow TCP 5432 from 10.10.0.11' }).click();
   await page.getByRole('menuitem', { name: 'Delete' }).click();

@@ -94,8 +94,6 @@ export async function expectAccessible(page: Page) {
   for (const colorScheme of ['dark', 'light'] as const) {
     await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
     await expect(page.locator('html')).toHaveCSS('color-scheme', colorScheme);
-    // A title streams in after its page.
-    await expect(page).toHaveTitle(/./);
     // The pages have no frames, so axe needs no second tab to gather its results.
     const { violations } = await new AxeBuilder({ page })
       .options({ resultTypes: ['violations'] })
