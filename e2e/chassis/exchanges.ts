@@ -2,7 +2,7 @@ import { expect } from 'vitest';
 
 import type { Lab } from '@/lib/lab';
 
-import { echo, TCP_FLAGS, tcpSegment, udp } from '../flows/frames';
+import { echo, fragmentedUdp, TCP_FLAGS, tcpSegment, udp } from '../flows/frames';
 import { type Build, delivered, type Peer } from './stage';
 
 export interface Service {
@@ -29,7 +29,7 @@ export async function openExchanges(lab: Lab, client: Peer, server: Peer, servic
       if (service.protocol === 'tcp') return (mark) => tcpSegment(from, to, header, mark);
       return (mark) => echo(from, to, isClient ? 'request' : 'reply', id, mark);
     };
-    return { name: nameOf(service), send };
+    return { name: nameOf(service), send, near, far };
   });
   const speak = (isClient: boolean, header: number[]) => {
     const cases = exchanges.map(({ name, send }) => [name, send(isClient, header)]);
@@ -47,5 +47,13 @@ export async function openExchanges(lab: Lab, client: Peer, server: Peer, servic
     /** The names of those on which the server's next packet arrives. */
     fromServer: () => speak(false, [ack, 533, 165]),
     fromClient: () => speak(true, [ack, 165, 533]),
+    /** Likewise for a datagram that is too large for one frame. */
+    fragmentsFromServer() {
+      const cases = exchanges.map(({ name, near, far }) => [
+        name,
+        (mark: Buffer) => fragmentedUdp(far, near, mark),
+      ]);
+      return delivered(lab, server, client, Object.fromEntries(cases));
+    },
   };
 }

@@ -130,6 +130,26 @@ test.each([
   },
 );
 
+test("with no agent, a peer's fragments stop with its last UDP rule", async () => {
+  // The TCP rule keeps the switch tracking connections.
+  const { admin, group, rules, open } = await startSite([DOOMED, KEPT, TCP]);
+  const { security_group_rules: all } = await admin.show('security_group', group);
+  const remove = async (some: { id: string }[]) => {
+    for (const { id } of some) await admin.delete('security_group_rule', id);
+    await reaches('enforced', admin, 'security_group', group);
+  };
+  const streams = await open([DOOMED, KEPT]);
+  await remove([rules[0], ...all.filter(({ direction }) => direction === 'egress')]);
+  expect(await streams.fragmentsFromServer()).toContain(nameOf(KEPT));
+
+  await remove([rules[1]]);
+  expect(await streams.fragmentsFromServer()).toEqual([]);
+
+  await admin.addRule(group, ruleFor(KEPT));
+  await reaches('enforced', admin, 'security_group', group);
+  expect(await (await open([KEPT])).fragmentsFromServer()).toEqual([nameOf(KEPT)]);
+});
+
 test('with no agent, a move to stateless groups ends exactly the replies that no rule admits', async () => {
   const services = [DOOMED, TCP, PING];
   const { admin, group, network_id, server, open } = await startSite(services);

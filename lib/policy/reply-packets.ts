@@ -21,6 +21,7 @@ import { blocksOf, intersectTraffic, type TrafficSet, trafficSet } from './sets/
 
 export type ReplyShape =
   | { kind: 'ports'; protocol: number; from: PortSet; to: PortSet }
+  | { kind: 'udp-fragments' }
   | { kind: 'icmp'; types: number[] }
   | { kind: 'protocols'; protocols: number[] };
 
@@ -40,6 +41,8 @@ export interface Closing {
   opposite: TrafficSet;
   /** Its rules are stateless, so a reply that they admit is allowed. */
   isStateless?: true;
+  /** The peers that lost UDP and have none left either way. A fragment shows no ports, so only theirs can be told for replies. */
+  withoutUdp?: AddressSet;
 }
 
 const FAMILIES: readonly Family[] = [4, 6];
@@ -83,24 +86,31 @@ const DHCP_SOURCES: Record<Direction, PortSet> = {
  * a client's.
  */
 export function replyPackets(closing: Closing): ReplyPackets[] {
-  const { closed, opposite } = closing;
-  const all = blocksOf(closed).flatMap(({ addresses, services }) =>
-    FAMILIES.flatMap((family) => {
-      const own = combineEdges(addresses, addressSet([wholeFamily(family)]), INTERSECTION);
-      return partition(own, opposite).flatMap((part) =>
+  const { closed, opposite, withoutUdp = [] } = closing;
+  const all: ReplyPackets[] = blocksOf(closed).flatMap(({ addresses, services }) =>
+    FAMILIES.flatMap((family) =>
+      partition(inFamily(addresses, family), opposite).flatMap((part) =>
         shapesOf(closing, family, services, part.services).map((shape) => ({
           family,
           addresses: part.addresses,
           shape,
         })),
-      );
-    }),
+      ),
+    ),
   );
+  for (const family of FAMILIES) {
+    const addresses = inFamily(withoutUdp, family);
+    if (addresses.length > 0) all.push({ family, addresses, shape: { kind: 'udp-fragments' } });
+  }
   const alike = groupBy(all, ({ family, shape }) => JSON.stringify([family, shape]));
   return [...alike.values()].map((same) => ({
     ...same[0],
     addresses: uniteEdges(same.map(({ addresses }) => addresses)),
   }));
+}
+
+function inFamily(addresses: AddressSet, family: Family): AddressSet {
+  return combineEdges(addresses, addressSet([wholeFamily(family)]), INTERSECTION);
 }
 
 /** Splits the addresses by the services that the set holds for them. */

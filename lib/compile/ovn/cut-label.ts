@@ -27,6 +27,7 @@ const label = z.object({
       closed: labelledTraffic,
       opposite: labelledTraffic,
       isStateless: z.literal(true).optional(),
+      withoutUdp: addresses.optional(),
     })
     .optional(),
 });
@@ -43,6 +44,7 @@ export function encodeCut({ until, closing }: Labelled): string {
       closed: labelTraffic(closing.closed),
       opposite: labelTraffic(closing.opposite),
       isStateless: closing.isStateless,
+      withoutUdp: closing.withoutUdp?.map(String),
     },
   });
 }

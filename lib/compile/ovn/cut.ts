@@ -119,6 +119,8 @@ function shapeTerms({ family, shape }: ReplyPackets): string[] {
       const to = countPorts(shape.to) < LAST_PORT ? [portExpression(name, shape.to)] : [];
       return [name, portExpression(name, shape.from, 'src'), ...to];
     }
+    case 'udp-fragments':
+      return ['udp', 'ip.is_frag'];
     case 'icmp':
       return [`icmp${family}`, `icmp${family}.type == {${shape.types.join(', ')}}`];
     case 'protocols':
@@ -128,5 +130,6 @@ function shapeTerms({ family, shape }: ReplyPackets): string[] {
 
 function countValues({ shape }: ReplyPackets): number {
   if (shape.kind === 'ports') return shape.from.length + shape.to.length;
+  if (shape.kind === 'udp-fragments') return 1;
   return shape.kind === 'icmp' ? shape.types.length : shape.protocols.length;
 }

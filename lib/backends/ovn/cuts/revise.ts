@@ -1,10 +1,10 @@
 import { type Cut, replyMatches } from '@/lib/compile/ovn/cut';
 import { ALL_TRAFFIC } from '@/lib/policy/filter';
 import { groupBy } from '@/lib/policy/group-by';
-import { SCTP, TCP } from '@/lib/policy/protocol';
+import { SCTP, TCP, UDP } from '@/lib/policy/protocol';
 import type { Direction } from '@/lib/policy/rule';
 import type { AddressSet } from '@/lib/policy/sets/address-set';
-import { uniteEdges } from '@/lib/policy/sets/edges';
+import { subtractEdges, uniteEdges } from '@/lib/policy/sets/edges';
 import { ALL_SERVICES, servicesOf } from '@/lib/policy/sets/service-set';
 import {
   blocksOf,
@@ -32,6 +32,11 @@ const LONG_LIVED = trafficSet({
   services: uniteEdges(
     [TCP, SCTP].map((protocol) => servicesOf({ protocol, selector: { kind: 'all' } })),
   ),
+});
+
+const ALL_UDP = trafficSet({
+  addresses: addressesOf([ALL_TRAFFIC]),
+  services: servicesOf({ protocol: UDP, selector: { kind: 'all' } }),
 });
 
 const OPPOSITE = { ingress: 'egress', egress: 'ingress' } as const;
@@ -67,7 +72,14 @@ export function reviseCuts({ cuts, lost, admitted, isStateless, now }: Revision)
     if (isNoTraffic(closed)) continue;
     const around = trafficSet({ addresses: addressesOf([closed]), services: ALL_SERVICES });
     const opposite = intersectTraffic(admitted[OPPOSITE[direction]], around);
-    const closing = { direction, closed, opposite, ...(isStateless && { isStateless }) };
+    const withoutUdp = subtractEdges(udpPeers([closed]), udpPeers(Object.values(admitted)));
+    const closing = {
+      direction,
+      closed,
+      opposite,
+      ...(isStateless && { isStateless }),
+      ...(withoutUdp.length > 0 && { withoutUdp }),
+    };
     const matches = replyMatches(closing);
     if (!matches) uncutUntil = Math.max(uncutUntil, until);
     else if (matches.length > 0) revised.push({ until, closing });
@@ -90,6 +102,10 @@ export function sharedCuts(cuts: Iterable<Cut>): Cut[] {
     const closed = unionTraffic(same.map((each) => each.closed));
     return { until, closing: { direction, closed, opposite: NO_TRAFFIC } };
   });
+}
+
+function udpPeers(sets: readonly TrafficSet[]): AddressSet {
+  return addressesOf(sets.map((set) => intersectTraffic(set, ALL_UDP)));
 }
 
 function countAddresses(set: TrafficSet): bigint {
