@@ -1,3 +1,4 @@
+import { dhcpDrops } from '@/lib/compile/ovn/owners';
 import type { Change } from '@/lib/model/change';
 import type { ForeignPort } from '@/lib/model/foreign-ports';
 import type { ForeignAcl } from '@/lib/model/schemas/adoption';
@@ -5,15 +6,19 @@ import type { ForeignAcl } from '@/lib/model/schemas/adoption';
 const ACLS_NAMED = 4;
 const GUARD =
   "Stops the guest's DHCP replies, unless an operator turns its DHCP and router guard off";
+const LEASES =
+  "While its groups are enforced, the guest's DHCP requests and any server's replies pass the owner's drops";
 
 /** What a preview says beside what opens and closes. The project can read it later, so no match is quoted. */
 export function notesOn(port: ForeignPort): string[] {
   const acls = port.acls().toSorted((a, b) => Number(b.overrides_ours) - Number(a.overrides_ours));
   const rest = acls.length - ACLS_NAMED;
+  const around = port.host ? undefined : port.surroundings();
   return [
     ...(port.host ? [] : port.warnings()),
     ...acls.slice(0, ACLS_NAMED).map(describeAcl),
     ...(rest > 0 ? [`Foreign ACLs that also apply, and are not named here: ${rest}`] : []),
+    ...(around && dhcpDrops(around.switch, port.name) ? [LEASES] : []),
     GUARD,
   ];
 }

@@ -1,6 +1,6 @@
 import { noteUuid } from '@/lib/compile/ovn/adopted';
 import { type PortTerm, portTermOf, precedenceOf } from '@/lib/compile/ovn/foreign-acl';
-import { mayDropReplies, type OwnersSwitch } from '@/lib/compile/ovn/owners';
+import { dhcpDrops, mayDropReplies, type OwnersSwitch } from '@/lib/compile/ovn/owners';
 import { OWNER_KEY } from '@/lib/compile/ovn/rows';
 import { claimsOf } from '@/lib/formats/port-claims';
 import type { ForeignPort } from '@/lib/model/foreign-ports';
@@ -27,6 +27,9 @@ interface SwitchAcls {
 
 const UNTRACKED =
   'A foreign allow-stateless ACL keeps packets from connection tracking, so replies to them pass only where a rule admits them.';
+
+const LEASES =
+  'A port that enforces its groups takes DHCP replies from any server, though a foreign ACL may drop them now.';
 
 /** The ports that others made, and the ACLs around them. Good until the northbound rows change. */
 export class Topology {
@@ -87,6 +90,7 @@ export class Topology {
       hazards: () => [
         ...(this.aclsOn(holder).hazards ??= this.hazardsOn(holder)),
         ...(acls().some(({ action }) => action === 'allow-stateless') ? [UNTRACKED] : []),
+        ...(dhcpDrops(this.ownersRulesOn(holder), row.name) === 'aimed' ? [LEASES] : []),
       ],
     };
   }

@@ -1,3 +1,4 @@
+import { rememberedPair } from '@/lib/policy/remembered';
 import type { Direction } from '@/lib/policy/rule';
 import { type AddressSet, addressSet, wholeFamily } from '@/lib/policy/sets/address-set';
 import { combineEdges, holdsAll, INTERSECTION, meets } from '@/lib/policy/sets/edges';
@@ -118,10 +119,11 @@ class Compiler {
     if (!ownFamily) return always(atMost(scope));
 
     const [wanted, family] = [addressesAt(ownFamily, values), addressSet([wholeFamily(ownFamily)])];
+    const [whole, part] = [exactly(scope), atMost(scope)];
     return ({ addresses = family }) => {
       const own = combineEdges(addresses, family, INTERSECTION);
       if (!meets(own, wanted)) return NOTHING;
-      return holdsAll(wanted, own) ? exactly(scope) : atMost(scope);
+      return holdsAll(wanted, own) ? whole : part;
     };
   }
 
@@ -143,10 +145,11 @@ function always(bounds: Bounds): Matcher {
 }
 
 function allOf(terms: readonly Matcher[]): Matcher {
+  // Most terms are the same for every port, and may hold a large address set.
+  const intersect = rememberedPair(intersectBounds);
   return (port) =>
     terms.reduce(
-      (bounds, term) =>
-        isNoTraffic(bounds.possibly) ? NOTHING : intersectBounds(bounds, term(port)),
+      (bounds, term) => (isNoTraffic(bounds.possibly) ? NOTHING : intersect(bounds, term(port))),
       EVERYTHING,
     );
 }

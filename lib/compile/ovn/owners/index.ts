@@ -1,5 +1,6 @@
 export { type PinnedAddress, type PortRules, rulesOfPort } from './port-rules';
 export {
+  dhcpDrops,
   mayDropReplies,
   type OwnersAcl,
   type OwnersSwitch,

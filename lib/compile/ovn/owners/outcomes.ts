@@ -23,6 +23,8 @@ export interface Step {
   match: Bounds;
   /** By default it is there at both moments. */
   only?: Moment;
+  /** It drops by the state of a connection, which an untracked packet lacks. */
+  needsTracking?: boolean;
 }
 
 /** What may become of packets. One whose fate is not known is in several. */

@@ -1,10 +1,12 @@
-import { SCTP, TCP, UDP } from '@/lib/policy/protocol';
+import { DHCP, DHCPV6 } from '@/lib/policy/dhcp';
+import { ICMP, ICMPV6, SCTP, TCP, UDP } from '@/lib/policy/protocol';
 import { remembered } from '@/lib/policy/remembered';
 import type { Direction } from '@/lib/policy/rule';
 import type { AddressSet } from '@/lib/policy/sets/address-set';
-import { meets } from '@/lib/policy/sets/edges';
-import { servicePoint } from '@/lib/policy/sets/service-set';
+import { edgesOf, holdsAll, meets } from '@/lib/policy/sets/edges';
+import { servicePoint, type ServiceSet } from '@/lib/policy/sets/service-set';
 
+import { PRIORITY } from '../acl';
 import { type Bounds, compileMatch, type Matcher, UNKNOWN } from '../match';
 
 /** An ACL that someone else wrote. */
@@ -77,10 +79,20 @@ export function aclsMatching(
   });
 }
 
-/** The ports that Linux and Windows pick for a client, to which its replies go. */
-const REPLIES = [TCP, UDP, SCTP].flatMap((protocol) =>
-  [32_768, 65_536].map((port) => servicePoint({ protocol, port })),
-);
+const ports = (protocol: number, first: number, last = first) =>
+  [servicePoint({ protocol, port: first }), servicePoint({ protocol, port: last }) + 1] as const;
+const messages = (protocol: number, type: number) =>
+  [
+    servicePoint({ protocol, type, code: 0 }),
+    servicePoint({ protocol, type: type + 1, code: 0 }),
+  ] as const;
+
+/** The ports that Linux and Windows pick for a client, echo replies, and errors about a connection. */
+const REPLIES = edgesOf([
+  ...[TCP, UDP, SCTP].map((protocol) => ports(protocol, 32_768, 65_535)),
+  ...[0, 3, 11, 12].map((type) => messages(ICMP, type)),
+  ...[1, 2, 3, 4, 129].map((type) => messages(ICMPV6, type)),
+]);
 
 /** Whether a reply to or from this port may be dropped for as long as connections are not tracked. */
 export function mayDropReplies(holder: OwnersSwitch, portName: string): boolean {
@@ -89,4 +101,34 @@ export function mayDropReplies(holder: OwnersSwitch, portName: string): boolean 
     ({ acl, match }) =>
       isDrop(acl) && match.possibly.some(({ services }) => meets(REPLIES, services)),
   );
+}
+
+const LEASES: Record<Direction, ServiceSet> = {
+  ingress: edgesOf([DHCP, DHCPV6].map(({ client }) => ports(UDP, client))),
+  egress: edgesOf([DHCP, DHCPV6].map(({ server }) => ports(UDP, server))),
+};
+const ALL_UDP = ports(UDP, 0, 65_535);
+
+/**
+ * Whether the ACLs that keep a guest's leases may overrule a drop of the owner's. One of incoming
+ * UDP alone is taken as aimed at false servers.
+ */
+export function dhcpDrops(
+  holder: OwnersSwitch,
+  portName: string,
+): 'aimed' | 'incidental' | undefined {
+  const overruled = aclsMatching(holder, portName).filter(
+    ({ acl, match }) =>
+      isDrop(acl) &&
+      !acl.isAfterBalancing &&
+      (acl.tier > 0 || acl.priority <= PRIORITY.housekeeping) &&
+      match.possibly.some(({ services }) => meets(LEASES[acl.direction], services)),
+  );
+  if (overruled.length === 0) return undefined;
+  const isAimed = overruled.some(
+    ({ acl, match }) =>
+      acl.direction === 'ingress' &&
+      match.possibly.every(({ services }) => holdsAll(ALL_UDP, services)),
+  );
+  return isAimed ? 'aimed' : 'incidental';
 }

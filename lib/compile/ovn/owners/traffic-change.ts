@@ -1,6 +1,8 @@
+import { SCTP, TCP } from '@/lib/policy/protocol';
 import type { Direction } from '@/lib/policy/rule';
 import { addressSet, wholeFamily } from '@/lib/policy/sets/address-set';
-import { ALL_SERVICES } from '@/lib/policy/sets/service-set';
+import { subtractEdges } from '@/lib/policy/sets/edges';
+import { ALL_SERVICES, servicePoint, type ServiceSet } from '@/lib/policy/sets/service-set';
 import {
   intersectTraffic,
   NO_TRAFFIC,
@@ -12,7 +14,7 @@ import {
 
 import { PRIORITY } from '../acl';
 import { type Bounds, EVERYTHING, exactly } from '../match';
-import { type Moment, outcomesOf, type Step } from './outcomes';
+import { type Moment, type Outcomes, outcomesOf, type Step } from './outcomes';
 import { type AddressRules, type PortRules, STAGE } from './port-rules';
 
 /** Who filters a port at one moment: its owner alone, the owner and our pin, or we too, admitting this. */
@@ -24,6 +26,12 @@ export type TrafficChange = Record<'opens' | 'closes' | 'mayOpen' | 'mayClose', 
 /** Beyond every tier that OVN has. */
 const LAST_TIER = 1000;
 
+/** What can be sent to a multicast or broadcast address. */
+const CONNECTIONLESS = subtractEdges(
+  ALL_SERVICES,
+  [TCP, TCP + 1, SCTP, SCTP + 1].map((protocol) => servicePoint({ protocol })),
+);
+
 /** What changes for the first packets of connections, once OVN has weighed our ACLs with the owner's. */
 export function trafficChange(
   rules: PortRules,
@@ -34,14 +42,18 @@ export function trafficChange(
     ...ourAcls(filtering),
     ...MOMENTS.flatMap((moment) => defaultsAt(moment, filtering[moment], rules, direction)),
   ];
-  const outcomes = rules.addresses.map((address) => {
+  const outcomesAt = (address: AddressRules, services: ServiceSet): Outcomes => {
     const addresses = addressSet([wholeFamily(address.family)]);
-    return outcomesOf(trafficSet({ addresses, services: ALL_SERVICES }), [
+    return outcomesOf(trafficSet({ addresses, services }), [
       ...MOMENTS.map((moment) => pinAt(moment, filtering[moment], address)),
-      ...address.acls[direction],
+      ...address.acls[direction].flatMap((step) => asTrackingChanges(step, filtering)),
       ...ours,
     ]);
-  });
+  };
+  const outcomes = rules.addresses.map((address) => outcomesAt(address, ALL_SERVICES));
+  const opensImplied = rules.implied
+    .filter(({ isShared }) => !isShared || direction === 'ingress')
+    .map((address) => outcomesAt(address, address.isShared ? CONNECTIONLESS : ALL_SERVICES).opens);
   const anywhere = (name: 'opens' | 'closes' | 'staysOpen'): TrafficSet =>
     unionTraffic(outcomes.map((each) => each[name]));
 
@@ -56,12 +68,18 @@ export function trafficChange(
   return {
     opens,
     closes,
-    mayOpen: subtractTraffic(mayOpen, opens),
+    mayOpen: subtractTraffic(unionTraffic([mayOpen, ...opensImplied]), opens),
     mayClose: subtractTraffic(mayClose, closes),
   };
 }
 
 const MOMENTS = ['before', 'after'] as const;
+
+/** A stateless group keeps packets from the tracker, so such a drop may match at one moment alone. */
+function asTrackingChanges(step: Step, { before, after }: Record<Moment, Filtering>): Step[] {
+  const changesHands = (typeof before === 'string') !== (typeof after === 'string');
+  return step.needsTracking && changesHands ? MOMENTS.map((only) => ({ ...step, only })) : [step];
+}
 
 function pinAt(only: Moment, filtering: Filtering, address: AddressRules): Step {
   const isShut = filtering === 'shut' || !address.isPinned;
