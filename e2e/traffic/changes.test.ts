@@ -277,6 +277,52 @@ test('noise never pushes older real traffic out of a replay or a proposal, and a
   ).toHaveLength(1);
 });
 
+test('noise never hides that a peer was scanning', async () => {
+  const db = await site.addPort('db-1', [groups.db], { enforcement_mode: 'monitor' });
+  const scanner = { remote: '198.51.100.7', at: Date.now() - DAY_MS };
+  const attempts = Array.from({ length: 12 }, (_, at) => ({ port: 100 + at, isAnswered: false }));
+  await site.report(
+    db.id,
+    [{ port: 8080 }, ...attempts].map((record) => ({ ...record, ...scanner })),
+  );
+  await site.report(
+    db.id,
+    Array.from({ length: 1100 }, (_, at) => ({
+      remote: `11.0.${at >> 8}.${at % 256}`,
+      isAnswered: false,
+    })),
+  );
+  expect(
+    (await site.member.ok('GET', `/api/v1/security-groups/${groups.db}/proposal`)).rules,
+  ).toEqual([]);
+});
+
+test('a replay tries assorted traffic that got no answer, which may be one-way', async () => {
+  const db = await site.addPort('db-1', [groups.db]);
+  const { id } = await site.member.addRule(groups.db, { protocol: 'udp', ...range(514) });
+  await site.report(db.id, [
+    { shape: 'other', protocol: null, places: [514, 514], isAnswered: false },
+  ]);
+  expect((await preview('DELETE', `/v2.0/security-group-rules/${id}`)).traffic.breaks).toHaveLength(
+    1,
+  );
+});
+
+test('a replay says when a watch began long ago and was mostly off', async () => {
+  const db = await site.addPort('db-1', [groups.db]);
+  const { id } = await site.member.addRule(groups.db, range(80));
+  const watch = (run: string, from: number, to: number) =>
+    site.post({ run, sequence: 1, from, to, ports: [{ id: db.id, sees: 'all' }] });
+  const caveats = async () =>
+    (await preview('DELETE', `/v2.0/security-group-rules/${id}`)).traffic.caveats;
+  const now = Date.now();
+  await watch('first', now - 20 * DAY_MS, now - 20 * DAY_MS + MINUTE_MS);
+  await watch('last', now - MINUTE_MS, now);
+  expect(await caveats()).toEqual([expect.stringContaining('less than 7 days')]);
+  await watch('between', now - 9 * DAY_MS, now - MINUTE_MS);
+  expect(await caveats()).toEqual([]);
+});
+
 test('taking an address from an interface with live traffic is warned of, and adding one is not', async () => {
   const db = await site.addPort('db-1', [groups.db], {
     allowed_address_pairs: [{ ip_address: '10.0.0.200' }],

@@ -1,9 +1,12 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
+import { monitorEventLoopDelay } from 'node:perf_hooks';
+import { setTimeout as delay } from 'node:timers/promises';
 
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 
 import { ageTraffic } from '@/lib/traffic/retention';
+import { storeUse } from '@/lib/traffic/store-use';
 import { DAY_MS, HOUR_MS } from '@/lib/traffic/stored';
 
 import { temporaryFolder } from '../support/cli';
@@ -69,6 +72,25 @@ describe.each(DATABASES)('on %s', (database) => {
     );
   });
 
+  test('crediting very many rules does not hold up other requests', async () => {
+    const rules = Array.from({ length: 2000 }, (_, at) => ({
+      id: `rule-${at}`,
+      selector: { kind: 'all' },
+    }));
+    const port = { project_id: site.member.projectId };
+    const record: Json = { port, rules, partly: [], connections: 1, last: Date.now() };
+    const delays = monitorEventLoopDelay();
+    delays.enable();
+    await delay(50);
+    await storeUse(server.runtime.db, Array(2000).fill(record));
+    await delay(50);
+    delays.disable();
+    expect(delays.max / 1e6).toBeLessThan(1000);
+    expect(await server.runtime.db.ruleUse.count({ where: { ...port, connections: 2000 } })).toBe(
+      2000,
+    );
+  });
+
   test('every filter narrows, pages meet, and a bad one is refused by name', async () => {
     const web = await site.addPort('web-1', [await site.addGroup('web')]);
     const now = Date.now();
@@ -110,6 +132,17 @@ describe.each(DATABASES)('on %s', (database) => {
         expect.stringContaining(bad.split('=')[0]),
       ]);
     }
+  });
+
+  test('a filter keeps the rows that may hold what it asks for', async () => {
+    await site.report(db.id, [
+      { shape: 'other', protocol: null, places: [1, 100] },
+      { protocol: 132, port: 0 },
+    ]);
+    expect([await portsWhere({ protocol: 'udp' }), await portsWhere({ port: 2905 })]).toEqual([
+      ['assorted traffic'],
+      [0],
+    ]);
   });
 
   test('CSV has every page, and a name stays text', async () => {
@@ -182,6 +215,42 @@ describe.each(DATABASES)('on %s', (database) => {
     expect([await links(''), await links('verdict=allowed')]).toMatchObject([
       [{ verdict: 'would_drop' }],
       [],
+    ]);
+  });
+
+  test('the map draws as allowed what both ends have come to allow', async () => {
+    const monitored = { enforcement_mode: 'monitor' };
+    const [client, cache] = [await site.addGroup('client'), await site.addGroup('cache')];
+    for (const { id } of (await site.member.show('security_group', client)).security_group_rules)
+      await site.member.delete('security_group_rule', id);
+    const from = await site.addPort('client-1', [client], monitored);
+    const to = await site.addPort('cache-1', [cache], monitored);
+    const talk = async (at: number) => {
+      await site.report(from.id, [{ direction: 'egress', remote: to.ip, port: 6379, at }]);
+      await site.report(to.id, [{ remote: from.ip, port: 6379, at }]);
+    };
+    await talk(Date.now() - HOUR_MS);
+    await site.member.addRule(client, { ...range(6379), direction: 'egress' });
+    await site.member.addRule(cache, range(6379));
+    await talk(Date.now());
+    const { links } = await site.member.ok('GET', '/api/v1/traffic/map');
+    expect(links.map(({ verdict }: Json) => verdict).sort()).toEqual(['allowed', 'would_drop']);
+  });
+
+  test("the map of a sender draws what became of its traffic at the receiver's end", async () => {
+    const app = await site.addPort('app-1', [await site.addGroup('app')]);
+    const cache = await site.addPort('cache-1', [], { enforcement_mode: 'monitor' });
+    await site.report(app.id, [
+      { direction: 'egress', remote: cache.ip, port: 6379, connections: 2 },
+      { direction: 'egress', remote: db.ip, port: 22, isAnswered: false },
+    ]);
+    await site.report(cache.id, [{ remote: app.ip, port: 6379, connections: 2 }, { port: 6379 }]);
+    await site.report(db.id, [{ remote: app.ip, port: 22, isDropped: true }]);
+    expect(
+      (await site.member.ok('GET', `/api/v1/traffic/map?interface_id=${app.id}`)).links,
+    ).toMatchObject([
+      { from: { name: 'app' }, verdict: 'would_drop', connections: 2 },
+      { from: { name: 'app' }, verdict: 'dropped', connections: 1 },
     ]);
   });
 

@@ -25,7 +25,9 @@ const STRANGERS = {
 /** Which groups talk to which. Interfaces that are in the same groups stand together. */
 export async function mapTraffic(read: Read, filters: TrafficFilters): Promise<TrafficMap> {
   const found = await loadConversations(read, filters, CONVERSATIONS_DRAWN + 1);
-  const rows = await countedSince(read.db, found.slice(0, CONVERSATIONS_DRAWN), filters.since);
+  const drawn = found.slice(0, CONVERSATIONS_DRAWN);
+  const received = await loadReceived(read, drawn, filters);
+  const rows = await countedSince(read.db, [...drawn, ...received.rows], filters.since);
   const ends = await loadEnds(read, rows);
   const known = [
     ...new Set(rows.flatMap((row) => [ends.own(row) ?? [], ends.peer(row) ?? []].flat())),
@@ -73,8 +75,56 @@ export async function mapTraffic(read: Read, filters: TrafficFilters): Promise<T
   );
   return {
     links: links.sort((a, b) => b.connections - a.connections),
-    is_partial: found.length > rows.length,
+    is_partial: found.length > drawn.length || received.isPartial,
   };
+}
+
+/** Where only the receiver's record tells what became of a connection, a filter that keeps its sender's must keep that too. */
+async function loadReceived(
+  read: Read,
+  rows: readonly ConversationRow[],
+  { interface_id, security_group_id, direction, remote_ip, ...filters }: TrafficFilters,
+): Promise<{ rows: ConversationRow[]; isPartial: boolean }> {
+  const none = { rows: [], isPartial: false };
+  if (!interface_id && !security_group_id && !direction && !remote_ip) return none;
+  const sent = rows.filter((row) => row.direction === 'egress' && row.verdict === 'allowed');
+  const ends = await loadEnds(read, sent);
+  const open = sent.flatMap((row) => {
+    const peer = ends.peer(row);
+    return peer && needsReceiver(row, peer) ? { row, peer } : [];
+  });
+  if (open.length === 0) return none;
+
+  const senders = await read.db.fixedIp.findMany({
+    where: { interface_id: { in: [...new Set(open.map(({ row }) => row.interface_id))] } },
+  });
+  const found = await loadConversations(
+    read,
+    {
+      ...filters,
+      direction: 'ingress',
+      interface_ids: open.map(({ peer }) => peer.id),
+      remotes: senders.map(({ ip_address }) => ip_address),
+    },
+    CONVERSATIONS_DRAWN,
+  );
+  const farEnds = await loadEnds(read, found);
+  const wanted = new Set(open.map(({ row, peer }) => keyOf(row, peer.id, row.interface_id)));
+  const held = new Set(rows.map(({ id }) => id));
+  return {
+    rows: found.filter(
+      (row) => !held.has(row.id) && wanted.has(keyOf(row, row.interface_id, farEnds.peer(row)?.id)),
+    ),
+    isPartial: found.length === CONVERSATIONS_DRAWN,
+  };
+}
+
+function needsReceiver(sent: ConversationRow, receiver: End): boolean {
+  return !sent.is_answered || receiver.enforcement_mode === 'monitor';
+}
+
+function keyOf(row: ConversationRow, at: string, peer: string | undefined): string {
+  return [at, peer, row.protocol, row.place].join();
 }
 
 /** A connection that one end allows is not drawn as allowed where the other end stops it, or would. */
@@ -82,26 +132,20 @@ function overruledAmong(
   rows: readonly ConversationRow[],
   ends: Ends,
 ): (row: ConversationRow) => boolean {
-  const keyOf = (row: ConversationRow, at?: string, peer?: string): string =>
-    [at, peer, row.protocol, row.place].join();
-  const doubted = new Set(
-    rows.flatMap((row) =>
-      row.verdict === 'would_drop'
-        ? row.direction + keyOf(row, row.interface_id, ends.peer(row)?.id)
-        : [],
-    ),
+  const passed = groupBy(
+    rows.filter(({ verdict }) => verdict !== 'dropped'),
+    (row) => row.direction + keyOf(row, row.interface_id, ends.peer(row)?.id),
   );
+  const isDoubted = ({ verdict }: ConversationRow): boolean => verdict === 'would_drop';
   return (row) => {
     const peer = ends.peer(row);
     if (!peer || row.verdict !== 'allowed') return false;
-    if (row.direction === 'ingress')
-      return doubted.has('egress' + keyOf(row, peer.id, row.interface_id));
-    // The receiver's own record tells what became of it.
-    return (
-      !row.is_answered ||
-      peer.enforcement_mode === 'monitor' ||
-      doubted.has('ingress' + keyOf(row, peer.id, row.interface_id))
-    );
+    const key = keyOf(row, peer.id, row.interface_id);
+    if (row.direction === 'egress')
+      return needsReceiver(row, peer) || !!passed.get('ingress' + key)?.some(isDoubted);
+    // Only the sender's latest counts, since it may have been given its rule by now.
+    const [latest] = passed.get('egress' + key) ?? [];
+    return !!latest && isDoubted(latest);
   };
 }
 

@@ -1,4 +1,6 @@
-import { anyOf, arrayOf, kysely } from '@/lib/db/query';
+import type { SelectQueryBuilder } from 'kysely';
+import type { Db } from '@/lib/db/database';
+import { anyOf, arrayOf, kysely, type Tables } from '@/lib/db/query';
 import { ownedBy } from '@/lib/model/access';
 import type { Read } from '@/lib/model/context';
 import { groupBy } from '@/lib/policy/group-by';
@@ -23,16 +25,9 @@ export interface Ends {
 
 type Row = Pick<ConversationRow, 'interface_id' | 'project_id' | 'remote'>;
 
-/**
- * Finds who holds each remote address now. Networks may overlap, so that is an interface of the same
- * network, or else the project's only one with the address. Another project's is told to operators alone.
- */
-export async function loadEnds(
-  { db, actor }: Pick<Read, 'db' | 'actor'>,
-  rows: readonly Row[],
-): Promise<Ends> {
-  if (rows.length === 0) return { own: () => undefined, peer: () => undefined };
-  const ends = kysely(db)
+/** Checks no permission. */
+export function selectEnds(db: Db): SelectQueryBuilder<Tables, 'interfaces', End> {
+  return kysely(db)
     .selectFrom('interfaces')
     .select(['interfaces.id', 'name', 'project_id', 'network_id', 'enforcement_mode'])
     .select((eb) =>
@@ -43,8 +38,19 @@ export async function loadEnds(
           .whereRef('memberships.interface_id', '=', 'interfaces.id')
           .orderBy('security_group_id'),
       ).as('group_ids'),
-    )
-    .where((eb) => eb.and(ownedBy(actor)));
+    );
+}
+
+/**
+ * Finds who holds each remote address now. Networks may overlap, so that is an interface of the same
+ * network, or else the project's only one with the address. Another project's is told to operators alone.
+ */
+export async function loadEnds(
+  { db, actor }: Pick<Read, 'db' | 'actor'>,
+  rows: readonly Row[],
+): Promise<Ends> {
+  if (rows.length === 0) return { own: () => undefined, peer: () => undefined };
+  const ends = selectEnds(db).where((eb) => eb.and(ownedBy(actor)));
   const addressOf = (row: Row): string => formatHostOrPrefix(storedPrefix(row.remote));
 
   const own = await ends

@@ -1,6 +1,6 @@
 import { sql, type SqlBool } from 'kysely';
 import type { Db } from '@/lib/db/database';
-import { kysely } from '@/lib/db/query';
+import { anyOf, kysely, textArray } from '@/lib/db/query';
 import { authorize, byId, notFound, ownedBy, visibleTo } from '@/lib/model/access';
 import type { Read } from '@/lib/model/context';
 import type { ShownConversation, Traffic, TrafficQuery } from '@/lib/model/schemas/traffic';
@@ -11,7 +11,11 @@ import { presentConversations } from './present';
 import { type ConversationRow, HOUR_MS, keptSince, MINUTE_MS, startOf } from './stored';
 
 export type TrafficFilters = Omit<TrafficQuery, 'limit'> &
-  Partial<Pick<ConversationRow, 'project_id' | 'shape' | 'is_answered'>>;
+  Partial<Pick<ConversationRow, 'project_id' | 'shape' | 'is_answered'>> & {
+    interface_ids?: readonly string[];
+    /** Unlike `remote_ip`, these find no row whose prefix only holds them. */
+    remotes?: readonly string[];
+  };
 
 export interface TrafficPage {
   rows: ShownConversation[];
@@ -44,7 +48,7 @@ export async function loadConversations(
   await requireScope(read, filters);
   const { interface_id, security_group_id, verdict, direction, protocol, port, remote_ip, cursor } =
     filters;
-  const { shape, is_answered } = filters;
+  const { shape, is_answered, interface_ids, remotes } = filters;
   const project_id = ownedBy(read.actor).project_id ?? filters.project_id;
   let query = kysely(read.db)
     .selectFrom('conversations')
@@ -58,9 +62,7 @@ export async function loadConversations(
       ),
     )
     .where('last_seen', '>=', filters.since ?? keptSince())
-    .where((eb) =>
-      eb.and({ project_id, interface_id, verdict, direction, protocol, shape, is_answered }),
-    )
+    .where((eb) => eb.and({ project_id, interface_id, verdict, direction, shape, is_answered }))
     .orderBy('last_seen', 'desc')
     .orderBy('id', 'desc');
   if (security_group_id) {
@@ -71,10 +73,18 @@ export async function loadConversations(
         .where('security_group_id', '=', security_group_id),
     );
   }
+  if (interface_ids) query = query.where('interface_id', '=', anyOf(interface_ids));
+  if (remotes) query = query.where('remote', '=', sql<string>`ANY(${textArray(remotes)}::inet[])`);
+  // Assorted traffic may be of any protocol.
+  if (protocol !== undefined)
+    query = query.where((eb) => eb('protocol', '=', protocol).or('protocol', 'is', null));
   if (port !== undefined) {
     query = query
       .where('first_place', '<=', port)
-      .where('last_place', '>=', port)
+      .where((eb) =>
+        // The userspace datapath tracks SCTP without its ports.
+        eb('last_place', '>=', port).or(eb.and({ protocol: SCTP, last_place: 0 })),
+      )
       .where((eb) => eb('protocol', 'in', [TCP, UDP, SCTP]).or('protocol', 'is', null));
   }
   if (remote_ip)

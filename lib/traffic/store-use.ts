@@ -1,32 +1,24 @@
+import type { Selectable } from 'kysely';
+
 import type { Db } from '@/lib/db/database';
-import { kysely, rowsOf } from '@/lib/db/query';
+import { kysely, rowsOf, type Tables } from '@/lib/db/query';
+import { Pace } from '@/lib/model/pace';
+import { groupBy } from '@/lib/policy/group-by';
 import { TCP } from '@/lib/policy/protocol';
 import type { Rule } from '@/lib/policy/rule';
-import { sumOf } from '@/lib/policy/sum-of';
 import type { Judged } from './attribute';
-import { greatest, lastOf, mergedBy } from './store-records';
+import { greatest, mergedBy } from './store-records';
 
-interface Use {
-  rule: Rule;
-  record: Judged;
-  connections: number;
-  last: number;
-}
+type RuleTally = Omit<Selectable<Tables['rule_use']>, 'last_used'> & { last: number };
+type PortTally = Omit<Selectable<Tables['port_use']>, 'last_used'> & { last: number };
 
-/** Credits each rule, and each port of a port group, with what it admitted. */
+/**
+ * Credits each rule, and each port of a port group, with what it admitted. Hundreds of rules may
+ * admit each record, so the tallies are paced and make nothing for each pair.
+ */
 export async function storeUse(db: Db, records: readonly Judged[]): Promise<void> {
-  const uses = records.flatMap((record): Use[] => {
-    const { rules, partly, connections, last } = record;
-    // Of a record that stands for many, a rule may have admitted none. It must not pass for unused.
-    const doubtful = isTcpScan(record) ? [] : partly;
-    return [
-      ...rules.map((rule) => ({ rule, record, connections, last })),
-      ...doubtful.map((rule) => ({ rule, record, connections: 0, last })),
-    ];
-  });
-  if (uses.length === 0) return;
-  await storeRuleUse(db, uses);
-  await storePortUse(db, uses);
+  await storeRuleUse(db, await tallyRules(records));
+  await storePortUse(db, await tallyPorts(records));
 }
 
 /** What looks like a scan in another protocol may be one-way traffic on many ports. */
@@ -34,18 +26,62 @@ function isTcpScan({ shape, protocol }: Judged): boolean {
   return shape === 'scan' && protocol === TCP;
 }
 
-async function storeRuleUse(db: Db, uses: readonly Use[]): Promise<void> {
-  const isAlone = ({ record }: Use): boolean => record.rules.length + record.partly.length === 1;
+async function tallyRules(records: readonly Judged[]): Promise<RuleTally[]> {
+  const pace = new Pace();
+  const byProject: RuleTally[][] = [];
+  for (const [project_id, own] of groupBy(records, ({ port }) => port.project_id)) {
+    const tallies = new Map<string, RuleTally>();
+    await pace.each(own, (record) => {
+      const { rules, partly, last } = record;
+      const credit = ({ id }: Rule, connections: number): void => {
+        const tally = tallies.get(id) ?? {
+          rule_id: id,
+          project_id,
+          connections: 0,
+          alone: 0,
+          last,
+        };
+        tally.connections += connections;
+        if (rules.length + partly.length === 1) tally.alone += connections;
+        tally.last = Math.max(tally.last, last);
+        tallies.set(id, tally);
+      };
+      for (const rule of rules) credit(rule, record.connections);
+      // Of a record that stands for many, a rule may have admitted none. It must not pass for unused.
+      if (!isTcpScan(record)) for (const rule of partly) credit(rule, 0);
+    });
+    byProject.push([...tallies.values()]);
+  }
+  return byProject.flat();
+}
+
+async function tallyPorts(records: readonly Judged[]): Promise<PortTally[]> {
+  const tallies = new Map<string, PortTally>();
+  await new Pace().each(records, (record) => {
+    const { rules, partly, places, last } = record;
+    if (isTcpScan(record)) return;
+    for (const { selector } of [...rules, ...partly]) {
+      if (selector.kind !== 'ports' || !selector.portGroupId) continue;
+      // Port 0 is where the datapath does not know the port.
+      const [first_port, last_port] = places[1] === 0 ? [0, 65_535] : places;
+      const tally = { port_group_id: selector.portGroupId, first_port, last_port, last };
+      const key = portKey(tally);
+      if (last >= (tallies.get(key)?.last ?? 0)) tallies.set(key, tally);
+    }
+  });
+  return [...tallies.values()];
+}
+
+function portKey({ port_group_id, first_port, last_port }: PortTally): string {
+  return `${port_group_id} ${first_port} ${last_port}`;
+}
+
+async function storeRuleUse(db: Db, tallies: readonly RuleTally[]): Promise<void> {
+  if (tallies.length === 0) return;
   const rows = mergedBy(
-    uses,
-    ({ rule, record }) => `${rule.id} ${record.port.project_id}`,
-    (same) => ({
-      rule_id: same[0].rule.id,
-      project_id: same[0].record.port.project_id,
-      connections: sumOf(same, ({ connections }) => connections),
-      alone: sumOf(same.filter(isAlone), ({ connections }) => connections),
-      last_used: lastOf(same),
-    }),
+    tallies,
+    ({ rule_id, project_id }) => `${rule_id} ${project_id}`,
+    ([{ last, ...tally }]) => ({ ...tally, last_used: new Date(last) }),
   );
   await kysely(db)
     .insertInto('rule_use')
@@ -60,23 +96,12 @@ async function storeRuleUse(db: Db, uses: readonly Use[]): Promise<void> {
     .execute();
 }
 
-async function storePortUse(db: Db, uses: readonly Use[]): Promise<void> {
-  const onPorts = uses.flatMap(({ rule: { selector }, record, last }) => {
-    const { places } = record;
-    if (selector.kind !== 'ports' || !selector.portGroupId || isTcpScan(record)) return [];
-    // Port 0 is where the datapath does not know the port.
-    const [first_port, last_port] = places[1] === 0 ? [0, 65_535] : places;
-    return { port_group_id: selector.portGroupId, first_port, last_port, last };
-  });
-  if (onPorts.length === 0) return;
-  const rows = mergedBy(
-    onPorts,
-    (use) => `${use.port_group_id} ${use.first_port} ${use.last_port}`,
-    (same) => {
-      const [{ last, ...key }] = same;
-      return { ...key, last_used: lastOf(same) };
-    },
-  );
+async function storePortUse(db: Db, tallies: readonly PortTally[]): Promise<void> {
+  if (tallies.length === 0) return;
+  const rows = mergedBy(tallies, portKey, ([{ last, ...key }]) => ({
+    ...key,
+    last_used: new Date(last),
+  }));
   await kysely(db)
     .insertInto('port_use')
     .expression(rowsOf('port_use', rows))

@@ -20,7 +20,7 @@ import type { Need } from '@/lib/policy/traffic/propose';
 import { DEFAULT_GROUP_NAME } from '@/lib/resources/security-groups/default-group';
 import { loadEnds } from '@/lib/traffic/peers';
 import { presentConversations } from '@/lib/traffic/present';
-import { loadConversations } from '@/lib/traffic/read';
+import { loadConversations, type TrafficFilters } from '@/lib/traffic/read';
 import { type ConversationRow, toConversation } from '@/lib/traffic/stored';
 
 export interface RecordedNeed extends Need {
@@ -64,21 +64,14 @@ export async function loadProposalSource(
     MOST.read,
   );
   const lacking = await withoutAdmitted(read, answered);
-  // Apart, so that noise never takes the place of what can be proposed.
+  const needs = lacking.slice(0, MOST.needs);
+  const remotes = [...new Set(needs.map(({ remote }) => remote))];
+  // Apart, so that noise never takes the place of what can be proposed, nor hides that its peers scanned.
   const noise = [
-    ...(await loadConversations(read, { ...filters, shape: 'scan' }, MOST.noise)),
-    ...(await withoutAdmitted(
-      read,
-      await loadConversations(
-        read,
-        { ...filters, verdict: 'would_drop', is_answered: false },
-        MOST.noise,
-      ),
-    )),
+    ...(await loadNoise(read, filters, MOST.noise)),
+    ...(await loadNoise(read, { ...filters, remotes }, MOST.needs)),
   ];
-  const rows = [
-    ...new Map([...lacking.slice(0, MOST.needs), ...noise].map((row) => [row.id, row])).values(),
-  ];
+  const rows = [...new Map([...needs, ...noise].map((row) => [row.id, row])).values()];
   const shown = await presentConversations(read, rows);
 
   const policy = await loadPolicy(read, { security_group_id: id });
@@ -120,6 +113,20 @@ export async function loadProposalSource(
     })),
     isPartial: answered.length === MOST.read || lacking.length > MOST.needs,
   };
+}
+
+async function loadNoise(
+  read: Read,
+  filters: TrafficFilters,
+  limit: number,
+): Promise<ConversationRow[]> {
+  const scans = await loadConversations(read, { ...filters, shape: 'scan' }, limit);
+  const unanswered = await loadConversations(
+    read,
+    { ...filters, verdict: 'would_drop', is_answered: false },
+    limit,
+  );
+  return [...scans, ...(await withoutAdmitted(read, unanswered))];
 }
 
 /** A rule of any of the member's groups may have been added since. */

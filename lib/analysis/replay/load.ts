@@ -53,7 +53,7 @@ export async function loadRecorded(
         ? eb('verdict', '=', 'dropped').and('shape', '<>', 'scan')
         : // Other protocols than TCP may work without an answer.
           eb('verdict', '<>', 'dropped').and(
-            eb('is_answered', '=', true).or('protocol', '<>', TCP),
+            eb('is_answered', '=', true).or('protocol', 'is distinct from', TCP),
           ),
     )
     .$if(isNarrow, (query) =>
@@ -84,6 +84,8 @@ export interface Watched {
   count: number;
   /** When the last of them was first watched. */
   since: Date | null;
+  /** How long the least watched of them was watched in all. */
+  leastMs: number | null;
   withLosses: number;
 }
 
@@ -94,6 +96,11 @@ export async function loadWatched(db: Db, members: Members): Promise<Watched> {
     .innerJoin('watch_runs', 'watch_runs.id', 'run_id')
     .innerJoin(selectMembers(db, members).as('member'), 'member.id', 'interface_id')
     .select(({ fn }) => ['interface_id', fn.min('started_at').as('since')])
+    .select(
+      sql<number>`1000 * extract(epoch FROM sum(coalesce(ended_at, heard_until) - started_at))::float8`.as(
+        'ms',
+      ),
+    )
     .where('sees', '<>', 'dropped')
     .groupBy('interface_id')
     .having((eb) =>
@@ -107,6 +114,7 @@ export async function loadWatched(db: Db, members: Members): Promise<Watched> {
     .select((eb) => [
       COUNT.as('count'),
       eb.fn.max('since').as('since'),
+      eb.fn.min('ms').as('leastMs'),
       eb
         .cast<number>(eb.fn.countAll().filterWhere('each.interface_id', 'in', lossy), 'integer')
         .as('withLosses'),

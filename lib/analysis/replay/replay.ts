@@ -19,7 +19,8 @@ import { findInUse, loadRecorded, loadWatched, membersOf, type Watched } from '.
 /** A connection that goes on is recorded again every minute, or less often on a crowded host. */
 const LIVE_MS = 10 * MINUTE_MS;
 /** Less has not seen a weekly job. */
-const LONG_WATCH_MS = 7 * DAY_MS;
+const LONG_WATCH_DAYS = 7;
+const LONG_WATCH_MS = LONG_WATCH_DAYS * DAY_MS;
 const LISTED = 20;
 
 type Reader = Pick<Read, 'db' | 'actor'>;
@@ -120,7 +121,7 @@ async function findTurningStateless(db: Db, cohorts: readonly Cohort[]): Promise
 
 /** Why more may break than was found. */
 function caveatsOf(
-  { count, since, withLosses }: Watched,
+  { count, since, leastMs, withLosses }: Watched,
   { unwatched, isPartial }: { unwatched: number; isPartial: boolean },
   cases: readonly ImpactCase[],
 ): string[] {
@@ -140,6 +141,10 @@ function caveatsOf(
     isPartial && 'There is too much recorded traffic to try it all.',
     isBrief &&
       `Recording began ${relativeTime(since, Date.now())}${count > 1 ? ' on some of them' : ''}, so rarer traffic is not known.`,
+    !isBrief &&
+      leastMs !== null &&
+      leastMs < LONG_WATCH_MS &&
+      `Recording ran for less than ${LONG_WATCH_DAYS} days in all${count > 1 ? ' on some of them' : ''}, so rarer traffic is not known.`,
     withLosses > 0 && `Some traffic of ${interfaces(withLosses)} was not recorded.`,
     count > 0 &&
       mayCloseMulticast &&

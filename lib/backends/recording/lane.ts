@@ -1,10 +1,11 @@
 import type { ObjectKey } from '@/lib/compile/object-key';
 import type { Database, Db } from '@/lib/db/database';
-import { anyOf, arrayOf, kysely } from '@/lib/db/query';
+import { anyOf } from '@/lib/db/query';
 import { inTransaction } from '@/lib/db/transaction';
 import type { TrafficBatch } from '@/lib/formats/traffic-protocol';
 import { Pace } from '@/lib/model/pace';
 import { type Judged, judgeRecord, type WatchedInterface } from '@/lib/traffic/attribute';
+import { selectEnds } from '@/lib/traffic/peers';
 import { storeRecords } from '@/lib/traffic/store-records';
 import { storeUse } from '@/lib/traffic/store-use';
 import { type Arrived, loadEverWatched, storeWatch } from '@/lib/traffic/store-watch';
@@ -177,19 +178,6 @@ function onArrival(
 }
 
 async function loadInterfaces(db: Db, ids: string[]): Promise<Map<string, WatchedInterface>> {
-  const rows = await kysely(db)
-    .selectFrom('interfaces')
-    .select(['id', 'name', 'project_id', 'enforcement_mode'])
-    .select((eb) =>
-      arrayOf(
-        eb
-          .selectFrom('memberships')
-          .select('security_group_id')
-          .whereRef('interface_id', '=', 'id')
-          .orderBy('security_group_id'),
-      ).as('group_ids'),
-    )
-    .where('id', '=', anyOf(ids))
-    .execute();
+  const rows = await selectEnds(db).where('id', '=', anyOf(ids)).execute();
   return new Map(rows.map((row) => [row.id, row]));
 }
