@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 
-import { filterOf } from '@/lib/analysis/impact/input';
+import { comparisonsOf } from '@/lib/analysis/impact/comparisons';
 import { loadPolicy } from '@/lib/analysis/visible-policy';
 import { isServiceError } from '@/lib/model/errors';
 import { admittedTraffic } from '@/lib/policy/evaluator';
@@ -158,11 +158,8 @@ test("a preview's effects equal the state after the real write minus the state b
         return [subtractTraffic(now, old), subtractTraffic(old, now)];
       }),
     );
-    const predicted = input.cohorts.flatMap((cohort) => {
-      const effects = effectsBetween(
-        filterOf(input.states.before, cohort.before),
-        filterOf(input.states.after, cohort.after),
-      );
+    const predicted = comparisonsOf(input, input.cohorts).flatMap(({ before, after, cohorts }) => {
+      const effects = effectsBetween(before, after);
       const sets = DIRECTIONS.flatMap((direction) =>
         ['opens', 'closes'].map((effect) =>
           unionTraffic(
@@ -173,7 +170,7 @@ test("a preview's effects equal the state after the real write minus the state b
           ),
         ),
       );
-      return Array(cohort.count).fill(sets);
+      return cohorts.flatMap(({ count }) => Array(count).fill(sets));
     });
     const felt = (deltas) =>
       deltas

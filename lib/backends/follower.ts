@@ -41,6 +41,7 @@ export class OutboxFollower {
   readonly catchUp = coalesce(() => this.read());
 
   private readonly compilers: Compiler[] = [];
+  private isWriteExpected = false;
 
   constructor(private readonly database: Database) {}
 
@@ -49,18 +50,24 @@ export class OutboxFollower {
     this.compilers.push(compiler);
   }
 
+  /** Says that this generation has been committed, which spares the next `catchUp` a question. */
+  expect(generation: number): void {
+    this.isWriteExpected ||= generation > this.generation;
+  }
+
   private async read(): Promise<void> {
-    const effects: (() => void)[] = [];
     // Most calls find nothing new, and one statement tells them so.
-    let head = await this.readHead(this.database.client);
-    if (this.stepTo(head) || head.token !== this.newestToken) {
-      head = await inSnapshot(this.database, async (db) => {
-        const head = await this.readHead(db);
-        const step = (await this.rollbackTo(db, head)) ?? this.stepTo(head);
-        if (step) for (const compile of this.compilers) effects.push(await compile(db, step));
-        return head;
-      });
-    }
+    const first = this.isWriteExpected ? undefined : await this.readHead(this.database.client);
+    this.isWriteExpected = false;
+    if (first && !this.stepTo(first) && first.token === this.newestToken) return;
+
+    const effects: (() => void)[] = [];
+    const head = await inSnapshot(this.database, async (db) => {
+      const head = await this.readHead(db);
+      const step = (await this.rollbackTo(db, head)) ?? this.stepTo(head);
+      if (step) for (const compile of this.compilers) effects.push(await compile(db, step));
+      return head;
+    });
     this.generation = Number(head.generation);
     this.newestToken = head.token;
     for (const effect of effects) effect();

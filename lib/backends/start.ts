@@ -77,6 +77,7 @@ export async function startEnforcement(
     const isEcho = generation !== undefined && generation === heardOnce;
     heardOnce = isEcho ? undefined : generation;
     if (isEcho) return;
+    if (generation !== undefined) follower.expect(generation);
     ovn.wake();
     director.wake();
     writes.notify();

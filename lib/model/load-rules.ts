@@ -38,8 +38,11 @@ export async function loadRules(db: Db, selection: RuleSelection): Promise<Loade
   const query = kysely(db)
     .selectFrom('securitygrouprules as rule')
     .innerJoin('securitygroups as owner', 'owner.id', 'security_group_id')
-    .selectAll('rule')
-    .select('stateful')
+    .select(['rule.id', 'security_group_id', 'direction', 'ethertype', 'protocol'])
+    .select(['port_range_min', 'port_range_max', 'port_group_id'])
+    .select(['remote_ip_prefix', 'remote_group_id', 'remote_address_group_id'])
+    .select(['rule.project_id', 'rule.description', 'rule.tags', 'rule.revision_number'])
+    .select(['rule.created_at', 'expires_at', 'rule.managed_by', 'stateful'])
     .orderBy('fingerprint')
     .orderBy('security_group_id');
   const rows = await selectAffected(query, selection === 'all' ? undefined : selection, {

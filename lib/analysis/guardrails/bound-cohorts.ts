@@ -69,7 +69,8 @@ export async function loadBoundCohorts(
       before: undefined,
       after: { groupIds: groupsOf([cohort]), portSecurity: true },
     }));
-    input = { ...input, states: await loadStates(db, changes, [...cohorts, ...joining]) };
+    const states = await loadStates(db, changes, [...cohorts, ...joining]);
+    input = { ...input, states: { ...states, nearUnmoved: states.atStake.bearing } };
   }
   return sorted.map((each) => ({ ...each, input }));
 }

@@ -1,15 +1,16 @@
 import { filterKeys } from '@/lib/policy/evaluator';
 import type { Filter } from '@/lib/policy/filter';
 import { groupBy } from '@/lib/policy/group-by';
+import type { Rule } from '@/lib/policy/rule';
 import { namesAny, type StandIns, standInsFor } from '@/lib/policy/stand-ins';
 
-import { changesHands, type Cohort, type Setup } from './cohorts';
+import { changesHands, type Cohort, isMoved } from './cohorts';
 import { concealedFrom, filterOf, namesFor, type ImpactInput } from './input';
 
+type Filters = Record<'before' | 'after', Filter>;
+
 /** Cohorts that differ only in rules with no bearing on the write, and their other rules. */
-export interface Comparison {
-  before: Filter;
-  after: Filter;
+export interface Comparison extends Filters {
   cohorts: Cohort[];
   /** Set if the filters hold any. */
   standIns?: StandIns;
@@ -26,27 +27,22 @@ export function comparisonsOf(
 ): Comparison[] {
   const { states } = input;
   const { bearing, changed } = states.atStake;
-  const narrow = (moment: 'before' | 'after', setup: Setup | undefined): Filter => {
-    const filter = filterOf(states[moment], setup);
-    return { ...filter, rules: filter.rules.filter((rule) => bearing.has(rule)) };
-  };
   const keyOf = filterKeys((rule) => changed.has(rule));
 
   const narrowed = [...groupBy(cohorts, ({ projectId }) => projectId)].flatMap(
     ([projectId, own]) => {
       const standIns = standInsIn(input, [projectId, alsoToldTo ?? projectId]);
       return own.map((cohort) => {
-        const filters = {
-          before: narrow('before', cohort.before),
-          after: narrow('after', cohort.after),
-        };
+        const before = filterOf(states.before, cohort.before);
+        const filters = keeping(bearing, { before, after: filterOf(states.after, cohort.after) });
         // Only an operator adopts a port, and is told exactly what its owner kept shut.
         const conceals =
           !changesHands(cohort) &&
           Object.values(filters).some((filter) => namesAny(filter, standIns.concealed));
-        return conceals
-          ? { cohort, ...standIns.apply(filters), standIns }
-          : { cohort, ...filters, standIns: undefined };
+        if (conceals) return { cohort, ...standIns.apply(filters), standIns };
+        const isPlain = !isMoved(cohort) && !cohort.ownersRules;
+        const narrowest = isPlain ? keeping(states.nearUnmoved, filters) : filters;
+        return { cohort, ...narrowest, standIns: undefined };
       });
     },
   );
@@ -59,6 +55,14 @@ export function comparisonsOf(
     const [{ before, after, standIns }] = same;
     return { before, after, standIns, cohorts: same.map(({ cohort }) => cohort) };
   });
+}
+
+function keeping(kept: ReadonlySet<Rule>, { before, after }: Filters): Filters {
+  const narrow = (filter: Filter): Filter => ({
+    ...filter,
+    rules: filter.rules.filter((rule) => kept.has(rule)),
+  });
+  return { before: narrow(before), after: narrow(after) };
 }
 
 function standInsIn(input: ImpactInput, projectIds: readonly string[]): StandIns {

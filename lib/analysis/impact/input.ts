@@ -96,6 +96,7 @@ const NO_STATES: States = {
   before: NO_STATE,
   after: NO_STATE,
   atStake: { changed: new Set(), bearing: new Set() },
+  nearUnmoved: new Set(),
   memberProjects: new Map(),
 };
 

@@ -10,7 +10,7 @@ import { portSet } from '@/lib/policy/port-set';
 import { type Prefix, storedPrefix } from '@/lib/policy/prefix';
 import { type Rule, toRule } from '@/lib/policy/rule';
 
-import { type AtStake, rulesAtStake } from './at-stake';
+import { type AtStake, bearingOnUnmoved, rulesAtStake } from './at-stake';
 import { type Cohort, groupsOf } from './cohorts';
 import { addressesOf, changedRemotes } from './moved-addresses';
 
@@ -25,6 +25,8 @@ export interface States {
   before: PolicyState;
   after: PolicyState;
   atStake: AtStake;
+  /** Those of the bearing rules that bear on interfaces which did not change themselves. */
+  nearUnmoved: ReadonlySet<Rule>;
   /** For each remote security group that was read, the projects of its members. */
   memberProjects: ReadonlyMap<string, ReadonlySet<string>>;
 }
@@ -51,10 +53,13 @@ export async function loadStates(
     rulesByGroup: groupBy(rules[moment], (rule) => rule.groupId),
     addresses: new Map([...unread, ...lists[moment], ...members[moment]]),
   });
+  const [before, after] = [stateAt('before'), stateAt('after')];
+  const addresses = { before: before.addresses, after: after.addresses };
   return {
-    before: stateAt('before'),
-    after: stateAt('after'),
-    atStake,
+    before,
+    after,
+    atStake: { changed: atStake.changed, bearing: atStake.bearing },
+    nearUnmoved: bearingOnUnmoved(atStake, cohorts, addresses),
     memberProjects: members.projects,
   };
 }

@@ -1,6 +1,6 @@
 import type { ObjectKey } from '@/lib/compile/object-key';
 import type { Db } from '@/lib/db/database';
-import { kysely, notify, textArray } from '@/lib/db/query';
+import { kysely, textArray } from '@/lib/db/query';
 
 /** Every server on the database listens here; PostgreSQL delivers the generation at the commit. */
 export const OUTBOX_CHANNEL = 'portcullis_outbox';
@@ -36,8 +36,10 @@ export async function queueKeys(db: Db, keys: readonly ObjectKey[]): Promise<num
       generation: eb.selectFrom('next').select('next.generation'),
       subjects: textArray(subjects),
     }))
-    .returning('generation')
+    .returning(({ cast, fn, val }) => [
+      'generation',
+      cast(fn('pg_notify', [val(OUTBOX_CHANNEL), cast('generation', 'text')]), 'text').as('sent'),
+    ])
     .executeTakeFirstOrThrow();
-  await notify(db, OUTBOX_CHANNEL, String(generation));
   return Number(generation);
 }

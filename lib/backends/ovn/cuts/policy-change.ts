@@ -65,8 +65,9 @@ export class PolicyChange {
           note(group, removed.length > 0, narrowedGroups);
       }
     }
+    const answers = new Map<string, boolean>();
     for (const group of rewritten) {
-      if (!onlyWidens(group, live, desired, differing)) narrowedGroups.add(group);
+      if (!onlyWidens(group, live, desired, differing, answers)) narrowedGroups.add(group);
     }
     this.wasDenyIntact = isDenyIntact(live, desired, differing.keys());
     const holders = [...narrowedGroups].filter((uuid) => this.isGroup(uuid));

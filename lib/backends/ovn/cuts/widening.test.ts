@@ -11,6 +11,9 @@ const RANGE = '(tcp.dst >= 500 && tcp.dst <= 600)';
 
 const acl = (match, action = 'allow-related') => ({ direction: 'to-lport', action, match });
 
+// Shared, as among the groups of one write, so that no answer is taken for another question's.
+const answers = new Map();
+
 function widens(before, after) {
   const tables = {
     Port_Group: new Map([['group', { acls: new Set(before.map((_, at) => `old ${at}`)) }]]),
@@ -18,7 +21,7 @@ function widens(before, after) {
   };
   const rows = new Map(after.map((columns, at) => [`new ${at}`, { table: 'ACL', columns }]));
   const desired = { rows, elementsOf: () => rows };
-  return onlyWidens('group', { table: (name) => tables[name] }, desired, rows);
+  return onlyWidens('group', { table: (name) => tables[name] }, desired, rows, answers);
 }
 
 test('ACLs that are merged, or gain a port, take nothing away', () => {

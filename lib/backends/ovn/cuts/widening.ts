@@ -9,12 +9,14 @@ import { aclTraffic, type RuleAcl } from './acl-traffic';
 /**
  * Whether a group's new ACLs admit all that those they replace did, as when a rule joins a shared ACL.
  * Its members then lose nothing, and need not be looked at. No address set is read, so it may miss a yes.
+ * Share `answers` among the groups of one write: a port group changes the same ACL in each of them.
  */
 export function onlyWidens(
   group: string,
   live: LiveRows,
   desired: DesiredState,
   differing: ReadonlyMap<string, Difference>,
+  answers = new Map<string, boolean>(),
 ): boolean {
   const wanted = desired.elementsOf(group, 'acls');
   const held = live.table('Port_Group').get(group)?.acls ?? new Set<string>();
@@ -29,10 +31,22 @@ export function onlyWidens(
   return [...groupBy<RuleAcl, string>(replaced, peersOf)].every(([peers, before]) => {
     const after = successors.get(peers);
     if (!after) return false;
-    const was = unionTraffic(before.map((acl) => aclTraffic(acl, wholeFamily).possibly));
-    const is = unionTraffic(after.map((acl) => aclTraffic(acl, wholeFamily).surely));
-    return isNoTraffic(subtractTraffic(was, is));
+    const question = JSON.stringify([before, after].map((acls) => acls.map(inAnyGroup)));
+    const answer = answers.get(question) ?? admitAllOf(before, after);
+    answers.set(question, answer);
+    return answer;
   });
+}
+
+function admitAllOf(before: readonly RuleAcl[], after: readonly RuleAcl[]): boolean {
+  const was = unionTraffic(before.map((acl) => aclTraffic(acl, wholeFamily).possibly));
+  const is = unionTraffic(after.map((acl) => aclTraffic(acl, wholeFamily).surely));
+  return isNoTraffic(subtractTraffic(was, is));
+}
+
+/** `aclTraffic` takes a port to be in whichever group an ACL names. */
+function inAnyGroup({ direction, match }: RuleAcl): string {
+  return `${direction} ${match.replace(/@\w+/, '@')}`;
 }
 
 /** Equal for ACLs that read the same up to the end of their address set's name. */
