@@ -1,4 +1,4 @@
-import { dhcpDrops } from '@/lib/compile/ovn/owners';
+import { dhcpDrops, type Surroundings } from '@/lib/compile/ovn/owners';
 import type { Change } from '@/lib/model/change';
 import type { ForeignPort } from '@/lib/model/foreign-ports';
 import type { ForeignAcl } from '@/lib/model/schemas/adoption';
@@ -8,6 +8,8 @@ const GUARD =
   "Stops the guest's DHCP replies, unless an operator turns its DHCP and router guard off";
 const LEASES =
   "While its groups are enforced, the guest's DHCP requests and any server's replies pass the owner's drops";
+const NEIGHBOURS =
+  'Takes the last ACL off its switch, so default_acl_drop stops acting and every other port there opens to all traffic';
 
 /** What a preview says beside what opens and closes. The project can read it later, so no match is quoted. */
 export function notesOn(port: ForeignPort): string[] {
@@ -23,11 +25,19 @@ export function notesOn(port: ForeignPort): string[] {
   ];
 }
 
-/** By interface, the notes that its adoption was announced with. */
+/** `released` counts the ports of its switch that go in the same call, itself included. */
+export function notesOnRelease(around: Surroundings | undefined, released: number): string[] {
+  if (!around || around.hasOtherAdopted) return [];
+  const { dropsByDefault, acls, portCount = 0 } = around.switch;
+  return dropsByDefault && acls.length === 0 && portCount > released ? [NEIGHBOURS] : [];
+}
+
+/** By interface, the notes that its adoption or its release was announced with. */
 export function adoptionNotes(changes: readonly Change[]): [string, string[]][] {
-  return changes.flatMap(({ kind, id, after }): [string, string[]][] =>
-    kind === 'adoption' && after && 'notes' in after ? [[id, after.notes as string[]]] : [],
-  );
+  return changes.flatMap(({ kind, id, before, after }): [string, string[]][] => {
+    const state = after ?? before;
+    return kind === 'adoption' && state && 'notes' in state ? [[id, state.notes as string[]]] : [];
+  });
 }
 
 function describeAcl(acl: ForeignAcl): string {

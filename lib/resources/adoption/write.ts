@@ -12,6 +12,7 @@ import {
 } from '@/lib/model/schemas/adoption';
 import { HOST_FIELD, type Interface } from '@/lib/model/schemas/interfaces';
 import { checkLimit, validate } from '@/lib/model/validate';
+import { groupBy } from '@/lib/policy/group-by';
 import { quoted } from '@/lib/policy/parsed';
 
 import { requireBound, TAP_DRIVERS } from '../binding/bind';
@@ -24,7 +25,7 @@ import { CONDITION_SENTENCES, isOnSwitchOf } from './condition';
 import { surroundingsOf, switchesInUse } from './handover';
 import { lookAround, portKey, takeInventory } from './inventory';
 import { asName, networkFor } from './networks';
-import { notesOn } from './notes';
+import { notesOn, notesOnRelease } from './notes';
 import { recordOf } from './present';
 
 /** Two projects must not adopt one port. Taken after the project's lock. */
@@ -129,6 +130,8 @@ export async function releasePorts(write: Write, ovn: ForeignPorts, input: unkno
   checkLimit('interface_ids', ids.length, write.limits.bulkItems, 'items in one call');
   const sight = await lookAround(write, ovn);
   const inUse = await switchesInUse(write, ids);
+  const leaving = await write.db.adoption.findMany({ where: { interface_id: { in: ids } } });
+  const bySwitch = groupBy(leaving, (each) => sight(each).port?.switch.id);
   await eachItem([...new Set(ids)], async (id) => {
     const { adopted, before } = await openAdoption(write, id);
     const { network_id, project_id: projectId } = adopted;
@@ -138,7 +141,10 @@ export async function releasePorts(write: Write, ovn: ForeignPorts, input: unkno
       surroundings: port ? surroundingsOf(port, inUse) : unseenRules(false),
       wasShut: condition === 'changed' && !before.host_name,
     };
-    write.announce({ kind: 'adoption', id, projectId, before: recordOf(before), handover });
+    // Not a hazard, since the API would refuse that, and a release takes no `confirm`.
+    const notes = notesOnRelease(handover.surroundings, bySwitch.get(port?.switch.id)?.length ?? 0);
+    const record = { ...recordOf(before), ...(notes.length > 0 && { notes }) };
+    write.announce({ kind: 'adoption', id, projectId, before: record, handover });
     await deleteInterface(write, { id });
     // Left behind, it would become an ordinary network, and get a switch.
     const isStandIn = before.host_name === '';

@@ -57,7 +57,21 @@ export class OwnersSwitches {
       ];
     });
     const options = globalRow(this.live)?.options;
-    return { acls, addressSets, portGroups, dropsByDefault: dropsByDefault(options) };
+    return {
+      acls,
+      addressSets,
+      portGroups,
+      dropsByDefault: dropsByDefault(options),
+      hosts: this.hostsOn(holder),
+      portCount: holder.ports.size,
+    };
+  }
+
+  private hostsOn({ ports }: Rows<'Logical_Switch'>): Set<string> {
+    const rows = [...ports].flatMap((id) => this.live.table('Logical_Switch_Port').get(id) ?? []);
+    return new Set(
+      rows.flatMap((row) => addressesIn(claimsOf(row.addresses, row.dynamic_addresses), 4) ?? []),
+    );
   }
 
   /** OVN makes `GROUP_ip4` and `GROUP_ip6` of each Port_Group's addresses. */

@@ -1,6 +1,11 @@
 import { noteUuid } from '@/lib/compile/ovn/adopted';
 import { type PortTerm, portTermOf, precedenceOf } from '@/lib/compile/ovn/foreign-acl';
-import { dhcpDrops, mayDropReplies, type OwnersSwitch } from '@/lib/compile/ovn/owners';
+import {
+  dhcpDrops,
+  mayDropReplies,
+  mayOpenOtherFrames,
+  type OwnersSwitch,
+} from '@/lib/compile/ovn/owners';
 import { OWNER_KEY } from '@/lib/compile/ovn/rows';
 import { claimsOf } from '@/lib/formats/port-claims';
 import type { ForeignPort } from '@/lib/model/foreign-ports';
@@ -30,6 +35,9 @@ const UNTRACKED =
 
 const LEASES =
   'A port that enforces its groups takes DHCP replies from any server, though a foreign ACL may drop them now.';
+
+const OTHER_FRAMES =
+  'A port that enforces its groups sends and takes frames that are not IP, though default_acl_drop may drop them now.';
 
 /** The ports that others made, and the ACLs around them. Good until the northbound rows change. */
 export class Topology {
@@ -65,6 +73,7 @@ export class Topology {
     const note = this.live.table('Address_Set').get(noteUuid(uuid));
     const dhcp = this.live.table('DHCP_Options').get(row.dhcpv4_options ?? '');
     const portSecurity = ownersPortSecurity(row.port_security, note);
+    const subnets = [holder.other_config.get('subnet') ?? [], dhcp?.cidr ?? []].flat();
     let known: ForeignAcl[] | undefined;
     const acls = (): ForeignAcl[] =>
       (known ??= this.aclsOn(holder)
@@ -77,7 +86,7 @@ export class Topology {
       switch: { id: switchUuid, name: holder.name },
       claims: claimsOf(row.addresses, row.dynamic_addresses),
       portSecurity,
-      subnets: [holder.other_config.get('subnet') ?? [], dhcp?.cidr ?? []].flat(),
+      subnets,
       obstacle: this.obstacleOf(row, note, this.isOurs(switchUuid, holder)),
       acls,
       warnings: () => (this.aclsOn(holder).isTracking ? [] : [trackingWarning(holder.name)]),
@@ -85,12 +94,14 @@ export class Topology {
         switch: this.ownersRulesOn(holder),
         portName: row.name,
         portSecurity,
+        subnets,
       }),
       opensByTracking: () => this.opensByTracking(holder),
       hazards: () => [
         ...(this.aclsOn(holder).hazards ??= this.hazardsOn(holder)),
         ...(acls().some(({ action }) => action === 'allow-stateless') ? [UNTRACKED] : []),
         ...(dhcpDrops(this.ownersRulesOn(holder), row.name) === 'aimed' ? [LEASES] : []),
+        ...(this.opensOtherFrames(holder, row.name) ? [OTHER_FRAMES] : []),
       ],
     };
   }
@@ -117,6 +128,10 @@ export class Topology {
     return [
       `Once a stateful group turns on connection tracking, replies pass on every port of ${holder.name}, also where its owner's ACLs drop them now.`,
     ];
+  }
+
+  private opensOtherFrames(holder: SwitchRow, portName: string): boolean {
+    return !this.aclsOn(holder).isBare && mayOpenOtherFrames(this.ownersRulesOn(holder), portName);
   }
 
   private opensByTracking(holder: SwitchRow): boolean {

@@ -8,7 +8,13 @@ import {
   addressSet,
   wholeFamily,
 } from '@/lib/policy/sets/address-set';
-import { type Edges, edgesOf, holdsPoint, intervalsOf } from '@/lib/policy/sets/edges';
+import {
+  type Edges,
+  edgesOf,
+  holdsPoint,
+  intervalsOf,
+  subtractEdges,
+} from '@/lib/policy/sets/edges';
 import { ALL_SERVICES, servicePoint, type ServiceSet } from '@/lib/policy/sets/service-set';
 import { type TrafficSet, trafficSet } from '@/lib/policy/sets/traffic-set';
 
@@ -27,6 +33,12 @@ export interface Field {
 const FAMILIES: readonly Family[] = [4, 6];
 const ETHERTYPES = { 4: 0x800n, 6: 0x86ddn };
 const ICMP_TYPES = 256;
+
+export const ARP_ETHERTYPE = 0x806n;
+export const OTHER_ETHERTYPES = subtractEdges(
+  [0n, 1n << 16n],
+  [ETHERTYPES[4], ARP_ETHERTYPE, ETHERTYPES[6]].flatMap((type) => [type, type + 1n]),
+);
 
 /** Names that stand for a match. None of them can be negated with a result that we rely on. */
 export const PREDICATES: ReadonlyMap<string, string> = new Map(

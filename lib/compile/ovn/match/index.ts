@@ -1,2 +1,10 @@
 export * from './bounds';
-export { compileMatch, type MatchedPort, type Matcher, type MatchScope, readMatch } from './read';
+export {
+  compileMatch,
+  type Frame,
+  FRAMES,
+  type MatchedPort,
+  type Matcher,
+  type MatchScope,
+  readMatch,
+} from './read';

@@ -1,7 +1,14 @@
 import { rememberedPair } from '@/lib/policy/remembered';
 import type { Direction } from '@/lib/policy/rule';
 import { type AddressSet, addressSet, wholeFamily } from '@/lib/policy/sets/address-set';
-import { combineEdges, holdsAll, INTERSECTION, meets } from '@/lib/policy/sets/edges';
+import {
+  combineEdges,
+  type Edges,
+  holdsAll,
+  holdsPoint,
+  INTERSECTION,
+  meets,
+} from '@/lib/policy/sets/edges';
 import { isNoTraffic, type TrafficSet } from '@/lib/policy/sets/traffic-set';
 
 import {
@@ -15,15 +22,21 @@ import {
   uniteBounds,
   UNKNOWN,
 } from './bounds';
-import { addressesAt, FIELDS, PREDICATES } from './fields';
+import { addressesAt, ARP_ETHERTYPE, FIELDS, OTHER_ETHERTYPES, PREDICATES } from './fields';
 import { type Comparison, type Expression, parseMatch } from './parse';
 import { type AddressSetLookup, valuesOf } from './values';
+
+/** The frames that are not IP. */
+export const FRAMES = ['arp', 'other'] as const;
+export type Frame = (typeof FRAMES)[number];
 
 export interface MatchScope {
   /** As the guest sees it: `ingress` for a `to-lport` ACL. */
   direction: Direction;
   /** The entries of an Address_Set, as OVN holds them. */
   addressSet: AddressSetLookup;
+  /** Judges these in place of IP packets. The bounds are then everything, nothing or unknown. */
+  frame?: Frame;
 }
 
 export interface MatchedPort {
@@ -109,6 +122,7 @@ class Compiler {
     if (!field) return this.unread(UNKNOWN);
     const { scope, trafficOf, ownFamily } = field;
     const values = valuesOf(comparison, field, this.scope.addressSet);
+    if (this.scope.frame) return this.compareFrame(this.scope.frame, comparison, values);
     // A set that we do not see may be an empty one, which makes `!=` true of every packet.
     if (!values) return this.unread(comparison.relation === '!=' ? UNKNOWN : atMost(scope));
     if (values.length === 0) return always(NOTHING);
@@ -125,6 +139,17 @@ class Compiler {
       if (!meets(own, wanted)) return NOTHING;
       return holdsAll(wanted, own) ? whole : part;
     };
+  }
+
+  private compareFrame(frame: Frame, comparison: Comparison, values?: Edges<bigint>): Matcher {
+    const { field, relation } = comparison;
+    const isOfIp = !field.startsWith('eth.');
+    if (!values) return this.unread(isOfIp && relation !== '!=' ? NOTHING : UNKNOWN);
+    if (relation === '!=' && this.namesOnlyEmptySets(comparison)) return always(EVERYTHING);
+    if (isOfIp) return always(NOTHING);
+    if (field !== 'eth.type') return always(UNKNOWN);
+    if (frame === 'arp') return always(holdsPoint(values, ARP_ETHERTYPE) ? EVERYTHING : NOTHING);
+    return always(meets(values, OTHER_ETHERTYPES) ? UNKNOWN : NOTHING);
   }
 
   private namesOnlyEmptySets({ values }: Comparison): boolean {

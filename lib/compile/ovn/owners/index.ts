@@ -7,4 +7,9 @@ export {
   type Surroundings,
   unseenRules,
 } from './surroundings';
-export { type Filtering, type TrafficChange, trafficChange } from './traffic-change';
+export {
+  type Filtering,
+  mayOpenOtherFrames,
+  type TrafficChange,
+  trafficChange,
+} from './traffic-change';

@@ -8,6 +8,7 @@ import {
   dhcpDrops,
   type Filtering,
   mayDropReplies,
+  mayOpenOtherFrames,
   type OwnersAcl,
   type OwnersSwitch,
   rulesOfPort,
@@ -27,6 +28,8 @@ const drop = (match: string, more?: Partial<OwnersAcl>): OwnersAcl => ({
   match,
   ...more,
 });
+const allow = (match: string, more?: Partial<OwnersAcl>) =>
+  drop(match, { action: 'allow', priority: 5, ...more });
 const switchWith = (...acls: OwnersAcl[]): OwnersSwitch => ({
   acls,
   addressSets: new Map(),
@@ -47,6 +50,8 @@ test.for([
   ['ip6.mcast && udp', 'ip6 && udp'],
   ['ip4.dst == 224.0.0.251 && udp.dst == 5353', 'ip4 && udp.dst == 5353'],
   ['ip4.dst == 255.255.255.255 && (tcp || udp)', 'ip4 && udp'],
+  ['ip4.dst == 10.0.0.255 && udp', 'ip4 && udp'],
+  ['ip4.dst == 10.0.255.255 && udp', 'ip4 && udp'],
   ['ip6.dst == fe80::/10 && tcp.dst == 22', 'ip6 && tcp.dst == 22'],
 ] as const)('a drop of %s is overruled, though it meets no pinned address', ([match, opened]) => {
   expect(change([drop(match)])).toEqual({ mayOpen: traffic(opened) });
@@ -67,6 +72,30 @@ test('a drop above ours that tests connection state may miss what a stateless gr
   expect(change(above('ct.new && tcp.dst == 22'), 'owner', []).mayOpen).toBeUndefined();
   expect(change(above('ct.new'), 'owner', 'monitored')).toEqual({});
   expect(change(above('ct.inv'))).toEqual({});
+});
+
+test('what a later rule admits under such a drop may open, whether or not it is stateless', () => {
+  const acls = [drop('ct.new && tcp.dst == 22', { direction: 'egress', priority: 2000 })];
+  expect(change(acls, [], ALL_TRAFFIC).mayOpen).toEqual(traffic('tcp.dst == 22'));
+});
+
+test.for<[OwnersAcl[], boolean]>([
+  [[allow('ip')], true],
+  [[allow('ip || arp')], true],
+  [[allow('tcp.dst != 22 || eth.type == 0x88b5')], true],
+  [[allow('outport == "peer"')], true],
+  [[allow('1', { tier: 1 }), drop('arp', { tier: 1 })], true],
+  [[allow('1')], false],
+  [[allow('outport == "vm"'), drop('ip && ct.new')], false],
+  [[allow('ip'), drop('1', { priority: 1 })], false],
+  [[allow('arp'), drop('outport == "vm"', { priority: 1 })], false],
+])('whether undoing default_acl_drop admits frames that are not IP: %#', ([acls, expected]) => {
+  const sent = [false, true].map((isAfterBalancing) =>
+    allow('1', { direction: 'egress', isAfterBalancing }),
+  );
+  const holder = switchWith(...acls, ...sent);
+  expect(mayOpenOtherFrames({ ...holder, dropsByDefault: true }, 'vm')).toBe(expected);
+  expect(mayOpenOtherFrames(holder, 'vm')).toBe(false);
 });
 
 test.for([

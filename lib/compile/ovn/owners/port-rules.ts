@@ -9,6 +9,7 @@ import { holdsAll, meets } from '@/lib/policy/sets/edges';
 import { FEW_EDGES, type TrafficSet } from '@/lib/policy/sets/traffic-set';
 
 import { type Bounds, EVERYTHING, isExact, NOTHING, uniteBounds, UNKNOWN } from '../match';
+import { broadcastsOf } from './broadcasts';
 import type { Step } from './outcomes';
 import { aclsMatching, isDrop, type OwnersSwitch, type Surroundings } from './surroundings';
 
@@ -66,21 +67,27 @@ export function rulesOfPort(around: Surroundings, pin: readonly PinnedAddress[])
     const matching = aclsMatching(around.switch, around.portName, addressSet([prefix]));
     for (const { acl, match } of matching)
       if (isPinned && acl.id && !isExact(match)) doubtful.add(acl.id);
-    return {
-      family: prefix.family,
-      isPinned,
-      blocked,
-      acls: { ingress: stepsOf(matching, 'ingress'), egress: stepsOf(matching, 'egress') },
-    };
+    return rulesFrom(matching, prefix.family, isPinned, blocked);
   };
   const all = [...pin, ...unpinned].map(({ mac, prefix }) =>
     rulesAt(prefix, mac !== undefined, blockedBy(around.portSecurity, mac, prefix)),
   );
   const distinct = new Map(all.map((each) => [textOf(each), each]));
-  const implied = impliedBy(pin, around.portSecurity).flatMap(({ prefix, blocked, isShared }) => {
-    const rules = rulesAt(prefix, true, blocked);
-    return distinct.has(textOf(rules)) ? [] : { ...rules, isShared };
-  });
+  const broadcasts = broadcastsOf(
+    around,
+    pin.map(({ prefix }) => prefix),
+  );
+  // Few ACLs tell these from the pin, which one look at them all shows.
+  const together = aclsMatching(around.switch, around.portName, addressSet(broadcasts));
+  const areAsPinned = distinct.has(textOf(rulesFrom(together, 4, true, NOTHING)));
+  const shared = [...SHARED, ...(areAsPinned ? [] : broadcasts)];
+  const unlike = impliedBy(pin, around.portSecurity, shared).flatMap(
+    ({ prefix, blocked, isShared }) => {
+      const rules = rulesAt(prefix, true, blocked);
+      return distinct.has(textOf(rules)) ? [] : { ...rules, isShared };
+    },
+  );
+  const implied = [...new Map(unlike.map((each) => [textOf(each), each])).values()];
   const { dropsByDefault, acls } = around.switch;
   const isBare = acls.length === 0 && !around.hasOtherAdopted;
   const dropsUnmatched = { owner: dropsByDefault && !isBare, us: dropsByDefault };
@@ -91,14 +98,27 @@ export function rulesOfPort(around: Surroundings, pin: readonly PinnedAddress[])
   return { addresses: [...distinct.values()], implied, dropsUnmatched, hasAcls, unread, key };
 }
 
+type Matching = ReturnType<typeof aclsMatching>;
+
+function rulesFrom(
+  matching: Matching,
+  family: Family,
+  isPinned: boolean,
+  blocked: Bounds,
+): AddressRules {
+  const acls = { ingress: stepsOf(matching, 'ingress'), egress: stepsOf(matching, 'egress') };
+  return { family, isPinned, blocked, acls };
+}
+
 function impliedBy(
   pin: readonly PinnedAddress[],
   portSecurity: readonly string[],
+  shared: readonly Prefix[],
 ): { prefix: Prefix; blocked: Bounds; isShared: boolean }[] {
-  const pinned = (family: Family) => pin.filter(({ prefix }) => prefix.family === family);
-  // Port security passes all multicast frames, and a MAC's link-local address with any other IPv6 one.
-  const shared = SHARED.filter(({ family }) => pinned(family).length > 0);
-  const local = [...new Set(pinned(6).map(({ mac }) => mac))].map((mac) => {
+  // Port security passes multicast frames of either family, whichever it lists, and a MAC's
+  // link-local address with any other IPv6 one.
+  const ipv6 = pin.filter(({ prefix }) => prefix.family === 6);
+  const local = [...new Set(ipv6.map(({ mac }) => mac))].map((mac) => {
     const permitted = permittedBy(portSecurity, mac);
     const hasIpv6 = permitted?.some(({ family }) => family === 6);
     const blocked = !permitted ? UNKNOWN : hasIpv6 ? NOTHING : EVERYTHING;
@@ -107,7 +127,7 @@ function impliedBy(
   return [...shared.map((prefix) => ({ prefix, blocked: NOTHING, isShared: true })), ...local];
 }
 
-function stepsOf(matching: ReturnType<typeof aclsMatching>, direction: Direction): Step[] {
+export function stepsOf(matching: Matching, direction: Direction): Step[] {
   const steps = matching
     .filter(({ acl }) => acl.direction === direction)
     .map(({ acl, match }): Step => ({

@@ -7,7 +7,7 @@ import { edgesOf, holdsAll, meets } from '@/lib/policy/sets/edges';
 import { servicePoint, type ServiceSet } from '@/lib/policy/sets/service-set';
 
 import { PRIORITY } from '../acl';
-import { type Bounds, compileMatch, type Matcher, UNKNOWN } from '../match';
+import { type Bounds, compileMatch, type Frame, type Matcher, UNKNOWN } from '../match';
 
 /** An ACL that someone else wrote. */
 export interface OwnersAcl {
@@ -31,6 +31,9 @@ export interface OwnersSwitch {
   portGroups: ReadonlyMap<string, ReadonlySet<string>>;
   /** OVN's `default_acl_drop` is on. It acts on a switch that has any ACL. */
   dropsByDefault: boolean;
+  /** The IPv4 addresses that its ports list. */
+  hosts?: ReadonlySet<string>;
+  portCount?: number;
 }
 
 /** All that judges a port's traffic, besides our rules. */
@@ -39,6 +42,8 @@ export interface Surroundings {
   portName: string;
   /** As its owner wrote it. */
   portSecurity: readonly string[];
+  /** Those that the switch or the port's DHCP options name. */
+  subnets?: readonly string[];
   /** The switch has ACLs of ours for other ports too. */
   hasOtherAdopted?: boolean;
 }
@@ -58,22 +63,25 @@ export function isDrop({ action }: OwnersAcl): boolean {
   return action === 'drop' || action === 'reject';
 }
 
-const matchersOf = remembered(({ acls, addressSets }: OwnersSwitch): Matcher[] =>
-  acls.map(({ match, direction }) =>
-    match === undefined
-      ? () => UNKNOWN
-      : compileMatch(match, { direction, addressSet: (name) => addressSets.get(name) }),
-  ),
-);
+const matchersFor = (frame?: Frame) =>
+  remembered(({ acls, addressSets }: OwnersSwitch): Matcher[] =>
+    acls.map(({ match, direction }) =>
+      match === undefined
+        ? () => UNKNOWN
+        : compileMatch(match, { direction, frame, addressSet: (name) => addressSets.get(name) }),
+    ),
+  );
+const MATCHERS = { ip: matchersFor(), arp: matchersFor('arp'), other: matchersFor('other') };
 
-/** The ACLs that may match packets of one port, at these addresses of its own. */
+/** The ACLs that may match one port's packets at these addresses of its own, or its other frames. */
 export function aclsMatching(
   holder: OwnersSwitch,
   name: string,
-  addresses?: AddressSet,
+  among?: AddressSet | Frame,
 ): { acl: OwnersAcl; match: Bounds }[] {
   const isIn = (group: string): boolean | undefined => holder.portGroups.get(group)?.has(name);
-  return matchersOf(holder).flatMap((matcher, index) => {
+  const [kind, addresses] = typeof among === 'string' ? [among] : ['ip' as const, among];
+  return MATCHERS[kind](holder).flatMap((matcher, index) => {
     const match = matcher({ name, isIn, addresses });
     return match.possibly.length > 0 ? { acl: holder.acls[index] as OwnersAcl, match } : [];
   });

@@ -1,3 +1,4 @@
+import { ALL_TRAFFIC } from '@/lib/policy/filter';
 import { SCTP, TCP } from '@/lib/policy/protocol';
 import type { Direction } from '@/lib/policy/rule';
 import { addressSet, wholeFamily } from '@/lib/policy/sets/address-set';
@@ -5,6 +6,7 @@ import { subtractEdges } from '@/lib/policy/sets/edges';
 import { ALL_SERVICES, servicePoint, type ServiceSet } from '@/lib/policy/sets/service-set';
 import {
   intersectTraffic,
+  isNoTraffic,
   NO_TRAFFIC,
   subtractTraffic,
   type TrafficSet,
@@ -13,9 +15,10 @@ import {
 } from '@/lib/policy/sets/traffic-set';
 
 import { PRIORITY } from '../acl';
-import { type Bounds, EVERYTHING, exactly } from '../match';
+import { type Bounds, EVERYTHING, exactly, FRAMES } from '../match';
 import { type Moment, type Outcomes, outcomesOf, type Step } from './outcomes';
-import { type AddressRules, type PortRules, STAGE } from './port-rules';
+import { type AddressRules, type PortRules, STAGE, stepsOf } from './port-rules';
+import { aclsMatching, type OwnersSwitch } from './surroundings';
 
 /** Who filters a port at one moment: its owner alone, the owner and our pin, or we too, admitting this. */
 export type Filtering = 'owner' | 'monitored' | 'shut' | TrafficSet;
@@ -73,6 +76,26 @@ export function trafficChange(
   };
 }
 
+/**
+ * Whether the ACLs by which we undo `default_acl_drop` may admit frames that are not IP, and that are
+ * dropped now. Our default deny leaves those alone. Ask only of a switch that has some ACL.
+ */
+export function mayOpenOtherFrames(holder: OwnersSwitch, portName: string): boolean {
+  if (!holder.dropsByDefault) return false;
+  const rules = { dropsUnmatched: { owner: true, us: true } };
+  return FRAMES.some((frame) => {
+    const matching = aclsMatching(holder, portName, frame);
+    return (['ingress', 'egress'] as const).some((direction) => {
+      const steps = [
+        ...stepsOf(matching, direction),
+        ...defaultsAt('before', 'owner', rules, direction),
+        ...defaultsAt('after', NO_TRAFFIC, rules, direction),
+      ];
+      return !isNoTraffic(outcomesOf(ALL_TRAFFIC, steps).opens);
+    });
+  });
+}
+
 const MOMENTS = ['before', 'after'] as const;
 
 /** A stateless group keeps packets from the tracker, so such a drop may match at one moment alone. */
@@ -115,7 +138,7 @@ function ourAcls({ before, after }: Record<Moment, Filtering>): Step[] {
 function defaultsAt(
   only: Moment,
   filtering: Filtering,
-  { dropsUnmatched }: PortRules,
+  { dropsUnmatched }: Pick<PortRules, 'dropsUnmatched'>,
   direction: Direction,
 ): Step[] {
   if (!dropsUnmatched[filtering === 'owner' ? 'owner' : 'us']) return [];
