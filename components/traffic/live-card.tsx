@@ -39,9 +39,11 @@ export function LiveCard({ isNewest, nextCursor, children }: LiveCardProps): Rea
   );
   const state = isLive
     ? 'Live, the most recent first'
-    : isNewest && !isPaused
-      ? 'Held while you point at it'
-      : 'Paused';
+    : !isNewest
+      ? 'The rest, by when each was first seen'
+      : isPaused
+        ? 'Paused'
+        : 'Held while you point at it';
   return (
     <Card title="Connections" description={state} actions={pause} flush>
       <div onPointerEnter={() => setPointedAt(true)} onPointerLeave={() => setPointedAt(false)}>

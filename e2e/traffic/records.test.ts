@@ -294,6 +294,10 @@ describe.each(DATABASES)('on %s', (database) => {
       data,
     });
     await server.runtime.db.portGroup.updateMany({ where: { id: ports.id }, data });
+    await server.runtime.db.membership.updateMany({
+      where: { security_group_id: group },
+      data: { joined_at: data.updated_at },
+    });
     const [[rule, ...more], [entry]] = [
       await findings('unused_rule'),
       await findings('unused_ports'),

@@ -1,8 +1,9 @@
 import { Command, Option } from 'commander';
 import { relativeTime } from '@/lib/formats/relative-time';
 import { describeGap, endsOf } from '@/lib/formats/traffic-wording';
-import type { GroupUse, Traffic, TrafficMap } from '@/lib/model/schemas/traffic';
+import type { GroupUse, TrafficMap } from '@/lib/model/schemas/traffic';
 import { VERDICTS } from '@/lib/policy/traffic/conversation';
+import type { TrafficList } from '@/lib/traffic/pages';
 import {
   type ApiClient,
   cloudOption,
@@ -80,7 +81,7 @@ async function run(options: TrafficOptions): Promise<void> {
   if (by === 'rule') return printUse(api, query, output);
   if (by === 'group')
     return printMap(await api.request('GET', `/api/v1/traffic/map?${query}`), output);
-  printConnections(await api.request('GET', `/api/v1/traffic?${query}`), output);
+  printConnections(await api.request('GET', `/api/v1/traffic?${query}&order=last_seen`), output);
 }
 
 async function queryOf(api: ApiClient, options: TrafficOptions): Promise<URLSearchParams> {
@@ -106,7 +107,7 @@ async function queryOf(api: ApiClient, options: TrafficOptions): Promise<URLSear
   );
 }
 
-function printConnections(reply: Traffic, output: OutputFormat): void {
+function printConnections(reply: TrafficList, output: OutputFormat): void {
   const { traffic, gaps } = reply;
   const rows = traffic.map((row) => [
     row.verdict,
@@ -122,7 +123,7 @@ function printConnections(reply: Traffic, output: OutputFormat): void {
   );
   if (output !== 'table') return;
 
-  if (reply.next_cursor) console.error('There is older traffic. Raise --limit, or use -o csv.');
+  if (reply.has_more) console.error('There is older traffic. Raise --limit, or use -o csv.');
   for (const gap of gaps.slice(0, GAPS_TOLD))
     console.error(
       harmless(`${gap.interface_name}: ${describeGap(gap)} from ${gap.from} to ${gap.to}`),

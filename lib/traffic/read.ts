@@ -1,43 +1,19 @@
-import { sql, type SqlBool } from 'kysely';
+import { type SelectQueryBuilder, sql, type SqlBool } from 'kysely';
 import type { Db } from '@/lib/db/database';
-import { anyOf, kysely, textArray } from '@/lib/db/query';
+import { anyOf, kysely, type Tables, textArray } from '@/lib/db/query';
 import { authorize, byId, notFound, ownedBy, visibleTo } from '@/lib/model/access';
 import type { Read } from '@/lib/model/context';
-import type { ShownConversation, Traffic, TrafficQuery } from '@/lib/model/schemas/traffic';
+import type { TrafficQuery } from '@/lib/model/schemas/traffic';
 import { formatPrefix } from '@/lib/policy/prefix';
 import { SCTP, TCP, UDP } from '@/lib/policy/protocol';
-import { listGaps } from './gaps';
-import { presentConversations } from './present';
 import { type ConversationRow, HOUR_MS, keptSince, MINUTE_MS, startOf } from './stored';
 
-export type TrafficFilters = Omit<TrafficQuery, 'limit'> &
+export type TrafficFilters = Omit<TrafficQuery, 'limit' | 'cursor'> &
   Partial<Pick<ConversationRow, 'project_id' | 'shape' | 'is_answered'>> & {
     interface_ids?: readonly string[];
     /** Unlike `remote_ip`, these find no row whose prefix only holds them. */
     remotes?: readonly string[];
   };
-
-export interface TrafficPage {
-  rows: ShownConversation[];
-  next: TrafficQuery['cursor'];
-}
-
-export async function listTraffic(read: Read, query: TrafficQuery): Promise<Traffic> {
-  const { rows, next } = await loadTrafficPage(read, query);
-  const next_cursor = next ? `${next.lastSeen.getTime()}_${next.id}` : null;
-  return { traffic: rows, next_cursor, ...(await listGaps(read, query)) };
-}
-
-/** With the connections of the period that was asked for. */
-export async function loadTrafficPage(read: Read, query: TrafficQuery): Promise<TrafficPage> {
-  const found = await loadConversations(read, query, query.limit + 1);
-  const last = found.length > query.limit ? found[query.limit - 1] : undefined;
-  const rows = await countedSince(read.db, found.slice(0, query.limit), query.since);
-  return {
-    rows: await presentConversations(read, rows),
-    next: last && { lastSeen: last.last_seen, id: last.id },
-  };
-}
 
 /** Those of the actor's own interfaces, the most recent first. Their connections are counted from their first. */
 export async function loadConversations(
@@ -45,8 +21,17 @@ export async function loadConversations(
   filters: TrafficFilters,
   limit: number,
 ): Promise<ConversationRow[]> {
+  const { query } = await selectConversations(read, filters);
+  return query.orderBy('last_seen', 'desc').orderBy('id', 'desc').limit(limit).execute();
+}
+
+/** Those of the actor's own interfaces, in no order. The query is wrapped, since it cannot be awaited. */
+export async function selectConversations(
+  read: Read,
+  filters: TrafficFilters,
+): Promise<{ query: SelectQueryBuilder<Tables, 'conversations', ConversationRow> }> {
   await requireScope(read, filters);
-  const { interface_id, security_group_id, verdict, direction, protocol, port, remote_ip, cursor } =
+  const { interface_id, security_group_id, verdict, direction, protocol, port, remote_ip } =
     filters;
   const { shape, is_answered, interface_ids, remotes } = filters;
   const project_id = ownedBy(read.actor).project_id ?? filters.project_id;
@@ -62,9 +47,7 @@ export async function loadConversations(
       ),
     )
     .where('last_seen', '>=', filters.since ?? keptSince())
-    .where((eb) => eb.and({ project_id, interface_id, verdict, direction, shape, is_answered }))
-    .orderBy('last_seen', 'desc')
-    .orderBy('id', 'desc');
+    .where((eb) => eb.and({ project_id, interface_id, verdict, direction, shape, is_answered }));
   if (security_group_id) {
     query = query.where('interface_id', 'in', (eb) =>
       eb
@@ -89,12 +72,7 @@ export async function loadConversations(
   }
   if (remote_ip)
     query = query.where('remote', '&&', sql<string>`${formatPrefix(remote_ip)}::text::inet`);
-  if (cursor) {
-    query = query
-      .where('last_seen', '<=', cursor.lastSeen)
-      .where((eb) => eb('last_seen', '<', cursor.lastSeen).or('id', '<', cursor.id));
-  }
-  return query.limit(limit).execute();
+  return { query };
 }
 
 /** A bucket that the period begins in counts whole. */

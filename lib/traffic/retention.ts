@@ -99,6 +99,12 @@ async function deleteLeftovers(db: Db): Promise<void> {
       ),
     )
     .execute();
+  // A range names no port as used, and one that its group no longer has is never written again.
+  await query
+    .deleteFrom('port_use')
+    .whereRef('first_port', '<', 'last_port')
+    .where('last_used', '<', old.lt)
+    .execute();
   await query
     .deleteFrom('port_use')
     .where((eb) =>

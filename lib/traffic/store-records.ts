@@ -52,6 +52,7 @@ function toRow(same: [Judged, ...Judged[]]): ConversationRow {
   const { id, port, shape, direction, protocol, verdict, places, rules, partly } = same.at(
     -1,
   ) as Judged;
+  const first_seen = new Date(Math.min(...same.map(({ first }) => first)));
   return {
     id,
     project_id: port.project_id,
@@ -66,7 +67,8 @@ function toRow(same: [Judged, ...Judged[]]): ConversationRow {
     verdict,
     is_answered: same.some(({ isAnswered }) => isAnswered),
     connections: sumOf(same, ({ connections }) => connections),
-    first_seen: new Date(Math.min(...same.map(({ first }) => first))),
+    first_seen,
+    listed_at: first_seen,
     last_seen: lastOf(same),
     rule_ids: (rules.length > 0 ? rules : partly).slice(0, RULES_LISTED).map((rule) => rule.id),
   };

@@ -4,6 +4,7 @@ import type { Db } from '@/lib/db/database';
 import { kysely, rowsOf, type Tables } from '@/lib/db/query';
 import { Pace } from '@/lib/model/pace';
 import { groupBy } from '@/lib/policy/group-by';
+import type { PortRange, PortSet } from '@/lib/policy/port-set';
 import { TCP } from '@/lib/policy/protocol';
 import type { Rule } from '@/lib/policy/rule';
 import type { Judged } from './attribute';
@@ -60,16 +61,28 @@ async function tallyPorts(records: readonly Judged[]): Promise<PortTally[]> {
   await new Pace().each(records, (record) => {
     const { rules, partly, places, last } = record;
     if (isTcpScan(record)) return;
+    const credited = new Set<string>();
     for (const { selector } of [...rules, ...partly]) {
-      if (selector.kind !== 'ports' || !selector.portGroupId) continue;
-      // Port 0 is where the datapath does not know the port.
-      const [first_port, last_port] = places[1] === 0 ? [0, 65_535] : places;
-      const tally = { port_group_id: selector.portGroupId, first_port, last_port, last };
-      const key = portKey(tally);
-      if (last >= (tallies.get(key)?.last ?? 0)) tallies.set(key, tally);
+      if (selector.kind !== 'ports') continue;
+      const { portGroupId: port_group_id, ports } = selector;
+      if (!port_group_id || credited.has(port_group_id)) continue;
+      credited.add(port_group_id);
+      for (const { min, max } of creditedOf(ports, places)) {
+        const tally = { port_group_id, first_port: min, last_port: max, last };
+        const key = portKey(tally);
+        if (last >= (tallies.get(key)?.last ?? 0)) tallies.set(key, tally);
+      }
     }
   });
   return [...tallies.values()];
+}
+
+/** Records can span any two ports, so one that spans several credits the group's own ranges that it meets. */
+function creditedOf(ports: PortSet, [first, last]: Judged['places']): readonly PortRange[] {
+  // Port 0 is where the datapath does not know the port.
+  if (last === 0) return ports;
+  if (first === last) return [{ min: first, max: last }];
+  return ports.filter(({ min, max }) => min <= last && first <= max);
 }
 
 function portKey({ port_group_id, first_port, last_port }: PortTally): string {

@@ -83,7 +83,7 @@ export async function loadWatchfulness(
   const members = await kysely(db)
     .selectFrom('memberships')
     .innerJoin('interfaces', 'interfaces.id', 'interface_id')
-    .select(['security_group_id', 'interface_id', 'created_at'])
+    .select(['security_group_id', 'interface_id', 'joined_at'])
     .where('security_group_id', '=', anyOf(groupIds))
     .where((eb) => eb.and(ownedBy(actor)))
     .execute();
@@ -98,27 +98,19 @@ export async function loadWatchfulness(
     .execute();
   const hasLost = new Set(lossy.map((row) => row.interface_id));
 
-  const shareSince = (start: Date, id: string): number => {
-    const whole = [Math.min(Math.max(start.getTime(), since.getTime()), now - 1), now];
-    return (
-      lengthOf(intersectEdges(whole, timeSeeing(periods.get(id) ?? [], 'allowed'))) /
-      lengthOf(whole)
-    );
+  // What a member did before it joined says nothing of this group's rules.
+  const shareOf = ({ interface_id, joined_at }: (typeof members)[number]): number => {
+    const from = Math.max(joined_at.getTime(), since.getTime());
+    const seen = timeSeeing(periods.get(interface_id) ?? [], 'allowed');
+    return from < now ? lengthOf(intersectEdges([from, now], seen)) / (now - since.getTime()) : 0;
   };
-  // A younger member is held to its own lifetime, and some member to the whole time.
-  const shareOf = (own: typeof members): number =>
-    own.reduce(
-      (least, { created_at, interface_id }) =>
-        Math.min(least, shareSince(created_at, interface_id)),
-      own.reduce((most, { interface_id }) => Math.max(most, shareSince(since, interface_id)), 0),
-    );
   return new Map(
     Array.from(
       groupBy(members, (member) => member.security_group_id),
       ([groupId, own]) => [
         groupId,
         {
-          share: shareOf(own),
+          share: own.reduce((least, member) => Math.min(least, shareOf(member)), 1),
           hasLosses: own.some((member) => hasLost.has(member.interface_id)),
         },
       ],

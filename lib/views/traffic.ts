@@ -2,12 +2,12 @@ import type { Prisma } from '@/lib/db/database';
 import { authorize, ownedBy, visibleTo } from '@/lib/model/access';
 import type { Read } from '@/lib/model/context';
 import { isServiceError } from '@/lib/model/errors';
-import { type Traffic, type TrafficMap, trafficQuery } from '@/lib/model/schemas/traffic';
+import type { Traffic, TrafficMap } from '@/lib/model/schemas/traffic';
 import { filterText, firstParam, PAGE_SIZE, type SearchParams } from '@/lib/model/table-query';
 import { validate } from '@/lib/model/validate';
 import { nameOf } from '@/lib/policy/name-of';
 import { mapTraffic } from '@/lib/traffic/map';
-import { listTraffic } from '@/lib/traffic/read';
+import { listTraffic, pageQuery } from '@/lib/traffic/pages';
 
 const FIELDS = [
   'verdict',
@@ -44,10 +44,11 @@ export async function viewTraffic(read: Read, params: SearchParams): Promise<Tra
   const view = { form, query, isNewest: !cursor, choices: await loadChoices(read) };
 
   try {
-    const asked = validate(trafficQuery, { ...query, cursor, limit: PAGE_SIZE });
+    const asked = validate(pageQuery, { ...query, cursor, order: 'last_seen', limit: PAGE_SIZE });
     const now = Date.now();
-    const map = await mapTraffic(read, { ...asked, cursor: undefined });
-    return { ...view, found: { ...(await listTraffic(read, asked)), map, now } };
+    const map = await mapTraffic(read, asked);
+    const list = await listTraffic(read, asked, { isPaged: true });
+    return { ...view, found: { ...list, map, now } };
   } catch (error) {
     if (!isServiceError(error) || !error.details.fields) throw error;
     return { ...view, found: { problem: error.message } };

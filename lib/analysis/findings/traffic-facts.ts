@@ -1,6 +1,6 @@
-import { sql } from 'kysely';
+import { type Expression, expressionBuilder, sql, type SqlBool } from 'kysely';
 import type { Db } from '@/lib/db/database';
-import { anyOf, kysely } from '@/lib/db/query';
+import { anyOf, kysely, type Tables } from '@/lib/db/query';
 import { relativeTime } from '@/lib/formats/relative-time';
 import { endsOf } from '@/lib/formats/traffic-wording';
 import type { Read } from '@/lib/model/context';
@@ -52,7 +52,7 @@ async function loadUnused(
     .leftJoin('rule_use', 'rule_id', 'rule.id')
     .select(({ fn }) => ['rule.id', fn.max('last_used').as('last_used')])
     .where('security_group_id', '=', anyOf(groupIds))
-    .where('updated_at', '<', keptSince())
+    .where(isUnchangedSince(keptSince()))
     .groupBy('rule.id')
     .having(({ fn }) => fn.coalesce(fn.max('last_used'), sql<Date>`'-infinity'`), '<', keptSince())
     .execute();
@@ -66,18 +66,47 @@ async function loadUnused(
   };
 }
 
+/** A port or a peer that the rule came to admit later has had less time to be used. */
+function isUnchangedSince(since: Date): Expression<SqlBool> {
+  const eb = expressionBuilder<Tables & { rule: Tables['securitygrouprules'] }, 'rule'>();
+  const later = [
+    eb
+      .selectFrom('security_groups_port_groups as ports')
+      .select('ports.id')
+      .whereRef('ports.id', '=', 'rule.port_group_id')
+      .where('ports.updated_at', '>=', since),
+    eb
+      .selectFrom('address_groups as list')
+      .select('list.id')
+      .whereRef('list.id', '=', 'rule.remote_address_group_id')
+      .where('list.updated_at', '>=', since),
+    eb
+      .selectFrom('memberships as peer')
+      .select('peer.interface_id as id')
+      .whereRef('peer.security_group_id', '=', 'rule.remote_group_id')
+      .where('peer.addressed_at', '>=', since),
+  ];
+  return eb.and([
+    eb('rule.updated_at', '<', since),
+    ...later.map((each) => eb.not(eb.exists(each))),
+  ]);
+}
+
 /** Where none was used, the rules themselves are reported. */
 async function loadUnusedEntries(
   db: Db,
   portGroupIds: string[],
 ): Promise<TrafficFacts['unusedEntries']> {
   const since = keptSince();
+  const settled = await kysely(db)
+    .selectFrom('securitygrouprules as rule')
+    .select('port_group_id')
+    .where('port_group_id', '=', anyOf(portGroupIds))
+    .groupBy('port_group_id')
+    .having(({ fn }) => fn<boolean>('bool_and', [isUnchangedSince(since)]))
+    .execute();
   const groups = await db.portGroup.findMany({
-    where: {
-      id: { in: portGroupIds },
-      updated_at: { lt: since },
-      rules: { some: {}, every: { updated_at: { lt: since } } },
-    },
+    where: { id: { in: settled.flatMap(({ port_group_id }) => port_group_id ?? []) } },
     select: { id: true, ranges: true, rules: { select: { security_group_id: true } } },
   });
   const uses = groupBy(

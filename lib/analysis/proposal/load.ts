@@ -31,6 +31,7 @@ export interface RecordedNeed extends Need {
 /** It holds other projects' addresses: keep it on the server. */
 export interface ProposalSource extends ProposalInput<RecordedNeed> {
   groupName: string;
+  /** Those in the group's own project. */
   members: number;
   names: Names;
   /** Every name that a new port group must not take, and the ports of those that may be used again. */
@@ -50,7 +51,6 @@ export async function loadProposalSource(
   const { db, actor } = read;
   const group = await db.securityGroup.findFirst({
     where: { ...byId(groupId), ...ownedBy(actor) },
-    include: { _count: { select: { memberships: true } } },
   });
   if (!group) notFound('Security group', groupId);
   const { id, project_id } = group;
@@ -101,7 +101,9 @@ export async function loadProposalSource(
     isStateful: group.stateful,
     mostRanges: read.limits.portGroupRanges,
     groupName: nameOf(group),
-    members: group._count.memberships,
+    members: await db.membership.count({
+      where: { security_group_id: id, interface: { project_id } },
+    }),
     names: new Map([
       ...peers.map(({ remote, name }) => [remote.id, name] as const),
       ...portGroups.map((each) => [each.id, nameOf(each)] as const),

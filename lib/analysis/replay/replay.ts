@@ -13,6 +13,7 @@ import { ALL_SERVICES, servicesOf } from '@/lib/policy/sets/service-set';
 import { sumOf } from '@/lib/policy/sum-of';
 import { presentConversations } from '@/lib/traffic/present';
 import { DAY_MS, MINUTE_MS } from '@/lib/traffic/stored';
+import { oneEndOfEach } from './both-ends';
 import { type Replayed, thoseTurned } from './judge';
 import { findInUse, loadRecorded, loadWatched, membersOf, type Watched } from './load';
 
@@ -82,7 +83,9 @@ async function replay(read: Reader, replayed: Replayed, { cases }: Impact): Prom
       ? ALL_SERVICES
       : uniteEdges(Array.from(input.states.atStake.changed, servicesOf));
     const { rows, isPartial } = await loadRecorded(read.db, members, { services, wasDropped });
-    const { turned, isCutShort } = await thoseTurned(rows, replayed);
+    const { turned: atEachEnd, isCutShort } = await thoseTurned(rows, replayed);
+    // A dropped connection is recorded as such at one end only.
+    const turned = wasDropped ? atEachEnd : await oneEndOfEach(read, atEachEnd);
     const listed = (await presentConversations(read, turned.slice(0, LISTED))).map((shown) => ({
       ...shown,
       is_live: Date.now() - Date.parse(shown.last_seen) < LIVE_MS,

@@ -5,16 +5,17 @@ import type { Call, Route } from '@/lib/api/route';
 import { TRAFFIC_CSV_HEADER, trafficCsv } from '@/lib/formats/traffic-csv';
 import { proposalOutput } from '@/lib/model/schemas/proposal';
 import {
+  conversationOutput,
   groupUseOutput,
   MOST_ROWS,
   trafficMapOutput,
   trafficOutput,
-  type TrafficQuery,
   trafficQuery,
 } from '@/lib/model/schemas/traffic';
 import { validate } from '@/lib/model/validate';
+import type { Cursor } from '@/lib/traffic/cursor';
 import { mapTraffic } from '@/lib/traffic/map';
-import { listTraffic, loadTrafficPage, type TrafficPage } from '@/lib/traffic/read';
+import { listTraffic, loadTrafficPage, pageQuery, type TrafficPage } from '@/lib/traffic/pages';
 import { proposalManifests } from '@/lib/transfer/export/proposal';
 import { viewGroupUse } from '@/lib/views/group-use';
 import { singleValues } from './single-values';
@@ -32,7 +33,16 @@ const FILTERS = {
   since: 'A time, or an age such as 15m, 24h or 7d. By default, all 30 days',
 };
 
-const listQuery = trafficQuery.extend({ format: z.enum(['json', 'csv']).default('json') });
+const listQuery = pageQuery
+  .extend({ format: z.enum(['json', 'csv']).default('json') })
+  .refine(({ order, cursor, format }) => order === 'first_seen' || (!cursor && format === 'json'), {
+    path: ['order'],
+    message: 'must be first_seen with a cursor or as CSV, since last_seen moves between pages',
+  });
+const listOutput = trafficOutput.extend({
+  traffic: z.array(conversationOutput).describe('The newest first, by the order asked for'),
+  has_more: z.boolean().describe('More rows match than the limit let in'),
+});
 const mapQuery = trafficQuery.omit({ limit: true, cursor: true });
 const proposalQuery = trafficQuery
   .pick({ since: true })
@@ -48,15 +58,16 @@ export const trafficRoutes: Route[] = [
     query: {
       ...FILTERS,
       limit: `Up to ${MOST_ROWS}; 1000 by default`,
+      order: 'first_seen (the default), or last_seen for one page of the most recently seen',
       cursor: 'The next_cursor of the page before',
       format: 'json (the default), or csv for every page as one file',
     },
-    reply: trafficOutput,
+    reply: listOutput,
     async handle({ runtime, actor, query }: Call): Promise<object> {
       const { format, ...asked } = validate(listQuery, singleValues(query));
       if (format === 'json') return runtime.read(actor, (read) => listTraffic(read, asked));
 
-      const pageAt = (cursor: TrafficQuery['cursor']): Promise<TrafficPage> =>
+      const pageAt = (cursor?: Cursor): Promise<TrafficPage> =>
         runtime.read(actor, (read) => loadTrafficPage(read, { ...asked, cursor }));
       // Before the reply begins, so that a refusal has its own status.
       return download('traffic.csv', CSV, csvPages(await pageAt(asked.cursor), pageAt));
@@ -112,7 +123,7 @@ export const trafficRoutes: Route[] = [
 
 async function* csvPages(
   first: TrafficPage,
-  pageAt: (cursor: TrafficQuery['cursor']) => Promise<TrafficPage>,
+  pageAt: (cursor: Cursor) => Promise<TrafficPage>,
 ): AsyncGenerator<string> {
   yield TRAFFIC_CSV_HEADER;
   for (

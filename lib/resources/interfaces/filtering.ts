@@ -45,18 +45,46 @@ export function checkGuard(write: Write, given: InterfaceChanges, before?: Inter
   throw fieldError('PolicyNotAuthorized', 'dhcp_ra_guard', message);
 }
 
-export async function addToGroups(
+/** Puts the interface in exactly these groups. A membership that stays keeps its times. */
+export async function setGroups(
   write: Write,
   holder: Holder,
   ids: readonly string[],
+  held: readonly string[] = [],
 ): Promise<void> {
   const groups = await claimGroups(write, holder.project_id, ids);
   if (new Set(groups.map((group) => group.stateful)).size > 1) {
     const message = 'An interface cannot be in both stateful and stateless security groups.';
     throw fieldError('SecurityGroupConflict', GROUPS, message);
   }
-  const data = ids.map((id) => ({ interface_id: holder.id, security_group_id: id }));
-  await insertRows(write.db, 'memberships', data);
+  const [interface_id, wanted, had] = [holder.id, new Set(ids), new Set(held)];
+  const left = held.filter((id) => !wanted.has(id));
+  if (left.length > 0)
+    await write.db.membership.deleteMany({
+      where: { interface_id, security_group_id: { in: left } },
+    });
+  const joined = ids.filter((id) => !had.has(id));
+  await insertRows(
+    write.db,
+    'memberships',
+    joined.map((id) => ({ interface_id, security_group_id: id })),
+  );
+}
+
+/** A rule that names one of its groups admits a new peer, so it cannot be called unused for a while. */
+export async function noteNewAddresses(
+  write: Write,
+  before: Interface,
+  after: Interface,
+): Promise<void> {
+  const addressesOf = ({ fixed_ips, allowed_address_pairs }: Interface): string[] =>
+    [...fixed_ips, ...allowed_address_pairs].map(({ ip_address }) => ip_address);
+  const had = new Set(addressesOf(before));
+  if (addressesOf(after).every((address) => had.has(address))) return;
+  await write.db.membership.updateMany({
+    where: { interface_id: after.id },
+    data: { addressed_at: new Date() },
+  });
 }
 
 function claimGroups(

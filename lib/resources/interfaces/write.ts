@@ -19,10 +19,11 @@ import { ensureDefaultGroup } from '../security-groups/default-group';
 import { openInterface, refuseChosenIdentity, refuseUnpinned } from './borrowed';
 import {
   addAddressPairs,
-  addToGroups,
   checkGuard,
   checkPortSecurity,
+  noteNewAddresses,
   pairsAfterMacChange,
+  setGroups,
 } from './filtering';
 import { assignDefaultIps, assignIps } from './fixed-ips';
 import { placeInterface } from './host';
@@ -64,7 +65,7 @@ export async function createInterface(write: Write, input: unknown): Promise<Int
   await enforceQuota(write, row.project_id, 'port');
   if (given.fixed_ips) await assignIps(write, holder, given.fixed_ips);
   else await assignDefaultIps(write, holder);
-  if (groupIds) await addToGroups(write, holder, groupIds);
+  if (groupIds) await setGroups(write, holder, groupIds);
   if (given.allowed_address_pairs) await addAddressPairs(write, row, given.allowed_address_pairs);
   const after = announceCreate(write, 'interface', await getInterface(write, row.id));
   if (isBorrowed) refuseUnpinned(write, after);
@@ -111,8 +112,7 @@ export async function updateInterface(
   const where = { interface_id: before.id };
   if (given.fixed_ips) await assignIps(write, holder, given.fixed_ips);
   if (given.security_groups !== undefined) {
-    await db.membership.deleteMany({ where });
-    await addToGroups(write, holder, given.security_groups ?? []);
+    await setGroups(write, holder, given.security_groups ?? [], before.security_groups);
   }
   const { allowed_address_pairs: pairs = pairsAfterMacChange(before, mac_address) } = given;
   if (pairs !== undefined) {
@@ -121,6 +121,7 @@ export async function updateInterface(
   }
   const after = announceUpdate(write, 'interface', before, await getInterface(write, before.id));
   if (isBorrowed) refuseUnpinned(write, after, before);
+  await noteNewAddresses(write, before, after);
   await placeInterface(write, given, { before, after });
   return after;
 }
