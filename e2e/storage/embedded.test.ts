@@ -101,6 +101,19 @@ describe('the embedded database', () => {
     const { rows } = await pool.query("SELECT reltuples FROM pg_class WHERE relname = 'tidied'");
     expect(rows).toEqual([{ reltuples: 7 }]);
   });
+
+  test('keeps none of the rows that it has answered with', async () => {
+    const pool = await open();
+    const readMebibytes = async (count: number) => {
+      for (let done = 0; done < count; done++) {
+        await pool.query("SELECT repeat('x', 16384) FROM generate_series(1, 64)");
+      }
+    };
+    await readMebibytes(100);
+    const before = process.memoryUsage.rss();
+    await readMebibytes(600);
+    expect((process.memoryUsage.rss() - before) / 2 ** 20).toBeLessThan(300);
+  });
 });
 
 test('of many that find a dead lock at once, exactly one takes the directory', async () => {

@@ -28,9 +28,17 @@ parentPort.postMessage('ready' satisfies FromWorker);
 
 for await (const [message] of on(parentPort, 'message') as AsyncIterable<[ToWorker]>) {
   if (message === 'close') break;
-  const bytes = await database.execProtocolRaw(message.bytes);
+  // `execProtocolRaw` would also parse each row, and keep it for good.
+  const pieces: Uint8Array[] = [];
+  await database.execProtocolRawStream(message.bytes, {
+    onRawData: (piece) => pieces.push(piece.slice()),
+  });
+  // The copy keeps Node's shared buffer pool from being cloned along with the message.
+  const bytes = new Uint8Array(Buffer.concat(pieces));
   throwOnPanic(bytes);
-  parentPort.postMessage({ connection: message.connection, bytes } satisfies FromWorker);
+  parentPort.postMessage({ connection: message.connection, bytes } satisfies FromWorker, [
+    bytes.buffer,
+  ]);
 }
 
 await database.close();
