@@ -7,7 +7,7 @@ import { groupBy } from '@/lib/policy/group-by';
 import type { Family } from '@/lib/policy/prefix';
 
 import { heldAddresses, remoteIdsIn } from './load-remotes';
-import { loadRules } from './load-rules';
+import type { RuleReader } from './write-reach';
 
 export type AddressCounts = (remoteId: string, family: Family) => number;
 
@@ -15,8 +15,9 @@ export type AddressCounts = (remoteId: string, family: Family) => number;
 export async function loadSizedRules(
   db: Db,
   groupIds: readonly string[],
+  rulesOf: RuleReader,
 ): Promise<Map<string, SizedRule[]>> {
-  const { rules } = await loadRules(db, { security_group: [...groupIds] });
+  const { rules } = await rulesOf(groupIds);
   const remoteIds = [...remoteIdsIn(rules, 'group'), ...remoteIdsIn(rules, 'address-group')];
   const countOf = await countAddresses(db, remoteIds);
   const sized = rules.map((rule): SizedRule => {

@@ -8,7 +8,7 @@ import { formatPrefix } from '@/lib/policy/prefix';
 import { SCTP, TCP, UDP } from '@/lib/policy/protocol';
 import { type ConversationRow, HOUR_MS, keptSince, MINUTE_MS, startOf } from './stored';
 
-export type TrafficFilters = Omit<TrafficQuery, 'limit' | 'cursor'> &
+export type TrafficFilters = Omit<TrafficQuery, 'limit'> &
   Partial<Pick<ConversationRow, 'project_id' | 'shape' | 'is_answered'>> & {
     interface_ids?: readonly string[];
     /** Unlike `remote_ip`, these find no row whose prefix only holds them. */

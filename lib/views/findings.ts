@@ -1,4 +1,5 @@
 import type { Scope } from '@/lib/analysis/findings/inventory';
+import { type FindingOutput, toFindingOutput } from '@/lib/analysis/findings/output';
 import { presentFinding, type ShownFinding } from '@/lib/analysis/findings/present';
 import { type FindingsInput, listFindings, loadFindingsInput } from '@/lib/analysis/findings/read';
 import type { Read } from '@/lib/model/context';
@@ -42,7 +43,7 @@ export function viewAllFindings(
   read: Read,
   scope: Scope,
   kind?: string,
-): Promise<Deferred<ShownFinding[]>> {
+): Promise<Deferred<FindingOutput[]>> {
   return deferred(findingList, read, scope, { kind });
 }
 
@@ -81,12 +82,12 @@ export const firstFindings: Analysis<Input, FirstFindings> = {
   },
 };
 
-export const findingList: Analysis<Input, ShownFinding[]> = {
+export const findingList: Analysis<Input, FindingOutput[]> = {
   name: 'findingList',
   run: (input) =>
     listFindings(input)
       .filter(({ kind }) => (input.params.kind ?? kind) === kind)
-      .map((finding) => presentFinding(input, finding)),
+      .map((finding) => toFindingOutput(presentFinding(input, finding))),
 };
 
 async function pageOf({ params, ...input }: Input): Promise<FindingsView> {

@@ -1,4 +1,3 @@
-import type { SqlBool } from 'kysely';
 import { checkGuardrails, claimGuardrails } from '@/lib/analysis/guardrails/guard';
 import { deferImpact, deferMaps } from '@/lib/analysis/impact/analyses';
 import { computeImpact } from '@/lib/analysis/impact/compute';
@@ -18,10 +17,11 @@ import type { Write } from '@/lib/model/context';
 import { type Analyse, isDeferred } from '@/lib/model/deferred';
 import { diskFull } from '@/lib/model/outage';
 import type { Breach, FlowCost } from '@/lib/model/schemas/impact';
+import { reachOf } from '@/lib/model/write-reach';
 import { EXPIRY } from '@/lib/resources/rules/expiry';
 import { recordActivity } from './listeners/activity';
 import { queueKeys } from './listeners/outbox';
-import { runListeners } from './listeners/run';
+import { type Heard, runListeners } from './listeners/run';
 import type { Store } from './types';
 
 interface Applied<T> {
@@ -76,8 +76,8 @@ export function createStore(
       const result = await inTransaction(database, async (transaction) => {
         const { write, outcome, changes } = await apply(transaction, actor, work);
         if (changes.length === 0) return { outcome, breaches: [] };
-        const { guardrails } = await runListeners(write, changes);
-        const { input, breaches } = await assess(write, changes, guardrails);
+        const heard = await runListeners(write, changes);
+        const { input, breaches } = await assess(write, changes, heard);
         const impact = { ...(await computeImpact(input, actor)), breaches };
         if (review) {
           const shown = impactFor(actor, impact);
@@ -101,9 +101,9 @@ export function createStore(
     async preview(actor, work) {
       const { input, breaches, flows } = await inTransaction(database, async (transaction) => {
         const { write, changes } = await apply(transaction, actor, work);
-        const { guardrails, flows } = await runListeners(write, changes);
-        const { input, breaches } = await assess(write, changes, guardrails);
-        throw new RollBack(input, breaches, flows);
+        const heard = await runListeners(write, changes);
+        const { input, breaches } = await assess(write, changes, heard);
+        throw new RollBack(input, breaches, heard.flows);
       }).catch((error: unknown) => {
         if (error instanceof RollBack) return error;
         throw error;
@@ -118,12 +118,10 @@ export function createStore(
   };
 }
 
-async function assess(
-  write: Write,
-  changes: readonly Change[],
-  hasGuardrails: SqlBool,
-): Promise<Assessed> {
-  const guardrails = hasGuardrails ? await claimGuardrails(write, changes) : [];
-  const input = await loadImpactInput(write.db, changes, write.outranked?.());
+async function assess(write: Write, changes: readonly Change[], heard: Heard): Promise<Assessed> {
+  const guardrails = heard.guardrails ? await claimGuardrails(write, changes) : [];
+  // A claim may have waited for another write.
+  const reach = heard.guardrails ? await reachOf(write.db, changes) : heard.reach;
+  const input = await loadImpactInput(write.db, changes, reach, write.outranked?.());
   return { input, breaches: await checkGuardrails(write, guardrails, changes, input) };
 }

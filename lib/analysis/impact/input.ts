@@ -1,10 +1,10 @@
 import type { Db } from '@/lib/db/database';
 import { anyOf, kysely } from '@/lib/db/query';
-import { affectedBy } from '@/lib/model/affected-by';
-import { type Change, keysOf, netChanges } from '@/lib/model/change';
+import { type Change, netChanges } from '@/lib/model/change';
 import type { Outranked } from '@/lib/model/foreign-ports';
 import { loadNamedObjects, type NamedObject, namesKnownTo } from '@/lib/model/named-objects';
 import type { FullImpact } from '@/lib/model/schemas/impact';
+import type { WriteReach } from '@/lib/model/write-reach';
 import type { Names } from '@/lib/policy/describe-rule';
 import type { Filter } from '@/lib/policy/filter';
 import { type Cohort, groupsOf, type Setup, type TouchedGroup } from './cohorts';
@@ -32,12 +32,13 @@ export interface ImpactInput {
 export async function loadImpactInput(
   db: Db,
   changes: readonly Change[],
+  { groupIds, rulesOf }: WriteReach,
   outranked: Outranked = new Map(),
 ): Promise<ImpactInput> {
-  const touchedGroups = await loadTouchedGroups(db, changes);
+  const touchedGroups = await loadTouchedGroups(db, groupIds);
   const cohorts = await loadCohorts(db, changes, touchedGroups, outranked);
   const ids = [...groupsOf(cohorts), ...cohorts.map((each) => each.projectId)];
-  const states = cohorts.length > 0 ? await loadStates(db, changes, cohorts) : NO_STATES;
+  const states = cohorts.length > 0 ? await loadStates(db, changes, cohorts, rulesOf) : NO_STATES;
   const namedByRules = [
     ...states.before.addresses.keys(),
     ...[states.before, states.after].flatMap(portGroupsIn),
@@ -124,8 +125,7 @@ export async function loadNames(
   return objects;
 }
 
-async function loadTouchedGroups(db: Db, changes: readonly Change[]): Promise<TouchedGroup[]> {
-  const { groupIds } = await affectedBy(db, changes.flatMap(keysOf));
+async function loadTouchedGroups(db: Db, groupIds: string[]): Promise<TouchedGroup[]> {
   if (groupIds.length === 0) return [];
   return kysely(db)
     .selectFrom('securitygroups')

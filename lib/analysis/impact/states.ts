@@ -2,9 +2,10 @@ import type { Db } from '@/lib/db/database';
 import { type Change, netChanges, statesOf } from '@/lib/model/change';
 import type { Transition } from '@/lib/model/kinds/descriptor';
 import { loadAddressLists, loadMembers, remoteIdsIn, sourcesAmong } from '@/lib/model/load-remotes';
-import { loadRanges, loadRules, requireReadable } from '@/lib/model/load-rules';
+import { loadRanges, requireReadable } from '@/lib/model/load-rules';
 import type { Interface } from '@/lib/model/schemas/interfaces';
 import { toRange } from '@/lib/model/schemas/port-group-entries';
+import { type RuleReader, ruleReader } from '@/lib/model/write-reach';
 import { groupBy } from '@/lib/policy/group-by';
 import { portSet } from '@/lib/policy/port-set';
 import { type Prefix, storedPrefix } from '@/lib/policy/prefix';
@@ -38,8 +39,9 @@ export async function loadStates(
   db: Db,
   changes: readonly Change[],
   cohorts: readonly Cohort[],
+  rulesOf = ruleReader(db),
 ): Promise<States> {
-  const rules = await loadBothRules(db, changes, groupsOf(cohorts));
+  const rules = await loadBothRules(db, changes, groupsOf(cohorts), rulesOf);
   const everyRule = [...rules.before, ...rules.after];
   const lists = await loadAddressGroups(db, changes, remoteIdsIn(everyRule, 'address-group'));
   const atStake = rulesAtStake(rules, cohorts, changedRemotes(changes));
@@ -68,8 +70,9 @@ async function loadBothRules(
   db: Db,
   changes: readonly Change[],
   groupIds: string[],
+  rulesOf: RuleReader,
 ): Promise<Both<readonly Rule[]>> {
-  const { rules: after } = requireReadable(await loadRules(db, { security_group: groupIds }));
+  const { rules: after } = requireReadable(await rulesOf(groupIds));
 
   const changed = netChanges(changes, 'rule');
   const changedIds = new Set(changed.map(({ id }) => id));

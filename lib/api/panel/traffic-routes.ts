@@ -43,7 +43,7 @@ const listOutput = trafficOutput.extend({
   traffic: z.array(conversationOutput).describe('The newest first, by the order asked for'),
   has_more: z.boolean().describe('More rows match than the limit let in'),
 });
-const mapQuery = trafficQuery.omit({ limit: true, cursor: true });
+const mapQuery = trafficQuery.omit({ limit: true });
 const proposalQuery = trafficQuery
   .pick({ since: true })
   .extend({ manifests: z.stringbool().default(false) });

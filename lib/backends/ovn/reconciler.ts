@@ -1,4 +1,4 @@
-import { setTimeout as delay } from 'node:timers/promises';
+import { setTimeout as delay, setImmediate as nextTurn } from 'node:timers/promises';
 
 import type { Logger } from 'pino';
 
@@ -97,6 +97,8 @@ export class Reconciler {
     // Taken before the read, so that a term missing from what we read has truly been overtaken.
     const { term } = this.leadership;
     await follower.catchUp();
+    // Compiling a large group and planning its write each hold the event loop, so not in one turn.
+    await nextTurn();
     await this.parts.backlog();
     if (client.ready) await neighbours.meet();
     // A server that does not lead must be able to tell its users, too, why nothing is sent.

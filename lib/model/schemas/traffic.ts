@@ -33,11 +33,6 @@ function readPort(given: string): number | undefined {
   return port !== undefined && isPort(port) ? port : undefined;
 }
 
-function readCursor(given: string): { lastSeen: Date; id: string } | undefined {
-  const [, time, id] = /^(\d{1,13})_(.*)$/.exec(given) ?? [];
-  return id && uuid.safeParse(id).success ? { lastSeen: new Date(Number(time)), id } : undefined;
-}
-
 export const MOST_ROWS = 10_000;
 
 export const trafficQuery = z.strictObject({
@@ -59,7 +54,6 @@ export const trafficQuery = z.strictObject({
     'a time such as 2026-12-31T09:00:00Z, or an age such as 15m, 24h or 7d',
   ).optional(),
   limit: z.coerce.number().int().min(1).max(MOST_ROWS).default(1000),
-  cursor: readAs(readCursor, 'the next_cursor of an earlier answer').optional(),
 });
 
 export const conversationOutput = z.object({

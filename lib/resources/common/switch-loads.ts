@@ -4,6 +4,7 @@ import type { Db } from '@/lib/db/database';
 import { anyOf, COUNT, kysely } from '@/lib/db/query';
 import { Pace } from '@/lib/model/pace';
 import { loadSizedRules } from '@/lib/model/sized-rules';
+import { ruleReader } from '@/lib/model/write-reach';
 import { groupBy } from '@/lib/policy/group-by';
 
 import { sumOf } from '@/lib/policy/sum-of';
@@ -55,8 +56,13 @@ export async function findMembers(db: Db, ...[column, ids]: Selection): Promise<
 }
 
 /** `members` must be all that their projects have in their groups. */
-export async function countLoads(db: Db, members: readonly PlacedMembers[]): Promise<GroupLoad[]> {
-  const rulesOf = await loadSizedRules(db, [...new Set(members.map(({ groupId }) => groupId))]);
+export async function countLoads(
+  db: Db,
+  members: readonly PlacedMembers[],
+  readRules = ruleReader(db),
+): Promise<GroupLoad[]> {
+  const groupIds = members.map(({ groupId }) => groupId);
+  const rulesOf = await loadSizedRules(db, [...new Set(groupIds)], readRules);
   const alike = groupBy(members, (each) => `${each.projectId} ${each.groupId} ${each.backend}`);
   const loads = await new Pace().map([...alike.values()], (same) => {
     const [{ projectId, groupId, backend }] = same;

@@ -10,6 +10,7 @@ import type { Write } from '@/lib/model/context';
 import { ServiceError } from '@/lib/model/errors';
 import type { FlowCost } from '@/lib/model/schemas/impact';
 import type { Interface } from '@/lib/model/schemas/interfaces';
+import type { WriteReach } from '@/lib/model/write-reach';
 import { groupBy } from '@/lib/policy/group-by';
 import { nameOf } from '@/lib/policy/name-of';
 import { sumOf } from '@/lib/policy/sum-of';
@@ -39,13 +40,13 @@ const LEEWAY: Record<Growth, number> = { widens: 0, refines: 200_000, narrows: I
 export async function keepWithinFlowBudget(
   write: Write,
   changes: readonly Change[],
-  affected: Affected,
+  reach: WriteReach,
 ): Promise<FlowCost | undefined> {
   const { db, actor } = write;
-  const groupIds = await findStaleGroups(db, changes, affected);
+  const groupIds = await findStaleGroups(db, changes, reach);
   const stored = groupBy(await readLoads(db, groupIds), (load) => load.project_id);
   const members = await findMembers(db, 'security_group_id', groupIds);
-  const fresh = groupBy(await countLoads(db, members), (load) => load.project_id);
+  const fresh = groupBy(await countLoads(db, members, reach.rulesOf), (load) => load.project_id);
 
   let cost: FlowCost | undefined;
   for (const projectId of [...new Set([...stored.keys(), ...fresh.keys()])].sort()) {

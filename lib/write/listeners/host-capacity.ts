@@ -9,6 +9,7 @@ import type { Write } from '@/lib/model/context';
 import { ServiceError } from '@/lib/model/errors';
 import { Pace } from '@/lib/model/pace';
 import { loadSizedRules } from '@/lib/model/sized-rules';
+import type { WriteReach } from '@/lib/model/write-reach';
 import { growthOf, onlyDeletes } from '@/lib/resources/quotas/growth';
 
 /** One of the interfaces that have the same groups and backend. */
@@ -26,14 +27,13 @@ const LIMITED = BACKEND_NAMES.filter((name) => BACKENDS[name].whyTooLarge);
 export async function keepWithinHostCapacity(
   write: Write,
   changes: readonly Change[],
-  affected: Affected,
+  reach: WriteReach,
 ): Promise<void> {
   const widens = growthOf(changes) !== 'narrows';
   if (!widens && onlyDeletes(changes)) return;
-  const samples = await findSamples(write.db, affected);
-  const rulesOf = await loadSizedRules(write.db, [
-    ...new Set(samples.flatMap(({ group_ids }) => group_ids)),
-  ]);
+  const samples = await findSamples(write.db, reach);
+  const groupIds = new Set(samples.flatMap(({ group_ids }) => group_ids));
+  const rulesOf = await loadSizedRules(write.db, [...groupIds], reach.rulesOf);
   await new Pace().each(samples, (sample) => {
     const rules = sample.group_ids.flatMap((id) => rulesOf.get(id) ?? []);
     const cause = BACKENDS[sample.backend].whyTooLarge?.(rules, widens);

@@ -1,7 +1,7 @@
-import { affectedBy } from '@/lib/model/affected-by';
-import { type Change, keysOf } from '@/lib/model/change';
+import type { Change } from '@/lib/model/change';
 import type { Write } from '@/lib/model/context';
 import type { FlowCost } from '@/lib/model/schemas/impact';
+import { reachOf, type WriteReach } from '@/lib/model/write-reach';
 import { guardAdopted } from '@/lib/resources/adoption/guard';
 import { guardManaged } from '@/lib/resources/clusters/guard';
 import { repairClusters } from '@/lib/resources/clusters/repair';
@@ -12,11 +12,10 @@ import { countCombinations } from './combinations';
 import { type FeaturesInUse, findFeaturesInUse } from './features';
 import { keepWithinHostCapacity } from './host-capacity';
 
+export type Heard = FeaturesInUse & { reach: WriteReach; flows?: FlowCost };
+
 /** These run for a preview too, since they may refuse a change, or announce more. */
-export async function runListeners(
-  write: Write,
-  changes: readonly Change[],
-): Promise<FeaturesInUse & { flows?: FlowCost }> {
+export async function runListeners(write: Write, changes: readonly Change[]): Promise<Heard> {
   const announced = changes.length;
   await countCombinations(write, changes);
   let inUse = await findFeaturesInUse(write, changes);
@@ -29,7 +28,7 @@ export async function runListeners(
   }
   if (inUse.adoptions) await guardAdopted(write, changes);
   if (inUse.bindings) await keepBindingsEnforced(write, changes);
-  const affected = await affectedBy(write.db, changes.flatMap(keysOf));
-  if (inUse.hosts) await keepWithinHostCapacity(write, changes, affected);
-  return { ...inUse, flows: await keepWithinFlowBudget(write, changes, affected) };
+  const reach = await reachOf(write.db, changes);
+  if (inUse.hosts) await keepWithinHostCapacity(write, changes, reach);
+  return { ...inUse, reach, flows: await keepWithinFlowBudget(write, changes, reach) };
 }

@@ -22,9 +22,11 @@ export const metadata: Metadata = { title: 'Overview' };
 export default async function OverviewPage({ searchParams }: ListPageProps): Promise<ReactNode> {
   const params = await searchParams;
   const actor = await requireActor();
-  const overview = await loadPage((read) => viewOverview(read, params));
-  const findings = await loadPage((read) => viewFirstFindings(read));
-  const lately = await loadPage((read) => listActivity(read, { limit: 5 }));
+  const [overview, findings, lately] = await Promise.all([
+    loadPage((read) => viewOverview(read, params)),
+    loadPage((read) => viewFirstFindings(read)),
+    loadPage((read) => listActivity(read, { limit: 5 })),
+  ]);
   const groups = await withStatuses('security_group', overview.groups);
   const interfaces = await withStatuses('interface', overview.interfaces);
   const waiting = unenforced([
