@@ -249,3 +249,25 @@ test('the time in which an agent was away is a gap, and drops go on meanwhile', 
   );
   expect((await recordsOf(client.id, { since })).gaps).toEqual([]);
 });
+
+// Last, since it leaves conntrack full.
+test("a guest that fills conntrack is read late, and does not hide its neighbour's connections", async () => {
+  const [clients, servers] = [await addGroup(stage.member), await addGroup(stage.member)];
+  await stage.member.addRule(servers, range(80));
+  const [flooder, neighbour] = [await addGuest('lab', [clients]), await addGuest('lab', [clients])];
+  const target = await addGuest('hv2', [servers]);
+  for (const { guest } of [flooder, neighbour]) await portsReached(guest, target.v4, [9]);
+
+  const PORTS = 26_000;
+  await call(flooder.guest, [['udp', target.v4, 1, PORTS, 1]], { rate: 8000, patience: 0.05 });
+  expect(await call(neighbour.guest, [['tcp', target.v4, 80, 80, 20]])).toBe(20);
+
+  await eventually(async () => {
+    const { traffic } = await recordsOf(neighbour.id, { protocol: 'tcp', port: 80 });
+    expect(traffic).toMatchObject([{ verdict: 'allowed', connections: 20 }]);
+  });
+  await eventually(async () => {
+    const { traffic } = await recordsOf(flooder.id, { protocol: 'udp' });
+    expect(traffic).toContainEqual(expect.objectContaining({ shape: 'scan', verdict: 'allowed' }));
+  });
+});

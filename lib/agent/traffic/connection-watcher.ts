@@ -1,10 +1,12 @@
+import { sumOf } from '@/lib/policy/sum-of';
+
 import type { Conntrack } from '../conntrack/conntrack';
 import { zoneOf } from '../conntrack/conntrack-entry';
 import type { Recorder, WatchedPort } from './types';
 import { ZoneReader } from './zone-reader';
 
 /**
- * Listing an entry takes the switch about 5 µs, and the pause after a dump is a multiple of that. The
+ * Listing an entry takes the switch about 5 µs, and the pause before a dump is a multiple of that. The
  * userspace datapath may forward in the thread that lists, so it gets a fiftieth of the time, and the kernel's a tenth.
  */
 const PACE = {
@@ -14,20 +16,21 @@ const PACE = {
 /** Past this pause, the quiet ports are read one by one in between. */
 const LONG_PAUSE_MS = 4000;
 const CROWDED_ENTRIES = 5000;
+
 /** Starting `ovs-appctl` takes a tenth of this. */
 const PAUSE_MS_PER_DUMP = 150;
-/** About 40 bytes each, and twice that during a dump. */
+/** About 40 bytes each, and twice that during a dump. The userspace datapath is never asked for more. */
 const ENTRIES_REMEMBERED = 400_000;
 
 /** Finds allowed connections by listing one datapath's conntrack entries, which outlast even short ones. */
 export class ConnectionWatcher {
   private readers = new Map<number, ZoneReader>();
-  private readonly dueAt = { all: 0, quiet: 0 };
-  private isCrowded = false;
+  private lastDump = { endedAt: -Infinity, entries: 0 };
+  private quietDueAt = 0;
   private hasFailed = false;
 
   constructor(
-    private readonly conntrack: Pick<Conntrack, 'datapath' | 'lines'>,
+    private readonly conntrack: Pick<Conntrack, 'datapath' | 'lines' | 'size' | 'sizeOf'>,
     private readonly recorder: Recorder,
   ) {}
 
@@ -47,8 +50,7 @@ export class ConnectionWatcher {
       }),
     );
     try {
-      if (Date.now() >= this.dueAt.all) await this.readAll();
-      else if (this.isCrowded && Date.now() >= this.dueAt.quiet) await this.readQuiet();
+      await this.readIfDue();
       this.hasFailed = false;
     } catch (error) {
       this.hasFailed = true;
@@ -60,22 +62,38 @@ export class ConnectionWatcher {
     return this.conntrack.datapath.startsWith('system@') ? PACE.kernel : PACE.userspace;
   }
 
-  private async readAll(): Promise<void> {
-    const pause = (await this.read(this.readers)) * this.pace.pauseMsPerEntry;
-    this.dueAt.all = Date.now() + pause;
-    // The kernel lists its whole table for any one zone.
-    this.isCrowded = pause > LONG_PAUSE_MS && this.pace === PACE.userspace;
+  private async readIfDue(): Promise<void> {
+    // The kernel has no cheap count, and lists its whole table for any one zone.
+    const size = this.pace === PACE.userspace ? await this.conntrack.size() : undefined;
+    const pause = (size ?? this.lastDump.entries) * this.pace.pauseMsPerEntry;
+    if (Date.now() >= this.lastDump.endedAt + pause && (size ?? 0) <= ENTRIES_REMEMBERED) {
+      const entries = await this.read(this.readers);
+      this.lastDump = { endedAt: Date.now(), entries };
+    } else if (size && pause > LONG_PAUSE_MS && Date.now() >= this.quietDueAt) {
+      await this.readQuiet(size);
+    }
   }
 
   /** So that a guest that fills the table does not hide its neighbours. */
-  private async readQuiet(): Promise<void> {
+  private async readQuiet(size: number): Promise<void> {
+    const largestFirst = [...this.readers.values()].sort((a, b) => b.size - a.size);
+    let unexplained = size - sumOf(largestFirst, (reader) => reader.size);
     let pause = 0;
-    for (const [zone, reader] of this.readers) {
-      if (reader.size >= CROWDED_ENTRIES) continue;
-      const entries = await this.read(new Map([[zone, reader]]), zone);
-      pause += PAUSE_MS_PER_DUMP + Math.min(entries, CROWDED_ENTRIES) * this.pace.pauseMsPerEntry;
+    for (const reader of largestFirst) {
+      const { zone } = reader.port;
+      if (Math.max(reader.size, unexplained) >= CROWDED_ENTRIES) {
+        const counted = await this.conntrack.sizeOf(zone);
+        unexplained -= counted - reader.size;
+        reader.size = counted;
+        pause += PAUSE_MS_PER_DUMP;
+      }
+      if (reader.size >= CROWDED_ENTRIES) reader.skip(Date.now(), this.pace.lingerMs);
+      else {
+        const entries = await this.read(new Map([[zone, reader]]), zone);
+        pause += PAUSE_MS_PER_DUMP + Math.min(entries, CROWDED_ENTRIES) * this.pace.pauseMsPerEntry;
+      }
     }
-    this.dueAt.quiet = Date.now() + pause;
+    this.quietDueAt = Date.now() + pause;
   }
 
   /** Gives the number of entries listed, whoever's they are. */

@@ -28,7 +28,7 @@ const [ANSWERED, TURNED] = [1, 2];
 
 /** Turns one port's conntrack entries, as each dump lists them, into the connections that are new or go on. */
 export class ZoneReader {
-  /** How many entries the last dump had. */
+  /** How many entries the last dump or count found. */
   size = 0;
   readAt: number | undefined;
   private known = new Map<number, number>();
@@ -97,6 +97,12 @@ export class ZoneReader {
     if (this.isRefresh()) this.refreshedAt = now;
     [this.known, this.size, this.readAt, this.isComplete] = [this.next, this.count, now, isWhole];
     if (this.toTurn.length > 0) await port.turn(this.toTurn);
+  }
+
+  /** In place of a dump that would cost too much. */
+  skip(now: number, lingerMs: number): void {
+    const { readAt = now } = this;
+    if (now - readAt > lingerMs) this.recorder.miss(this.port.id, readAt);
   }
 
   private isRefresh(): boolean {
