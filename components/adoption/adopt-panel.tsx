@@ -61,7 +61,11 @@ export function AdoptPanel({ ports, projects, projectId, groups }: Adopting): Re
     <FormPanel
       form={form}
       title={`Adopt ${what}`}
-      description="Portcullis filters nothing here yet. Once they are enforced the groups decide, and may open what the owner keeps shut. A DHCP server or a router among them stops serving until you exempt it on its page."
+      description={
+        'Portcullis filters nothing here yet. Once they are enforced the groups decide, and ' +
+        'may open what the owner keeps shut. A DHCP server or a router among them stops ' +
+        'serving until you exempt it on its page.'
+      }
       submitLabel={`Adopt ${what}`}
     >
       <SelectField

@@ -64,7 +64,10 @@ export function ApplyPanel({ cluster }: { cluster: ClusterView }): ReactNode {
     <FormPanel
       form={form}
       title="Apply manifests"
-      description="Ingresses with their classes and IngressClassParams, Services, EndpointSlices, TargetGroupBindings, Namespaces and Nodes, as kubectl get -o yaml prints them."
+      description={
+        'Ingresses with their classes and IngressClassParams, Services, EndpointSlices, ' +
+        'TargetGroupBindings, Namespaces and Nodes, as kubectl get -o yaml prints them.'
+      }
       submitLabel="Apply"
       disabledReason={cluster.denial}
       summary={report && <Report {...report} />}

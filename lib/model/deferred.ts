@@ -26,7 +26,7 @@ const DEFERRED = Symbol.for('portcullis.deferred');
 
 /**
  * What a read gives in place of its result, to have it computed once the read has let go of the database.
- * It holds other projects' addresses. Return it from the read as it is, never inside another value.
+ * It holds other projects' addresses. Return it from the read as it is, or through `gather`.
  */
 export interface Deferred<Result> {
   readonly [DEFERRED]: true;
@@ -63,6 +63,43 @@ export function defer<Input, Result>(
 
 export function isDeferred<Result>(value: Result | Deferred<Result>): value is Deferred<Result> {
   return typeof value === 'object' && value !== null && DEFERRED in value;
+}
+
+const GATHERED = Symbol.for('portcullis.gathered');
+
+/** Several results of one read, and so of one state. Some may be deferred. */
+export interface Gathered<Result> {
+  [GATHERED](compute: <Part>(deferred: Deferred<Part>) => Promise<Part>): Promise<Result>;
+}
+
+/** What a read may give. */
+export type ReadResult<Result> = Result | Deferred<Result> | Gathered<Result>;
+
+type Computed<Parts> = {
+  [Name in keyof Parts]: Parts[Name] extends Deferred<infer Result> ? Result : Parts[Name];
+};
+
+export function gather<Parts extends object>(parts: Parts): Gathered<Computed<Parts>> {
+  return {
+    async [GATHERED](compute) {
+      const computed: Record<string, unknown> = {};
+      for (const [name, part] of Object.entries(parts)) {
+        computed[name] = isDeferred(part) ? await compute(part) : part;
+      }
+      return computed as Computed<Parts>;
+    },
+  };
+}
+
+/** Call once the read has let go of the database. */
+export async function finishRead<Result>(
+  result: ReadResult<Result>,
+  projectId: string,
+  analyse: Analyse,
+): Promise<Result> {
+  const isGathered = typeof result === 'object' && result !== null && GATHERED in result;
+  if (isGathered) return result[GATHERED]((deferred) => analyse(projectId, deferred));
+  return isDeferred(result) ? analyse(projectId, result) : result;
 }
 
 /** A rule counts for each of its ranges, and an address as one rule. */

@@ -3,7 +3,7 @@ import { notFound, redirect } from 'next/navigation';
 import { inProject } from '@/lib/auth/project-url';
 import type { Status } from '@/lib/backends/types';
 import type { Read } from '@/lib/model/context';
-import type { Deferred } from '@/lib/model/deferred';
+import type { ReadResult } from '@/lib/model/deferred';
 import { isServiceError } from '@/lib/model/errors';
 import type { Subject } from '@/lib/model/subject';
 import type { SearchParams } from '@/lib/model/table-query';
@@ -21,7 +21,7 @@ export interface ObjectPageProps extends ListPageProps {
 }
 
 /** Reads as the signed-in user. What they may not see is, to them, a page that does not exist. */
-export async function loadPage<T>(work: (read: Read) => Promise<T | Deferred<T>>): Promise<T> {
+export async function loadPage<T>(work: (read: Read) => Promise<ReadResult<T>>): Promise<T> {
   const actor = await requireActor();
   try {
     return await currentRuntime().read(actor, work);

@@ -14,7 +14,7 @@ import type { Database } from '@/lib/db/database';
 import { inSnapshot, inTransaction, type Transaction } from '@/lib/db/transaction';
 import { type Change, keysOf } from '@/lib/model/change';
 import type { Write } from '@/lib/model/context';
-import { type Analyse, isDeferred } from '@/lib/model/deferred';
+import { type Analyse, finishRead } from '@/lib/model/deferred';
 import { diskFull } from '@/lib/model/outage';
 import type { Breach, FlowCost } from '@/lib/model/schemas/impact';
 import { reachOf } from '@/lib/model/write-reach';
@@ -67,7 +67,7 @@ export function createStore(
   return {
     async read(actor, work) {
       const result = await inSnapshot(database, (db) => work({ ...shared, actor, db }));
-      return isDeferred(result) ? analyse(actor.projectId, result) : result;
+      return finishRead(result, actor.projectId, analyse);
     },
 
     async write(actor, work, { review, undoes, onBreaches } = {}) {

@@ -3,7 +3,7 @@ import type { PreviewMap } from '@/lib/analysis/impact/preview-maps';
 import type { Review } from '@/lib/analysis/impact/view';
 import type { Actor } from '@/lib/auth/permissions';
 import type { Read, Write } from '@/lib/model/context';
-import type { Deferred } from '@/lib/model/deferred';
+import type { ReadResult } from '@/lib/model/deferred';
 import type { Impact } from '@/lib/model/schemas/impact';
 
 export interface WriteOptions {
@@ -27,7 +27,7 @@ export interface Store {
    * `work` sees one state of the database. It holds a connection, which may be the only one, so it
    * must not wait for anything else that needs the database, such as a status. Long computing is `Deferred`.
    */
-  read<T>(actor: Actor, work: (read: Read) => Promise<T | Deferred<T>>): Promise<T>;
+  read<T>(actor: Actor, work: (read: Read) => Promise<ReadResult<T>>): Promise<T>;
   /** `work` may run again after a deadlock, so it must have no effect outside the database. */
   write<T>(actor: Actor, work: (write: Write) => Promise<T>, options?: WriteOptions): Promise<T>;
   /** Makes the same write, refusals and all, and rolls it back. */

@@ -74,7 +74,9 @@ async function casesOf(
     const sensitive = sensitiveOpened([...now, ...later, ...doubtful], input, comparison.standIns);
     const digest = digestOf(told);
     // Groups may share a name.
-    const toldKey = `${digest} ${told.map(({ source }) => 'id' in source && source.id)} ${adopted && [digestOf(adopted.unlisted), adopted.overrules, adopted.isUnknown]}`;
+    const sourceIds = told.map(({ source }) => 'id' in source && source.id);
+    const ofOwner = adopted && [digestOf(adopted.unlisted), adopted.overrules, adopted.isUnknown];
+    const toldKey = `${digest} ${sourceIds} ${ofOwner}`;
     return same.flatMap((cohort) => {
       const notes = [...common, ...(cohort.notes ?? [])];
       return told.length + notes.length > 0

@@ -5,6 +5,8 @@ import path from 'node:path';
 import { parse, YAMLError } from 'yaml';
 import { z } from 'zod';
 
+import { decodeText } from '@/lib/formats/documents/decode';
+
 export type Environment = Readonly<Record<string, string | undefined>>;
 
 /** A cloud's settings under their names in `clouds.yaml`, with those of `auth` lifted to the top. */
@@ -62,7 +64,11 @@ function readClouds(file: string): Map<string, CloudSettings> {
 function readYaml(file: string): unknown {
   try {
     // The failsafe schema reads every value as text, so that a password such as 0012 stays whole.
-    return parse(readText(file), { schema: 'failsafe', merge: true, logLevel: 'error' });
+    return parse(decodeText('', readFileSync(file)), {
+      schema: 'failsafe',
+      merge: true,
+      logLevel: 'error',
+    });
   } catch (error) {
     if (!(error instanceof YAMLError)) {
       throw new Error(`Cannot read ${file}: ${(error as Error).message}`);
@@ -71,13 +77,6 @@ function readYaml(file: string): unknown {
     const fault = error.code.toLowerCase().replaceAll('_', ' ');
     throw new Error(`${file} is not valid YAML: ${fault} on line ${error.linePos?.[0].line}.`);
   }
-}
-
-function readText(file: string): string {
-  const bytes = readFileSync(file);
-  const mark = bytes.subarray(0, 2).toString('hex');
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[mark] ?? 'utf-8';
-  return new TextDecoder(encoding, { fatal: true }).decode(bytes);
 }
 
 function textValues(values: Record<string, unknown>): CloudSettings {

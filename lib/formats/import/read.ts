@@ -116,6 +116,7 @@ function refuseUnknown(text: string): never {
   }
   const { spreadsheet, ...tools } = IMPORT_FORMATS;
   throw new ImportError(
-    `The format is not known. Give JSON from ${Object.values(tools).join(', or ')}; or ${spreadsheet} as CSV, with the headings group, direction, protocol, ports and remote.`,
+    `The format is not known. Give JSON from ${Object.values(tools).join(', or ')}; ` +
+      `or ${spreadsheet} as CSV, with the headings group, direction, protocol, ports and remote.`,
   );
 }

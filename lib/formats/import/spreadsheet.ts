@@ -83,6 +83,7 @@ function readRow(plan: PlanBuilder, row: Fields, groupNames: ReadonlySet<string>
 /** Leaving out only the denial would open what it kept shut inside a wider row. */
 function refuseAction(action: string, number: number): never {
   throw new ImportError(
-    `Row ${number}: the action is ${quoted(action)}. Security groups only allow, and drop all else. Remove the row, and narrow any rows that it made an exception to.`,
+    `Row ${number}: the action is ${quoted(action)}. Security groups only allow, and drop all else. ` +
+      `Remove the row, and narrow any rows that it made an exception to.`,
   );
 }

@@ -57,7 +57,9 @@ export async function adoptPorts(
     checkAdoptable(port, given, path);
     const mode = given.enforcement_mode ?? enforcement_mode;
     if (mode === 'monitor' && port.opensByTracking?.()) {
-      const message = `Monitor mode needs connection tracking, which would let replies past the owner's drops on every port of ${quoted(port.switch.name)}. Have the owner turn it on first, with an allow-related ACL, or adopt the port to enforce.`;
+      const message =
+        `Monitor mode needs connection tracking, which would let replies past the owner's drops on every port of ${quoted(port.switch.name)}. ` +
+        `Have the owner turn it on first, with an allow-related ACL, or adopt the port to enforce.`;
       throw fieldError('Conflict', 'enforcement_mode', message);
     }
     const pin = choosePin(port, given, { path });

@@ -34,7 +34,9 @@ export async function keepSharedNetworksWhole(
     const limit = isBorrowersExcess
       ? `A project may have ${MOST_FOR_BORROWER} on a network that is shared with it.`
       : `Open vSwitch takes ${MOST_CONJUNCTIONS}, from all of its projects together.`;
-    const message = `After this change too many ACLs on a shared network could share a flow. ${limit} Put the addresses that get the same ports in one address group, or use another network.`;
+    const message =
+      `After this change too many ACLs on a shared network could share a flow. ${limit} ` +
+      `Put the addresses that get the same ports in one address group, or use another network.`;
     throw new ServiceError('NotEnforceable', message);
   }
 }

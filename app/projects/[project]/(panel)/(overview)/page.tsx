@@ -12,6 +12,7 @@ import { QuickSearch } from '@/components/search/quick-search';
 import { PageHeader } from '@/components/ui/page-header';
 import { listActivity } from '@/lib/activity/read';
 import { isOperator } from '@/lib/auth/permissions';
+import { gather } from '@/lib/model/deferred';
 import { type ListPageProps, loadPage, withStatuses } from '@/lib/panel/load-page';
 import { requireActor } from '@/lib/panel/session';
 import { viewFirstFindings } from '@/lib/views/findings';
@@ -22,11 +23,13 @@ export const metadata: Metadata = { title: 'Overview' };
 export default async function OverviewPage({ searchParams }: ListPageProps): Promise<ReactNode> {
   const params = await searchParams;
   const actor = await requireActor();
-  const [overview, findings, lately] = await Promise.all([
-    loadPage((read) => viewOverview(read, params)),
-    loadPage((read) => viewFirstFindings(read)),
-    loadPage((read) => listActivity(read, { limit: 5 })),
-  ]);
+  const { overview, findings, lately } = await loadPage(async (read) =>
+    gather({
+      overview: await viewOverview(read, params),
+      findings: await viewFirstFindings(read),
+      lately: await listActivity(read, { limit: 5 }),
+    }),
+  );
   const groups = await withStatuses('security_group', overview.groups);
   const interfaces = await withStatuses('interface', overview.interfaces);
   const waiting = unenforced([

@@ -37,7 +37,10 @@ export default async function ReachabilityPage({
     <>
       <PageHeader
         title="Reachability"
-        description="What the members of each group can send to the members of another. A packet must pass the sender's egress and the receiver's ingress, in any of their groups."
+        description={
+          'What the members of each group can send to the members of another. A packet must pass' +
+          " the sender's egress and the receiver's ingress, in any of their groups."
+        }
         actions={<FilterInput label="Filter groups: web, db" applied={q} />}
       />
       <Tabs

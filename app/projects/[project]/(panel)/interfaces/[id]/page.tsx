@@ -21,6 +21,7 @@ import { Card, WithAside } from '@/components/ui/card';
 import { Notice } from '@/components/ui/notice';
 import { Property } from '@/components/ui/property-list';
 import { nameOf } from '@/components/ui/text';
+import { gather } from '@/lib/model/deferred';
 import { deleteInterfaceAction } from '@/lib/panel/actions/interfaces';
 import { idOfPage, loadPage, type ObjectPageProps, statusOf } from '@/lib/panel/load-page';
 import { getInterface } from '@/lib/resources/interfaces/read';
@@ -43,22 +44,23 @@ export default async function InterfacePage(props: ObjectPageProps): Promise<Rea
   const id = await idOfPage(props);
   const params = await props.searchParams;
   const { panel } = params;
-  const { row, stored, choices } = await loadPage(async (read) => {
-    const row = await viewInterface(read, id);
-    return {
-      row,
-      stored: await getInterface(read, id),
-      choices: panel === 'edit' && (await viewInterfaceChoices(read, row.project_id)),
-    };
-  });
-  const { ingress, egress } = await loadPage(async (read) =>
-    viewInterfaceCoverage(read, await viewInterface(read, id), params),
-  );
-  const used = await loadPage((read) => loadUsedServices(read, { kind, id }));
-  const { host, ...place } = await loadPage((read) => viewInterfacePlace(read, id));
   const ovn = await currentRuntime().enforcement.foreignPorts();
-  const adoption = await loadPage((read) => viewInterfaceAdoption(read, ovn, id));
-  const binding = await loadPage((read) => getBinding(read, id));
+  const { row, stored, choices, maps, used, placement, adoption, binding } = await loadPage(
+    async (read) => {
+      const row = await viewInterface(read, id);
+      return gather({
+        row,
+        stored: await getInterface(read, id),
+        choices: panel === 'edit' && (await viewInterfaceChoices(read, row.project_id)),
+        maps: await viewInterfaceCoverage(read, row, params),
+        used: await loadUsedServices(read, { kind, id }),
+        placement: await viewInterfacePlace(read, id),
+        adoption: await viewInterfaceAdoption(read, ovn, id),
+        binding: await getBinding(read, id),
+      });
+    },
+  );
+  const { host, ...place } = placement;
   // Where it matters, it comes first. A normal interface with no host has nothing to show.
   const isUnusual = binding.state === 'failed' || binding.vnic_type !== 'normal';
   const { denial, revision_number: revision } = row;
@@ -135,14 +137,14 @@ export default async function InterfacePage(props: ObjectPageProps): Promise<Rea
           </Notice>
         )}
         <CoverageMap
-          {...ingress}
+          {...maps.ingress}
           used={used}
           subject={subject}
           of={{ kind, id }}
           whenEmpty={`${why}, so nobody can open a connection to it.`}
         />
         <CoverageMap
-          {...egress}
+          {...maps.egress}
           used={used}
           subject={subject}
           of={{ kind, id }}

@@ -35,8 +35,10 @@ export async function generateMetadata(props: ObjectPageProps): Promise<Metadata
 export default async function NetworkPage(props: ObjectPageProps): Promise<ReactNode> {
   const id = await idOfPage(props);
   const params = await props.searchParams;
-  const { network, interfaces } = await loadPage((read) => viewNetwork(read, id, params));
-  const sharing = await loadPage((read) => viewSharing(read, kind, network));
+  const { network, interfaces, sharing } = await loadPage(async (read) => {
+    const view = await viewNetwork(read, id, params);
+    return { ...view, sharing: await viewSharing(read, kind, view.network) };
+  });
   const subnet = network.subnets.find((candidate) => candidate.id === params.item);
 
   const aside = (
