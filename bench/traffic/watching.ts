@@ -14,7 +14,7 @@ import path from 'node:path';
 
 const LOAD = path.join(packageRoot(), 'bench/traffic/load.py');
 const SECONDS = { flood: 30, serving: 900 };
-/** The agent paces itself by the size of conntrack's table, and so reads more often as a burst begins. */
+/** The agent paces itself by the size of conntrack's table, and so may list it once as a burst begins. */
 const LOADS = [
   { label: 'Throughput', unit: 'Mb/s', verb: 'stream', seconds: 3 },
   { label: 'Connections, in a burst', unit: '/s', verb: 'connect', seconds: 3 },

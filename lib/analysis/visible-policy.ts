@@ -18,6 +18,8 @@ export interface Policy {
   readonly statelessGroups: ReadonlySet<string>;
 }
 
+const ORDER = { ingress: 0, egress: 1 };
+
 /** Checks no permission: `where` must select only rules of groups that the actor may see. */
 export async function loadPolicy(read: Read, where: Prisma.RuleWhereInput): Promise<Policy> {
   const chosen = await read.db.rule.findMany({ where, select: { id: true } });
@@ -45,7 +47,7 @@ async function redact({ db, actor }: Read, snapshot: PolicySnapshot): Promise<Po
         ...rule,
         managedBy: isStranger(rule.projectId) ? null : rule.managedBy,
       }))
-      .sort((a, b) => b.direction.localeCompare(a.direction) || +a.createdAt - +b.createdAt),
+      .sort((a, b) => ORDER[a.direction] - ORDER[b.direction] || +a.createdAt - +b.createdAt),
     addresses,
     names,
     concealed: new Set([...addresses.keys()].filter(isConcealed)),
