@@ -78,6 +78,23 @@ async function whileRule<T>(attributes: object, work: (rule: Json) => Promise<T>
   return work(rule).finally(() => member.delete('security_group_rule', rule.id));
 }
 
+test('a preview of the group in one security group, and of temporary rules in another', async () => {
+  const inDays = (days: number) => new Date(Date.now() + days * 86_400_000).toISOString();
+  const spare = await member.create('security_group', { name: 'spare' });
+  const office = { remote_ip_prefix: '192.0.2.0/24' };
+  const security_group_rules = [
+    ingress(spare.id, fromShared()),
+    ingress(web.id, { ...office, ...range(80) }),
+    ingress(web.id, { ...office, ...range(443), expires_at: inDays(1) }),
+  ];
+  const { impact } = await sameForBoth((address) =>
+    whileRule({ ...from(address), ...range(80), expires_at: inDays(2) }, () =>
+      member.ok('POST', '/v2.0/security-group-rules?dry_run=true', { security_group_rules }),
+    ),
+  );
+  expect(impact.cases).toHaveLength(2);
+});
+
 test('a preview of a prefix beside the group, and of the group beside a prefix', async () => {
   const group = await sameForBoth((address) =>
     whileRule(from(address), () => tryRule(web.id, fromShared())),

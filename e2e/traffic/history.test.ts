@@ -124,6 +124,24 @@ describe.each(DATABASES)('on %s', (database) => {
       expect(await findings()).toEqual([]);
     });
 
+    test('a member does not count as watched while conntrack was too full to read', async () => {
+      await site.member.addRule(group, range(80));
+      await age();
+      expect(await findings()).toHaveLength(1);
+      const [first_at, last_at] = [new Date(Date.now() - 20 * DAY_MS), new Date()];
+      await server.runtime.db.trafficLoss.create({
+        data: {
+          interface_id: db.id,
+          start: last_at,
+          first_at,
+          last_at,
+          count: 0,
+          is_counted: false,
+        },
+      });
+      expect(await findings()).toEqual([]);
+    });
+
     test('a rule is not, once its port group or its address group has grown', async () => {
       const { member } = site;
       const ports = await member.create('port_group', { ports: [range(80)] });

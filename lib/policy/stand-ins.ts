@@ -37,7 +37,10 @@ export function isStandIn({ family, value }: Address): boolean {
   return value >= standIn(family, 0).value;
 }
 
-export function namesAny({ rules, operatorRules = [] }: Filter, ids: ReadonlySet<string>): boolean {
+export function namesAny(
+  { rules, operatorRules = [] }: Pick<Filter, 'rules' | 'operatorRules'>,
+  ids: ReadonlySet<string>,
+): boolean {
   const isOne = ({ remote }: Rule): boolean => 'id' in remote && ids.has(remote.id);
   return rules.some(isOne) || operatorRules.some(isOne);
 }

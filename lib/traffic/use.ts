@@ -5,7 +5,7 @@ import type { Read } from '@/lib/model/context';
 import type { UsedServices } from '@/lib/policy/coverage/types';
 import type { Watchfulness } from '@/lib/policy/findings/types';
 import { groupBy } from '@/lib/policy/group-by';
-import { intersectEdges } from '@/lib/policy/sets/edges';
+import { edgesOf, intersectEdges, subtractEdges } from '@/lib/policy/sets/edges';
 import { lengthOf, timeSeeing } from '@/lib/policy/traffic/watched-time';
 import { loadPeriods } from './gaps';
 import { keptSince } from './stored';
@@ -89,19 +89,26 @@ export async function loadWatchfulness(
     .execute();
   const ids = [...new Set(members.map((member) => member.interface_id))];
   const periods = await loadPeriods(db, ids, since);
-  const lossy = await kysely(db)
+  const losses = kysely(db)
     .selectFrom('traffic_losses')
-    .select('interface_id')
-    .distinct()
     .where('interface_id', '=', anyOf(ids))
-    .where('last_at', '>=', since)
-    .execute();
+    .where('last_at', '>=', since);
+  const lossy = await losses.select('interface_id').distinct().execute();
   const hasLost = new Set(lossy.map((row) => row.interface_id));
+  // While conntrack was too full to read, no allowed connection need have been seen.
+  const unread = groupBy(
+    await losses.selectAll().where('is_counted', '=', false).execute(),
+    (row) => row.interface_id,
+  );
 
   // What a member did before it joined says nothing of this group's rules.
   const shareOf = ({ interface_id, joined_at }: (typeof members)[number]): number => {
     const from = Math.max(joined_at.getTime(), since.getTime());
-    const seen = timeSeeing(periods.get(interface_id) ?? [], 'allowed');
+    const blind = (unread.get(interface_id) ?? []).flatMap(({ first_at, last_at }) =>
+      first_at < last_at ? [[first_at.getTime(), last_at.getTime()] as const] : [],
+    );
+    const watched = timeSeeing(periods.get(interface_id) ?? [], 'allowed');
+    const seen = subtractEdges(watched, edgesOf(blind));
     return from < now ? lengthOf(intersectEdges([from, now], seen)) / (now - since.getTime()) : 0;
   };
   return new Map(

@@ -77,7 +77,7 @@ export function createStore(
         const { write, outcome, changes } = await apply(transaction, actor, work);
         if (changes.length === 0) return { outcome, breaches: [] };
         const heard = await runListeners(write, changes);
-        const { input, breaches } = await assess(write, changes, heard);
+        const { input, breaches } = await assess(write, changes, heard, !!review);
         const impact = { ...(await computeImpact(input, actor)), breaches };
         if (review) {
           const shown = impactFor(actor, impact);
@@ -118,10 +118,15 @@ export function createStore(
   };
 }
 
-async function assess(write: Write, changes: readonly Change[], heard: Heard): Promise<Assessed> {
+async function assess(
+  write: Write,
+  changes: readonly Change[],
+  heard: Heard,
+  isReviewed = false,
+): Promise<Assessed> {
   const guardrails = heard.guardrails ? await claimGuardrails(write, changes) : [];
-  // A claim may have waited for another write.
-  const reach = heard.guardrails ? await reachOf(write.db, changes) : heard.reach;
+  // The listeners or the claim may have waited for another write, which a check must not miss.
+  const reach = heard.guardrails || isReviewed ? await reachOf(write.db, changes) : heard.reach;
   const input = await loadImpactInput(write.db, changes, reach, write.outranked?.());
   return { input, breaches: await checkGuardrails(write, guardrails, changes, input) };
 }

@@ -19,7 +19,7 @@ const CROWDED_ENTRIES = 5000;
 
 /** Starting `ovs-appctl` takes a tenth of this. */
 const PAUSE_MS_PER_DUMP = 150;
-/** About 40 bytes each, and twice that during a dump. The userspace datapath is never asked for more. */
+/** About 40 bytes each, and twice that during a dump.  A larger zone is not listed by itself. */
 const ENTRIES_REMEMBERED = 400_000;
 
 /** Finds allowed connections by listing one datapath's conntrack entries, which outlast even short ones. */
@@ -27,6 +27,8 @@ export class ConnectionWatcher {
   private readers = new Map<number, ZoneReader>();
   private lastDump = { endedAt: -Infinity, entries: 0 };
   private quietDueAt = 0;
+  /** The entries that the last count found in no watched zone. */
+  private unwatched = 0;
   private hasFailed = false;
 
   constructor(
@@ -66,40 +68,69 @@ export class ConnectionWatcher {
     // The kernel has no cheap count, and lists its whole table for any one zone.
     const size = this.pace === PACE.userspace ? await this.conntrack.size() : undefined;
     const pause = (size ?? this.lastDump.entries) * this.pace.pauseMsPerEntry;
-    if (Date.now() >= this.lastDump.endedAt + pause && (size ?? 0) <= ENTRIES_REMEMBERED) {
+    // Whole lists would come too seldom for anyone's short connections.
+    const isByZone = size !== undefined && pause > this.pace.lingerMs;
+    if (!isByZone && Date.now() >= this.lastDump.endedAt + pause) {
       const entries = await this.read(this.readers);
       this.lastDump = { endedAt: Date.now(), entries };
+      this.unwatched = entries - this.watchedEntries;
     } else if (size && pause > LONG_PAUSE_MS && Date.now() >= this.quietDueAt) {
-      await this.readQuiet(size);
+      await this.findCrowded(size);
+      await this.readQuiet();
+      if (isByZone) await this.readCrowded();
     }
   }
 
+  private get watchedEntries(): number {
+    return sumOf([...this.readers.values()], ({ size }) => size);
+  }
+
+  private get crowded(): ZoneReader[] {
+    return [...this.readers.values()].filter(({ size }) => size >= CROWDED_ENTRIES);
+  }
+
+  /** Each count walks the whole table, so once a zone is crowded, growth is taken for its own. */
+  private async findCrowded(size: number): Promise<void> {
+    const unexplained = (): number => size - this.watchedEntries - this.unwatched;
+    this.unwatched += Math.min(0, unexplained());
+    if (this.crowded.length > 0) return;
+    for (const reader of this.readers.values()) {
+      if (unexplained() < CROWDED_ENTRIES) return;
+      reader.counted(await this.conntrack.sizeOf(reader.port.zone), Date.now());
+    }
+    this.unwatched += unexplained();
+  }
+
   /** So that a guest that fills the table does not hide its neighbours. */
-  private async readQuiet(size: number): Promise<void> {
-    const largestFirst = [...this.readers.values()].sort((a, b) => b.size - a.size);
-    let unexplained = size - sumOf(largestFirst, (reader) => reader.size);
+  private async readQuiet(): Promise<void> {
     let pause = 0;
-    for (const reader of largestFirst) {
-      const { zone } = reader.port;
-      if (Math.max(reader.size, unexplained) >= CROWDED_ENTRIES) {
-        const counted = await this.conntrack.sizeOf(zone);
-        unexplained -= counted - reader.size;
-        reader.size = counted;
-        pause += PAUSE_MS_PER_DUMP;
-      }
-      if (reader.size >= CROWDED_ENTRIES) reader.skip(Date.now(), this.pace.lingerMs);
-      else {
-        const entries = await this.read(new Map([[zone, reader]]), zone);
-        pause += PAUSE_MS_PER_DUMP + Math.min(entries, CROWDED_ENTRIES) * this.pace.pauseMsPerEntry;
-      }
+    for (const [zone, reader] of this.readers) {
+      if (reader.size >= CROWDED_ENTRIES) continue;
+      const entries = await this.read(new Map([[zone, reader]]), zone);
+      pause += PAUSE_MS_PER_DUMP + Math.min(entries, CROWDED_ENTRIES) * this.pace.pauseMsPerEntry;
     }
     this.quietDueAt = Date.now() + pause;
   }
 
+  /** They share the time evenly, so each waits by its own size and not by the largest's. */
+  private async readCrowded(): Promise<void> {
+    const { crowded, pace } = this;
+    for (const reader of crowded) {
+      const { zone } = reader.port;
+      const isDue = (since = -Infinity): boolean =>
+        Date.now() >= since + reader.size * pace.pauseMsPerEntry * crowded.length;
+      if (isDue(reader.sizedAt)) {
+        reader.counted(await this.conntrack.sizeOf(zone), Date.now());
+        const fits = reader.size <= ENTRIES_REMEMBERED;
+        if (fits && isDue(reader.readAt)) await this.read(new Map([[zone, reader]]), zone);
+      }
+      reader.tellIfMissed(Date.now(), pace.lingerMs);
+    }
+  }
+
   /** Gives the number of entries listed, whoever's they are. */
   private async read(readers: ReadonlyMap<number, ZoneReader>, only?: number): Promise<number> {
-    const crowded = [...this.readers.values()].filter(({ size }) => size >= CROWDED_ENTRIES);
-    const room = Math.max(CROWDED_ENTRIES, ENTRIES_REMEMBERED / (crowded.length + 3));
+    const room = Math.max(CROWDED_ENTRIES, ENTRIES_REMEMBERED / (this.crowded.length + 3));
     const now = Date.now();
     for (const reader of readers.values()) reader.begin(now);
     let entries = 0;

@@ -30,6 +30,7 @@ const [ANSWERED, TURNED] = [1, 2];
 export class ZoneReader {
   /** How many entries the last dump or count found. */
   size = 0;
+  sizedAt: number | undefined;
   readAt: number | undefined;
   private known = new Map<number, number>();
   private next = new Map<number, number>();
@@ -95,12 +96,17 @@ export class ZoneReader {
     const isWhole = !this.hasSkipped;
     if (!isWhole || now - readAt > lingerMs) this.recorder.miss(port.id, readAt);
     if (this.isRefresh()) this.refreshedAt = now;
-    [this.known, this.size, this.readAt, this.isComplete] = [this.next, this.count, now, isWhole];
+    [this.known, this.readAt, this.isComplete] = [this.next, now, isWhole];
+    this.counted(this.count, now);
     if (this.toTurn.length > 0) await port.turn(this.toTurn);
   }
 
-  /** In place of a dump that would cost too much. */
-  skip(now: number, lingerMs: number): void {
+  counted(size: number, now: number): void {
+    [this.size, this.sizedAt] = [size, now];
+  }
+
+  /** While it waits for a dump. */
+  tellIfMissed(now: number, lingerMs: number): void {
     const { readAt = now } = this;
     if (now - readAt > lingerMs) this.recorder.miss(this.port.id, readAt);
   }

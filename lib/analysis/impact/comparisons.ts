@@ -27,11 +27,14 @@ export function comparisonsOf(
 ): Comparison[] {
   const { states } = input;
   const { bearing, changed } = states.atStake;
+  const changedRules = [...changed];
   const keyOf = filterKeys((rule) => changed.has(rule));
 
   const narrowed = [...groupBy(cohorts, ({ projectId }) => projectId)].flatMap(
     ([projectId, own]) => {
       const standIns = standInsIn(input, [projectId, alsoToldTo ?? projectId]);
+      // Which rules are near would tell where a concealed group's addresses are.
+      const mayNarrow = !namesAny({ rules: changedRules }, standIns.concealed);
       return own.map((cohort) => {
         const before = filterOf(states.before, cohort.before);
         const filters = keeping(bearing, { before, after: filterOf(states.after, cohort.after) });
@@ -40,7 +43,7 @@ export function comparisonsOf(
           !changesHands(cohort) &&
           Object.values(filters).some((filter) => namesAny(filter, standIns.concealed));
         if (conceals) return { cohort, ...standIns.apply(filters), standIns };
-        const isPlain = !isMoved(cohort) && !cohort.ownersRules;
+        const isPlain = mayNarrow && !isMoved(cohort) && !cohort.ownersRules;
         const narrowest = isPlain ? keeping(states.nearUnmoved, filters) : filters;
         return { cohort, ...narrowest, standIns: undefined };
       });

@@ -115,6 +115,7 @@ async function loadAddressGroups(
   const before = new Map(after);
   for (const change of netChanges(changes, 'address_group')) {
     before.set(change.id, change.before?.addresses.map(storedPrefix) ?? []);
+    if (!change.after) after.set(change.id, []);
   }
   return { before, after };
 }

@@ -73,16 +73,11 @@ export function reviseCuts({ cuts, lost, admitted, isStateless, now }: Revision)
     const around = trafficSet({ addresses: addressesOf([closed]), services: ALL_SERVICES });
     const opposite = intersectTraffic(admitted[OPPOSITE[direction]], around);
     const withoutUdp = subtractEdges(udpPeers([closed]), udpPeers(Object.values(admitted)));
-    const closing = {
-      direction,
-      closed,
-      opposite,
-      ...(isStateless && { isStateless }),
-      ...(withoutUdp.length > 0 && { withoutUdp }),
-    };
-    const matches = replyMatches(closing);
-    if (!matches) uncutUntil = Math.max(uncutUntil, until);
-    else if (matches.length > 0) revised.push({ until, closing });
+    const byPorts = { direction, closed, opposite, ...(isStateless && { isStateless }) };
+    const whole = withoutUdp.length > 0 ? { ...byPorts, withoutUdp } : byPorts;
+    if (!replyMatches(whole)) uncutUntil = Math.max(uncutUntil, until);
+    const closing = replyMatches(whole) ? whole : byPorts;
+    if (replyMatches(closing)?.length) revised.push({ until, closing });
   }
   return uncutUntil > 0 ? [...revised, { until: uncutUntil, closing: undefined }] : revised;
 }
