@@ -70,7 +70,7 @@ export function violationsIn({
     filter: Omit<Filter, 'addresses'>,
   ): string | undefined => {
     const witness = witnessOf(violation(forbiddenBy(guardrail), { ...filter, addresses }));
-    const hidden = namesAny({ ...filter, addresses }, concealed) ? 'all' : [];
+    const hidden = namesAny(filter, concealed) ? 'all' : [];
     return witness && describeWitness(witness, guardrail.direction, hidden);
   };
   // Once for each group, however many combinations it is in.
