@@ -29,6 +29,23 @@ async function advertises(from: Peer) {
   return (await delivered(stage.lab, from, victim, cases)).length > 0;
 }
 
+/** ovn-controller clears the bridge some time after either daemon starts. This waits for that, and for the guards. */
+async function restartDaemon(name: 'controller' | 'vswitchd', whileDown = async () => {}) {
+  const before = await guards();
+  expect(before).toHaveLength(4);
+  const marker = 'table=250';
+  await hv2().run('ovs-ofctl', 'add-flow', 'br-int', `${marker},actions=drop`);
+  await hv2().stopDaemon(name);
+  await whileDown();
+  await hv2().startDaemon(name);
+  await eventually(async () => {
+    const flows = await hv2().run('ovs-ofctl', 'dump-flows', 'br-int');
+    expect([flows.includes(marker), flows.includes('table=65')]).toEqual([false, true]);
+  });
+  await stage.lab.nbctl('--wait=hv', 'sync');
+  await eventually(async () => expect(await guards()).toEqual(before));
+}
+
 const expectGuarded = () =>
   eventually(async () =>
     expect([await advertises(router), await advertises(rogue)]).toEqual([true, false]),
@@ -88,22 +105,16 @@ test("an interface bound to its host stays on OVN, and OVN's bridge is not the a
 });
 
 test('the guards come back after ovn-controller has cleared the bridge', async () => {
-  await hv2().stopDaemon('controller');
-  await hv2().startDaemon('controller');
-  await stage.lab.nbctl('--wait=hv', 'sync');
+  await restartDaemon('controller');
   await expectGuarded();
 });
 
 test('a switch that is down fails the status, and gets its guards back', async () => {
-  const before = await guards();
-  await hv2().stopDaemon('vswitchd');
-  await reaches('failed', stage.member, 'interface', rogue.id);
-  expect(cutsOn('hv2')).toBe(false);
-  await hv2().startDaemon('vswitchd');
+  await restartDaemon('vswitchd', async () => {
+    await reaches('failed', stage.member, 'interface', rogue.id);
+    expect(cutsOn('hv2')).toBe(false);
+  });
   await reaches('enforced', stage.member, 'interface', rogue.id);
-  // ovn-controller clears the bridge once more when it finds the switch again.
-  await stage.lab.nbctl('--wait=hv', 'sync');
-  await eventually(async () => expect(await guards()).toEqual(before));
 });
 
 test('with no server it restores what it knew, and guards all of ours if that is damaged', async () => {
