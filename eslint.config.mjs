@@ -42,7 +42,9 @@ export default defineConfig([
           message: 'Use apiUrl.',
         },
         {
-          selector: String.raw`JSXOpeningElement[name.name='a'] > JSXAttribute[name.name='href']:not([value.value=/^#/], [value.expression.callee.name='apiUrl'])`,
+          selector:
+            String.raw`JSXOpeningElement[name.name='a'] > ` +
+            String.raw`JSXAttribute[name.name='href']:not([value.value=/^#/], [value.expression.callee.name='apiUrl'])`,
           message: 'Use components/ui/link.',
         },
       ],

@@ -48,7 +48,12 @@ function EntryRow({ entry }: { entry: BriefEntry }): ReactNode {
   const folded = entry.change_count - entry.changes.length;
   const project = first?.project?.id === projectId ? undefined : first?.project;
   return (
-    <li className="relative grid gap-x-6 gap-y-1 px-4 py-2.5 hover:bg-hover/50 md:grid-cols-[9rem_minmax(0,1fr)] lg:grid-cols-[9rem_minmax(0,3fr)_minmax(0,2fr)]">
+    <li
+      className={[
+        'relative grid gap-x-6 gap-y-1 px-4 py-2.5 hover:bg-hover/50',
+        'md:grid-cols-[9rem_minmax(0,1fr)] lg:grid-cols-[9rem_minmax(0,3fr)_minmax(0,2fr)]',
+      ].join(' ')}
+    >
       <div className="flex min-w-0 items-baseline gap-x-2 md:row-span-2 md:block lg:row-span-1">
         <p className={clsx('truncate', !entry.user && 'text-muted')}>{authorOf(entry)}</p>
         <p className="text-xs leading-5 text-faint">

@@ -28,7 +28,13 @@ export function TokenField(props: TokenFieldProps): ReactNode {
   return (
     <Field label={label} hint={hint} error={error}>
       {(control) => (
-        <div className="flex control items-start gap-1.5 pr-px -outline-offset-1 outline-focus has-aria-invalid:border-danger has-aria-invalid:outline-danger has-[textarea:focus]:outline-2">
+        <div
+          className={[
+            'flex control items-start gap-1.5 pr-px -outline-offset-1 outline-focus',
+            'has-aria-invalid:border-danger has-aria-invalid:outline-danger',
+            'has-[textarea:focus]:outline-2',
+          ].join(' ')}
+        >
           {token && (
             <span
               id={`${control.id}-token`}

@@ -20,7 +20,10 @@ export function Navigation({ onNavigate }: { onNavigate?: () => void }): ReactNo
               key={href}
               href={href}
               aria-current={href === current?.href ? 'page' : undefined}
-              className="flex h-8 items-center gap-2.5 rounded-md px-2 font-medium text-muted hover:bg-hover hover:text-ink aria-[current]:bg-ink/8 aria-[current]:text-ink lg:h-7"
+              className={[
+                'flex h-8 items-center gap-2.5 rounded-md px-2 font-medium text-muted hover:bg-hover',
+                'hover:text-ink aria-[current]:bg-ink/8 aria-[current]:text-ink lg:h-7',
+              ].join(' ')}
               onClick={onNavigate}
             >
               <Icon className="size-4" strokeWidth={1.75} />

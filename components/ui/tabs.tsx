@@ -29,7 +29,11 @@ export function Tabs({ label, tabs, current }: TabsProps): ReactNode {
           href={tab.href ?? `?tab=${tab.id}`}
           scroll={false}
           aria-current={tab.id === current ? 'page' : undefined}
-          className="flex h-9 items-center gap-1.5 border-b-2 border-transparent font-medium whitespace-nowrap text-muted -outline-offset-2 hover:text-ink aria-[current]:border-ink aria-[current]:text-ink"
+          className={[
+            'flex h-9 items-center gap-1.5 border-b-2 border-transparent font-medium',
+            'whitespace-nowrap text-muted -outline-offset-2 hover:text-ink',
+            'aria-[current]:border-ink aria-[current]:text-ink',
+          ].join(' ')}
         >
           {tab.label}{' '}
           {tab.count !== undefined && (

@@ -108,7 +108,11 @@ export function Segmented<Value extends string>({
             key={option.value}
             value={option.value}
             disabled={option.disabled}
-            className="h-7 grow rounded-[5px] px-2.5 font-medium whitespace-nowrap text-muted ring-line-strong enabled:hover:text-ink disabled:cursor-not-allowed disabled:opacity-50 aria-checked:bg-surface aria-checked:text-ink aria-checked:ring"
+            className={[
+              'h-7 grow rounded-[5px] px-2.5 font-medium whitespace-nowrap text-muted',
+              'ring-line-strong enabled:hover:text-ink disabled:cursor-not-allowed',
+              'disabled:opacity-50 aria-checked:bg-surface aria-checked:text-ink aria-checked:ring',
+            ].join(' ')}
           >
             {option.label}
           </RadioGroup.Item>

@@ -156,7 +156,8 @@ async function refusal(
   const share = `Security group ${nameOf(group)} has ${largest.amount} of them.`;
   const message =
     excess.meter === 'flows'
-      ? `Quota exceeded for resources: ['flow']. After this change ${whose} rules would take about ${excess.amount} flows on one switch, and its limit is ${quota}. ` +
+      ? `Quota exceeded for resources: ['flow']. ` +
+        `After this change ${whose} rules would take about ${excess.amount} flows on one switch, and its limit is ${quota}. ` +
         `${share} Give it fewer addresses or scattered ports, or fewer members and networks. An operator can raise the limit.`
       : `After this change ${excess.amount} of ${whose} ACLs on one network could share a flow, and Open vSwitch takes ${MOST_CONJUNCTIONS}. ` +
         `${share} Put the addresses that get the same ports in one address group.`;
