@@ -9,7 +9,7 @@ import { reaches, startWorld } from '../support/world';
 import { flowOf, openControlSocket } from './ofproto-trace';
 import { type Backend, describeAgreement } from './suite';
 
-/** A lab for each policy: OVS 3.1.0's userspace conntrack can abort on what an earlier one's guests left. */
+/** A lab for each policy, so that none meets what an earlier one's guests left in conntrack. */
 async function startBackend(): Promise<Backend> {
   const { lab, server, member, stop } = await startWorld({}, { secondChassis: true });
   const switches = await Promise.all(

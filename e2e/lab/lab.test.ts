@@ -84,6 +84,23 @@ describe('a lab', () => {
     await expect(client.connect('10.0.1.6', 81)).rejects.toThrow('ECONNREFUSED');
   });
 
+  test('outlives a guest that reuses the ports of connections that have just ended', async () => {
+    await addAcl('ip', 'allow-related');
+    expect(await client.probe([tcp('10.0.1.6', 80)])).toEqual(['open']);
+    const reconnect = `
+import socket, struct
+for _ in range(50):
+    with socket.create_connection(("10.0.1.6", 80), 5, ("", 40000)) as connection:
+        connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+`;
+    await client.run('python3', '-c', reconnect);
+    await lab.restartSwitch();
+    await lab.nbctl('--wait=hv', 'sync');
+    await expect.poll(() => client.probe([tcp('10.0.1.6', 80)])).toEqual(['open']);
+    await client.run('python3', '-c', reconnect);
+    expect(await client.probe([tcp('10.0.1.6', 80)])).toEqual(['open']);
+  });
+
   test('reaches a new guest at the address of a removed one', async () => {
     for (const name of ['first', 'second']) {
       const guest = await addGuest(name, ['10.0.0.7/24']);

@@ -15,6 +15,8 @@ export interface BridgeOptions {
 
 /** One machine of a lab: Open vSwitch in a network namespace, and with OVN a chassis. */
 export class Hypervisor {
+  private isChassis = false;
+
   constructor(
     /** Its chassis's name and hostname. */
     readonly name: string,
@@ -44,6 +46,12 @@ export class Hypervisor {
       ...Object.entries(all).map(([key, value]) => `external_ids:${key}=${JSON.stringify(value)}`),
     );
     await this.addBridge(OVN_BRIDGE);
+    await this.vsctl(
+      ...['--id=@datapath', 'create', 'Datapath', 'datapath_version=0'],
+      ...['--', 'set', 'Open_vSwitch', '.', `datapaths:${userspaceDatapath()}=@datapath`],
+    );
+    this.isChassis = true;
+    await this.hideNullSnat();
     await this.startDaemon('controller');
   }
 
@@ -71,8 +79,10 @@ export class Hypervisor {
     return this.daemons.isWorking(daemon);
   }
 
-  startDaemon(daemon: HypervisorDaemon): Promise<void> {
-    return this.daemons.apply('start', daemon);
+  async startDaemon(daemon: HypervisorDaemon): Promise<void> {
+    const isNew = !this.isWorking(daemon);
+    await this.daemons.apply('start', daemon);
+    if (isNew && daemon === 'vswitchd' && this.isChassis) await this.hideNullSnat();
   }
 
   stopDaemon(daemon: HypervisorDaemon): Promise<void> {
@@ -91,6 +101,24 @@ export class Hypervisor {
   async exitController(): Promise<void> {
     await this.control('controller', 'exit');
     await this.daemons.apply('awaitExit', 'controller');
+  }
+
+  /**
+   * The userspace conntrack of Open vSwitch 3.1.0 aborts on a packet for an expired connection that was
+   * committed with `nat(src)`. OVN commits so only if the switch says that it can, which it does at each start.
+   */
+  private async hideNullSnat(): Promise<void> {
+    if (!/ 3\.1\.0\b/.test(await this.appctl('version'))) return;
+    const datapath = await this.vsctl(
+      'get',
+      'Open_vSwitch',
+      '.',
+      `datapaths:${userspaceDatapath()}`,
+    );
+    await this.vsctl(
+      ...['wait-until', 'Datapath', datapath, 'capabilities:ct_zero_snat=true'],
+      ...['--', 'set', 'Datapath', datapath, 'capabilities:ct_zero_snat=false'],
+    );
   }
 
   private control(daemon: 'vswitchd' | 'controller', ...args: string[]): Promise<string> {

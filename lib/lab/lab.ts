@@ -170,7 +170,9 @@ export class Lab {
   }
 
   startDaemon(daemon: DaemonName): Promise<void> {
-    return this.daemons.apply('start', daemon);
+    return daemon === 'vswitchd'
+      ? this.hypervisor().startDaemon(daemon)
+      : this.daemons.apply('start', daemon);
   }
 
   /** Crashes ovs-vswitchd and starts it again, which loses every flow and connection. */
