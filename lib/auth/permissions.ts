@@ -22,6 +22,10 @@ const PERMISSIONS = {
   'quota:manage': { roles: ['admin'], does: "change quotas or see another project's" },
   'hosts:manage': { roles: ['admin'], does: 'see or change hosts and what is placed on them' },
   'guardrails:manage': { roles: ['admin'], does: 'change guardrails' },
+  'policies:manage': {
+    roles: ['admin'],
+    does: 'change operator policies or quarantine an interface',
+  },
   'logs:manage': { roles: ['admin'], does: 'choose the traffic that is exported' },
   'identity:manage': { roles: ['admin'], does: 'manage projects, users and roles' },
 } as const satisfies Record<string, { roles: readonly Role[]; does: string }>;

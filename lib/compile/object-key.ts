@@ -6,6 +6,7 @@ export const COMPILED_KINDS = [
   'interface',
   'member_set',
   'network',
+  'operator_policy',
   'port_group',
   'port_security',
   'rule',
@@ -26,3 +27,6 @@ export function splitKey(key: ObjectKey): { kind: CompiledKind; id: string } {
   const colon = key.indexOf(':');
   return { kind: key.slice(0, colon) as CompiledKind, id: key.slice(colon + 1) };
 }
+
+/** Queued with every change to an operator policy, since a new one may reach any interface. */
+export const ANY_OPERATOR_POLICY = objectKey('operator_policy', 'any');

@@ -4,6 +4,7 @@ import type { Write } from '@/lib/model/context';
 import { deleteAddressGroup } from '@/lib/resources/address-groups/write';
 import { asUsers, refuseIfUsed, USER_COLUMNS } from '@/lib/resources/common/in-use';
 import { deleteNetwork } from '@/lib/resources/networks/write';
+import { deleteOperatorPolicy } from '@/lib/resources/operator-policies/write';
 import { deletePortGroup } from '@/lib/resources/port-groups/write';
 import { getSecurityGroup } from '@/lib/resources/security-groups/read';
 import { removeGroup } from '@/lib/resources/security-groups/write';
@@ -24,6 +25,8 @@ export async function emptyProject(write: Write, projectId: string): Promise<voi
     subject: 'The project',
     remedy: 'Delete its interfaces first.',
   });
+  for (const target of await db.operatorPolicy.findMany(owned))
+    await deleteOperatorPolicy(write, target);
   for (const { id } of await db.securityGroup.findMany(owned)) {
     await removeGroup(write, await getSecurityGroup(write, id));
   }

@@ -50,6 +50,7 @@ const NOT_FOUND = {
   Host: 'HostNotFound',
   Interface: 'PortNotFound',
   Network: 'NetworkNotFound',
+  'Operator policy': 'OperatorPolicyNotFound',
   'Port group': 'PortGroupNotFound',
   PortSecurity: 'PortSecurityNotFound',
   Project: 'ProjectNotFound',

@@ -1,6 +1,7 @@
 import { type SelectQueryBuilder, sql, type SqlBool, type StringReference } from 'kysely';
 
 import {
+  ANY_OPERATOR_POLICY,
   COMPILED_KINDS,
   type CompiledKind,
   type ObjectKey,
@@ -26,15 +27,37 @@ export interface Affected {
   readonly changed: ChangedIds;
   /** The security groups whose rules changed, or name something that did. */
   readonly groupIds: string[];
+  /** The operator policies that changed, came or went, or that name something that changed. */
+  readonly policyIds: string[];
 }
 
 /** What a change reaches. Inside a write, ask again after waiting for a lock. */
 export async function affectedBy(db: Db, keys: readonly ObjectKey[]): Promise<Affected> {
   const changed = idsByKind(keys);
-  const naming = kysely(db).selectFrom('securitygrouprules').select('security_group_id').distinct();
-  const readers = await selectAffected(naming, changed, RULE_SOURCES);
-  const groupIds = [...changed.rule_set, ...readers.map((rule) => rule.security_group_id)];
-  return { changed, groupIds: [...new Set(groupIds)] };
+  const query = kysely(db);
+  const columns = Object.values(RULE_SOURCES);
+  const naming = query
+    .selectFrom('securitygrouprules')
+    .select(['security_group_id as id', sql.lit(false).as('is_policy'), ...columns])
+    .unionAll(
+      query
+        .selectFrom('operator_rules')
+        .select(['policy_id as id', sql.lit(true).as('is_policy'), ...columns]),
+    );
+  const readers = await selectAffected(
+    query.selectFrom(naming.as('rule')).select(['id', 'is_policy']).distinct(),
+    changed,
+    RULE_SOURCES,
+  );
+  const withReaders = (ids: string[], arePolicies: boolean): string[] => [
+    ...new Set([...ids, ...readers.flatMap((at) => (at.is_policy === arePolicies ? at.id : []))]),
+  ];
+  const policies = changed.operator_policy.filter((id) => id !== splitKey(ANY_OPERATOR_POLICY).id);
+  return {
+    changed,
+    groupIds: withReaders(changed.rule_set, false),
+    policyIds: withReaders(policies, true),
+  };
 }
 
 /** The inverse of `affectedBy`: the keys of the changes that reach a rule through what it names. */

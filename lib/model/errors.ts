@@ -44,6 +44,7 @@ const STATUS_BY_CODE = {
   HostNotFound: 404,
   HTTPNotFound: 404,
   NetworkNotFound: 404,
+  OperatorPolicyNotFound: 404,
   PortGroupNotFound: 404,
   PortNotFound: 404,
   PortSecurityNotFound: 404,

@@ -7,6 +7,9 @@ export interface Limits {
   bulkItems: number;
   portGroupRanges: number;
   addressGroupAddresses: number;
+  operatorPolicies: number;
+  operatorRules: number;
+  passRules: number;
   addressPairs: number;
   fixedIps: number;
   failedSignIns: number;
@@ -26,6 +29,9 @@ export const DEFAULT_LIMITS: Limits = {
   bulkItems: 1000,
   portGroupRanges: 1000,
   addressGroupAddresses: 10_000,
+  operatorPolicies: 500,
+  operatorRules: 2000,
+  passRules: 100,
   addressPairs: 10,
   fixedIps: 32,
   failedSignIns: 10,

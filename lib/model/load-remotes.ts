@@ -1,4 +1,5 @@
 import type { SelectQueryBuilder } from 'kysely';
+import { LRUCache } from 'lru-cache';
 
 import type { Db } from '@/lib/db/database';
 import { allOf, anyOf, kysely, type Tables } from '@/lib/db/query';
@@ -38,6 +39,7 @@ export async function loadMembers(
     .where('security_group_id', '=', anyOf(groupIds))
     .where('member.interface_id', '<>', allOf(exceptInterfaceIds))
     .where('member.interface_id', 'not in', withdrawn)
+    .where('quarantined_at', 'is', null)
     .groupBy(['security_group_id', 'project_id'])
     .execute();
   const byGroup = groupBy(rows, (row) => row.security_group_id);
@@ -62,6 +64,26 @@ export async function loadAddressLists(
     .where('id', '=', anyOf(ids))
     .execute();
   return new Map(rows.map(({ id, addresses }) => [id, addresses]));
+}
+
+/** A block list is read for nearly every answer, and changes seldom. */
+const LONG_LIST = 1000;
+const longLists = new LRUCache<string, { entries: readonly string[]; prefixes: Prefix[] }>({
+  maxSize: 250_000,
+  sizeCalculation: ({ entries }) => entries.length,
+});
+
+/** The same object while a long list stays the same, so that what is worked out from it is remembered too. */
+export function prefixesOfList(id: string, entries: readonly string[]): readonly Prefix[] {
+  if (entries.length < LONG_LIST) return entries.map(storedPrefix);
+  const known = longLists.get(id);
+  const isSame =
+    known?.entries.length === entries.length &&
+    entries.every((entry, at) => entry === known.entries[at]);
+  if (isSame) return known.prefixes;
+  const prefixes = entries.map(storedPrefix);
+  longLists.set(id, { entries, prefixes });
+  return prefixes;
 }
 
 /** Every interface's fixed addresses and address pairs. */

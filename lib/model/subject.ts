@@ -12,9 +12,9 @@ export interface ProjectSubject {
   readonly id: string;
 }
 
-export const ENFORCED_KINDS = [...SUBJECT_KINDS, 'port_security'] as const;
+export const ENFORCED_KINDS = [...SUBJECT_KINDS, 'port_security', 'operator_policy'] as const;
 
-/** An object whose enforcement can be asked about: a project's, or a PortSecurity on a host. */
+/** An object whose enforcement can be asked about: a project's, a PortSecurity on a host, or an operator policy. */
 export interface Subject {
   readonly kind: (typeof ENFORCED_KINDS)[number];
   readonly id: string;

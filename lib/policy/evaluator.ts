@@ -98,6 +98,46 @@ export function allowancesOf(filter: Filter, direction: Direction): Allowance[] 
   return allowances;
 }
 
+/** Some of an operator rule's packets, which get its action unless an earlier step has them. */
+export interface Step extends TrafficBlock {
+  readonly rule: OperatorRule;
+}
+
+/**
+ * The operator rules for a switch that has no `pass`: each `allow` and `deny` in its order, less what
+ * earlier rules pass. A step that loses no address keeps the very set that its rule names.
+ */
+export function stepsOf(
+  { operatorRules = [], addresses }: Pick<Filter, 'operatorRules' | 'addresses'>,
+  direction: Direction,
+): Step[] {
+  const passed: TrafficBlock[] = [];
+  return operatorRules.flatMap((rule) => {
+    if (rule.direction !== direction) return [];
+    const block = ruleBlock(rule, addresses);
+    if (rule.action === 'pass') passed.push(block);
+    return rule.action === 'pass'
+      ? []
+      : subtractBlocks(block, passed).map((at) => ({ ...at, rule }));
+  });
+}
+
+/**
+ * What steps allow and deny in the end. The blocks of one verdict may overlap, so that a long list of
+ * addresses is never cut out of the other rules that agree with it.
+ */
+export function settleSteps<Block extends TrafficBlock>(
+  steps: readonly Block[],
+  allows: (step: Block) => boolean,
+): Record<'allowed' | 'denied', Block[]> {
+  const [allowed, denied]: [Block[], Block[]] = [[], []];
+  for (const step of steps) {
+    const [own, other] = allows(step) ? [allowed, denied] : [denied, allowed];
+    own.push(...subtractBlocks(step, other).map((block) => ({ ...step, ...block })));
+  }
+  return { allowed, denied };
+}
+
 /** The packets that pass. Replies that a stateful group lets back are not among them. */
 export function admittedTraffic(filter: Filter, direction: Direction): TrafficSet {
   return trafficOf(allowancesOf(filter, direction));

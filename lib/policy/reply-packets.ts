@@ -52,7 +52,7 @@ const PORTLESS = Array.from({ length: 256 }, (_, protocol) => protocol).filter(
 );
 
 /** The ICMP requests that conntrack follows, and their replies. */
-const ICMP_REPLIES: Record<Family, [request: number, reply: number][]> = {
+export const ICMP_REPLIES: Record<Family, [request: number, reply: number][]> = {
   4: [
     [8, 0],
     [13, 14],

@@ -1,6 +1,7 @@
 import type { Logger } from 'pino';
 
 import { coalesce } from '@/lib/backends/coalesce';
+import { removeExpiredOperatorRules } from '@/lib/resources/operator-policies/write';
 import { EXPIRY, nextExpiries, removeExpiredRules } from '@/lib/resources/rules/expiry';
 import type { Store } from '@/lib/write/types';
 
@@ -24,7 +25,11 @@ export async function removeDueRules(store: Store, log: Logger): Promise<number>
   const failures: unknown[] = [];
   for (const { projectId } of due) {
     const removed = await store
-      .write(EXPIRY, (write) => removeExpiredRules(write, projectId))
+      .write<{ id: string; expires_at: string | null }[]>(EXPIRY, (write) =>
+        projectId === null
+          ? removeExpiredOperatorRules(write)
+          : removeExpiredRules(write, projectId),
+      )
       .catch((error: unknown) => void failures.push(error));
     for (const { id: rule, expires_at } of removed ?? []) {
       const overrun = Date.now() - Date.parse(expires_at ?? '');

@@ -1,16 +1,12 @@
-import type { Db, Prisma } from '@/lib/db/database';
+import type { Db } from '@/lib/db/database';
 import { anyOf, kysely } from '@/lib/db/query';
-import { EVERYONE, usableBy, visibleTo } from '@/lib/model/access';
+import { EVERYONE, visibleTo } from '@/lib/model/access';
 import { type Change, netChanges } from '@/lib/model/change';
 import type { Read } from '@/lib/model/context';
-import { fieldError } from '@/lib/model/errors';
-import { listBriefly } from '@/lib/model/validate';
 import type { Guardrail } from '@/lib/policy/guardrails/guardrail';
-import { quoted } from '@/lib/policy/parsed';
+import { type NamedScope, withinReach } from '@/lib/resources/common/named-group';
 
-import type { GuardrailFields, ScopedGuardrail, ShownGuardrail } from './schema';
-
-type Scope = Pick<GuardrailFields, 'project_id' | 'security_group'>;
+import type { ScopedGuardrail, ShownGuardrail } from './schema';
 
 /** Every guardrail, as the checks need it. Checks no permission. */
 export async function loadGuardrails(db: Db): Promise<Guardrail[]> {
@@ -37,39 +33,11 @@ export async function withBoundGroups(
   return { ...guardrail, bound_groups };
 }
 
-/** Refuses a name that would bind nothing, and says what may have been meant. */
-export async function requireGroup(db: Db, scope: Scope): Promise<void> {
-  const { security_group: name, project_id } = scope;
-  if (name === null) return;
-  const reach = withinReach(scope);
-  if (await db.securityGroup.count({ where: { name, ...reach } })) return;
-
-  const refuse = (message: string): never => {
-    throw fieldError('InvalidInput', 'security_group', message);
-  };
-  // Elsewhere a group may be given by its id or as `project/name`.
-  const [project, ...rest] = name.split('/');
-  const qualified = { name: rest.join('/'), project: { OR: [{ name: project }, { id: project }] } };
-  const meant = await db.securityGroup.findFirst({
-    where: rest.length > 0 ? qualified : { id: name },
-  });
-  if (meant) refuse(`A guardrail takes a group's name alone. Write ${quoted(meant.name)}.`);
-
-  const others = await db.securityGroup.groupBy({
-    by: ['name'],
-    where: { name: { not: '' }, ...reach },
-    orderBy: { name: 'asc' },
-  });
-  const place = project_id === null ? 'any project' : 'that project';
-  const names = listBriefly(others.map((other) => other.name));
-  refuse(
-    `There is no security group ${quoted(name)} in ${place}, so the guardrail would bind nothing. ` +
-      `Create the group first, or choose one of: ${names}.`,
-  );
-}
-
 /** Call when a guardrail gets its group's name: a rename that is under way has not seen it. */
-export async function bindNamedGroups(db: Db, guardrail: Scope & { id: string }): Promise<void> {
+export async function bindNamedGroups(
+  db: Db,
+  guardrail: NamedScope & { id: string },
+): Promise<void> {
   const { id, security_group: name } = guardrail;
   await db.guardedGroup.deleteMany({ where: { guardrail_id: id } });
   if (name === null) return;
@@ -117,9 +85,4 @@ async function guardGroups(db: Db, guardrailIds: string[], groupIds: string[]): 
     .expression(pairs)
     .onConflict((conflict) => conflict.doNothing())
     .execute();
-}
-
-/** Selects the groups that the interfaces of the guardrail's project can be in. */
-function withinReach({ project_id }: Scope): Prisma.SecurityGroupWhereInput {
-  return project_id === null ? {} : usableBy(project_id);
 }

@@ -5,10 +5,11 @@ import type { Target, Write } from '@/lib/model/context';
 import { fieldError, ServiceError } from '@/lib/model/errors';
 import { validate } from '@/lib/model/validate';
 import { quoted } from '@/lib/policy/parsed';
+import { requireNamedGroup } from '@/lib/resources/common/named-group';
 
 import { getGuardrail, presentGuardrail } from './read';
 import { type GuardrailFields, guardrailInput, type ShownGuardrail } from './schema';
-import { bindNamedGroups, requireGroup } from './scope';
+import { bindNamedGroups } from './scope';
 
 /** Held by whoever changes a guardrail. */
 export async function openGuardrails(write: Write): Promise<void> {
@@ -79,7 +80,7 @@ async function checkFields(
   }
   // A member who renames or deletes the group must not stop an operator's next apply.
   if (project_id !== before?.project_id || security_group !== before.security_group) {
-    await requireGroup(write.db, fields);
+    await requireNamedGroup(write.db, fields, 'guardrail');
   }
   return fields;
 }

@@ -7,6 +7,7 @@ import { findingRoutes } from './finding-routes';
 import { guardrailRoutes } from './guardrail-routes';
 import { importRoutes } from './import-routes';
 import { instanceRoutes } from './instance-routes';
+import { operatorPolicyRoutes } from './operator-policy-routes';
 import { reachabilityRoute } from './reachability-route';
 import { resolveRoutes } from './resolve-routes';
 import { searchRoutes } from './search-routes';
@@ -25,6 +26,7 @@ export const panelRoutes: Route[] = [
   ...trafficRoutes,
   ...findingRoutes,
   ...guardrailRoutes,
+  ...operatorPolicyRoutes,
   ...importRoutes,
   ...exportRoutes,
   ...activityRoutes,

@@ -3,6 +3,7 @@ import type { Db } from '@/lib/db/database';
 import type { AddressGroup } from '../schemas/address-groups';
 import type { Interface } from '../schemas/interfaces';
 import type { Network } from '../schemas/networks';
+import type { ShownOperatorPolicy } from '../schemas/operator-policies';
 import type { PortGroup } from '../schemas/port-groups';
 import type { SecurityGroupRule } from '../schemas/rules';
 import type { SecurityGroup } from '../schemas/security-groups';
@@ -12,6 +13,7 @@ import type { KindDescriptor, ResourceTable, ResourceTraits } from './descriptor
 import * as groups from './groups';
 import * as hosts from './hosts';
 import * as networks from './networks';
+import { operatorPolicy } from './operator';
 import * as records from './records';
 
 /** What a change of each kind carries. `object` is for a kind whose states are only logged. */
@@ -27,6 +29,7 @@ export interface KindStates {
   share: Share;
   cluster: object;
   guardrail: object;
+  operator_policy: ShownOperatorPolicy;
   log: object;
   host: object;
   chassis: object;
@@ -61,6 +64,7 @@ export const KINDS = {
   share: groups.share,
   cluster: records.cluster,
   guardrail: records.guardrail,
+  operator_policy: operatorPolicy,
   log: records.log,
   host: hosts.host,
   chassis: hosts.chassis,

@@ -78,7 +78,7 @@ export const instance = {
 /** The groups that an interface's change gives addresses to, or takes them from. */
 function memberSetsOf({ before, after }: Transition<Interface>): ObjectKey[] {
   const addressesOf = (port?: Interface): string =>
-    JSON.stringify([port?.fixed_ips, port?.allowed_address_pairs]);
+    JSON.stringify([port?.fixed_ips, port?.allowed_address_pairs, !port?.quarantine]);
   const hasMoved = addressesOf(before) !== addressesOf(after);
   const [left, joined] = [before?.security_groups ?? [], after?.security_groups ?? []];
   return [...left, ...joined]

@@ -4,6 +4,7 @@ import { VNIC_TYPES } from '@/lib/binding/model';
 
 import { flag, isStorable, text, upToFirstFault, uuid } from '../validate';
 import { hostOrPrefix, ipAddress, macAddress } from './addresses';
+import { quarantineOutput } from './quarantine';
 import { isDistinct, labels, standardInput, standardOutput } from './standard';
 
 const MAX_GROUPS = 1000;
@@ -87,6 +88,7 @@ export const interfaceOutput = standardOutput.extend({
     .boolean()
     .describe('With port security, its DHCP replies and router advertisements are dropped'),
   enforcement_mode: z.enum(ENFORCEMENT_MODES),
+  quarantine: quarantineOutput.optional().describe('Only while an operator has it in quarantine'),
   security_groups: z.array(z.string()),
   allowed_address_pairs: z.array(z.object({ ip_address: z.string(), mac_address: z.string() })),
   device_id: z.string(),

@@ -18,7 +18,7 @@ const futureTime = z.iso
   });
 
 // Only shapes are checked here. `normalizeRule` judges the values, with Neutron's error types.
-const meaning = {
+export const ruleMeaning = {
   ethertype: text.nullish().describe('IPv4 (the default) or IPv6'),
   protocol: numeric.describe('A name or a number; null is every protocol'),
   port_range_min: numeric.describe('The first port, or the ICMP type'),
@@ -33,13 +33,13 @@ const meaning = {
 
 export const ruleCreate = z.strictObject({
   ...owner,
-  ...meaning,
+  ...ruleMeaning,
   security_group_id: text,
   direction,
   tags: tagList.optional(),
 });
 
-export const ruleUpdate = z.strictObject({ ...meaning, direction: direction.optional() });
+export const ruleUpdate = z.strictObject({ ...ruleMeaning, direction: direction.optional() });
 
 export const ruleOutput = standardOutput.extend({
   security_group_id: z.string(),

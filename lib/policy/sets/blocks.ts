@@ -14,11 +14,16 @@ import {
 type Operation<Result> = <P extends number | bigint>(a: Edges<P>, b: Edges<P>) => Result;
 type SetOperation = <P extends number | bigint>(a: Edges<P>, b: Edges<P>) => Edges<P>;
 
-/** Remembers the result for two large sets. */
+/** As in a block list, whose holes every rule from anywhere gets. */
+const MANY_EDGES = 4096;
+
+/** Remembers the result for two large sets, or one that is very large. */
 function sparing<Compute extends Operation<unknown>>(compute: Compute): Compute {
   const known = rememberedPair<Edges<number>, Edges<number>, unknown>(compute);
   const choose = (a: Edges<number>, b: Edges<number>): unknown =>
-    Math.min(a.length, b.length) > FEW_EDGES ? known(a, b) : compute(a, b);
+    Math.min(a.length, b.length) > FEW_EDGES || Math.max(a.length, b.length) > MANY_EDGES
+      ? known(a, b)
+      : compute(a, b);
   return choose as Compute;
 }
 

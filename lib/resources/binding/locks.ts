@@ -2,7 +2,7 @@ import type { Write } from '@/lib/model/context';
 
 import { hostLock } from '../hosts/read';
 
-/** Locked to add a rack switch, and pinned by whoever relies on knowing them all. */
+/** Locked to add a rack switch or to change an operator policy, and pinned by whoever relies on knowing them all. */
 export const SWITCH_LIST_LOCK = 'rack-switches';
 
 /**

@@ -1,4 +1,5 @@
 import { isOperator } from '@/lib/auth/permissions';
+import type { Prisma } from '@/lib/db/database';
 import type { Read } from '@/lib/model/context';
 import { type Blocker, type ErrorCode, ServiceError } from '@/lib/model/errors';
 
@@ -44,8 +45,25 @@ export async function refuseIfRulesName(
   reference: { port_group_id: string } | { remote_address_group_id: string },
   refusal: { code: ErrorCode; subject: string },
 ): Promise<void> {
+  await refuseIfPoliciesName(read, reference, refusal);
   const where = { rules: { some: reference } };
   const groups = await read.db.securityGroup.findMany({ where, select: USER_COLUMNS });
   const remedy = 'Change or delete the rules that name it first.';
   refuseIfUsed(read, asUsers('security_group', groups), { remedy, ...refusal });
+}
+
+/** A policy may name an object of a project that it does not bind, and that project does not learn which policy. */
+export async function refuseIfPoliciesName(
+  { db, actor }: Read,
+  reference: Prisma.OperatorRuleWhereInput,
+  refusal: { code: ErrorCode; subject: string },
+): Promise<void> {
+  const policies = await db.operatorPolicy.findMany({ where: { rules: { some: reference } } });
+  if (policies.length === 0) return;
+  const known = policies.find(
+    ({ project_id }) => isOperator(actor) || project_id === null || project_id === actor.projectId,
+  );
+  const user = known ? `operator policy ${known.name}` : 'an operator policy';
+  const message = `${refusal.subject} is in use by ${user}. An operator must change or delete the rules that name it first.`;
+  throw new ServiceError(refusal.code, message);
 }

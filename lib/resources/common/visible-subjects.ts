@@ -35,6 +35,8 @@ async function findVisible(
   where: object,
 ): Promise<{ id: string }[]> {
   const select = { id: true } as const;
+  if (kind === 'operator_policy')
+    return isOperator(actor) ? db.operatorPolicy.findMany({ where, select }) : [];
   if (kind === 'port_security')
     return isOperator(actor) ? db.portSecurity.findMany({ where, select }) : [];
   const scope = KINDS[kind].resource.isShareable ? visibleTo(actor) : ownedBy(actor);

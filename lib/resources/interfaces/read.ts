@@ -7,7 +7,7 @@ import {
   type Interface,
   VNIC_FIELD,
 } from '@/lib/model/schemas/interfaces';
-import { presentStandard } from '@/lib/model/schemas/standard';
+import { presentStandard, toSeconds } from '@/lib/model/schemas/standard';
 import { formatAddress, parseAddress } from '@/lib/policy/prefix';
 
 import {
@@ -111,6 +111,13 @@ function present(read: Read, row: Row): Interface {
     port_security_enabled: row.port_security_enabled,
     dhcp_ra_guard: row.dhcp_ra_guard,
     enforcement_mode: row.enforcement_mode as EnforcementMode,
+    ...(row.quarantined_at && {
+      quarantine: {
+        reason: row.quarantine_reason,
+        allow: row.quarantine_allow,
+        since: toSeconds(row.quarantined_at),
+      },
+    }),
     security_groups: row.memberships.map((membership) => membership.security_group_id),
     allowed_address_pairs: row.address_pairs,
     device_id: row.device_id,

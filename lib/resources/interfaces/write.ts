@@ -27,6 +27,7 @@ import {
 } from './filtering';
 import { assignDefaultIps, assignIps } from './fixed-ips';
 import { placeInterface } from './host';
+import { refuseIfQuarantined } from './quarantine';
 import { getInterface } from './read';
 
 /** OpenStack's prefix, so that guests' tools recognise their interfaces. */
@@ -80,6 +81,7 @@ export async function updateInterface(
 ): Promise<Interface> {
   const { db } = write;
   const { before, isBorrowed } = await openInterface(write, target);
+  refuseIfQuarantined(write, before);
   const given = validate(interfaceUpdate, input);
   if (isBorrowed) refuseChosenIdentity(write, given, before);
   if (!(given.port_security_enabled ?? before.port_security_enabled)) {

@@ -17,13 +17,24 @@ export const EXPIRY: Actor = {
   role: 'admin',
 };
 
-/** For each project with a rule that expires, when its first does; the soonest first. */
-export async function nextExpiries({ db }: Read): Promise<{ projectId: string; at: Date }[]> {
-  return kysely(db)
+/** For each project with a rule that expires, when its first does; the soonest first. Null stands for the operator policies. */
+export async function nextExpiries({
+  db,
+}: Read): Promise<{ projectId: string | null; at: Date }[]> {
+  const query = kysely(db);
+  const rules = query
     .selectFrom('securitygrouprules')
-    .select(({ fn }) => ['project_id as projectId', fn.min('expires_at').$notNull().as('at')])
+    .select((eb) => [eb.ref('project_id').$castTo<string | null>().as('projectId'), 'expires_at'])
+    .unionAll(
+      query
+        .selectFrom('operator_rules')
+        .select((eb) => [eb.lit(null).as('projectId'), 'expires_at']),
+    );
+  return query
+    .selectFrom(rules.as('rule'))
+    .select(({ fn }) => ['projectId', fn.min('expires_at').$notNull().as('at')])
     .where('expires_at', 'is not', null)
-    .groupBy('project_id')
+    .groupBy('projectId')
     .orderBy('at')
     .execute();
 }

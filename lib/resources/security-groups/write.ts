@@ -11,7 +11,13 @@ import {
 import { nextRevision } from '@/lib/model/schemas/standard';
 import { validate } from '@/lib/model/validate';
 
-import { asUsers, refuseIfUsed, type User, USER_COLUMNS } from '../common/in-use';
+import {
+  asUsers,
+  refuseIfPoliciesName,
+  refuseIfUsed,
+  type User,
+  USER_COLUMNS,
+} from '../common/in-use';
 import { refuseIfManaged } from '../common/managed';
 import { enforceQuota } from '../common/quotas';
 import { reviseGroups } from '../rules/create';
@@ -73,6 +79,11 @@ export async function deleteSecurityGroup(write: Write, target: Target): Promise
 export async function removeGroup(write: Write, group: SecurityGroup): Promise<void> {
   const { db } = write;
   await write.lock(group.id);
+  const refusal = {
+    code: 'SecurityGroupInUse',
+    subject: `Security group ${group.name || group.id}`,
+  } as const;
+  await refuseIfPoliciesName(write, { remote_group_id: group.id }, refusal);
   const members = await membersOf(write, group.id);
   const borrowers = await db.securityGroup.findMany({
     where: {
@@ -82,8 +93,7 @@ export async function removeGroup(write: Write, group: SecurityGroup): Promise<v
     select: USER_COLUMNS,
   });
   refuseIfUsed(write, [...members, ...asUsers('security_group', borrowers)], {
-    code: 'SecurityGroupInUse',
-    subject: `Security group ${group.name || group.id}`,
+    ...refusal,
     remedy: 'It can be deleted once no interface is in it and no other project names it in a rule.',
   });
 

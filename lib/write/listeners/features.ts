@@ -7,7 +7,7 @@ import { SWITCH_LIST_LOCK } from '@/lib/resources/binding/locks';
 
 /** Whether the installation has any object of each kind that a listener guards. */
 export type FeaturesInUse = Record<
-  'adoptions' | 'bindings' | 'clusters' | 'guardrails' | 'hosts',
+  'adoptions' | 'bindings' | 'clusters' | 'guardrails' | 'hosts' | 'operatorPolicies',
   SqlBool
 >;
 
@@ -16,7 +16,7 @@ export async function findFeaturesInUse(
   write: Write,
   changes: readonly Change[],
 ): Promise<FeaturesInUse> {
-  // A rack switch that is being added, and what is bound to it, must not slip past the answer.
+  // A rack switch or an operator policy that is being added, and what it binds, must not slip past the answer.
   if (changes.some((change) => keysOf(change).length > 0)) await write.pin(SWITCH_LIST_LOCK);
   return kysely(write.db)
     .selectNoFrom((eb) => {
@@ -27,6 +27,7 @@ export async function findFeaturesInUse(
         hasRows('clusters').as('clusters'),
         hasRows('guardrails').as('guardrails'),
         hasRows('hosts').as('hosts'),
+        hasRows('operator_policies').as('operatorPolicies'),
       ];
     })
     .executeTakeFirstOrThrow();
