@@ -73,6 +73,11 @@ export async function unshuttable(db: Db): Promise<Prisma.InterfaceWhereInput> {
   return { OR: [{ binding: withoutSwitch }, await passingRackSwitch(db)] };
 }
 
+/** Selects the interfaces on which no switch can enforce operator rules. A switch that could shut one sees all its frames, so they are the same. */
+export function unfilterable(db: Db): Promise<Prisma.InterfaceWhereInput> {
+  return unshuttable(db);
+}
+
 /** Selects those that only a rack switch guards, while their NIC lets its functions talk inside it. */
 export async function passingRackSwitch(db: Db): Promise<Prisma.InterfaceWhereInput> {
   const wirings = await db.hostWiring.findMany({
