@@ -1,4 +1,4 @@
-import { EthernetPort, Hash, MapPin, Network, Shield } from 'lucide-react';
+import { EthernetPort, Hash, Layers, MapPin, Network, Shield } from 'lucide-react';
 import type { ReactNode } from 'react';
 
 import { Link } from '@/components/ui/link';
@@ -21,6 +21,12 @@ export const OBJECT_KINDS = {
   },
   interface: { label: 'Interface', plural: 'Interfaces', path: '/interfaces', Icon: EthernetPort },
   network: { label: 'Network', plural: 'Networks', path: '/networks', Icon: Network },
+  operator_policy: {
+    label: 'Operator policy',
+    plural: 'Operator policies',
+    path: '/operator-policies',
+    Icon: Layers,
+  },
 } as const;
 
 export type PageKind = keyof typeof OBJECT_KINDS;

@@ -1,4 +1,5 @@
 import { loadPolicy, type Policy } from '@/lib/analysis/visible-policy';
+import { isOperator } from '@/lib/auth/permissions';
 import type { Prisma } from '@/lib/db/database';
 import { authorize, byId, notFound, ownedBy, usableBy, visibleTo } from '@/lib/model/access';
 import type { Read } from '@/lib/model/context';
@@ -22,6 +23,7 @@ export interface InterfaceRow extends ObjectSummary {
   isFiltered: boolean;
   isMonitored: boolean;
   isEnabled: boolean;
+  isQuarantined: boolean;
 }
 
 export interface GroupChoice extends Choice {
@@ -34,6 +36,8 @@ export interface InterfaceChoices {
   networks: { id: string; name: string; port_security_enabled: boolean; subnets: string[] }[];
   groups: GroupChoice[];
 }
+
+const QUARANTINE_DENIAL = 'It is in quarantine, so only an operator can change or delete it.';
 
 const named = { select: { id: true, name: true } } as const;
 const include = {
@@ -158,13 +162,18 @@ function present(
   read: Read,
   row: Prisma.InterfaceGetPayload<{ include: typeof include }>,
 ): InterfaceRow {
+  const summary = summarize(read, row);
+  const isQuarantined = row.quarantined_at !== null;
+  const isHeld = isQuarantined && !isOperator(read.actor);
   return {
-    ...summarize(read, row),
+    ...summary,
+    denial: isHeld ? QUARANTINE_DENIAL : summary.denial,
     network: row.network,
     addresses: row.fixed_ips.map(({ ip_address }) => ip_address),
     groups: row.memberships.map((membership) => membership.security_group),
     isFiltered: row.port_security_enabled,
     isMonitored: row.enforcement_mode === 'monitor',
     isEnabled: row.admin_state_up,
+    isQuarantined,
   };
 }

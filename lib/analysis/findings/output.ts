@@ -20,6 +20,7 @@ export const findingOutput = z.object({
   subject: z.object({ kind: z.string(), id: z.string(), name: z.string() }),
   rules: rules.describe('The rules that it is about'),
   causes: rules.describe('The rules that make it so'),
+  guardrail: z.string().optional().describe('The name of the guardrail that is broken'),
   fix: z.object({ title: z.string(), steps: z.array(z.string()) }).nullable(),
 });
 

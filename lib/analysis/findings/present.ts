@@ -31,6 +31,7 @@ export interface ShownFinding {
   /** Of these, listed or not. */
   ruleCount: number;
   causeCount: number;
+  guardrail?: string;
   fix: { title: string; steps: string[]; deletesSubject: boolean } | null;
 }
 
@@ -111,6 +112,7 @@ export function presentFinding(
     causes: shown(causeIds),
     ruleCount: ruleIds.length,
     causeCount: causeIds.length,
+    guardrail: found.guardrail,
     fix: fix && {
       title: fix.title,
       steps: stepsOf(fix.edits),

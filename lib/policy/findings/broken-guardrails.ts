@@ -5,7 +5,10 @@ import type { FindingKind, Inventory, FindingDraft, Violation } from './types';
 export const brokenGuardrails: FindingKind = {
   name: 'guardrail',
   label: 'Breaks a guardrail',
-  find: (inventory) => (inventory.violations ?? []).flatMap((each) => observe(each, inventory)),
+  find: (inventory) =>
+    (inventory.violations ?? []).flatMap((each) =>
+      observe(each, inventory).map((draft) => ({ ...draft, guardrail: each.guardrail.name })),
+    ),
 };
 
 function observe({ guardrail, packet, cause }: Violation, inventory: Inventory): FindingDraft[] {

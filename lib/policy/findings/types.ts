@@ -142,6 +142,8 @@ export interface FindingDraft {
   readonly ruleIds: readonly string[];
   /** The rules that make it so. */
   readonly causeIds?: readonly string[];
+  /** The name of the guardrail that is broken. */
+  readonly guardrail?: string;
   /** Null if the mend lies outside Portcullis, as in a cluster's manifests. */
   readonly fix: Fix | null;
 }

@@ -80,7 +80,8 @@ async function getGroupOwner({ db, actor }: Read, id: string): Promise<Owned> {
   return group ?? notFound('Security group', id);
 }
 
-async function draftsOf(write: Write, projectId: string, input: unknown): Promise<Draft[]> {
+/** The rules of the editor's form. A port group that they need is made in `projectId`. */
+export async function draftsOf(write: Write, projectId: string, input: unknown): Promise<Draft[]> {
   const form = validate(ruleForm, input);
   const { plan, problems } = readForm(form);
   if (!plan) {
