@@ -23,6 +23,8 @@ export interface FormOptions<Values, T> extends Outcome<T> {
   ) => Promise<ActionResult<T>>;
   /** The change can alter traffic, so it is previewed. */
   previewed?: boolean;
+  /** Saving it untouched is a change too, though it has a revision. */
+  previewsUntouched?: boolean;
   /** Checked on submit, and from then on while typing. */
   validate?: (values: Values) => FieldErrors<Values>;
   /** Which field shows the error of a service's field that has another name. */
@@ -80,7 +82,9 @@ export function useForm<Values extends object, T>(options: FormOptions<Values, T
   useMarkUnsaved(isDirty);
   const isValid = !Object.values(ownErrors).some(Boolean);
   const isWorthPreviewing =
-    options.previewed && isValid && (isDirty || base.revision === undefined);
+    options.previewed &&
+    isValid &&
+    (isDirty || options.previewsUntouched || base.revision === undefined);
   const send = (context: ActionContext) => options.submit(values, context, base.revision);
   const { review, save } = useReview(
     isWorthPreviewing ? JSON.stringify([values, base.revision]) : undefined,

@@ -3,35 +3,29 @@
 import { type ReactNode, useMemo } from 'react';
 
 import { FormPanel } from '@/components/form/form';
-import { type FieldErrors, useForm } from '@/components/form/use-form';
+import { useForm } from '@/components/form/use-form';
 import { TextField } from '@/components/ui/field';
 import { Segmented } from '@/components/ui/toggles';
 import { createRulesAction, updateRuleAction } from '@/lib/panel/actions/security-groups';
-import type { Names } from '@/lib/policy/describe-rule';
 import { portProtocol } from '@/lib/policy/protocol';
 import type { RuleForm } from '@/lib/policy/rule-form/form';
 import { readForm } from '@/lib/policy/rule-form/read-form';
 import { isIcmp, typedProtocol } from '@/lib/policy/rule-form/read-service';
 import type { RuleChoices } from '@/lib/views/rule-editor';
 
-import { ExpiryField, expiryProblem } from './expiry-field';
+import {
+  ALIASES,
+  describeChoice,
+  DIRECTIONS,
+  freeName,
+  namesOf,
+  problemsOf,
+} from './editor-values';
+import { ExpiryField } from './expiry-field';
 import { IcmpFields, ProtocolFields } from './protocol-fields';
 import { RemoteField } from './remote-field';
 import { RulePortsField } from './rule-ports-field';
 import { RuleSummary } from './rule-summary';
-
-const DIRECTIONS = [
-  { value: 'ingress', label: 'Ingress' },
-  { value: 'egress', label: 'Egress' },
-] as const;
-
-const ALIASES: Record<string, keyof RuleForm> = {
-  expires_at: 'expiry',
-  port_group_id: 'ports',
-  remote_ip_prefix: 'addresses',
-  remote_group_id: 'addresses',
-  remote_address_group_id: 'addresses',
-};
 
 interface RuleEditorProps {
   title: string;
@@ -99,29 +93,4 @@ export function RuleEditor(props: RuleEditorProps): ReactNode {
       <TextField label="Description" optional {...form.field('description')} />
     </FormPanel>
   );
-}
-
-function namesOf({ portGroups, groups, addressGroups }: RuleChoices): Names {
-  return new Map([...portGroups, ...groups, ...addressGroups].map(({ id, name }) => [id, name]));
-}
-
-/** `web-tcp`, or `web-tcp-2` if that is taken. It says nothing of the ports, which may change. */
-function freeName(groupName: string, { protocol }: RuleForm, { portGroups }: RuleChoices): string {
-  const taken = new Set(portGroups.map(({ name }) => name));
-  const stem = `${[...groupName].slice(0, 60).join('')}-${protocol.trim().toLowerCase()}`;
-  let name = stem;
-  for (let suffix = 2; taken.has(name); suffix += 1) name = `${stem}-${suffix}`;
-  return name;
-}
-
-function problemsOf(values: RuleForm): FieldErrors<RuleForm> {
-  const problems = readForm(values).problems.map(({ field, message }) => [field, message]);
-  const expiry = expiryProblem(values.expiry);
-  return { ...Object.fromEntries(problems), ...(expiry && { expiry }) };
-}
-
-function describeChoice(field: keyof RuleForm, value: unknown, names: Names): string | undefined {
-  if (field === 'portGroupId') return names.get(String(value));
-  if (field !== 'remote' || !(value instanceof Object)) return undefined;
-  return 'id' in value ? (names.get(String(value.id)) ?? 'a group') : 'anywhere';
 }
