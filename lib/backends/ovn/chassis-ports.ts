@@ -6,6 +6,7 @@ import type { Finding } from '../types';
 import type { AdoptedPorts } from './adoption/adopted-ports';
 import type { Cuts } from './cuts/cuts';
 import type { DesiredState } from './desired';
+import type { OperatorRows } from './operator-rows';
 import { groupsBehind, type Survey } from './progress';
 import type { Southbound } from './southbound';
 
@@ -19,6 +20,7 @@ interface ChassisPortParts {
   adopted: AdoptedPorts;
   southbound: Southbound | undefined;
   cuts: Pick<Cuts, 'awaitedSweeps'>;
+  operatorRows: Pick<OperatorRows, 'reachOf'>;
   examine(subjects: readonly Subject[]): Examined[];
 }
 
@@ -72,7 +74,11 @@ export class ChassisPorts implements OvnPorts {
     const { desired } = this.parts;
     const key = objectKey(kind, id);
     const holders = new Set(kind === 'network' ? [key] : groupsBehind(desired, key));
+    const { isEveryPort, interfaceIds } = this.parts.operatorRows.reachOf(key);
+    const policed = new Set(interfaceIds);
     return (other) =>
-      desired.object(objectKey('interface', other))?.within.some((at) => holders.has(at)) ?? false;
+      isEveryPort ||
+      policed.has(other) ||
+      !!desired.object(objectKey('interface', other))?.within.some((at) => holders.has(at));
   }
 }

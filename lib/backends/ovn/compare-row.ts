@@ -1,4 +1,5 @@
 import { noteUuid } from '@/lib/compile/ovn/adopted';
+import { OPERATOR_SET_KEY } from '@/lib/compile/ovn/operator/set-rows';
 import {
   COLLECTED_COLUMNS,
   type CollectedColumn,
@@ -98,6 +99,7 @@ export function concernsOf(
     uuid === monitorSetUuid(desired.installationId) ||
     slotOf(desired.installationId, uuid) !== undefined ||
     desired.linkServices.rows.some((row) => row.uuid === uuid) ||
+    OPERATOR_SET_KEY in (desired.rows.get(uuid)?.labels ?? {}) ||
     desired.rows.get(uuid)?.table === 'Logical_Switch';
   const rows = isOnlyPorts && isCommon() ? toggledPorts : [uuid, ...toggledPorts];
   // An adopted port is not our row, so its note stands for it.

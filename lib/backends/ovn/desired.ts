@@ -51,6 +51,10 @@ export class DesiredState {
     return this.objects.get(key)?.object;
   }
 
+  placed(key: ObjectKey): Placed | undefined {
+    return this.objects.get(key);
+  }
+
   elementsOf(row: string, column: CollectedColumn): ReadonlyMap<string, unknown> {
     return this.elements[column].under(row);
   }

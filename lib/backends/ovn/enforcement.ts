@@ -26,6 +26,7 @@ import { OvnMeter } from './meter';
 import { Neighbours } from './neighbours';
 import { globalRow, NORTHBOUND_TABLES } from './northbound';
 import { isCountUnchecked, Numbering } from './numbering';
+import { OperatorRows } from './operator-rows';
 import { Surveyor } from './progress';
 import { Reconciler } from './reconciler';
 import { Rosters } from './rosters';
@@ -73,6 +74,11 @@ export function enforceOnOvn(
   const adopted = new AdoptedPorts(client, desired);
   const defaultAllow = new DefaultAllow(client, desired);
   const watchRows = new WatchRows(desired);
+  const operatorRows = new OperatorRows(desired);
+  operatorRows.follow(false);
+  /** The rows that follow from the interfaces, whenever any has changed. */
+  const followInterfaces = (touched: readonly string[]): string[] =>
+    watchRows.follow(touched).concat(operatorRows.follow(watchRows.isWatching));
   const rosters = new Rosters({ live: client, desired, differences, southbound });
   const formerMembers = new FormerMembers({
     live: client,
@@ -89,6 +95,7 @@ export function enforceOnOvn(
     const { changed } = step;
     const compiled = await compileObjects(snapshot, installationId, changed);
     const adoptions = await loadAdoptions(snapshot, changed);
+    const policies = await operatorRows.load(snapshot, changed);
     for (const key of changed ? [] : desired.keys()) {
       if (!compiled.has(key)) compiled.set(key, undefined);
     }
@@ -102,7 +109,8 @@ export function enforceOnOvn(
       const touched = formerMembers.watch(compiled.keys(), () =>
         adopted.apply(compiled, adoptions),
       );
-      const derived = [...defaultAllow.follow(touched), ...watchRows.follow(touched)];
+      operatorRows.take(policies);
+      const derived = [...defaultAllow.follow(touched), ...followInterfaces(touched)];
       // Otherwise every row is compared once the replica has loaded.
       if (client.ready) differences.desiredChanged([...touched, ...derived]);
       southbound?.retire(
@@ -123,6 +131,7 @@ export function enforceOnOvn(
     desired,
     differences,
     southbound,
+    operatorRows,
     ...agents,
     isLeader: () => client.ready && reconciler.isLeader,
   });
@@ -153,7 +162,7 @@ export function enforceOnOvn(
   });
 
   client.on('ready', () => {
-    watchRows.follow(adopted.liveChanged());
+    followInterfaces(adopted.liveChanged());
     defaultAllow.follow();
     cuts.follow();
     formerMembers.follow();
@@ -163,7 +172,7 @@ export function enforceOnOvn(
   });
   client.on('update', (changes) => {
     const touched = adopted.liveChanged(changes);
-    differences.desiredChanged([...touched, ...watchRows.follow(touched)]);
+    differences.desiredChanged([...touched, ...followInterfaces(touched)]);
     differences.desiredChanged([...defaultAllow.follow(), ...cuts.follow(changes)]);
     differences.liveChanged(changes);
     formerMembers.follow();
@@ -198,11 +207,12 @@ export function enforceOnOvn(
       mayChange,
       uncutInterfaces(),
       formerMembers,
+      operatorRows,
     );
     const now = situation();
     return subjects.map((subject) => {
       const survey = surveyor.survey(subject);
-      return { survey, finding: findingWithAdopted(subject, survey, now, adopted) };
+      return { survey, finding: findingWithAdopted(subject, survey, now, adopted, operatorRows) };
     });
   };
 
@@ -213,7 +223,7 @@ export function enforceOnOvn(
   };
 
   return {
-    ports: new ChassisPorts({ desired, adopted, southbound, cuts, examine }),
+    ports: new ChassisPorts({ desired, adopted, southbound, cuts, operatorRows, examine }),
     activeInterfaces: adopted.interfacesOf(southbound?.activeInterfaces ?? new Set()),
     foreignPorts: adopted,
     // Two servers may see OVN at different moments, and would undo each other.
@@ -226,7 +236,7 @@ export function enforceOnOvn(
     departedChassis: () => southbound?.departed() ?? [],
     backlog: () => differences.backlog(),
     findings: (subjects) => examine(subjects).map(({ finding }) => finding),
-    keys: () => desired.keys(),
+    keys: () => desired.keys().concat(operatorRows.keys()),
     readings: () => meter.read(),
     async start() {
       meter.start();

@@ -12,8 +12,10 @@ import { type Fragment, fragment } from '@/lib/compile/ovn/rows';
 import type { Db } from '@/lib/db/database';
 import { arrayOf, kysely } from '@/lib/db/query';
 import { type ChangedIds, idsByKind, selectAffected } from '@/lib/model/affected-by';
+import { prefixesOfList } from '@/lib/model/load-remotes';
 import { loadRules } from '@/lib/model/load-rules';
 import { Pace } from '@/lib/model/pace';
+import { quarantineOf } from '@/lib/model/schemas/quarantine';
 import type { Subnet } from '@/lib/model/schemas/subnets';
 import { dhcpServersOf } from '@/lib/policy/dhcp';
 import { storedMac } from '@/lib/policy/mac';
@@ -65,7 +67,7 @@ async function groups(db: Db, changed: ChangedIds | undefined): Promise<Entry[]>
   return [
     ...securityGroups.map(({ id }) => entry('security_group', id, () => compileSecurityGroup(id))),
     ...addressGroups.map(({ id, addresses }) =>
-      entry('address_group', id, () => compileAddressGroup(id, addresses.map(storedPrefix))),
+      entry('address_group', id, () => compileAddressGroup(id, prefixesOfList(id, addresses))),
     ),
   ];
 }
@@ -131,6 +133,7 @@ async function interfaces(
       'host_name',
       'vnic_type',
     ])
+    .select(['i.project_id', 'quarantined_at', 'quarantine_allow'])
     .select(['n.admin_state_up as is_network_up', 'vlan_transparent'])
     .select((eb) => {
       const fixedIps = eb
@@ -160,6 +163,16 @@ async function interfaces(
             .select('security_group_id')
             .whereRef('interface_id', '=', 'i.id'),
         ).as('group_ids'),
+        eb
+          .exists(
+            eb
+              .selectFrom('memberships')
+              .innerJoin('securitygroups', 'securitygroups.id', 'security_group_id')
+              .select('stateful')
+              .whereRef('interface_id', '=', 'i.id')
+              .where('stateful', '=', false),
+          )
+          .as('is_stateless'),
         jsonObjectFrom(
           eb.selectFrom('bindings').select('backend').whereRef('interface_id', '=', 'i.id'),
         ).as('binding'),
@@ -170,12 +183,15 @@ async function interfaces(
     entry('interface', row.id, () => {
       const model = {
         id: row.id,
+        projectId: row.project_id,
         networkId: row.network_id,
         mac: storedMac(row.mac_address),
         enabled: row.admin_state_up && row.is_network_up,
         portSecurity: row.port_security_enabled,
         isGuarded: row.dhcp_ra_guard,
         isMonitored: row.enforcement_mode === 'monitor',
+        isStateless: Boolean(row.is_stateless),
+        quarantine: quarantineOf(row),
         slot: row.watch_slot,
         addresses: row.addresses.map(storedPrefix),
         isAddressManaged: Boolean(row.has_subnet),

@@ -1,4 +1,4 @@
-import { type ObjectKey, objectKey, splitKey } from '@/lib/compile/object-key';
+import { ANY_OPERATOR_POLICY, type ObjectKey, objectKey, splitKey } from '@/lib/compile/object-key';
 import type { IdSet } from '@/lib/model/context';
 import type { Subject } from '@/lib/model/subject';
 
@@ -7,6 +7,7 @@ import type { DesiredState, Placed } from './desired';
 import type { Differences } from './differences';
 import type { FormerMembers } from './former-members';
 import type { Compiled } from './load';
+import type { OperatorRows } from './operator-rows';
 import { isNetwork, type Roster, type Rosters } from './rosters';
 import { MONITOR_SET, WATCH_SLOTS } from './watch-rows';
 
@@ -38,6 +39,7 @@ const NOBODY: Survey['counted'] = { count: 0, bindings: [] };
 /** Walks from an object to every row and interface behind it. Good for one moment only. */
 export class Surveyor {
   private readonly policies = new Map<ObjectKey, Progress>();
+  private readonly operatorSets = new Map<string, Progress>();
   private readonly unsettled: readonly IdSet[];
   private common: Progress | undefined;
   private unsettledHolders: ReadonlySet<ObjectKey>[] | undefined;
@@ -51,6 +53,7 @@ export class Surveyor {
     /** By interface: until when its closed connections could not be cut. */
     private readonly uncut: ReadonlyMap<string, number> = new Map(),
     private readonly formerMembers?: Pick<FormerMembers, 'of'>,
+    private readonly operatorRows?: Pick<OperatorRows, 'setsOf' | 'partsOf' | 'reachOf'>,
   ) {
     this.unsettled = [differences.outstanding(), ...mayChange];
   }
@@ -66,15 +69,19 @@ export class Surveyor {
     for (const group of groups) add(progress, this.ofPolicy(group));
 
     if (kind !== 'interface') {
-      const holders = kind === 'network' ? [key] : groups;
+      const { isEveryPort, interfaceIds = [] } = this.operatorRows?.reachOf(key) ?? {};
+      const holders = kind === 'network' ? [key] : isEveryPort ? [ANY_OPERATOR_POLICY] : groups;
+      const policed = interfaceIds.map((each) => objectKey('interface', each));
+      this.addOperatorSets(progress, [...holders, ...policed]);
       const formerPorts =
         this.formerMembers && holders.flatMap((at) => [...(this.formerMembers?.of(at) ?? [])]);
       return {
-        ...this.withMembers(progress, holders),
-        uncutUntil: this.uncutWithin(holders),
+        ...this.withMembers(progress, holders, policed),
+        uncutUntil: this.uncutWithin(new Set([...holders, ...policed])),
         formerPorts,
       };
     }
+    this.addOperatorSets(progress, [key]);
     const own = object?.isElsewhere ? [] : [{ id, object }];
     this.addPorts(progress, own);
     const uncutUntil = this.uncut.get(id);
@@ -88,29 +95,56 @@ export class Surveyor {
     for (const common of [desired.defaultDeny, desired.linkServices, ...derived]) {
       for (const { uuid } of common?.rows ?? []) this.addRow(progress, uuid);
     }
+    // No row has this id, but a change to the policies that may have been taken back is noted under it.
+    this.addRow(progress, splitKey(ANY_OPERATOR_POLICY).id);
     return progress;
   }
 
-  private uncutWithin(holders: readonly ObjectKey[]): number | undefined {
+  private addOperatorSets(progress: Progress, holders: readonly ObjectKey[]): void {
+    const { operatorRows, operatorSets } = this;
+    if (!operatorRows) return;
+    for (const set of new Set(holders.flatMap((holder) => operatorRows.setsOf(holder)))) {
+      let own = operatorSets.get(set);
+      if (!own) {
+        operatorSets.set(set, (own = nothingToDo()));
+        const { rows, reads } = operatorRows.partsOf(set);
+        for (const { uuid } of rows) this.addRow(own, uuid);
+        for (const source of reads) this.addKey(own, source);
+      }
+      add(progress, own);
+    }
+  }
+
+  private uncutWithin(holders: ReadonlySet<ObjectKey>): number | undefined {
     let latest: number | undefined;
     for (const [id, until] of this.uncut) {
-      const within = this.desired.object(objectKey('interface', id))?.within ?? [];
-      if (within.some((key) => holders.includes(key))) latest = Math.max(latest ?? 0, until);
+      const own = objectKey('interface', id);
+      const within = this.desired.object(own)?.within ?? [];
+      if ([own, ...within].some((key) => holders.has(key))) latest = Math.max(latest ?? 0, until);
     }
     return latest;
   }
 
   /** Counts cannot be added up where holders share members, so only the largest one's is used. */
-  private withMembers(progress: Progress, holders: readonly ObjectKey[]): Survey {
+  private withMembers(
+    progress: Progress,
+    holders: readonly ObjectKey[],
+    singles: readonly ObjectKey[],
+  ): Survey {
+    const { desired } = this;
     const membersOf = (holder: ObjectKey): ReadonlyMap<Placed, unknown> =>
-      this.desired.interfacesOf(holder);
+      desired.interfacesOf(holder);
+    const placed = singles.flatMap((key) => desired.placed(key) ?? []);
     const [largest, ...others] = holders.toSorted((a, b) => membersOf(b).size - membersOf(a).size);
-    if (!largest) return { ...progress, interfaces: [], counted: NOBODY };
+    if (!largest) {
+      this.addPorts(progress, placed);
+      return { ...progress, interfaces: placed.map(({ id }) => id), counted: NOBODY };
+    }
 
     const roster = this.rosters.of(largest);
     const [covered, listed] = [membersOf(largest), new Set(roster.unusual)];
-    for (const holder of others) {
-      for (const member of membersOf(holder).keys()) if (!covered.has(member)) listed.add(member);
+    for (const members of [placed, ...others.map((holder) => membersOf(holder).keys())]) {
+      for (const member of members) if (!covered.has(member)) listed.add(member);
     }
     this.addPorts(progress, listed, roster.networks);
     progress.sequence = Math.max(progress.sequence, roster.sequence);

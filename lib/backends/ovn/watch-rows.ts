@@ -1,3 +1,4 @@
+import { objectKey } from '@/lib/compile/object-key';
 import {
   compileMonitorSet,
   compileWatchSlots,
@@ -16,9 +17,19 @@ const SLOTS_AT_ONCE = 16;
 /** Keeps the rows for watching traffic in the desired state while some interface needs them. */
 export class WatchRows {
   private readonly usedSlots = new Set<number>();
+  /** In no slot, but what operator rules drop there needs the slots' meter. */
+  private readonly watchedOpen = new Set<string>();
+  private readonly moved = new Set<string>();
   private slots = 0;
 
-  constructor(private readonly desired: DesiredState) {}
+  constructor(private readonly desired: DesiredState) {
+    desired.onInterface((id) => this.moved.add(id));
+  }
+
+  /** Whether drops are reported, and their meter exists. */
+  get isWatching(): boolean {
+    return this.slots > 0;
+  }
 
   /** Call with the desired rows that have changed. Gives those that it touches. */
   follow(changedRows: Iterable<string>): string[] {
@@ -30,8 +41,15 @@ export class WatchRows {
       if (slot && hasPorts(uuid)) usedSlots.add(slot);
       else if (slot) usedSlots.delete(slot);
     }
+    for (const id of this.moved) {
+      if (desired.object(objectKey('interface', id))?.policed?.isWatchedOpen)
+        this.watchedOpen.add(id);
+      else this.watchedOpen.delete(id);
+    }
+    this.moved.clear();
     const touched: string[] = [];
-    const slots = Math.ceil(Math.max(0, ...usedSlots) / SLOTS_AT_ONCE) * SLOTS_AT_ONCE;
+    const highest = Math.max(Math.min(this.watchedOpen.size, 1), ...usedSlots);
+    const slots = Math.ceil(highest / SLOTS_AT_ONCE) * SLOTS_AT_ONCE;
     if (slots !== this.slots) {
       this.slots = slots;
       touched.push(...desired.setDerived(WATCH_SLOTS, compileWatchSlots(installationId, slots)));

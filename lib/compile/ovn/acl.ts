@@ -15,11 +15,17 @@ export const PRIORITY = {
   defaultDeny: 1001,
   /** Rules only allow, so they need no order among themselves. */
   allow: 1002,
+  /** The first operator rule. Each later one is two lower, which leaves room for stateless replies. */
+  firstOperatorRule: 29_996,
+  lastOperatorRule: 2000,
   /** Keeps the replies of a closed connection from conntrack, which would pass them above all ACLs. */
-  untrackReplies: 1003,
-  dropReplies: 1004,
-  /** A guest's own DHCP exchange. 2000 to 29999 are kept free for operators' rules. */
+  untrackReplies: 29_998,
+  dropReplies: 29_999,
+  /** A guest's own DHCP exchange. */
   housekeeping: 30_000,
+  quarantine: 31_000,
+  /** What a quarantine lets by. */
+  forensic: 31_001,
   /** Drops what only a DHCP server or a router may send. */
   guard: 32_000,
 } as const;
@@ -59,7 +65,7 @@ export function compileRule(rule: AclSource, stateful: boolean): Acl | undefined
 /** Safe to join with `&&`: alternatives are always inside parentheses. */
 export function portExpression(
   protocol: PortProtocol,
-  ports: PortSet,
+  ports: readonly PortRange[],
   end: 'src' | 'dst' = 'dst',
 ): string {
   const field = `${protocol}.${end}`;

@@ -1,4 +1,5 @@
 import { adoptedSetUuid, guardSetUuid } from './link-services';
+import { everyPortUuid } from './operator/port-sets';
 import { type DesiredRow, type Element, type Fragment, fragment } from './rows';
 import { monitorSetUuid, slotOf } from './watch';
 
@@ -64,13 +65,18 @@ export function compileAdopted(
   const groupIds = within.flatMap((key) => /^security_group:(.*)/.exec(key)?.[1] ?? []);
   const guards = holders.filter((row) => row === guardSetUuid(installationId));
   const slots = holders.filter((row) => slotOf(installationId, row) !== undefined);
-  const admitting = pin ? [adoptedSetUuid(installationId), ...groupIds] : [];
+  const admitting = pin
+    ? [adoptedSetUuid(installationId), ...groupIds.filter((id) => holders.includes(id))]
+    : [];
   // In monitor mode it is in no group of ours that allows, since that would outrank its owner's drops.
   const filtering =
     pin && ordinary.isMonitored
       ? [monitorSetUuid(installationId)]
       : [installationId, ...slots, ...admitting];
-  const memberships = [...filtering, ...guards].map((row): Element => ({
+  // A port that is shut by its pin still gets multicast, which no operator rule may admit.
+  const policed = pin && ordinary.policed;
+  const everyPort = policed ? [everyPortUuid(installationId)] : [];
+  const memberships = [...filtering, ...guards, ...everyPort].map((row): Element => ({
     row,
     column: 'ports',
     value: port.uuid,
@@ -81,5 +87,12 @@ export function compileAdopted(
     elements: [...memberships, ...(port.isTrusted ? sources : [])],
     within,
     ...(ordinary.isMonitored && { isMonitored: true }),
+    ...(policed && {
+      policed: {
+        ...policed,
+        uuid: port.uuid,
+        alsoIn: policed.isOpen ? [adoptedSetUuid(installationId)] : [],
+      },
+    }),
   });
 }

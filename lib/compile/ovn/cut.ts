@@ -5,6 +5,7 @@ import { remembered } from '@/lib/policy/remembered';
 import { type Closing, type ReplyPackets, replyPackets } from '@/lib/policy/reply-packets';
 import { prefixesOf } from '@/lib/policy/sets/address-set';
 import { intervalsOf } from '@/lib/policy/sets/edges';
+import type { TrafficSet } from '@/lib/policy/sets/traffic-set';
 
 import { type Acl, portExpression, PRIORITY } from './acl';
 import { CUT_KEY, encodeCut } from './cut-label';
@@ -26,6 +27,11 @@ export interface Cut {
 const MAX_MATCHES = 2000;
 /** Addresses, port ranges and protocols: each costs a chassis a few flows. */
 const MAX_VALUES = 20_000;
+
+/** If not, there is no need to look closer. */
+export function fitsInCut(traffic: TrafficSet): boolean {
+  return traffic.length <= 2 * MAX_VALUES;
+}
 
 /** A match for each shape of reply, apart from the ports. Undefined if they would cost too much. */
 export const replyMatches = remembered((closing: Closing): string[] | undefined => {

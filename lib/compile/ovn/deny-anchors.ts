@@ -6,6 +6,11 @@ import { type DesiredRow, type Element, type Fragment, fragment } from './rows';
 /** Above the numbers of the default allow and of the link services. */
 const FIRST_NUMBER = 0x200;
 
+/** A drop that is to be installed among the first joins this switch too. */
+export function statefulAnchorUuid(installationId: string): string {
+  return numberedUuid(installationId, FIRST_NUMBER + 1);
+}
+
 /**
  * ovn-controller fetches the flows that several switches share, and installs them, before it has those
  * of one switch alone. The shared ones deliver what other chassis send, so the default deny must be among

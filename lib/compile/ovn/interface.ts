@@ -1,4 +1,5 @@
 import { groupSources } from '@/lib/policy/group-source';
+import { isShutBy, type Quarantine } from '@/lib/policy/operator/policy';
 import {
   type Address,
   formatAddress,
@@ -7,15 +8,17 @@ import {
   type Prefix,
 } from '@/lib/policy/prefix';
 
-import { objectKey } from '../object-key';
+import { ANY_OPERATOR_POLICY, objectKey } from '../object-key';
 import { addressElement } from './groups';
 import { guardSetUuid } from './link-services';
 import { tagGuardUuid } from './nested-tags';
+import { everyPortUuid } from './operator/port-sets';
 import { type DesiredRow, type Element, type Fragment, fragment } from './rows';
 import { monitorSetUuid, slotUuid } from './watch';
 
 export interface InterfaceModel {
   id: string;
+  projectId: string;
   networkId: string;
   mac: string;
   enabled: boolean;
@@ -24,6 +27,9 @@ export interface InterfaceModel {
   isGuarded: boolean;
   /** Neither its groups nor the default deny hold. */
   isMonitored?: boolean;
+  /** Its groups are. */
+  isStateless?: boolean;
+  quarantine?: Quarantine;
   /** See `compileWatchSlots`. */
   slot?: number;
   addresses: readonly Address[];
@@ -40,7 +46,7 @@ export interface InterfaceModel {
 
 /** The switch port and its place in the default deny come from one fragment, so neither is ever alone. */
 export function compileInterface(model: InterfaceModel, installationId: string): Fragment {
-  const { id, networkId, groupIds, portSecurity } = model;
+  const { id, projectId, networkId, groupIds, portSecurity, quarantine } = model;
   const own = [model.mac, ...model.addresses.map(formatAddress)].join(' ');
   const pairMacs = new Set(model.pairs.map(({ mac }) => mac).filter((mac) => mac !== model.mac));
   const port: DesiredRow = {
@@ -52,7 +58,7 @@ export function compileInterface(model: InterfaceModel, installationId: string):
       // Frames for a pair's other MAC must be delivered too. "unknown" asks for all strays.
       addresses: portSecurity ? [own, ...pairMacs] : [own, 'unknown'],
       port_security: portSecurity ? pinOf(model) : [],
-      enabled: model.enabled,
+      enabled: model.enabled && !isShutBy(quarantine),
       dhcpv4_options: model.dhcpSubnetId,
       options: model.chassis ? { 'requested-chassis': model.chassis } : {},
       tag_request: null,
@@ -61,12 +67,16 @@ export function compileInterface(model: InterfaceModel, installationId: string):
     needs: installationId,
   };
 
-  const filtering = model.isMonitored
-    ? [monitorSetUuid(installationId)]
-    : [installationId, slotUuid(installationId, model.slot ?? 0), ...groupIds];
-  const holders = [networkId, ...(portSecurity ? filtering : [])];
+  // In quarantine it is under the default deny and in no group, so its connections are cut as for any such change.
+  const isMonitored = model.isMonitored && !quarantine;
+  const isFiltered = !!quarantine || (portSecurity && !isMonitored);
+  const holders = [networkId, everyPortUuid(installationId)];
+  if (isFiltered) holders.push(installationId, slotUuid(installationId, model.slot ?? 0));
+  if (isFiltered && !quarantine) holders.push(...groupIds);
+  if (portSecurity && isMonitored) holders.push(monitorSetUuid(installationId));
   if (portSecurity && model.isGuarded) holders.push(guardSetUuid(installationId));
-  if (portSecurity && model.vlanTransparent) holders.push(tagGuardUuid(networkId));
+  const tagGuards = model.vlanTransparent ? [tagGuardUuid(networkId)] : [];
+  if (portSecurity) holders.push(...tagGuards);
   return fragment({
     rows: [port],
     elements: [
@@ -76,8 +86,19 @@ export function compileInterface(model: InterfaceModel, installationId: string):
     within: [
       objectKey('network', networkId),
       ...groupIds.map((groupId) => objectKey('security_group', groupId)),
+      ANY_OPERATOR_POLICY,
     ],
-    ...(model.isMonitored && { isMonitored: true }),
+    policed: {
+      uuid: id,
+      projectId,
+      groupIds,
+      quarantine,
+      isOpen: !isFiltered,
+      isStateless: isFiltered && !!model.isStateless,
+      ...(portSecurity && isMonitored && !!model.slot && { isWatchedOpen: true }),
+      alsoIn: portSecurity ? [] : tagGuards,
+    },
+    ...(isMonitored && { isMonitored: true }),
   });
 }
 
@@ -86,7 +107,8 @@ export function compileInterfaceElsewhere(model: InterfaceModel): Fragment {
   return fragment({ elements: sourceElements(model), isElsewhere: true });
 }
 
-function sourceElements({ addresses, pairs, groupIds }: InterfaceModel): Element[] {
+function sourceElements({ addresses, pairs, groupIds, quarantine }: InterfaceModel): Element[] {
+  if (quarantine) return [];
   const sources = groupSources(
     addresses,
     pairs.map(({ prefix }) => prefix),

@@ -24,6 +24,16 @@ export function monitorSetName(installationId: string): string {
   return `portcullis_monitor_${identifier(installationId)}`;
 }
 
+/** The Port_Group of every interface, which carries the operator policies for all projects. */
+export function everyPortName(installationId: string): string {
+  return `portcullis_all_${identifier(installationId)}`;
+}
+
+/** A Port_Group or an Address_Set that operator rules need. */
+export function operatorSetName(uuid: string): string {
+  return `portcullis_operator_${uuid.replaceAll('-', '_')}`;
+}
+
 export function slotName(installationId: string, slot: number): string {
   return `portcullis_slot${slot}_${identifier(installationId)}`;
 }

@@ -2,6 +2,7 @@ import type { Rule } from '@/lib/policy/rule';
 
 import type { ObjectKey } from '../object-key';
 import type { Acl } from './acl';
+import type { PolicedPort } from './operator/port-sets';
 
 /** The `external_ids` key whose value marks a row as one installation's. */
 export const OWNER_KEY = 'portcullis:installation';
@@ -82,6 +83,8 @@ export interface Fragment {
   isElsewhere?: true;
   /** An interface in monitor mode. */
   isMonitored?: true;
+  /** An interface whose port operator rules may apply to. */
+  policed?: PolicedPort;
 }
 
 export function fragment(parts: Partial<Fragment>): Fragment {

@@ -15,6 +15,12 @@ export const DROP_LOG_NAMES: Record<Direction, string> = {
   egress: 'portcullis-deny-egress',
 };
 
+/** For an operator policy's ACL, whose meter all ports share: the agent must not take its losses for one port's. */
+export const OPERATOR_LOG_NAMES: Record<Direction, string> = {
+  ingress: 'portcullis-operator-ingress',
+  egress: 'portcullis-operator-egress',
+};
+
 /** The bit of `ct_label`, unused by OVN, that marks a connection as tracked the wrong way round. */
 export const TURNED_BIT = 31;
 
@@ -83,16 +89,25 @@ function compileSlot(installationId: string, slot: number): Fragment {
     priority: PRIORITY.defaultDeny,
     match: `${ENDS[end][1]} == @${name} && ip`,
     action: 'drop',
-    // At this severity ovn-controller writes no line.
-    ...(slot > 0 && {
-      log: true,
-      severity: 'debug',
-      name: DROP_LOG_NAMES[end],
-      meter: meterName(installationId),
-    }),
+    ...(slot > 0 && dropLog(installationId, end)),
   });
   const acls = { 'slot-deny-ingress': deny('ingress'), 'slot-deny-egress': deny('egress') };
   return groupWith(installationId, NUMBER.slots + slot * ROWS_PER_SLOT, name, acls);
+}
+
+/** Has a drop reported to the chassis's agent. Its meter exists only while there are slots. */
+export function dropLog(
+  installationId: string,
+  direction: Direction,
+  isShared = false,
+): Partial<Acl> {
+  // At this severity ovn-controller writes no line.
+  return {
+    log: true,
+    severity: 'debug',
+    name: (isShared ? OPERATOR_LOG_NAMES : DROP_LOG_NAMES)[direction],
+    meter: meterName(installationId),
+  };
 }
 
 /** Only an agent sets the label, on an adopted port's older connection that the rules admit. */

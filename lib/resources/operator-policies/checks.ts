@@ -1,10 +1,18 @@
-import type { ChangeListener } from '@/lib/model/context';
+import { MOST_OPERATOR_RULES } from '@/lib/compile/ovn/operator/port-sets';
+import { kysely } from '@/lib/db/query';
+import type { ChangeListener, Write } from '@/lib/model/context';
 import { fieldError } from '@/lib/model/errors';
 import { checkLimit } from '@/lib/model/validate';
 import { quoted } from '@/lib/policy/parsed';
 
+/** What a rule passes is cut out of every later one, and each hole takes a dozen prefixes to write. */
+const MOST_PASSED_ENTRIES = 1000;
+
 /** Judges the policies as the whole write leaves them, so that one apply may swap two priorities. */
-export const checkPolicyList: ChangeListener = async ({ db, limits }, changes) => {
+export const checkPolicyList: ChangeListener = async (write, changes) => {
+  const { db, limits } = write;
+  if (changes.some(({ kind }) => kind === 'operator_policy' || kind === 'address_group'))
+    await checkPassedLists(write);
   if (!changes.some(({ kind, after }) => kind === 'operator_policy' && after)) return;
   const policies = await db.operatorPolicy.findMany({
     select: { name: true, priority: true },
@@ -17,7 +25,30 @@ export const checkPolicyList: ChangeListener = async ({ db, limits }, changes) =
     const message = `Operator policies ${quoted(previous.name)} and ${quoted(name)} would both have priority ${priority}. Each needs its own.`;
     throw fieldError('Conflict', 'priority', message);
   });
-  checkLimit('rules', await db.operatorRule.count(), limits.operatorRules, 'operator rules in all');
+  checkLimit(
+    'rules',
+    await db.operatorRule.count(),
+    Math.min(limits.operatorRules, MOST_OPERATOR_RULES),
+    'operator rules in all',
+  );
   const passes = await db.operatorRule.count({ where: { action: 'pass' } });
   checkLimit('rules', passes, limits.passRules, 'rules that pass, in all operator policies');
 };
+
+async function checkPassedLists({ db }: Write): Promise<void> {
+  const long = await kysely(db)
+    .selectFrom('operator_rules')
+    .innerJoin('address_groups', 'address_groups.id', 'remote_address_group_id')
+    .select(({ fn }) => ['name', fn<number>('cardinality', ['addresses']).as('entries')])
+    .where('action', '=', 'pass')
+    .orderBy('entries', 'desc')
+    .limit(1)
+    .executeTakeFirst();
+  if (!long) return;
+  checkLimit(
+    'addresses',
+    long.entries,
+    MOST_PASSED_ENTRIES,
+    `entries in ${quoted(long.name)}, an address group that a pass rule names`,
+  );
+}

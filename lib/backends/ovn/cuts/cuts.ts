@@ -1,5 +1,7 @@
 import { objectKey, splitKey } from '@/lib/compile/object-key';
 import type { Cut } from '@/lib/compile/ovn/cut';
+import { settleSteps } from '@/lib/policy/evaluator';
+import { ALL_TRAFFIC } from '@/lib/policy/filter';
 import { groupBy } from '@/lib/policy/group-by';
 import type { Direction } from '@/lib/policy/rule';
 import { isNoTraffic, NO_TRAFFIC, type TrafficSet } from '@/lib/policy/sets/traffic-set';
@@ -8,19 +10,28 @@ import type { DesiredState } from '../desired';
 import type { Differences } from '../differences';
 import { globalRow, type LiveRows, type NorthboundChange } from '../northbound';
 import type { NoteLabels } from '../note';
+import type { OperatorRows } from '../operator-rows';
 import { isNetwork } from '../rosters';
 import type { Southbound } from '../southbound';
 import { DesiredTraffic } from './acl-traffic';
 import { CutRows, type HeldCut } from './cut-rows';
 import { LeftToAgents, type Lost, uniteLost } from './left-to-agents';
 import { common, PolicyChange } from './policy-change';
-import { addressesOf, LIFETIME_MS, lifetimeOf, reviseCuts, sharedCuts } from './revise';
+import {
+  addressesOf,
+  LIFETIME_MS,
+  lifetimeOf,
+  type Revision,
+  reviseCuts,
+  sharedCuts,
+} from './revise';
 
 export interface CutsParts {
   live: LiveRows;
   desired: DesiredState;
   differences: Pick<Differences, 'current' | 'desiredChanged' | 'sequenceOf'>;
   southbound: Southbound | undefined;
+  operatorRows: Pick<OperatorRows, 'stepsIn'>;
   /** Whether a live agent cuts connections on the chassis with this name. */
   hasAgent(chassis: string): boolean;
   /** The names of the ports there on which it has cut all that is forbidden by now. */
@@ -185,21 +196,41 @@ export class Cuts {
       for (const each of same) each.cuts = [...each.cuts, ...shared];
     }
     const atStake = cases.flatMap(({ lost, cuts }) => [
-      ...Object.values(lost),
+      lost.ingress,
+      lost.egress,
       ...cuts.map(({ closing }) => closing?.closed ?? NO_TRAFFIC),
     ]);
     const traffic = new DesiredTraffic(this.parts.desired, addressesOf([...new Set(atStake)]));
     const switchOf = this.switchesOf(ports);
+    const verdicts = new Map<string, Revision['operator']>();
     for (const { standing, lost, cuts, ports: same } of cases) {
-      const admitted = eachWay((way) => traffic.admittedBy(standing.groupsAfter, way));
-      const isStateless = standing.groupsAfter.some((group) => traffic.isStateless(group));
-      const revision = { cuts, lost, admitted, isStateless, now };
-      const revised = standing.isFiltered ? reviseCuts(revision) : [];
+      const { groupsAfter, setsAfter, isFiltered } = standing;
+      const admitted = eachWay((way) =>
+        isFiltered ? traffic.admittedBy(groupsAfter, way) : ALL_TRAFFIC,
+      );
+      const isStateless = groupsAfter.some((group) => traffic.isStateless(group));
+      const operator = verdicts.get(setsAfter.join()) ?? this.verdictsIn(setsAfter);
+      verdicts.set(setsAfter.join(), operator);
+      const isJudged =
+        isFiltered || operator.ingress.denied.length + operator.egress.denied.length > 0;
+      const revised = isJudged
+        ? reviseCuts({ cuts, lost, admitted, operator, isStateless, now })
+        : [];
       for (const [switchId, onSwitch] of groupBy(same, (port) => switchOf.get(port) ?? '')) {
         const held = revised.map((cut) => this.rows.intern(cut, switchId));
         for (const port of onSwitch) this.rows.assign(port, held);
       }
     }
+  }
+
+  private verdictsIn(sets: readonly string[]): Revision['operator'] {
+    const steps = this.parts.operatorRows.stepsIn(sets);
+    return eachWay((way) =>
+      settleSteps(
+        steps.filter(({ rule }) => rule.direction === way),
+        ({ rule }) => rule.action === 'allow',
+      ),
+    );
   }
 
   /** Those of the ports that may have connections, on a chassis with no agent. */
@@ -241,12 +272,12 @@ export class Cuts {
   }
 }
 
-function eachWay(get: (direction: Direction) => TrafficSet): Record<Direction, TrafficSet> {
+function eachWay<Value>(get: (direction: Direction) => Value): Record<Direction, Value> {
   return { ingress: get('ingress'), egress: get('egress') };
 }
 
 function isNothing(lost: Lost): boolean {
-  return Object.values(lost).every(isNoTraffic);
+  return isNoTraffic(lost.ingress) && isNoTraffic(lost.egress) && !lost.isTooLarge;
 }
 
 function keyOf(lost: Lost): string {

@@ -9,12 +9,16 @@ import { type TrafficSet, unionTraffic } from '@/lib/policy/sets/traffic-set';
 import type { LiveRows } from '../northbound';
 import { Note, type NoteLabels, noteText } from '../note';
 
-export type Lost = Record<Direction, TrafficSet>;
+export interface Lost extends Record<Direction, TrafficSet> {
+  /** More was lost than these say, and too much for a cut. */
+  isTooLarge?: true;
+}
 
 /** Ports that lose alike keep one object between them. */
 export const uniteLost = rememberedPair((a: Lost, b: Lost): Lost => ({
   ingress: unionTraffic([a.ingress, b.ingress]),
   egress: unionTraffic([a.egress, b.egress]),
+  ...((a.isTooLarge ?? b.isTooLarge) && { isTooLarge: true }),
 }));
 
 interface Uncut {
@@ -24,7 +28,11 @@ interface Uncut {
 }
 
 const noteEntry = z.object({
-  lost: z.object({ ingress: labelledTraffic, egress: labelledTraffic }),
+  lost: z.object({
+    ingress: labelledTraffic,
+    egress: labelledTraffic,
+    isTooLarge: z.literal(true).optional(),
+  }),
   ports: z.array(z.tuple([z.string(), z.string(), z.int()])),
 });
 
@@ -106,10 +114,12 @@ export class LeftToAgents {
     const all = [...this.byChassis].flatMap(([chassis, ports]) =>
       [...ports].map(([port, uncut]) => ({ chassis, port, ...uncut })),
     );
-    const entries = [...groupBy(all, ({ lost }) => lost)].map(([{ ingress, egress }, same]) => ({
-      lost: { ingress: labelTraffic(ingress), egress: labelTraffic(egress) },
-      ports: same.map(({ chassis, port, openAt }) => [chassis, port, openAt]),
-    }));
+    const entries = [...groupBy(all, ({ lost }) => lost)].map(
+      ([{ ingress, egress, isTooLarge }, same]) => ({
+        lost: { ingress: labelTraffic(ingress), egress: labelTraffic(egress), isTooLarge },
+        ports: same.map(({ chassis, port, openAt }) => [chassis, port, openAt]),
+      }),
+    );
     return noteText(entries);
   }
 }

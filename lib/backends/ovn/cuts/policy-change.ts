@@ -1,9 +1,16 @@
 import { objectKey, splitKey } from '@/lib/compile/object-key';
+import { fitsInCut } from '@/lib/compile/ovn/cut';
 
 import { ALL_TRAFFIC } from '@/lib/policy/filter';
 import { groupBy } from '@/lib/policy/group-by';
 import type { Direction } from '@/lib/policy/rule';
-import { type TrafficSet, unionTraffic } from '@/lib/policy/sets/traffic-set';
+import {
+  intersectTraffic,
+  isNoTraffic,
+  sameTraffic,
+  type TrafficSet,
+  unionTraffic,
+} from '@/lib/policy/sets/traffic-set';
 
 import type { Difference } from '../compare-row';
 import type { DesiredState } from '../desired';
@@ -11,6 +18,7 @@ import type { LiveRow, LiveRows } from '../northbound';
 import { aclTraffic, DIRECTIONS, type RuleAcl } from './acl-traffic';
 import { isDenyIntact } from './intact-deny';
 import type { Lost } from './left-to-agents';
+import { OperatorChange } from './operator-change';
 import { onlyWidens } from './widening';
 
 const GROUP_KEY = 'portcullis:security_group_id';
@@ -20,6 +28,9 @@ const ADDRESS_GROUP_KEY = 'portcullis:address_group_id';
 export interface Standing {
   groupsBefore: string[];
   groupsAfter: string[];
+  /** The Port_Groups that hold operator ACLs. */
+  setsBefore: string[];
+  setsAfter: string[];
   wasFiltered: boolean;
   isFiltered: boolean;
 }
@@ -36,14 +47,17 @@ export class PolicyChange {
   /** By the name of their set. */
   private readonly removedAddresses = new Map<string, string[]>();
   private readonly lostByGroup = new Map<string, TrafficSet>();
+  private readonly intersections: Record<'denied' | 'passed' | 'both', TrafficSet>[] = [];
   private liveSets: Map<string, ReadonlySet<string>> | undefined;
   private readonly wasDenyIntact: boolean;
+  private readonly operator: OperatorChange;
 
   constructor(
     private readonly live: LiveRows,
     private readonly desired: DesiredState,
     private readonly differing: ReadonlyMap<string, Difference>,
   ) {
+    this.operator = new OperatorChange(live, desired, differing, (name) => this.liveSet(name));
     const narrowedGroups = new Set<string>();
     const rewritten = new Set<string>();
     const note = (group: string, narrows: boolean, among = rewritten): void => {
@@ -67,11 +81,16 @@ export class PolicyChange {
     }
     const answers = new Map<string, boolean>();
     for (const group of rewritten) {
-      if (!onlyWidens(group, live, desired, differing, answers)) narrowedGroups.add(group);
+      if (this.isGroup(group) && !onlyWidens(group, live, desired, differing, answers))
+        narrowedGroups.add(group);
     }
     this.wasDenyIntact = isDenyIntact(live, desired, differing.keys());
     const holders = [...narrowedGroups].filter((uuid) => this.isGroup(uuid));
     if (!this.wasDenyIntact) holders.push(desired.installationId);
+    for (const set of this.operator.changedSets) {
+      this.changedGroups.add(set);
+      holders.push(set);
+    }
     for (const holder of holders) {
       for (const port of desired.elementsOf(holder, 'ports').keys()) this.narrowed.add(port);
     }
@@ -93,46 +112,87 @@ export class PolicyChange {
     for (const port of ports) {
       const wasFiltered = this.wasDenyIntact && !!filteredBefore?.has(port);
       const isFiltered = filteredAfter.has(port);
-      standings.set(port, { groupsBefore: [], groupsAfter: [], wasFiltered, isFiltered });
+      standings.set(port, {
+        groupsBefore: [],
+        groupsAfter: [],
+        setsBefore: [],
+        setsAfter: [],
+        wasFiltered,
+        isFiltered,
+      });
     }
     for (const uuid of new Set([...live.table('Port_Group').keys(), ...this.differing.keys()])) {
-      if (!this.isGroup(uuid)) continue;
+      const kind = this.isGroup(uuid) ? 'groups' : this.operator.isSet(uuid) && 'sets';
+      if (!kind) continue;
       const before = common(ports, live.table('Port_Group').get(uuid)?.ports ?? new Set());
-      for (const port of before) standings.get(port)?.groupsBefore.push(uuid);
+      for (const port of before) standings.get(port)?.[`${kind}Before`].push(uuid);
       const after = common(ports, desired.elementsOf(uuid, 'ports'));
-      for (const port of after) standings.get(port)?.groupsAfter.push(uuid);
+      for (const port of after) standings.get(port)?.[`${kind}After`].push(uuid);
     }
     return standings;
   }
 
-  /** The connections that each filtered port loses, unless another of its rules still admits them. */
+  /** The connections that each port loses, unless another of its rules still admits them. */
   lossesOf(ports: readonly string[]): Map<string, Lost> {
     const losses = new Map<string, Lost>();
     if (ports.length === 0) return losses;
     const alike = groupBy(this.standingsOf(new Set(ports)), ([, at]) => JSON.stringify(at));
     for (const same of alike.values()) {
       const [[, standing]] = same;
-      if (!standing.isFiltered) continue;
-      const lost = {
-        ingress: this.lostBy(standing, 'ingress'),
-        egress: this.lostBy(standing, 'egress'),
+      const [ingress, egress] = [this.lostBy(standing, 'ingress'), this.lostBy(standing, 'egress')];
+      const isTooLarge = ingress.isTooLarge || egress.isTooLarge;
+      const lost: Lost = {
+        ingress: ingress.lost,
+        egress: egress.lost,
+        ...(isTooLarge && { isTooLarge }),
       };
       for (const [port] of same) losses.set(port, lost);
     }
     return losses;
   }
 
-  private lostBy(standing: Standing, direction: Direction): TrafficSet {
-    if (!standing.wasFiltered) return ALL_TRAFFIC;
-    return unionTraffic(
-      standing.groupsBefore.map((group) => {
-        const stays = standing.groupsAfter.includes(group);
-        const key = `${group} ${direction} ${stays}`;
-        const lost = this.lostByGroup.get(key) ?? this.lostIn(group, direction, stays);
-        this.lostByGroup.set(key, lost);
-        return lost;
-      }),
+  private lostBy(
+    standing: Standing,
+    direction: Direction,
+  ): { lost: TrafficSet; isTooLarge: boolean } {
+    const { wasFiltered, isFiltered, groupsBefore, groupsAfter } = standing;
+    if (isFiltered && !wasFiltered) return { lost: ALL_TRAFFIC, isTooLarge: false };
+    const ofGroups = (stays: (group: string) => boolean): TrafficSet =>
+      unionTraffic(
+        groupsBefore.map((group) => {
+          const key = `${group} ${direction} ${stays(group)}`;
+          const lost = this.lostByGroup.get(key) ?? this.lostIn(group, direction, stays(group));
+          this.lostByGroup.set(key, lost);
+          return lost;
+        }),
+      );
+    const lost = isFiltered ? [ofGroups((group) => groupsAfter.includes(group))] : [];
+    const { unallowed, denied, allowedBefore } = this.operator.lossOf(
+      standing.setsBefore,
+      standing.setsAfter,
+      direction,
     );
+    const passed =
+      isNoTraffic(denied) || !wasFiltered
+        ? ALL_TRAFFIC
+        : unionTraffic([ofGroups(() => false), allowedBefore()]);
+    const byOperator = [unallowed, this.within(denied, passed)];
+    return {
+      lost: unionTraffic([...lost, ...byOperator.filter(fitsInCut)]),
+      isTooLarge: !byOperator.every(fitsInCut),
+    };
+  }
+
+  /** Ports in many combinations of groups mostly admit the same, and `denied` may be a whole block list. */
+  private within(denied: TrafficSet, passed: TrafficSet): TrafficSet {
+    if (fitsInCut(denied)) return intersectTraffic(denied, passed);
+    const known = this.intersections.find(
+      (each) => each.denied === denied && sameTraffic(each.passed, passed),
+    );
+    if (known) return known.both;
+    const both = intersectTraffic(denied, passed);
+    this.intersections.push({ denied, passed, both });
+    return both;
   }
 
   private lostIn(group: string, direction: Direction, stays: boolean): TrafficSet {
@@ -152,6 +212,9 @@ export class PolicyChange {
     const isDeny = holder === this.desired.installationId;
     if (!ports) return;
     for (const port of [...ports.insert, ...ports.delete]) this.changedPorts.add(port);
+    // A port that joins a set may come under a deny, and one that leaves may lose an allow.
+    if (this.operator.isSet(holder))
+      for (const port of [...ports.insert, ...ports.delete]) this.narrowed.add(port);
     if (!isDeny && !this.isGroup(holder)) return;
     for (const port of isDeny ? ports.insert : ports.delete) this.narrowed.add(port);
   }

@@ -4,6 +4,7 @@ import { groupBy } from '@/lib/policy/group-by';
 import { SCTP, TCP, UDP } from '@/lib/policy/protocol';
 import type { Direction } from '@/lib/policy/rule';
 import type { AddressSet } from '@/lib/policy/sets/address-set';
+import { clipBlocks, trafficOf } from '@/lib/policy/sets/blocks';
 import { subtractEdges, uniteEdges } from '@/lib/policy/sets/edges';
 import { ALL_SERVICES, servicesOf } from '@/lib/policy/sets/service-set';
 import {
@@ -12,10 +13,13 @@ import {
   isNoTraffic,
   NO_TRAFFIC,
   subtractTraffic,
+  type TrafficBlock,
   type TrafficSet,
   trafficSet,
   unionTraffic,
 } from '@/lib/policy/sets/traffic-set';
+
+import type { Lost } from './left-to-agents';
 
 const MINUTE = 60_000;
 const DAY = 24 * 60 * MINUTE;
@@ -26,6 +30,8 @@ export const LIFETIME_MS = { long: 5 * DAY, short: 10 * MINUTE };
 const STEP_MS = { long: DAY, short: 5 * MINUTE };
 
 const SHARED_ADDRESSES = 65_536n;
+/** A deny that would add more edges than these to a cut is a block list, whose entries have had cuts of their own. */
+const SPARE_EDGES = 1000;
 
 const LONG_LIVED = trafficSet({
   addresses: addressesOf([ALL_TRAFFIC]),
@@ -41,38 +47,49 @@ const ALL_UDP = trafficSet({
 
 const OPPOSITE = { ingress: 'egress', egress: 'ingress' } as const;
 
+type Verdicts = Record<'allowed' | 'denied', readonly TrafficBlock[]>;
+
 export interface Revision {
   /** The port's cuts so far. */
   cuts: readonly Cut[];
-  lost: Record<Direction, TrafficSet>;
+  lost: Lost;
+  /** By its groups. */
   admitted: Record<Direction, TrafficSet>;
+  operator: Record<Direction, Verdicts>;
   /** Stateless rules admit packets, and never a connection with its replies. */
   isStateless: boolean;
   now: number;
 }
 
 /** A port's cuts after a change: with what it has just lost, and without what is admitted again. */
-export function reviseCuts({ cuts, lost, admitted, isStateless, now }: Revision): Cut[] {
+export function reviseCuts({ cuts, lost, admitted, operator, isStateless, now }: Revision): Cut[] {
+  const untilAfter = (span: 'long' | 'short'): number =>
+    Math.ceil((now + LIFETIME_MS[span]) / STEP_MS[span]) * STEP_MS[span];
   const closings = cuts.flatMap(({ until, closing }) => (closing ? { ...closing, until } : []));
   const added = (['ingress', 'egress'] as const).flatMap((direction) =>
     (['long', 'short'] as const).map((span) => ({
       direction,
       closed: (span === 'long' ? intersectTraffic : subtractTraffic)(lost[direction], LONG_LIVED),
-      until: Math.ceil((now + LIFETIME_MS[span]) / STEP_MS[span]) * STEP_MS[span],
+      until: untilAfter(span),
     })),
   );
   const alike = groupBy([...closings, ...added], ({ direction, until }) => `${direction} ${until}`);
 
   const revised: Cut[] = [];
-  let uncutUntil = Math.max(0, ...cuts.map(({ closing, until }) => (closing ? 0 : until)));
+  let uncutUntil = Math.max(
+    lost.isTooLarge ? untilAfter('long') : 0,
+    ...cuts.map(({ closing, until }) => (closing ? 0 : until)),
+  );
   for (const same of alike.values()) {
     const [{ direction, until }] = same;
     const wasOpen = unionTraffic(same.map((each) => each.closed));
-    const closed = isStateless ? wasOpen : subtractTraffic(wasOpen, admitted[direction]);
+    const connections = isStateless ? NO_TRAFFIC : admitted[direction];
+    const closed = subtractTraffic(wasOpen, passingOf(wasOpen, connections, operator[direction]));
     if (isNoTraffic(closed)) continue;
     const around = trafficSet({ addresses: addressesOf([closed]), services: ALL_SERVICES });
-    const opposite = intersectTraffic(admitted[OPPOSITE[direction]], around);
-    const withoutUdp = subtractEdges(udpPeers([closed]), udpPeers(Object.values(admitted)));
+    const passing = (way: Direction): TrafficSet => passingOf(around, admitted[way], operator[way]);
+    const opposite = passing(OPPOSITE[direction]);
+    const withoutUdp = subtractEdges(udpPeers([closed]), udpPeers([passing(direction), opposite]));
     const byPorts = { direction, closed, opposite, ...(isStateless && { isStateless }) };
     const whole = withoutUdp.length > 0 ? { ...byPorts, withoutUdp } : byPorts;
     if (!replyMatches(whole)) uncutUntil = Math.max(uncutUntil, until);
@@ -80,6 +97,28 @@ export function reviseCuts({ cuts, lost, admitted, isStateless, now }: Revision)
     if (replyMatches(closing)?.length) revised.push({ until, closing });
   }
   return uncutUntil > 0 ? [...revised, { until: uncutUntil, closing: undefined }] : revised;
+}
+
+/** What passes of some traffic, with the operator's verdicts above what groups admit. */
+function passingOf(
+  some: TrafficSet,
+  ofGroups: TrafficSet,
+  { allowed, denied }: Verdicts,
+): TrafficSet {
+  const admitted = intersectTraffic(some, ofGroups);
+  if (allowed.length + denied.length === 0) return admitted;
+  const among = (blocks: readonly TrafficBlock[], spare: number): TrafficSet =>
+    trafficOf(
+      blocksOf(some).flatMap((part) =>
+        clipBlocks(blocks, part).filter(
+          ({ addresses }) => addresses.length <= part.addresses.length + spare,
+        ),
+      ),
+    );
+  return unionTraffic([
+    subtractTraffic(admitted, among(denied, SPARE_EDGES)),
+    among(allowed, Infinity),
+  ]);
 }
 
 /**
