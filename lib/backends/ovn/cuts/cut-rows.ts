@@ -98,10 +98,12 @@ export class CutRows {
 
   private macsOf(port: string): string[] {
     const wanted = this.desired.rows.get(port);
-    const pins =
+    const row =
       wanted?.table === 'Logical_Switch_Port'
-        ? wanted.columns.port_security
-        : [...(this.live.table('Logical_Switch_Port').get(port)?.port_security ?? [])];
-    return pins.flatMap((pin) => MAC.exec(pin)?.[0].toLowerCase() ?? []);
+        ? wanted.columns
+        : this.live.table('Logical_Switch_Port').get(port);
+    const pins = [...(row?.port_security ?? [])];
+    const entries = pins.length > 0 ? pins : [...(row?.addresses ?? [])];
+    return entries.flatMap((entry) => MAC.exec(entry)?.[0].toLowerCase() ?? []);
   }
 }
