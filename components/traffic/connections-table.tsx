@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { ObjectLink } from '@/components/links/object-link';
 import { ButtonLink } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/empty-state';
+import { Link } from '@/components/ui/link';
 import { RelativeTime } from '@/components/ui/relative-time';
 import { type Column, Table } from '@/components/ui/table';
 import type { ShownConversation } from '@/lib/model/schemas/traffic';
@@ -20,6 +21,7 @@ const COLUMNS: Column<Row>[] = [
         <p className="mt-0.5 text-xs whitespace-nowrap text-faint">
           {row.direction === 'ingress' ? 'on arrival' : 'on leaving'}
         </p>
+        <DecidedBy {...row} />
       </>
     ),
   },
@@ -100,6 +102,24 @@ export function ConnectionsTable({
       columns={COLUMNS}
       rows={rows.map((row) => ({ ...row, id: idOf(row) }))}
     />
+  );
+}
+
+function DecidedBy({ decided_by: decider }: Row): ReactNode {
+  if (!decider) return null;
+  return (
+    <p className="text-xs text-faint">
+      {decider.kind === 'quarantine' ? (
+        'by quarantine'
+      ) : (
+        <>
+          by policy{' '}
+          <Link href={`/operator-policies/${decider.id}`} className="link wrap-anywhere">
+            {decider.name}
+          </Link>
+        </>
+      )}
+    </p>
   );
 }
 

@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import { relativeTime } from '@/lib/formats/relative-time';
-import { describeGap, endsOf } from '@/lib/formats/traffic-wording';
+import { describeDecider, describeGap, endsOf } from '@/lib/formats/traffic-wording';
 import type { GroupUse, TrafficMap } from '@/lib/model/schemas/traffic';
 import { VERDICTS } from '@/lib/policy/traffic/conversation';
 import type { TrafficList } from '@/lib/traffic/pages';
@@ -110,7 +110,7 @@ async function queryOf(api: ApiClient, options: TrafficOptions): Promise<URLSear
 function printConnections(reply: TrafficList, output: OutputFormat): void {
   const { traffic, gaps } = reply;
   const rows = traffic.map((row) => [
-    row.verdict,
+    row.decided_by ? `${row.verdict} by ${describeDecider(row.decided_by)}` : row.verdict,
     ...endsOf(row),
     row.service,
     `${row.interface_name} ${row.direction}`,

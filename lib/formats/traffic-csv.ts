@@ -1,4 +1,5 @@
 import { type CsvCell, writeCsv } from './csv';
+import { type Decider, describeDecider } from './traffic-wording';
 
 const COLUMNS = [
   'interface_id',
@@ -16,12 +17,19 @@ const COLUMNS = [
   'last_seen',
 ] as const;
 
-type Row = Record<(typeof COLUMNS)[number], CsvCell> & { rule_ids: readonly string[] };
+type Row = Record<(typeof COLUMNS)[number], CsvCell> & {
+  rule_ids: readonly string[];
+  decided_by: Decider | null;
+};
 
-export const TRAFFIC_CSV_HEADER = writeCsv([[...COLUMNS, 'rule_ids']]);
+export const TRAFFIC_CSV_HEADER = writeCsv([[...COLUMNS, 'rule_ids', 'decided_by']]);
 
 export function trafficCsv(rows: readonly Row[]): string {
   return writeCsv(
-    rows.map((row) => [...COLUMNS.map((column) => row[column]), row.rule_ids.join(' ')]),
+    rows.map((row) => [
+      ...COLUMNS.map((column) => row[column]),
+      row.rule_ids.join(' '),
+      describeDecider(row.decided_by),
+    ]),
   );
 }

@@ -18,6 +18,14 @@ export const VERDICT_LABELS: Record<TrafficVerdict, string> = {
   would_drop: 'Would drop',
 };
 
+export type Decider = { kind: 'operator_policy'; name: string } | { kind: 'quarantine' };
+
+/** Empty where the security groups decided. */
+export function describeDecider(decider: Decider | null): string {
+  if (!decider) return '';
+  return decider.kind === 'quarantine' ? 'quarantine' : `policy ${decider.name}`;
+}
+
 /** The client, then the server. */
 export function endsOf({
   interface_name,

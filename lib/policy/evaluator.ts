@@ -5,7 +5,7 @@ import { groupBy } from './group-by';
 import type { Address } from './prefix';
 import { type Direction, meaningKeys, type OperatorRule, remoteKey, type Rule } from './rule';
 import { addressPoint } from './sets/address-set';
-import { common, subtractBlocks, trafficOf, without } from './sets/blocks';
+import { common, overlap, subtractBlocks, trafficOf, without } from './sets/blocks';
 import { holdsPoint, uniteEdges } from './sets/edges';
 import {
   ALL_SERVICES,
@@ -74,6 +74,59 @@ export function decide(
     : { verdict: 'drop', by: 'default', rules };
 }
 
+/** The `pass` that hands this packet to the security groups, if one does. */
+export function passOf(
+  filter: Filter,
+  direction: Direction,
+  remote: Address,
+  service: Service,
+): Rule | undefined {
+  const operatorRules = filter.operatorRules?.map((rule): OperatorRule =>
+    rule.action === 'pass' ? { ...rule, action: 'allow' } : { ...rule, action: 'deny' },
+  );
+  const { by, verdict, rules } = decide({ ...filter, operatorRules }, direction, remote, service);
+  const isPassed = by === 'operator_rule' && verdict === 'allow';
+  return isPassed ? filter.operatorRules?.find(({ id }) => id === rules[0]?.id) : undefined;
+}
+
+/**
+ * Which of the concealed groups to take as holding an address, case by case, so that every verdict
+ * that it could get comes up. The first case has none. Only below a `pass` can two of them matter together.
+ */
+export function concealedCases(
+  operatorRules: readonly OperatorRule[],
+  concealed: readonly string[],
+): string[][] {
+  const namedBy = (rules: readonly OperatorRule[]): string[] =>
+    concealed.filter((id) => rules.some(({ remote }) => remoteKey(remote) === id));
+  const above = namedBy(operatorRules);
+  const passed = namedBy(operatorRules.filter(({ action }) => action === 'pass'));
+  const pairs = passed.flatMap((id) =>
+    above.flatMap((other) => (other === id ? [] : [[id, other]])),
+  );
+  const cases = [[], ...above.map((id) => [id]), ...pairs];
+  const below = concealed.filter((id) => !above.includes(id));
+  return below.length > 0 ? cases.flatMap((ids) => [ids, [...ids, ...below]]) : cases;
+}
+
+/**
+ * What an operator rule does to a later rule, with the packets that it is the first to match: it `takes` them, lets
+ * them pass anyway (`grants`), or `hands` them over, so that nothing in between can take them.
+ */
+export interface RuleAbove {
+  readonly by: OperatorRule;
+  readonly does: 'takes' | 'grants' | 'hands';
+}
+
+/** In the order in which they are tried. `rule` is one of the operator rules, or any group's. */
+export function rulesAbove(operatorRules: readonly OperatorRule[], rule: Rule): RuleAbove[] {
+  const place = (operatorRules as readonly Rule[]).indexOf(rule);
+  const does = { allow: 'grants', deny: 'takes', pass: place < 0 ? 'hands' : 'takes' } as const;
+  return (place < 0 ? operatorRules : operatorRules.slice(0, place))
+    .filter(({ direction, family }) => direction === rule.direction && family === rule.family)
+    .map((by) => ({ by, does: does[by.action] }));
+}
+
 /**
  * All that passes, by deciding rule. Allowances of security groups may overlap. A rule that no
  * operator rule overrides gives one, and a rule that decides nothing gives none.
@@ -136,6 +189,29 @@ export function settleSteps<Block extends TrafficBlock>(
     own.push(...subtractBlocks(step, other).map((block) => ({ ...step, ...block })));
   }
   return { allowed, denied };
+}
+
+/** An operator rule as an agent is sent it: its packets, and what it does with them. */
+export interface RuledBlock extends TrafficBlock {
+  readonly action: OperatorRule['action'];
+}
+
+/** Whether any of the `asked` services passes with this address, whose groups' rules admit `ofGroups`. */
+export function passesAny(
+  ordered: readonly RuledBlock[],
+  ofGroups: ServiceSet,
+  remote: Address,
+  asked: ServiceSet,
+): boolean {
+  const address = addressPoint(remote);
+  let [unmatched, undenied] = [asked, asked];
+  for (const { action, addresses, services } of ordered) {
+    if (!overlap(services, unmatched) || !holdsPoint(addresses, address)) continue;
+    if (action === 'allow') return true;
+    if (action === 'deny') undenied = without(undenied, common(unmatched, services));
+    unmatched = without(unmatched, services);
+  }
+  return overlap(undenied, ofGroups);
 }
 
 /** The packets that pass. Replies that a stateful group lets back are not among them. */

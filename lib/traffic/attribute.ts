@@ -17,7 +17,7 @@ export interface WatchedInterface {
   group_ids: string[];
 }
 
-/** A record, with what the engine makes of it. */
+/** A record, with what the engine makes of it. Of a dropped one, the rules are the operator's that denied it. */
 export interface Judged extends Conversation, Pick<Attribution, 'rules' | 'partly'> {
   /** Its conversation's. */
   id: string;
@@ -52,10 +52,13 @@ export function judgeRecord(
   const { isAdmitted, rules, partly } = judge?.attribute(asked) ?? UNKNOWN;
   const mayBeAdmitted = isAdmitted || partly.length > 0;
   const isMonitored = wasMonitored || port.enforcement_mode === 'monitor';
-  if (!isDropped && !isMonitored && !mayBeAdmitted && connections === 0) return undefined;
-
   const passes = lacksPort ? mayBeAdmitted : isAdmitted;
-  const verdict = isDropped ? 'dropped' : isMonitored && !passes ? 'would_drop' : 'allowed';
+  // Monitor mode suspends the default deny, and no operator rule.
+  const wouldDrop = isMonitored && !isDropped && !passes && (judge?.lacksRule(asked) ?? true);
+  if (!isDropped && !wouldDrop && !mayBeAdmitted && connections === 0) return undefined;
+
+  const verdict = isDropped ? 'dropped' : wouldDrop ? 'would_drop' : 'allowed';
+  const deciding = isDropped ? denialsOf(conversation, judge, isMonitored) : { rules, partly };
   // No switch lets anything through to port 0.
   const isPortZero = portProtocol(protocol) !== undefined && places[0] === 0;
   const disagrees = isDropped ? isAdmitted && !isPortZero : !mayBeAdmitted;
@@ -69,14 +72,26 @@ export function judgeRecord(
     id: idOf(port.id, verdict, conversation, isAnswered),
     port,
     verdict,
-    rules: isDropped ? [] : rules,
-    partly: isDropped ? [] : partly,
+    rules: deciding.rules,
+    partly: deciding.partly,
     isDrift: isCurrent && judge !== undefined && !isMonitored && disagrees,
     isAnswered,
     connections,
     first,
     last,
   };
+}
+
+/** A prefix of many peers nearly always meets a block list, so none is named where the default deny may have dropped them. */
+function denialsOf(
+  conversation: Conversation,
+  judge: TrafficJudge | undefined,
+  isMonitored: boolean,
+): Pick<Attribution, 'rules' | 'partly'> {
+  const denials = judge?.denialsIn(conversation) ?? [];
+  const isSure = conversation.shape === 'single' || isMonitored;
+  if (denials.length === 0 || (!isSure && judge?.lacksRule(conversation))) return UNKNOWN;
+  return denials.length === 1 ? { rules: denials, partly: [] } : { rules: [], partly: denials };
 }
 
 /** What a record that stands for many leaves open is not a part of its id, so that later ones widen its row. */

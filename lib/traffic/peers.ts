@@ -3,7 +3,9 @@ import type { Db } from '@/lib/db/database';
 import { anyOf, arrayOf, kysely, type Tables } from '@/lib/db/query';
 import { ownedBy } from '@/lib/model/access';
 import type { Read } from '@/lib/model/context';
+import { quarantineOf } from '@/lib/model/schemas/quarantine';
 import { groupBy } from '@/lib/policy/group-by';
+import type { PolicyTarget } from '@/lib/policy/operator/policy';
 import { formatHostOrPrefix, storedPrefix } from '@/lib/policy/prefix';
 import type { ConversationRow } from './stored';
 
@@ -14,6 +16,9 @@ export interface End {
   project_id: string;
   network_id: string;
   enforcement_mode: string;
+  port_security_enabled: boolean;
+  quarantined_at: Date | null;
+  quarantine_allow: string[];
   group_ids: string[];
 }
 
@@ -25,11 +30,22 @@ export interface Ends {
 
 type Row = Pick<ConversationRow, 'interface_id' | 'project_id' | 'remote'>;
 
+export function targetOf(end: End): PolicyTarget {
+  return { projectId: end.project_id, groupIds: end.group_ids, quarantine: quarantineOf(end) };
+}
+
+/** Equal for interfaces that the same rules judge. */
+export function filterKeyOf(end: End): string {
+  const quarantine = end.quarantined_at && end.quarantine_allow;
+  return JSON.stringify([end.project_id, end.group_ids, end.port_security_enabled, quarantine]);
+}
+
 /** Checks no permission. */
 export function selectEnds(db: Db): SelectQueryBuilder<Tables, 'interfaces', End> {
   return kysely(db)
     .selectFrom('interfaces')
     .select(['interfaces.id', 'name', 'project_id', 'network_id', 'enforcement_mode'])
+    .select(['port_security_enabled', 'quarantined_at', 'quarantine_allow'])
     .select((eb) =>
       arrayOf(
         eb

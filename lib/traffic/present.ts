@@ -5,6 +5,7 @@ import { nameOf } from '@/lib/policy/name-of';
 import { formatHostOrPrefix } from '@/lib/policy/prefix';
 import { protocolName } from '@/lib/policy/protocol';
 import { describeService, serviceOf, type TrafficVerdict } from '@/lib/policy/traffic/conversation';
+import { loadDeciders } from './deciders';
 import { type Ends, loadEnds } from './peers';
 import { type ConversationRow, toConversation } from './stored';
 
@@ -13,10 +14,15 @@ export async function presentConversations(
   rows: readonly ConversationRow[],
 ): Promise<ShownConversation[]> {
   const ends = await loadEnds(read, rows);
-  return new Pace().map(rows, (row) => present(row, ends));
+  const deciderOf = await loadDeciders(read, rows);
+  return new Pace().map(rows, (row) => present(row, ends, deciderOf(row)));
 }
 
-function present(row: ConversationRow, ends: Ends): ShownConversation {
+function present(
+  row: ConversationRow,
+  ends: Ends,
+  decided_by: ShownConversation['decided_by'],
+): ShownConversation {
   const [own, peer] = [ends.own(row), ends.peer(row)];
   const conversation = toConversation(row);
   const service = row.place === null ? undefined : serviceOf(conversation);
@@ -37,5 +43,6 @@ function present(row: ConversationRow, ends: Ends): ShownConversation {
     first_seen: row.first_seen.toISOString(),
     last_seen: row.last_seen.toISOString(),
     rule_ids: row.rule_ids,
+    decided_by,
   };
 }

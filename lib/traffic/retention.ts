@@ -98,6 +98,7 @@ async function deleteLeftovers(db: Db): Promise<void> {
         eb.exists(eb.selectFrom('securitygrouprules').select('id').whereRef('id', '=', 'rule_id')),
       ),
     )
+    .where('rule_id', 'not in', query.selectFrom('operator_rules').select('id'))
     .execute();
   // A range names no port as used, and one that its group no longer has is never written again.
   await query

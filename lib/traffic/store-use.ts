@@ -4,6 +4,7 @@ import type { Db } from '@/lib/db/database';
 import { kysely, rowsOf, type Tables } from '@/lib/db/query';
 import { Pace } from '@/lib/model/pace';
 import { groupBy } from '@/lib/policy/group-by';
+import { QUARANTINE } from '@/lib/policy/operator/policy';
 import type { PortRange, PortSet } from '@/lib/policy/port-set';
 import { TCP } from '@/lib/policy/protocol';
 import type { Rule } from '@/lib/policy/rule';
@@ -14,7 +15,7 @@ type RuleTally = Omit<Selectable<Tables['rule_use']>, 'last_used'> & { last: num
 type PortTally = Omit<Selectable<Tables['port_use']>, 'last_used'> & { last: number };
 
 /**
- * Credits each rule, and each port of a port group, with what it admitted. Hundreds of rules may
+ * Credits each rule, and each port of a port group, with what it decided. Hundreds of rules may
  * admit each record, so the tallies are paced and make nothing for each pair.
  */
 export async function storeUse(db: Db, records: readonly Judged[]): Promise<void> {
@@ -34,7 +35,8 @@ async function tallyRules(records: readonly Judged[]): Promise<RuleTally[]> {
     const tallies = new Map<string, RuleTally>();
     await pace.each(own, (record) => {
       const { rules, partly, last } = record;
-      const credit = ({ id }: Rule, connections: number): void => {
+      const credit = ({ id, groupId }: Rule, connections: number): void => {
+        if (groupId === QUARANTINE) return;
         const tally = tallies.get(id) ?? {
           rule_id: id,
           project_id,
@@ -62,8 +64,10 @@ async function tallyPorts(records: readonly Judged[]): Promise<PortTally[]> {
     const { rules, partly, places, last } = record;
     if (isTcpScan(record)) return;
     const credited = new Set<string>();
-    for (const { selector } of [...rules, ...partly]) {
-      if (selector.kind !== 'ports') continue;
+    for (const rule of [...rules, ...partly]) {
+      const { selector } = rule;
+      // A port group's use is that of the security groups' rules on it.
+      if (selector.kind !== 'ports' || 'action' in rule) continue;
       const { portGroupId: port_group_id, ports } = selector;
       if (!port_group_id || credited.has(port_group_id)) continue;
       credited.add(port_group_id);

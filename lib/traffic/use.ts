@@ -20,7 +20,7 @@ export interface RuleUse {
 /** Bounds the cost of a page. A map marks what it found used, and claims nothing of the rest. */
 const MOST = { conversations: 20_000, marks: 2000 };
 
-/** By rule, on the actor's own interfaces. Checks no permission on the rules. */
+/** By rule, on the actor's own interfaces. An operator's deny counts what it dropped. Checks no permission on the rules. */
 export async function loadRuleUse(
   { db, actor }: Read,
   ruleIds: readonly string[],

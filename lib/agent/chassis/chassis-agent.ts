@@ -117,6 +117,7 @@ export class ChassisAgent {
       problem: (guard.problem ?? cut.problem)?.slice(0, 2000),
       hasCaughtUp: this.hasCaughtUp,
       isWatching: this.options.isWatching,
+      knowsOperatorRules: true,
       generation: this.orders?.generation ?? 0,
       plugged: [...this.guarded.keys()].filter(({ length }) => length <= LONGEST_NAME).sort(),
       done: Object.fromEntries(done),

@@ -23,6 +23,7 @@ export interface PortToCut {
 }
 
 interface Past {
+  /** Undefined until its first sweep. */
   admitted: AdmittedTraffic | undefined;
   /** The connections that we have blocked. Others' blocks are not ours to lift. */
   blocked: Set<string>;
@@ -38,7 +39,7 @@ export class ConnectionCutter {
   /** Gives the names of the ports on which a forbidden connection is still open. */
   async sweep(conntrack: Table, ports: readonly PortToCut[]): Promise<Set<string>> {
     await conntrack.awaitRevalidation();
-    const admittedAtStart = ports.map(({ name }) => this.policyOf(name)?.admitted);
+    const admittedAtStart = ports.map(({ name }) => this.policyOf(name)?.admitted ?? EVERYTHING);
     let remaining = ports;
     for (let pass = 1; remaining.length > 0; pass++) {
       const marks = await this.look(conntrack, remaining);
@@ -72,7 +73,8 @@ export class ConnectionCutter {
       const isOurs = past.blocked.has(connection.key);
       // A block that rested on the earlier policy stands until both directions admit it.
       const earlier = isOurs && connection.isBlocked ? EVERYTHING : past.admitted;
-      const isBlocked = policy !== undefined && isForbidden(connection, policy, earlier);
+      const isBlocked =
+        policy !== undefined && isForbidden(connection, policy, earlier ?? ofGroupsAlone(policy));
       if (isBlocked && (isOurs || !connection.isBlocked)) port.blocked.add(connection.key);
       if (isBlocked ? !connection.isBlocked : isOurs) marks.push({ zone, connection, isBlocked });
     }
@@ -85,4 +87,9 @@ export class ConnectionCutter {
     this.past.set(name, past);
     return past;
   }
+}
+
+/** An operator's deny may have come while no agent ran, and a guest must not escape it by an address that hides its direction. */
+function ofGroupsAlone({ admitted: { ingress, egress } }: PortPolicy): AdmittedTraffic {
+  return { ingress, egress };
 }

@@ -7,7 +7,7 @@ import { storedPrefix } from '@/lib/policy/prefix';
 import { SCTP, TCP, UDP } from '@/lib/policy/protocol';
 import { addressSet } from '@/lib/policy/sets/address-set';
 import { servicePoint } from '@/lib/policy/sets/service-set';
-import { NO_TRAFFIC, trafficSet, unionTraffic } from '@/lib/policy/sets/traffic-set';
+import { blocksOf, NO_TRAFFIC, trafficSet, unionTraffic } from '@/lib/policy/sets/traffic-set';
 
 import { ConnectionCutter } from './connection-cutter';
 import type { Mark } from '../conntrack/conntrack';
@@ -106,6 +106,38 @@ test('an entry that is about to expire is marked only once it has been refreshed
   };
   const failed = await new ConnectionCutter(() => policy()).sweep(table, [{ name: 'a', zone: 3 }]);
   expect([failed.size, marked]).toEqual([0, [59]]);
+});
+
+test.each([
+  ['a port that admitted everything', true],
+  ['a port that the agent has never swept', false],
+])("an operator's deny cuts what is sent from a borrowed address on %s", async (_, wasSwept) => {
+  const entries = [22, 80].map((port) =>
+    connection('tcp', '10.8.0.1', '10.9.0.1', port, ',timeout=60'),
+  );
+  const table = {
+    awaitRevalidation: async () => {},
+    mark: async (marks: readonly Mark[]) => {
+      for (const mark of marks) mark.connection.isBlocked = mark.isBlocked;
+    },
+    async *connections() {
+      for (const entry of entries) yield [3, entry] as [number, typeof entry];
+    },
+  };
+  let now: PortPolicy | undefined;
+  const cutter = new ConnectionCutter(() => now);
+  const blockedUnder = async (next: PortPolicy | undefined) => {
+    now = next;
+    await cutter.sweep(table, [{ name: 'a', zone: 3 }]);
+    return entries.flatMap(({ isBlocked, ports }) => (isBlocked ? ports[1] : []));
+  };
+  const open = policy(ALL_TRAFFIC);
+  const denial = { ...blocksOf(traffic(TCP, 22))[0], action: 'deny' } as const;
+  const above = { ingress: [denial], egress: [] };
+
+  if (wasSwept) expect(await blockedUnder(undefined)).toEqual([]);
+  expect(await blockedUnder({ ...open, admitted: { ...open.admitted, above } })).toEqual([22]);
+  expect(await blockedUnder(undefined)).toEqual([]);
 });
 
 test('a policy reaches the agent as the very same set', () => {

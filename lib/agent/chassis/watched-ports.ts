@@ -38,6 +38,7 @@ export class WatchedPorts {
         zone,
         addresses: addressesOf(port),
         showsDrops: this.showingDrops.has(name),
+        hasOperatorRules: port.operatorPolicies !== undefined,
         version: ticket === null ? undefined : version,
         turn: async (connections) => {
           this.toTurn.set(name, { zone, connections });
@@ -51,9 +52,10 @@ export class WatchedPorts {
   async turn(conntrack: Conntrack): Promise<void> {
     for (const [name, { zone, connections }] of this.toTurn) {
       this.toTurn.delete(name);
-      const { watch, judgedBy } = this.ports.get(name) ?? {};
-      const admitted = connections.filter((each) =>
-        judgedBy ? !isForbidden({ ...each, isTurned: true }, judgedBy) : watch?.isMonitored,
+      const { watch, policy, judgedBy } = this.ports.get(name) ?? {};
+      const isKnown = policy || watch?.isMonitored;
+      const admitted = connections.filter(
+        (each) => isKnown && !(judgedBy && isForbidden({ ...each, isTurned: true }, judgedBy)),
       );
       await conntrack.turn(zone, admitted, 0);
     }

@@ -1,19 +1,18 @@
+import { passesAny, type RuledBlock } from '@/lib/policy/evaluator';
 import { type Address, containsAddress, type Prefix } from '@/lib/policy/prefix';
 import { SCTP } from '@/lib/policy/protocol';
 import type { Direction } from '@/lib/policy/rule';
-import { addressPoint } from '@/lib/policy/sets/address-set';
-import { servicesOf } from '@/lib/policy/sets/service-set';
-import {
-  holdsPacket,
-  intersectTraffic,
-  isNoTraffic,
-  type TrafficSet,
-  trafficSet,
-} from '@/lib/policy/sets/traffic-set';
+import { servicePoint, servicesOf } from '@/lib/policy/sets/service-set';
+import { servicesWith, type TrafficSet } from '@/lib/policy/sets/traffic-set';
 
 import { type Connection, reversed } from './conntrack-entry';
 
-export type AdmittedTraffic = Readonly<Record<Direction, TrafficSet>>;
+export interface AdmittedTraffic extends Readonly<Record<Direction, TrafficSet>> {
+  /** The operator rules that are tried first. Kept apart, so that a block list is held once for all ports. */
+  readonly above?: Readonly<Record<Direction, readonly RuledBlock[]>>;
+}
+
+const ANY_SCTP = servicesOf({ protocol: SCTP, selector: { kind: 'all' } });
 
 export interface PortPolicy {
   addresses: readonly Prefix[];
@@ -51,13 +50,9 @@ export function directionsOf(
 function admits(admitted: AdmittedTraffic, direction: Direction, connection: Connection): boolean {
   const { protocol, icmp, ports } = connection;
   const remote = direction === 'ingress' ? connection.source : connection.destination;
-  if (protocol !== SCTP || ports[1] !== 0) {
-    const service = icmp ? { protocol, ...icmp } : { protocol, port: ports[1] };
-    return holdsPacket(admitted[direction], remote, service);
-  }
+  const point = servicePoint(icmp ? { protocol, ...icmp } : { protocol, port: ports[1] });
   // The userspace datapath keeps one entry for all SCTP between two addresses.
-  const point = addressPoint(remote);
-  const services = servicesOf({ protocol, selector: { kind: 'all' } });
-  const anyPort = trafficSet({ addresses: [point, point + 1n], services });
-  return !isNoTraffic(intersectTraffic(admitted[direction], anyPort));
+  const asked = protocol === SCTP && ports[1] === 0 ? ANY_SCTP : [point, point + 1];
+  const ofGroups = servicesWith(admitted[direction], remote);
+  return passesAny(admitted.above?.[direction] ?? [], ofGroups, remote, asked);
 }

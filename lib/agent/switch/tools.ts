@@ -61,6 +61,14 @@ export class BridgeTools {
     return new Map(Array.from(rows, ([, id, count]) => [Number(id), Number(count)]));
   }
 
+  async metersAt({ rate, burst }: { rate: number; burst: number }): Promise<number[]> {
+    const { output } = await this.ofctl(['dump-meters', `unix:${this.socket}`]);
+    const rows = output.matchAll(/^meter=(\d+) .*\stype=drop rate=(\d+) burst_size=(\d+)/gm);
+    return [...rows].flatMap(([, id, ...band]) =>
+      band.join() === [rate, burst].join() ? Number(id) : [],
+    );
+  }
+
   async addMeter(id: number, { rate, burst }: { rate: number; burst: number }): Promise<void> {
     const meter = `meter=${id},pktps,burst,stats,bands=type=drop,rate=${rate},burst_size=${burst}`;
     await this.ofctl(['add-meter', `unix:${this.socket}`, meter]);

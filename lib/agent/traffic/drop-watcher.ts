@@ -1,6 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
 
 import { WATCHER_ID } from '@/lib/compile/openflow/flow';
+import { DROP_METER } from '@/lib/compile/ovn/watch';
+import { sumOf } from '@/lib/policy/sum-of';
 
 import { Channel } from '../switch/channel';
 import { type Drop, readDrop } from './packet-in';
@@ -34,6 +36,8 @@ export class DropWatcher {
   private readonly meters = new Map<number, Metered>();
   private counts = new Map<number, number>();
   private isCountDue = false;
+  /** Of what operator rules dropped on OVN: the packets received that no count has covered, and since when some have come. */
+  private shared: { received: number; since: number; lastAt: number } | undefined;
 
   constructor(
     private readonly bridge: Pick<WatchedBridge, 'tools' | 'isOvns'>,
@@ -69,8 +73,8 @@ export class DropWatcher {
 
   /** A meter that loses packets also passes some, so while none come there is nothing to count. */
   async countLosses(): Promise<void> {
-    if (this.received.size === 0 && !this.isCountDue) return;
-    const before = this.counts;
+    if (this.received.size === 0 && !this.isCountDue && !this.shared) return;
+    const [before, countedAt] = [this.counts, Date.now()];
     this.counts = await this.bridge.tools.meterCounts();
     await delay(IN_FLIGHT_MS);
     const { received } = this;
@@ -94,10 +98,32 @@ export class DropWatcher {
       metered.accounted += lost;
       this.recorder.lose(metered.id, lost);
     }
+    await this.countShared(before, countedAt);
   }
 
   close(): void {
     this.channel?.close();
+  }
+
+  /**
+   * An operator rule's ACL has one meter for all its ports, so what that kept from us may be any port's. The
+   * meters that are no slot's count together: finding a block list's would mean listing its 50,000 flows.
+   */
+  private async countShared(before: ReadonlyMap<number, number>, countedAt: number): Promise<void> {
+    const { shared, counts } = this;
+    if (!shared) return;
+    const meters = await this.bridge.tools.metersAt(DROP_METER);
+    const met = sumOf(
+      meters.filter((meter) => counts.has(meter) && !this.meters.has(meter)),
+      (meter) => (counts.get(meter) ?? 0) - (before.get(meter) ?? 0),
+    );
+    for (const { id, hasOperatorRules } of met > shared.received ? this.ports.values() : []) {
+      if (hasOperatorRules) this.recorder.miss(id, shared.since);
+    }
+    // Those that came after the count belong to the next.
+    const received = Math.max(0, shared.received - met);
+    this.shared =
+      met > 0 || shared.lastAt >= countedAt ? { ...shared, received, since: countedAt } : undefined;
   }
 
   private async connect(): Promise<void> {
@@ -105,6 +131,7 @@ export class DropWatcher {
     this.showing.clear();
     this.installed = undefined;
     this.received.clear();
+    this.shared = undefined;
     this.meters.clear();
     this.metersByCookie.clear();
     this.counts = await tools.meterCounts();
@@ -120,12 +147,19 @@ export class DropWatcher {
     if (!isOvns) await channel.watchFlows();
   }
 
-  private take({ frame, zone, direction, cookie }: Drop): void {
+  private take({ frame, zone, direction, cookie, isShared }: Drop): void {
     const port = this.ports.get(zone);
+    if (isShared) {
+      // Also for a port that is not watched, whose packets the meter counts too.
+      this.shared ??= { received: 0, since: Date.now(), lastAt: 0 };
+      this.shared.received++;
+      this.shared.lastAt = Date.now();
+    } else if (port) {
+      const meterKey = this.bridge.isOvns ? cookie : zone;
+      const count = (this.received.get(meterKey)?.count ?? 0) + 1;
+      this.received.set(meterKey, { id: port.id, count });
+    }
     if (!port) return;
-    const meterKey = this.bridge.isOvns ? cookie : zone;
-    const count = (this.received.get(meterKey)?.count ?? 0) + 1;
-    this.received.set(meterKey, { id: port.id, count });
 
     const packet = readFirstPacket(frame);
     // Only a stateless group needs a rule for replies.

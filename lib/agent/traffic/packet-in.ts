@@ -1,4 +1,4 @@
-import { DROP_LOG_NAMES } from '@/lib/compile/ovn/watch';
+import { DROP_LOG_NAMES, OPERATOR_LOG_NAMES } from '@/lib/compile/ovn/watch';
 import { TABLE } from '@/lib/compile/openflow/pipeline';
 import type { Direction } from '@/lib/policy/rule';
 
@@ -10,6 +10,8 @@ export interface Drop {
   direction: Direction;
   /** That of the flow. */
   cookie: string;
+  /** It passed a meter that serves many ports. */
+  isShared?: boolean;
 }
 
 const PROPERTY = { packet: 0, table: 3, cookie: 4, metadata: 6, userdata: 7 } as const;
@@ -30,11 +32,14 @@ export function readDrop(message: Buffer, isOvns: boolean): Drop | undefined {
     return { frame, zone: userdata.readUInt16BE(), direction, cookie };
   }
   if (userdata[3] !== LOG_OPCODE) return undefined;
-  const direction = (['ingress', 'egress'] as const).find((each) =>
-    userdata.includes(DROP_LOG_NAMES[each]),
-  );
+  const directionBy = (names: Record<Direction, string>): Direction | undefined =>
+    (['ingress', 'egress'] as const).find((each) => userdata.includes(names[each]));
+  const shared = directionBy(OPERATOR_LOG_NAMES);
+  const direction = shared ?? directionBy(DROP_LOG_NAMES);
   const zone = zoneIn(found.get(PROPERTY.metadata));
-  return direction && zone ? { frame, zone, direction, cookie } : undefined;
+  return direction && zone
+    ? { frame, zone, direction, cookie, isShared: shared !== undefined }
+    : undefined;
 }
 
 function propertiesOf(message: Buffer): Map<number, Buffer> {

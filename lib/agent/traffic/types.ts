@@ -13,6 +13,8 @@ export interface WatchedPort extends WatchOrder {
   /** Its own, which tell a connection's direction. */
   addresses: readonly Prefix[];
   showsDrops: boolean;
+  /** On OVN, what these drop is metered together with other ports'. */
+  hasOperatorRules?: boolean;
   /** Of its policy. Undefined while the switch is between two. */
   version: string | undefined;
   /** Connections to these need no rule. */

@@ -102,6 +102,17 @@ async function loadUnusedEntries(
     .selectFrom('securitygrouprules as rule')
     .select('port_group_id')
     .where('port_group_id', '=', anyOf(portGroupIds))
+    // An operator's rule needs its ports whether they are used or not.
+    .where((eb) =>
+      eb.not(
+        eb.exists(
+          eb
+            .selectFrom('operator_rules as above')
+            .select('above.id')
+            .whereRef('above.port_group_id', '=', 'rule.port_group_id'),
+        ),
+      ),
+    )
     .groupBy('port_group_id')
     .having(({ fn }) => fn<boolean>('bool_and', [isUnchangedSince(since)]))
     .execute();

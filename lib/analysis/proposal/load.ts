@@ -3,25 +3,21 @@ import type { Db } from '@/lib/db/database';
 import { describeConversation } from '@/lib/formats/traffic-wording';
 import { authorize, byId, notFound, ownedBy, usableBy } from '@/lib/model/access';
 import type { Read } from '@/lib/model/context';
-import { loadMembers, sourcesAmong } from '@/lib/model/load-remotes';
-import { Pace } from '@/lib/model/pace';
+import { loadMembers, prefixesOfList, sourcesAmong } from '@/lib/model/load-remotes';
 import { toRange } from '@/lib/model/schemas/port-group-entries';
 import type { ShownConversation } from '@/lib/model/schemas/traffic';
 import type { Names } from '@/lib/policy/describe-rule';
-import { groupBy } from '@/lib/policy/group-by';
 import { nameOf } from '@/lib/policy/name-of';
 import { portSet, type PortSet } from '@/lib/policy/port-set';
-import { storedPrefix } from '@/lib/policy/prefix';
 import { remoteKey } from '@/lib/policy/rule';
 import type { PeerGroup } from '@/lib/policy/traffic/choose-remotes';
-import { TrafficJudge } from '@/lib/policy/traffic/judge';
 import type { ProposalInput } from '@/lib/policy/traffic/propose';
 import type { Need } from '@/lib/policy/traffic/propose';
 import { DEFAULT_GROUP_NAME } from '@/lib/resources/security-groups/default-group';
-import { loadEnds } from '@/lib/traffic/peers';
 import { presentConversations } from '@/lib/traffic/present';
 import { loadConversations, type TrafficFilters } from '@/lib/traffic/read';
 import { type ConversationRow, toConversation } from '@/lib/traffic/stored';
+import { type LackingRow, thoseLackingRules } from './lacking';
 
 export interface RecordedNeed extends Need {
   interfaceId: string;
@@ -41,7 +37,7 @@ export interface ProposalSource extends ProposalInput<RecordedNeed> {
 
 const MOST = { read: 20_000, needs: 5000, noise: 1000 };
 
-/** What the group's members in its own project sent and received in monitor mode, and no rule admits now. */
+/** What the group's members in its own project sent and received in monitor mode, and no rule decides now. */
 export async function loadProposalSource(
   read: Read,
   groupId: string,
@@ -63,7 +59,7 @@ export async function loadProposalSource(
     { ...filters, verdict, is_answered: true },
     MOST.read,
   );
-  const lacking = await withoutAdmitted(read, answered);
+  const lacking = await thoseLackingRules(read, answered);
   const needs = lacking.slice(0, MOST.needs);
   const remotes = [...new Set(needs.map(({ remote }) => remote))];
   // Apart, so that noise never takes the place of what can be proposed, nor hides that its peers scanned.
@@ -71,10 +67,14 @@ export async function loadProposalSource(
     ...(await loadNoise(read, filters, MOST.noise)),
     ...(await loadNoise(read, { ...filters, remotes }, MOST.needs)),
   ];
-  const rows = [...new Map([...needs, ...noise].map((row) => [row.id, row])).values()];
+  const rows: LackingRow[] = [
+    ...new Map([...needs, ...noise].map((row) => [row.id, row])).values(),
+  ];
   const shown = await presentConversations(read, rows);
 
   const policy = await loadPolicy(read, { security_group_id: id });
+  // The operator's block lists stay behind: the source may be copied to a thread.
+  const named = new Set(policy.rules.map(({ remote }) => remoteKey(remote)));
   const peers = rows.length > 0 ? await loadPeerGroups(db, project_id) : [];
   const portGroups = await db.portGroup.findMany({
     where: { project_id },
@@ -84,6 +84,7 @@ export async function loadProposalSource(
     needs: rows.map((row, at) => ({
       ...toConversation(row),
       isAnswered: row.is_answered,
+      areRepliesDecided: row.areRepliesDecided,
       interfaceId: row.interface_id,
       connections: row.connections,
       text: describeConversation(shown[at] as ShownConversation, Date.now()),
@@ -93,7 +94,7 @@ export async function loadProposalSource(
       // What a concealed group admits already would tell of its addresses.
       rules: policy.rules.filter(({ remote }) => !policy.concealed.has(remoteKey(remote))),
       addresses: new Map([
-        ...policy.addresses,
+        ...[...policy.addresses].filter(([remoteId]) => named.has(remoteId)),
         ...peers.map(({ remote, prefixes }) => [remote.id, prefixes] as const),
       ]),
       portSecurity: true,
@@ -128,34 +129,7 @@ async function loadNoise(
     { ...filters, verdict: 'would_drop', is_answered: false },
     limit,
   );
-  return [...scans, ...(await withoutAdmitted(read, unanswered))];
-}
-
-/** A rule of any of the member's groups may have been added since. */
-async function withoutAdmitted(
-  read: Read,
-  rows: readonly ConversationRow[],
-): Promise<ConversationRow[]> {
-  const ends = await loadEnds(read, rows);
-  const groupIds = [...new Set(rows.flatMap((row) => ends.own(row)?.group_ids ?? []))];
-  const { rules, addresses, statelessGroups } = await loadPolicy(read, {
-    security_group_id: { in: groupIds },
-  });
-  const byGroup = groupBy(rules, ({ groupId }) => groupId);
-
-  const lacking: ConversationRow[] = [];
-  const pace = new Pace();
-  for (const same of groupBy(rows, (row) => ends.own(row)?.group_ids.join()).values()) {
-    const own = ends.own(same[0])?.group_ids.flatMap((id) => byGroup.get(id) ?? []) ?? [];
-    const judge = new TrafficJudge({ rules: own, addresses, portSecurity: true });
-    const isStateless = own.some(({ groupId }) => statelessGroups.has(groupId));
-    await pace.each(same, (row) => {
-      const conversation = toConversation(row);
-      const lacksReplies = isStateless && row.is_answered && !judge.admitsReplies(conversation);
-      if (lacksReplies || !judge.attribute(conversation).isAdmitted) lacking.push(row);
-    });
-  }
-  return lacking;
+  return [...scans, ...(await thoseLackingRules(read, unanswered))];
 }
 
 /** The groups whose addresses the project may learn. The narrower kinds come first, and win a tie. */
@@ -186,7 +160,7 @@ async function loadPeerGroups(
     ...lists.map((list) => ({
       remote: { kind: 'address-group', id: list.id } as const,
       name: nameOf(list),
-      prefixes: list.addresses.map(storedPrefix),
+      prefixes: prefixesOfList(list.id, list.addresses),
     })),
   ];
 }

@@ -14,7 +14,7 @@ import type { BackendParts, Finding } from '../types';
 import { OrderSender } from './order-sender';
 import { PortBook } from './port-book';
 import { lacksSlot, SlotKeeper } from './slot-keeper';
-import { type Delay, withDelays } from './status';
+import { type Delay, withDelays, worstOf } from './status';
 
 type Located = EnrolledChassis & { ports: readonly LocatedPort[] };
 
@@ -72,7 +72,7 @@ export class ChassisDirector {
         if (chassis.unsettled.length === 0) return undefined;
         isAffected ??= this.ovn.affectedBy(subjects[index] as Subject);
         const delays = chassis.unsettled.flatMap(([id, delay]) => (isAffected?.(id) ? delay : []));
-        return delays.includes('failed') ? 'failed' : delays[0];
+        return worstOf(delays);
       });
     });
   }
@@ -106,6 +106,7 @@ export class ChassisDirector {
     return ports.flatMap(({ id, name, isBound }): [string, Delay][] => {
       if (!isBound) return [];
       const [entry, done] = [this.book.get(id), report.done[name]];
+      if (!report.knowsOperatorRules && entry?.compiled?.above.length) return [[id, 'outdated']];
       const isFresh = entry && !entry.isStale && report.generation >= entry.since;
       if (!isFresh || !done || done.version !== entry.compiled?.port.version) {
         return [[id, 'cutting']];
@@ -144,8 +145,7 @@ export class ChassisDirector {
       if (!stream) continue;
       const sender = this.senders.get(stream) ?? new OrderSender(stream, this.book, this.ovn);
       this.senders.set(stream, sender);
-      const { name, plugged } = report;
-      sender.update({ name, plugged, ports, generation: this.parts.follower.generation }, isPulse);
+      sender.update({ ...report, ports, generation: this.parts.follower.generation }, isPulse);
     }
     if (hasCompiled) this.parts.notify();
   }

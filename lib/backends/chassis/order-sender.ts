@@ -3,6 +3,8 @@ import { isDeepStrictEqual } from 'node:util';
 import type { ChassisOrders, ChassisPort } from '@/lib/formats/chassis-protocol';
 
 import type { LocatedPort, OrderStream, OvnPorts } from '../chassis-types';
+import type { CompiledPort } from './load';
+import { type Contents, contentsOf, writeContents } from './order-contents';
 import type { PortBook } from './port-book';
 
 export interface ChassisNow {
@@ -10,11 +12,13 @@ export interface ChassisNow {
   plugged: readonly string[];
   ports: readonly LocatedPort[];
   generation: number;
+  knowsOperatorRules?: boolean;
 }
 
 /** Keeps one connected agent's orders up to date. */
 export class OrderSender {
-  private sent: ChassisOrders | undefined;
+  private sent: Pick<ChassisOrders, 'generation' | 'ports' | 'foreign'> | undefined;
+  private held: Contents | undefined;
 
   constructor(
     private readonly stream: OrderStream,
@@ -23,11 +27,14 @@ export class OrderSender {
   ) {}
 
   /** A pulse also looks again at the ports that have their ticket, and passes on the generation. */
-  update({ name, plugged, ports: located, generation }: ChassisNow, isPulse: boolean): void {
+  update(now: ChassisNow, isPulse: boolean): void {
+    const { name, plugged, ports: located, generation, knowsOperatorRules } = now;
     const before = new Map(this.sent?.ports.map((port) => [port.name, port]));
     const entries = located.flatMap((port) => {
       const entry = this.book.get(port.id);
-      return entry?.compiled ? { ...port, ...entry, compiled: entry.compiled } : [];
+      if (!entry?.compiled) return [];
+      const compiled = knowsOperatorRules ? entry.compiled : forOlderAgent(entry.compiled);
+      return { ...port, ...entry, compiled };
     });
     const awaited = this.ovn.awaitedSweeps(name);
     const isBehind = ({ name, ticket }: (typeof entries)[number]): boolean =>
@@ -51,11 +58,18 @@ export class OrderSender {
     const isSame = isDeepStrictEqual([ports, foreign], [this.sent?.ports, this.sent?.foreign]);
     if (isSame && !(isPulse && generation !== this.sent?.generation)) return;
 
-    const known = new Set(this.sent?.ports.map(({ policy }) => policy));
-    const policies = entries.flatMap(({ compiled: { port, admitted } }) =>
-      admitted && !known.has(port.policy) ? [[port.policy, admitted]] : [],
-    );
-    const orders = { generation, ports, foreign, policies: Object.fromEntries(policies) };
-    if (this.stream.offer({ type: 'chassis', orders })) this.sent = orders;
+    // Those that are not stale agree on every list, and only they are swept.
+    const staleFirst = entries.toSorted((a, b) => Number(b.isStale) - Number(a.isStale));
+    const contents = contentsOf(staleFirst.map(({ compiled }) => compiled));
+    const orders = { generation, ports, foreign, ...writeContents(contents, this.held) };
+    if (!this.stream.offer({ type: 'chassis', orders })) return;
+    [this.sent, this.held] = [{ generation, ports, foreign }, contents];
   }
+}
+
+/** By the groups alone it would cut what an operator allows, so it judges nothing there. */
+function forOlderAgent(compiled: CompiledPort): CompiledPort {
+  if (compiled.above.length === 0) return compiled;
+  const port = { ...compiled.port, policy: null, operatorPolicies: undefined };
+  return { ...compiled, port, above: [] };
 }

@@ -4,8 +4,8 @@ import { anyOf } from '@/lib/db/query';
 import { inTransaction } from '@/lib/db/transaction';
 import type { TrafficBatch } from '@/lib/formats/traffic-protocol';
 import { Pace } from '@/lib/model/pace';
-import { type Judged, judgeRecord, type WatchedInterface } from '@/lib/traffic/attribute';
-import { selectEnds } from '@/lib/traffic/peers';
+import { type Judged, judgeRecord } from '@/lib/traffic/attribute';
+import { type End, filterKeyOf, selectEnds } from '@/lib/traffic/peers';
 import { storeRecords } from '@/lib/traffic/store-records';
 import { storeUse } from '@/lib/traffic/store-use';
 import { type Arrived, loadEverWatched, storeWatch } from '@/lib/traffic/store-watch';
@@ -132,7 +132,7 @@ export class Lane {
       this.database.client,
       talking.map(({ traffic }) => traffic.id),
     );
-    const judges = await this.judges.of([...ports.values()].map(({ group_ids }) => group_ids));
+    const judges = await this.judges.of([...ports.values()]);
     // After the reads, so that a version which still matches is that of what was read.
     await this.watching.catchUp();
     const pace = new Pace();
@@ -140,7 +140,7 @@ export class Lane {
       const { id, version, wasMonitored, records = [] } = traffic;
       const port = ports.get(id);
       if (!port) continue;
-      const judge = judges.get(port.group_ids.join());
+      const judge = judges.get(filterKeyOf(port));
       const isCurrent =
         version !== undefined && version === this.watching.sentTo(batch.hostId, id)?.version;
       await pace.each(records, (record) => {
@@ -177,7 +177,7 @@ function onArrival(
   };
 }
 
-async function loadInterfaces(db: Db, ids: string[]): Promise<Map<string, WatchedInterface>> {
+async function loadInterfaces(db: Db, ids: string[]): Promise<Map<string, End>> {
   const rows = await selectEnds(db).where('id', '=', anyOf(ids)).execute();
   return new Map(rows.map((row) => [row.id, row]));
 }

@@ -78,7 +78,20 @@ export const conversationOutput = z.object({
   connections: z.number().describe('Those that began in the period. 0 if only older ones went on'),
   first_seen: z.iso.datetime(),
   last_seen: z.iso.datetime(),
-  rule_ids: z.array(z.string()).describe('The rules that admitted its last connection; at most 20'),
+  rule_ids: z
+    .array(z.string())
+    .describe(
+      'The rules that admitted its last connection, or the operator rule that dropped it; at most 20',
+    ),
+  decided_by: z
+    .discriminatedUnion('kind', [
+      z.object({ kind: z.literal('operator_policy'), id: z.string(), name: z.string() }),
+      z.object({ kind: z.literal('quarantine') }),
+    ])
+    .nullable()
+    .describe(
+      'What decided its last connection above the security groups. Null once that rule is gone',
+    ),
 });
 
 export const gapOutput = z.object({

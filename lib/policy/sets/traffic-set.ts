@@ -91,9 +91,11 @@ export function sameTraffic(a: TrafficSet, b: TrafficSet): boolean {
 }
 
 export function holdsPacket(set: TrafficSet, remote: Address, service: Service): boolean {
-  const point = addressPoint(remote);
-  const band = set.findLast(({ from }) => from <= point);
-  return holdsPoint(band?.services ?? NO_SERVICES, servicePoint(service));
+  return holdsPoint(servicesWith(set, remote), servicePoint(service));
+}
+
+export function servicesWith(set: TrafficSet, remote: Address): ServiceSet {
+  return servicesAt(set, bandsUpTo(set, addressPoint(remote)));
 }
 
 /** The set as disjoint blocks, one for each distinct set of services. */

@@ -14,7 +14,7 @@ import {
 } from '@/lib/policy/rule';
 import { amountsToInternet, sensitiveAmong } from '@/lib/policy/sensitive';
 import { addressSet } from '@/lib/policy/sets/address-set';
-import { trafficOf } from '@/lib/policy/sets/blocks';
+import { blocksMeet, joinBlocks, trafficOf } from '@/lib/policy/sets/blocks';
 import { type Service, servicesOf } from '@/lib/policy/sets/service-set';
 import {
   isNoTraffic,
@@ -31,6 +31,8 @@ export interface Need extends Conversation {
   readonly isAnswered: boolean;
   /** 0 if it is older than the watch, and nothing tells which end began it. */
   readonly connections: number;
+  /** An operator rule allows or denies its replies, so a stateless group needs no rule for them. */
+  readonly areRepliesDecided?: boolean;
 }
 
 /** A peer that gets no answer on this many TCP ports is scanning, and what it reaches less often than this are its finds. */
@@ -96,7 +98,7 @@ export function propose<Given extends Need>(input: ProposalInput<Given>): Propos
   const merged = mergePorts(wanted, mostRanges);
   const all = isStateful
     ? merged
-    : mergePorts([...merged, ...merged.flatMap((rule) => replyTo(rule) ?? [])], mostRanges);
+    : mergePorts([...merged, ...repliesFor(merged, usable, filter)], mostRanges);
   const admitted = {
     ingress: admittedTraffic(filter, 'ingress'),
     egress: admittedTraffic(filter, 'egress'),
@@ -113,6 +115,18 @@ export function propose<Given extends Need>(input: ProposalInput<Given>): Propos
     return subtractTraffic(admittedTraffic({ ...filter, rules }, direction), unionTraffic(known));
   };
   return { rules, leftOut, beyond: { ingress: beyond('ingress'), egress: beyond('egress') } };
+}
+
+function repliesFor(rules: readonly Rule[], needs: readonly Need[], filter: Filter): Rule[] {
+  const open = needs.filter((need) => !need.areRepliesDecided);
+  const bySide = groupBy(open, ({ direction }) => direction);
+  const seen = new Map([...bySide].map(([side, same]) => [side, joinBlocks(same.map(seenBlock))]));
+  const isAwaited = (rule: Rule): boolean => {
+    const block = ruleBlock(rule, filter.addresses);
+    return seen.get(rule.direction)?.some((each) => blocksMeet(each, block)) ?? false;
+  };
+  const awaited = open.length === needs.length ? rules : rules.filter(isAwaited);
+  return awaited.flatMap((rule) => replyTo(rule) ?? []);
 }
 
 /** A protocol that has neither ports nor messages is seen whole. */
