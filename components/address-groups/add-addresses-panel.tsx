@@ -1,6 +1,6 @@
 'use client';
 
-import type { ReactNode } from 'react';
+import { type ReactNode, useMemo } from 'react';
 
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
@@ -10,7 +10,7 @@ import type { AddressGroupRow } from '@/lib/views/address-groups';
 
 import { AddressList } from './address-list';
 import { AddressesField } from './addresses-field';
-import { partition, problemWith } from './typed-addresses';
+import { compared, partition, problemWith } from './typed-addresses';
 
 export function AddAddressesPanel({
   group,
@@ -19,28 +19,29 @@ export function AddAddressesPanel({
   group: AddressGroupRow;
   stored: string[];
 }): ReactNode {
+  const known = useMemo(() => new Set(stored), [stored]);
   const form = useForm({
-    initial: { addresses: '', entries: stored },
+    initial: { addresses: '', entries: compared(stored) },
     revision: group.revision_number,
     validate: ({ addresses }) => ({
       addresses:
-        partition(addresses, stored).absent.length > 0
+        partition(addresses, known).absent.length > 0
           ? undefined
           : (problemWith(addresses) ?? 'The group already has all of these.'),
     }),
     previewed: true,
     submit: ({ addresses }, context, revision) =>
-      addAddressesAction({ id: group.id, revision }, partition(addresses, stored).absent, context),
+      addAddressesAction({ id: group.id, revision }, partition(addresses, known).absent, context),
     success: 'Addresses added',
   });
-  const { present } = partition(form.values.addresses, stored);
+  const { present } = partition(form.values.addresses, known);
 
   return (
     <FormPanel
       form={form}
       title={`Add addresses to ${nameOf(group)}`}
       submitLabel="Add addresses"
-      disabledReason={group.denial}
+      disabledReason={group.entriesDenial}
     >
       <AddressesField {...form.field('addresses')} />
       {present.length > 0 && (

@@ -17,7 +17,10 @@ export function AddressList({
     <span className="font-mono break-words">
       {shown.join(', ')}
       {total > shown.length && (
-        <span className="font-sans text-xs text-faint"> and {total - shown.length} more</span>
+        <span className="font-sans text-xs text-faint">
+          {' '}
+          and {(total - shown.length).toLocaleString('en-US')} more
+        </span>
       )}
     </span>
   );

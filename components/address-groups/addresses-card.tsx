@@ -28,7 +28,7 @@ export function AddressesCard({
   group: AddressGroupRow;
   entries: TablePage<AddressEntry>;
 }): ReactNode {
-  const { denial, entryCount } = group;
+  const { entriesDenial: denial, entryCount } = group;
   const columns: Column<AddressEntry>[] = [
     {
       header: 'Entry',
@@ -84,7 +84,7 @@ export function AddressesCard({
         filterHint="Find an address"
         empty={
           <EmptyState icon={<MapPin />} title="Matches nothing">
-            A rule that uses an empty group admits no traffic. It is never read as anywhere.
+            A rule that uses an empty group matches no traffic. It is never read as anywhere.
           </EmptyState>
         }
       />
@@ -114,7 +114,7 @@ function RemoveEntry({ group, entry }: { group: AddressGroupRow; entry: AddressE
         size: 'icon-sm',
         className: 'align-middle',
         'aria-label': `Remove ${entry.id}`,
-        disabledReason: group.denial,
+        disabledReason: group.entriesDenial,
       }}
     >
       <X />

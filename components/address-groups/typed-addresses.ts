@@ -1,6 +1,8 @@
 import { parseAddresses } from '@/lib/policy/parse-addresses';
 import { formatHostOrPrefix } from '@/lib/policy/prefix';
 
+const MOST_COMPARED = 1000;
+
 /** The entries that the text stands for, written as the panel shows stored ones. */
 export function addressesOf(text: string): string[] {
   const parsed = parseAddresses(text);
@@ -12,11 +14,15 @@ export function problemWith(text: string): string | undefined {
   return parsed.ok ? undefined : parsed.message;
 }
 
+/** What a form keeps of the entries, to tell what changed meanwhile. It compares them at each key, so a long list is only counted. */
+export function compared(stored: string[]): string[] | number {
+  return stored.length > MOST_COMPARED ? stored.length : stored;
+}
+
 export function partition(
   text: string,
-  stored: readonly string[],
+  known: ReadonlySet<string>,
 ): { present: string[]; absent: string[] } {
-  const known = new Set(stored);
   const typed = addressesOf(text);
   return {
     present: typed.filter((entry) => known.has(entry)),

@@ -5,6 +5,7 @@ import type { ReactNode } from 'react';
 import { RuleSentence } from '@/components/coverage/rule-sentence';
 import { ruleHref } from '@/components/links/rule-href';
 import { NamedLink } from '@/components/objects/named-link';
+import { CloseButton } from '@/components/operator-policies/close-button';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Link } from '@/components/ui/link';
 import type { ShownFinding, ShownRule } from '@/lib/analysis/findings/present';
@@ -76,7 +77,10 @@ function Item({ finding, brief, hideSubject }: Look & { finding: ShownFinding })
             <Rules groupId={subject.id} rules={causes} count={causeCount} most={RULES_SHOWN} />
           )}
         </div>
-        {fix && <FixButton id={id} fix={fix} subject={subject} />}
+        <div className="flex flex-wrap gap-2 empty:hidden">
+          {fix && <FixButton id={id} fix={fix} subject={subject} />}
+          {!brief && finding.guardrail && <CloseButton guardrail={finding.guardrail} />}
+        </div>
       </div>
     </li>
   );

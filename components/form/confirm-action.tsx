@@ -20,6 +20,8 @@ interface Confirmation {
   action: BoundAction;
   /** The change can alter traffic, so it is previewed. */
   previewed?: boolean;
+  /** The preview is made again when this changes. */
+  revision?: number | string;
   success: string;
   /** Where to go afterwards, when the action removes this page's object. */
   thenGoTo?: string;
@@ -32,6 +34,7 @@ interface Confirmation {
 export function ConfirmActionDialog({
   action,
   previewed,
+  revision,
   success,
   thenGoTo,
   details,
@@ -39,8 +42,9 @@ export function ConfirmActionDialog({
 }: Confirmation & { onClose: () => void }): ReactNode {
   const router = useRouter();
   const { run, isPending, failure } = useAction();
-  const { review, save } = useReview(previewed ? dialog.title : undefined, action);
-  const isRefused = failure && !failure.preview;
+  const { review, save } = useReview(previewed ? `${dialog.title} ${revision}` : undefined, action);
+  const isStale = revision !== undefined && failure?.code === 'RevisionNumberConstraintFailed';
+  const isRefused = failure && !failure.preview && !isStale;
   const onSuccess = thenGoTo ? () => router.replace(thenGoTo) : dialog.onClose;
   return (
     <ConfirmDialog

@@ -2,6 +2,7 @@ import { Fence } from 'lucide-react';
 import type { ReactNode } from 'react';
 
 import { ConfirmAction } from '@/components/form/confirm-action';
+import { CloseButton } from '@/components/operator-policies/close-button';
 import { Badge } from '@/components/ui/badge';
 import { PanelButton } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
@@ -75,7 +76,8 @@ function Item({
         )}
         {description && <p className="text-xs text-faint">{description}</p>}
       </div>
-      <div className="flex gap-2">
+      <div className="flex flex-wrap gap-2">
+        <CloseButton guardrail={name} />
         <PanelButton panel="edit" item={id} size="sm" disabledReason={denial}>
           Edit
         </PanelButton>

@@ -15,8 +15,7 @@ export const GROUPS_COLUMN: Column<InterfaceRow> = {
 
 export function GroupLinks({ groups, isFiltered, isMonitored }: InterfaceRow): ReactNode {
   if (!isFiltered) return <Badge tone="public">Port security off</Badge>;
-  if (groups.length === 0 && !isMonitored)
-    return <span className="text-faint">None: all is dropped</span>;
+  if (groups.length === 0 && !isMonitored) return <span className="text-faint">None</span>;
   return (
     <span className="flex flex-wrap gap-x-3 gap-y-1">
       {groups.map((group) => (

@@ -57,6 +57,7 @@ const SECTIONS: readonly Section[] = [
       listOf('security_group'),
       listOf('port_group'),
       listOf('address_group'),
+      listOf('operator_policy'),
       { label: 'Guardrails', href: '/guardrails', Icon: Fence },
       { label: 'Import and export', href: '/import', Icon: ArrowDownUp },
     ],

@@ -2,6 +2,7 @@ import { EthernetPort } from 'lucide-react';
 import type { ReactNode } from 'react';
 
 import { hrefOf, ObjectLink } from '@/components/links/object-link';
+import { QuarantineMark } from '@/components/quarantine/quarantine-mark';
 import { StatusBadge } from '@/components/status/status-badge';
 import { Badge } from '@/components/ui/badge';
 import { ButtonLink } from '@/components/ui/button';
@@ -20,7 +21,11 @@ const COLUMNS: Column<Row>[] = [
   {
     header: 'Name',
     sort: 'name',
-    cell: (row) => <NameCell href={hrefOf('interface', row.id)} name={nameOf(row)} />,
+    cell: (row) => (
+      <NameCell href={hrefOf('interface', row.id)} name={nameOf(row)}>
+        <QuarantineMark {...row} />
+      </NameCell>
+    ),
   },
   {
     header: 'Addresses',
@@ -36,10 +41,9 @@ const COLUMNS: Column<Row>[] = [
 ];
 
 function groupsOf({ port_security_enabled, enforcement_mode, groups }: Row): ReactNode {
-  if (!port_security_enabled) return <Badge tone="warn">Unfiltered</Badge>;
+  if (!port_security_enabled) return <Badge tone="warn">Port security off</Badge>;
   if (enforcement_mode === 'monitor') return <Badge tone="warn">Monitor mode</Badge>;
-  if (groups.length === 0)
-    return <span className="text-faint">None, so no rule admits anything</span>;
+  if (groups.length === 0) return <span className="text-faint">None</span>;
   return (
     <span className="flex flex-wrap gap-x-3 gap-y-1">
       {groups.map((group) => (

@@ -18,6 +18,8 @@ interface ObjectHeaderProps {
   object: ObjectSummary;
   status: Status | undefined;
   badges?: ReactNode;
+  /** Before Edit and Delete. */
+  actions?: ReactNode;
   deleteAction: (target: Target, context: ActionContext) => Promise<ActionResult>;
   /** What deleting does, and what would stop it. */
   deleteEffect: ReactNode;
@@ -29,6 +31,7 @@ export function ObjectHeader({
   object,
   status,
   badges,
+  actions,
   deleteAction,
   deleteEffect,
 }: ObjectHeaderProps): ReactNode {
@@ -48,6 +51,7 @@ export function ObjectHeader({
       }
       actions={
         <>
+          {actions}
           <PanelButton panel="edit" disabledReason={disabledReason}>
             <Pencil /> Edit
           </PanelButton>

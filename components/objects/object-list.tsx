@@ -26,6 +26,8 @@ interface ObjectListProps<Row> {
   listing: Listing<Row>;
   /** Those between the name and the status. */
   columns: readonly Column<NoInfer<Row>>[];
+  /** A badge that follows the name. */
+  mark?: (row: NoInfer<Row>) => ReactNode;
   filterHint: string;
   /** What having none means. */
   whenEmpty: string;
@@ -89,6 +91,7 @@ function columnsOf<Row extends ListedRow>({
   kind,
   listing,
   columns,
+  mark,
 }: ObjectListProps<Row>): Column<Row>[] {
   const owner: Column<Row> = { header: 'Project', hideBelow: 'sm', cell: (row) => row.projectName };
   return [
@@ -97,6 +100,7 @@ function columnsOf<Row extends ListedRow>({
       sort: 'name',
       cell: (row) => (
         <NameCell href={hrefOf(kind, row.id)} name={nameOf(row)} description={row.description}>
+          {mark?.(row)}
           <span className="max-md:hidden">
             <TagList tags={row.tags} limit={2} />
           </span>

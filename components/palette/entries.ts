@@ -22,14 +22,19 @@ export function commandsFor(actor: Actor, text: string): Entry[] {
   const pages = sectionsFor(actor).flatMap(({ destinations }) =>
     destinations.map((page) => ({ ...page, heading: 'Go to' })),
   );
-  const forms = Object.values(OBJECT_KINDS).map(({ label, path }) => ({
-    heading: 'Create',
-    href: `${path}?panel=new`,
-    label: `New ${label.toLowerCase()}`,
-    Icon: Plus,
-  }));
-  const offered = denialReason(actor, 'policy:write') ? pages : [...pages, ...forms];
-  return offered.filter(({ label }) => label.toLowerCase().includes(text.toLowerCase()));
+  const mayCreate = (kind: string): boolean =>
+    !denialReason(actor, kind === 'operator_policy' ? 'policies:manage' : 'policy:write');
+  const forms = Object.entries(OBJECT_KINDS)
+    .filter(([kind]) => mayCreate(kind))
+    .map(([, { label, path }]) => ({
+      heading: 'Create',
+      href: `${path}?panel=new`,
+      label: `New ${label.toLowerCase()}`,
+      Icon: Plus,
+    }));
+  return [...pages, ...forms].filter(({ label }) =>
+    label.toLowerCase().includes(text.toLowerCase()),
+  );
 }
 
 /** Offered when the text reads as ports. */
@@ -47,7 +52,7 @@ export function entryOf(hit: SearchHit): Entry {
     label: nameOf(hit),
     Icon,
     detail: hit.detail,
-    isDetailMono: hit.kind !== 'security_group',
+    isDetailMono: hit.kind !== 'security_group' && hit.kind !== 'operator_policy',
     projectName: hit.project_name,
   };
 }

@@ -41,7 +41,7 @@ export function AddPortsPanel({ group }: { group: PortGroupRow }): ReactNode {
       title={`Add ports to ${nameOf(group)}`}
       description={<PortList ranges={group.entries} limit={24} />}
       submitLabel="Add ports"
-      disabledReason={group.denial}
+      disabledReason={group.entriesDenial}
     >
       <EntriesField {...form.field('ports')} />
       {known.length > 0 && (

@@ -21,7 +21,7 @@ import { StillMatched } from './still-matched';
 const SERVICES_SHOWN = 4;
 
 export function EntriesCard({ group }: { group: PortGroupRow }): ReactNode {
-  const { entries, denial } = group;
+  const { entries, entriesDenial: denial } = group;
   const [leaving, setLeaving] = useState<PortRange>();
 
   const columns: Column<{ id: string; entry: PortRange }>[] = [

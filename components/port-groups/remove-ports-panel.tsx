@@ -51,7 +51,7 @@ export function RemovePortsPanel({ group }: { group: PortGroupRow }): ReactNode 
       title={`Remove ports from ${nameOf(group)}`}
       description={<PortList ranges={group.entries} limit={24} />}
       submitLabel={splits.length > 0 && form.values.split ? 'Split and remove' : 'Remove ports'}
-      disabledReason={group.denial}
+      disabledReason={group.entriesDenial}
       summary={<StillMatched group={group} change={plan(form.values)} unwanted={unwanted} />}
     >
       <EntriesField

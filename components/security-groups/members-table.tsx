@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 
 import { ADDRESSES_COLUMN, GROUPS_COLUMN } from '@/components/interfaces/columns';
 import { hrefOf } from '@/components/links/object-link';
+import { QuarantineMark } from '@/components/quarantine/quarantine-mark';
 import { StatusBadge } from '@/components/status/status-badge';
 import { Badge } from '@/components/ui/badge';
 import { ButtonLink } from '@/components/ui/button';
@@ -32,6 +33,7 @@ export function MembersTable({ members, memberCount }: MembersTableProps): React
       cell: (row) => (
         <NameCell href={hrefOf('interface', row.id)} name={nameOf(row)}>
           {row.project_id !== members.projectId && <Badge>{row.projectName}</Badge>}
+          <QuarantineMark {...row} />
         </NameCell>
       ),
     },

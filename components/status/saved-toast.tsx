@@ -41,7 +41,7 @@ interface ProgressProps extends Settled {
   answeredAt: number;
 }
 
-function isOnItsWay(status: Status | undefined): boolean {
+export function isOnItsWay(status: Status | undefined): boolean {
   return !status || ['pending', 'failed'].includes(status.state) || status.lagging.length > 0;
 }
 

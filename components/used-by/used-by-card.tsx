@@ -2,17 +2,21 @@ import type { ReactNode } from 'react';
 
 import { RuleSentence } from '@/components/coverage/rule-sentence';
 import { ObjectLink } from '@/components/links/object-link';
+import { OperatorSentence } from '@/components/operator-policies/operator-sentence';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { counted } from '@/components/ui/text';
-import type { Usage, UsingGroup } from '@/lib/views/usage';
+import type { Usage, UsingGroup, UsingPolicy } from '@/lib/views/usage';
 
 /** The rules that refer to a group. Those that the viewer may not see are only counted. */
 export function UsedByCard({ usage }: { usage: Usage }): ReactNode {
-  const { groups, ruleCount, unlisted, elsewhere } = usage;
+  const { groups, policies, ruleCount, unlisted, elsewhere } = usage;
   return (
     <Card title="Used by" description={ruleCount > 0 && counted(ruleCount, 'rule')} flush>
       <ul className="divide-y *:px-4 *:py-3">
+        {policies.map((policy) => (
+          <Policy key={policy.id} policy={policy} />
+        ))}
         {groups.map((group) => (
           <Group key={group.id} group={group} />
         ))}
@@ -22,9 +26,32 @@ export function UsedByCard({ usage }: { usage: Usage }): ReactNode {
             {counted(elsewhere.rules, 'rule')} in {counted(elsewhere.projects, 'other project')}.
           </li>
         )}
+        {elsewhere.operatorRules > 0 && (
+          <li className="text-muted">
+            {counted(elsewhere.operatorRules, 'operator rule')} for other projects.
+          </li>
+        )}
         {ruleCount === 0 && <li className="text-faint">No rule refers to this group.</li>}
       </ul>
     </Card>
+  );
+}
+
+function Policy({ policy: { id, name, rules } }: { policy: UsingPolicy }): ReactNode {
+  return (
+    <li>
+      <div className="flex items-baseline gap-2">
+        <span className="font-medium">
+          <ObjectLink kind="operator_policy" id={id} name={name} />
+        </span>
+        <Badge>Operator policy</Badge>
+      </div>
+      {rules.map((rule) => (
+        <p key={rule.id} className="mt-1">
+          <OperatorSentence {...rule} />
+        </p>
+      ))}
+    </li>
   );
 }
 

@@ -1,6 +1,7 @@
 import type { Prisma } from '@/lib/db/database';
 import { authorize, byId, notFound, visibleTo } from '@/lib/model/access';
 import type { Read } from '@/lib/model/context';
+import { prefixesOfList } from '@/lib/model/load-remotes';
 import {
   loadTablePage,
   parseTableQuery,
@@ -16,6 +17,7 @@ import {
   prefixesOverlap,
   storedPrefix,
 } from '@/lib/policy/prefix';
+import { remembered } from '@/lib/policy/remembered';
 
 import { type Listing, loadListing, shareableScopes } from './listing';
 import { addressGroupsMatching } from './matching';
@@ -36,6 +38,7 @@ export interface AddressEntry {
   within: string | undefined;
 }
 
+type Listed = Omit<AddressEntry, 'reach'> & { prefix: Prefix };
 type Stored = Prisma.AddressGroupGetPayload<{ include: WithUse }>;
 
 export function viewAddressGroups(
@@ -67,19 +70,17 @@ export async function viewAddressGroup(
     notFound('Address group', id);
 
   const query = parseTableQuery(params, ['address']);
-  const all = row.addresses.map(storedPrefix).sort(comparePrefixes);
-  const sought = parsePrefix(query.q);
-  const matches = all.filter((prefix) =>
-    sought
-      ? prefixesOverlap(prefix, sought)
-      : formatHostOrPrefix(prefix).includes(query.q.toLowerCase()),
+  const all = listed(prefixesOfList(row.id, row.addresses));
+  const [sought, text] = [parsePrefix(query.q), query.q.toLowerCase()];
+  const matches = all.filter(({ prefix, id }) =>
+    sought ? prefixesOverlap(prefix, sought) : id.includes(text),
   );
   if (query.order === 'desc') matches.reverse();
 
   const entries = await loadTablePage(query, matches.length, ({ skip, take }) =>
-    matches.slice(skip, skip + take).map((prefix) => presentEntry(prefix, all)),
+    matches.slice(skip, skip + take).map(presentEntry),
   );
-  return { group: present(read, row), entries, stored: all.map(formatHostOrPrefix) };
+  return { group: present(read, row), entries, stored: all.map((entry) => entry.id) };
 }
 
 function present(read: Read, row: Stored): AddressGroupRow {
@@ -90,14 +91,20 @@ function present(read: Read, row: Stored): AddressGroupRow {
   };
 }
 
-function presentEntry(prefix: Prefix, all: readonly Prefix[]): AddressEntry {
-  const wider = all.find((other) => other.length < prefix.length && containsPrefix(other, prefix));
+/** Sorted, so that a wider entry comes right before those that it holds. A long list is gone through once, not for each page. */
+const listed = remembered((prefixes: readonly Prefix[]): Listed[] => {
+  let widest: Listed | undefined;
+  return prefixes.toSorted(comparePrefixes).map((prefix) => {
+    const within = widest && containsPrefix(widest.prefix, prefix) ? widest.id : undefined;
+    const entry = { prefix, id: formatHostOrPrefix(prefix), within };
+    if (within === undefined) widest = entry;
+    return entry;
+  });
+});
+
+function presentEntry({ prefix, id, within }: Listed): AddressEntry {
   const space = isPrivate(prefix) ? 'private' : 'public';
-  return {
-    id: formatHostOrPrefix(prefix),
-    reach: prefix.length === 0 ? 'anywhere' : space,
-    within: wider && formatHostOrPrefix(wider),
-  };
+  return { id, reach: prefix.length === 0 ? 'anywhere' : space, within };
 }
 
 function comparePrefixes(a: Prefix, b: Prefix): number {

@@ -44,6 +44,7 @@ export interface AttachedInterface {
   addresses: string[];
   port_security_enabled: boolean;
   enforcement_mode: string;
+  isQuarantined: boolean;
   groups: { id: string; name: string }[];
 }
 
@@ -114,11 +115,20 @@ async function interfacesOn(
       },
     });
     return rows.map(
-      ({ id, name, port_security_enabled, enforcement_mode, fixed_ips, memberships }) => ({
+      ({
         id,
         name,
         port_security_enabled,
         enforcement_mode,
+        quarantined_at,
+        fixed_ips,
+        memberships,
+      }) => ({
+        id,
+        name,
+        port_security_enabled,
+        enforcement_mode,
+        isQuarantined: quarantined_at !== null,
         addresses: fixed_ips.map(({ ip_address }) => ip_address),
         groups: memberships.map(({ security_group }) => security_group),
       }),

@@ -12,6 +12,7 @@ import { containing, filterText } from '@/lib/model/table-query';
 import { sentenceText } from '@/lib/policy/describe-rule';
 import { formatRange, portSet } from '@/lib/policy/port-set';
 import { portProtocol, SCTP, TCP, UDP } from '@/lib/policy/protocol';
+import { policiesVisibleTo } from '@/lib/resources/operator-policies/read';
 
 import {
   addressGroupsMatching,
@@ -35,7 +36,7 @@ const PORT_PROTOCOLS = [TCP, UDP, SCTP].flatMap((number) =>
 );
 
 export const searchHit = z.object({
-  kind: z.enum(SUBJECT_KINDS),
+  kind: z.enum([...SUBJECT_KINDS, 'operator_policy']),
   id: z.string(),
   name: z.string(),
   detail: z.string().describe('What it holds, or the rule that matched'),
@@ -65,6 +66,7 @@ export async function search(read: Read, text: string): Promise<SearchHit[]> {
     findAddressGroups,
     findInterfaces,
     findNetworks,
+    findOperatorPolicies,
   ]) {
     hits.push(...(await find(read, q)));
   }
@@ -182,6 +184,27 @@ async function byAddress({ db, actor }: Read, q: string): Promise<Prisma.Interfa
     .limit(PER_KIND)
     .execute();
   return [{ id: { in: idsOf(holders) } }];
+}
+
+async function findOperatorPolicies({ db, actor }: Read, q: string): Promise<SearchHit[]> {
+  const description = containing(q);
+  const ways = [
+    { id: q },
+    { name: containing(q) },
+    { description },
+    { rules: { some: { description } } },
+  ];
+  const rows = await db.operatorPolicy.findMany({
+    ...FIRST_FEW,
+    where: { AND: [policiesVisibleTo(actor), { OR: ways }] },
+  });
+  return rows.map(({ id, name, description: detail }) => ({
+    kind: 'operator_policy',
+    id,
+    name,
+    detail,
+    project_name: null,
+  }));
 }
 
 async function findNetworks(read: Read, q: string): Promise<SearchHit[]> {

@@ -54,15 +54,19 @@ export interface GroupSummary extends ObjectSummary {
   /** The rules that name the group. One that is shared with the viewer counts only theirs. */
   ruleCount: number;
   isShared: boolean;
+  /** Why the viewer may not change its entries, if they may not. */
+  entriesDenial: string | undefined;
 }
 
+const NAMED_BY_POLICY = 'An operator policy names it, so only an operator can change its entries.';
+
 interface Counts {
-  _count: { rules: number; shares: number };
+  _count: { rules: number; operator_rules: number; shares: number };
   rules: { id: string }[];
 }
 
 export type WithUse = typeof WITH_PROJECT & {
-  _count: { select: { rules: true; shares: true } };
+  _count: { select: { rules: true; operator_rules: true; shares: true } };
   rules: { where: { project_id: string }; select: { id: true } };
 };
 
@@ -70,7 +74,7 @@ export type WithUse = typeof WITH_PROJECT & {
 export function withUse({ actor }: Read): WithUse {
   return {
     ...WITH_PROJECT,
-    _count: { select: { rules: true, shares: true } },
+    _count: { select: { rules: true, operator_rules: true, shares: true } },
     rules: { where: { project_id: actor.projectId }, select: { id: true } },
   };
 }
@@ -79,9 +83,13 @@ export function summarizeGroup(
   read: Read,
   row: Parameters<typeof summarize>[1] & Counts,
 ): GroupSummary {
+  const summary = summarize(read, row);
+  const { rules, operator_rules: operatorRules } = row._count;
+  const isHeld = operatorRules > 0 && !isOperator(read.actor);
   return {
-    ...summarize(read, row),
-    ruleCount: canManage(read.actor, row) ? row._count.rules : row.rules.length,
+    ...summary,
+    entriesDenial: summary.denial ?? (isHeld ? NAMED_BY_POLICY : undefined),
+    ruleCount: canManage(read.actor, row) ? rules + operatorRules : row.rules.length,
     isShared: row._count.shares > 0,
   };
 }

@@ -4,8 +4,10 @@ import type { Read } from '@/lib/model/context';
 import type { ShareableKind } from '@/lib/model/schemas/shares';
 import type { Sentence } from '@/lib/policy/describe-rule';
 import { groupBy } from '@/lib/policy/group-by';
+import { policiesVisibleTo, presentRule } from '@/lib/resources/operator-policies/read';
 import { RULE_COLUMNS, tablesOf } from '@/lib/resources/shares/shareable';
 
+import { type OperatorRuleRow, wordOperatorRules } from './operator-rules';
 import { sentencesFor } from './rule-sentences';
 import { WITH_PROJECT } from './summary';
 
@@ -21,13 +23,20 @@ export interface UsingGroup {
   rules: { id: string; sentence: Sentence }[];
 }
 
+export interface UsingPolicy {
+  id: string;
+  name: string;
+  rules: OperatorRuleRow[];
+}
+
 export interface Usage {
   ruleCount: number;
   groups: UsingGroup[];
+  policies: UsingPolicy[];
   /** Rules that the viewer may see, left out of a long list. */
   unlisted: number;
   /** An owner learns how much other projects depend on the object, and nothing more of them. */
-  elsewhere: { rules: number; projects: number };
+  elsewhere: { rules: number; projects: number; operatorRules: number };
 }
 
 /** The rules that refer to a port group, an address group or a security group. */
@@ -63,12 +72,34 @@ export async function viewUsage(read: Read, kind: ShareableKind, id: string): Pr
     };
   });
   const elsewhere = await countElsewhere(read, kind, id);
+  const above = await findPolicies(read, kind, id);
   return {
-    ruleCount: visibleCount + elsewhere.rules,
+    ruleCount: visibleCount + above.count + elsewhere.rules + elsewhere.operatorRules,
     groups,
-    unlisted: visibleCount - rules.length,
+    policies: above.policies,
+    unlisted: visibleCount - rules.length + Math.max(0, above.count - LISTED_RULES),
     elsewhere,
   };
+}
+
+async function findPolicies(
+  read: Read,
+  kind: ShareableKind,
+  id: string,
+): Promise<{ policies: UsingPolicy[]; count: number }> {
+  const where = { [RULE_COLUMNS[kind]]: id, policy: policiesVisibleTo(read.actor) };
+  const rules = await read.db.operatorRule.findMany({
+    where,
+    orderBy: [{ policy: { priority: 'asc' } }, { position: 'asc' }],
+    take: LISTED_RULES,
+    include: { policy: { select: { id: true, name: true } } },
+  });
+  const word = await wordOperatorRules(read, rules.map(presentRule));
+  const policies = [...groupBy(rules, (rule) => rule.policy_id).values()].map((its) => ({
+    ...its[0].policy,
+    rules: its.map(presentRule).map(word),
+  }));
+  return { policies, count: await read.db.operatorRule.count({ where }) };
 }
 
 async function countElsewhere(
@@ -79,7 +110,7 @@ async function countElsewhere(
   const owned = await tablesOf(db, kind).objects.findFirst({
     where: { id, project_id: actor.projectId },
   });
-  if (!owned || isOperator(actor)) return { rules: 0, projects: 0 };
+  if (!owned || isOperator(actor)) return { rules: 0, projects: 0, operatorRules: 0 };
   const projects = await db.rule.groupBy({
     by: ['project_id'],
     where: { [RULE_COLUMNS[kind]]: id, project_id: { not: actor.projectId } },
@@ -88,5 +119,8 @@ async function countElsewhere(
   return {
     rules: projects.reduce((sum, { _count }) => sum + _count, 0),
     projects: projects.length,
+    operatorRules: await db.operatorRule.count({
+      where: { [RULE_COLUMNS[kind]]: id, policy: { project_id: { not: actor.projectId } } },
+    }),
   };
 }

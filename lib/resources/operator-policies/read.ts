@@ -12,13 +12,13 @@ type Row = Prisma.OperatorPolicyGetPayload<{ include: typeof include }>;
 /** In the order in which they are tried: those that bind the actor's project; for an operator, all. */
 export async function listOperatorPolicies(read: Read): Promise<ShownOperatorPolicy[]> {
   authorize(read, 'policy:read');
-  const [where, orderBy] = [binding(read.actor), { priority: 'asc' } as const];
+  const [where, orderBy] = [policiesVisibleTo(read.actor), { priority: 'asc' } as const];
   return (await read.db.operatorPolicy.findMany({ where, include, orderBy })).map(present);
 }
 
 export async function getOperatorPolicy(read: Read, id: string): Promise<ShownOperatorPolicy> {
   authorize(read, 'policy:read');
-  const where = { ...byId(id), ...binding(read.actor) };
+  const where = { ...byId(id), ...policiesVisibleTo(read.actor) };
   const row = await read.db.operatorPolicy.findFirst({ where, include });
   return row ? present(row) : notFound('Operator policy', id);
 }
@@ -50,6 +50,6 @@ export function presentRule(row: Prisma.OperatorRuleModel): ShownOperatorRule {
   };
 }
 
-function binding(actor: Actor): Prisma.OperatorPolicyWhereInput {
+export function policiesVisibleTo(actor: Actor): Prisma.OperatorPolicyWhereInput {
   return isOperator(actor) ? {} : { OR: [{ project_id: null }, { project_id: actor.projectId }] };
 }

@@ -5,6 +5,7 @@ import { ADDRESSES_COLUMN, GROUPS_COLUMN } from '@/components/interfaces/columns
 import { CreateInterfacePanel } from '@/components/interfaces/create-panel';
 import { ObjectLink } from '@/components/links/object-link';
 import { ObjectList } from '@/components/objects/object-list';
+import { QuarantineMark } from '@/components/quarantine/quarantine-mark';
 import { firstParam } from '@/lib/model/table-query';
 import { type ListPageProps, loadPage, withStatuses } from '@/lib/panel/load-page';
 import { viewInterfaceChoices, viewInterfaces } from '@/lib/views/interfaces';
@@ -32,6 +33,7 @@ export default async function InterfacesPage({ searchParams }: ListPageProps): P
           },
           GROUPS_COLUMN,
         ]}
+        mark={(row) => <QuarantineMark {...row} />}
         filterHint="Filter by name, tag or address"
         whenEmpty="Security groups filter no traffic until an interface is in them."
       />

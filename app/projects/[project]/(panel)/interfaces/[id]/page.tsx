@@ -1,3 +1,4 @@
+import { Biohazard } from 'lucide-react';
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 import { AdoptionCard } from '@/components/adoption/adoption-card';
@@ -11,19 +12,24 @@ import { EditInterfacePanel } from '@/components/interfaces/edit-panel';
 import { GuardCard } from '@/components/interfaces/guard-card';
 import { OvnExceptions } from '@/components/interfaces/ovn-exceptions';
 import { PinCard } from '@/components/interfaces/pin-card';
+import { PoliciesCard } from '@/components/interfaces/policies-card';
+import { RuleNotices, whyClosed } from '@/components/interfaces/rule-notices';
 import { ObjectLink } from '@/components/links/object-link';
 import { DetailsCard } from '@/components/objects/details-card';
 import { ObjectHeader } from '@/components/objects/object-header';
+import { QuarantineMark } from '@/components/quarantine/quarantine-mark';
+import { QuarantinePanel } from '@/components/quarantine/quarantine-panel';
 import { TagsCard } from '@/components/tags/tags-card';
 import { ModeCard } from '@/components/traffic/mode-cards';
 import { PanelButton } from '@/components/ui/button';
 import { Card, WithAside } from '@/components/ui/card';
-import { Notice } from '@/components/ui/notice';
 import { Property } from '@/components/ui/property-list';
 import { nameOf } from '@/components/ui/text';
+import { denialReason } from '@/lib/auth/permissions';
 import { gather } from '@/lib/model/deferred';
 import { deleteInterfaceAction } from '@/lib/panel/actions/interfaces';
 import { idOfPage, loadPage, type ObjectPageProps, statusOf } from '@/lib/panel/load-page';
+import { requireActor } from '@/lib/panel/session';
 import { getInterface } from '@/lib/resources/interfaces/read';
 import { getBinding } from '@/lib/resources/interfaces/read-binding';
 import { currentRuntime } from '@/lib/runtime';
@@ -31,7 +37,9 @@ import { loadUsedServices } from '@/lib/traffic/use';
 import { viewInterfaceAdoption } from '@/lib/views/adoption';
 import { viewInterfacePlace } from '@/lib/views/hosts';
 import { viewInterface, viewInterfaceChoices, viewInterfaceCoverage } from '@/lib/views/interfaces';
+import { viewPoliciesOver } from '@/lib/views/operator-policies';
 import { InstanceSection } from './instance';
+import { QuarantineSection } from './quarantine';
 
 const kind = 'interface';
 
@@ -45,8 +53,8 @@ export default async function InterfacePage(props: ObjectPageProps): Promise<Rea
   const params = await props.searchParams;
   const { panel } = params;
   const ovn = await currentRuntime().enforcement.foreignPorts();
-  const { row, stored, choices, maps, used, placement, adoption, binding } = await loadPage(
-    async (read) => {
+  const { row, stored, choices, maps, used, placement, adoption, binding, policies } =
+    await loadPage(async (read) => {
       const row = await viewInterface(read, id);
       return gather({
         row,
@@ -57,17 +65,26 @@ export default async function InterfacePage(props: ObjectPageProps): Promise<Rea
         placement: await viewInterfacePlace(read, id),
         adoption: await viewInterfaceAdoption(read, ovn, id),
         binding: await getBinding(read, id),
+        policies: await viewPoliciesOver(read, {
+          projectId: row.project_id,
+          groupIds: row.groups.map((group) => group.id),
+        }),
       });
-    },
-  );
+    });
   const { host, ...place } = placement;
   // Where it matters, it comes first. A normal interface with no host has nothing to show.
   const isUnusual = binding.state === 'failed' || binding.vnic_type !== 'normal';
   const { denial, revision_number: revision } = row;
   const hasPort = !isUnusual || binding.state === 'bound';
   const subject = `interface ${nameOf(row)}`;
-  const why =
-    row.groups.length === 0 ? 'It is in no security group' : 'No rule of its groups allows any';
+  const hasPolicies = policies.length > 0;
+  const why = whyClosed(row, hasPolicies);
+  const operatorsOnly = denialReason(await requireActor(), 'policies:manage');
+  const quarantine = !row.isQuarantined && (
+    <PanelButton panel="quarantine" disabledReason={operatorsOnly}>
+      <Biohazard /> Quarantine
+    </PanelButton>
+  );
 
   const change = (
     <PanelButton panel="edit" variant="ghost" size="sm" disabledReason={denial}>
@@ -79,6 +96,7 @@ export default async function InterfacePage(props: ObjectPageProps): Promise<Rea
       <Card title="Security groups" actions={change}>
         <GroupLinks {...row} />
       </Card>
+      <PoliciesCard policies={policies} isQuarantined={row.isQuarantined} />
       {row.isFiltered && <ModeCard stored={stored} denial={denial} />}
       <ExplainLinks interfaceId={id} />
       <PinCard stored={stored} />
@@ -113,29 +131,16 @@ export default async function InterfacePage(props: ObjectPageProps): Promise<Rea
         kind={kind}
         object={row}
         status={await statusOf({ kind, id })}
+        badges={<QuarantineMark {...row} />}
+        actions={quarantine}
         deleteAction={deleteInterfaceAction}
         deleteEffect="Its addresses are freed, and its guest loses the network once its switch has the change. This cannot be undone."
       />
       <WithAside aside={aside}>
+        <QuarantineSection stored={stored} denial={operatorsOnly} />
         {adoption && <AdoptionCard {...adoption} />}
         {isUnusual && <BindingCard binding={binding} />}
-        {!row.isEnabled && (
-          <Notice tone="warn" title="Admin state is down">
-            No traffic passes. The maps show what would, once it is up.
-          </Notice>
-        )}
-        {row.isMonitored && (
-          <Notice tone="warn" title="Monitor mode">
-            Its groups drop nothing in either direction
-            {adoption && ", and only the owner's rules do"}. Each group&apos;s Proposal tab turns
-            its traffic into rules.
-          </Notice>
-        )}
-        {!row.isFiltered && (
-          <Notice tone="warn" title="Port security is off">
-            Nothing is filtered in either direction, and the guest can send from any address.
-          </Notice>
-        )}
+        <RuleNotices row={row} hasPolicies={hasPolicies} isAdopted={Boolean(adoption)} />
         <CoverageMap
           {...maps.ingress}
           used={used}
@@ -150,10 +155,13 @@ export default async function InterfacePage(props: ObjectPageProps): Promise<Rea
           of={{ kind, id }}
           whenEmpty={`${why}, so it cannot open a connection.`}
         />
-        {row.isFiltered && hasPort && <OvnExceptions {...place} isGuarded={stored.dhcp_ra_guard} />}
+        {row.isFiltered && hasPort && !row.isQuarantined && (
+          <OvnExceptions {...place} isGuarded={stored.dhcp_ra_guard} />
+        )}
         {!isUnusual && binding.state === 'bound' && <BindingCard binding={binding} />}
         {!adoption && <PlugInCard stored={stored} binding={binding} />}
       </WithAside>
+      {panel === 'quarantine' && !operatorsOnly && <QuarantinePanel stored={stored} />}
       {choices && <EditInterfacePanel {...choices} stored={stored} disabledReason={denial} />}
     </>
   );
