@@ -16,6 +16,7 @@ import {
   describeReason,
   describeReplies,
 } from '@/lib/policy/explain/wording';
+import { holderOf, holderTextOf, isOperatorRule } from '@/lib/policy/operator/holder';
 import { formatAddress } from '@/lib/policy/prefix';
 import type { Rule } from '@/lib/policy/rule';
 
@@ -37,7 +38,8 @@ interface CheckCardProps {
 
 export function CheckCard({ actor, check, children }: CheckCardProps): ReactNode {
   const { party, packet, judgement } = check;
-  const { verdict, rules, misses, suggestion, replies } = judgement;
+  const { verdict, passedBy, overridden = [], misses, suggestion, replies } = judgement;
+  const rules = passedBy ? [passedBy, ...judgement.rules] : judgement.rules;
   const isIngress = packet.direction === 'ingress';
   const caveats = caveatsOf(party.endpoint, packet, judgement);
   const description = (
@@ -54,9 +56,14 @@ export function CheckCard({ actor, check, children }: CheckCardProps): ReactNode
   return (
     <Card title={isIngress ? 'Ingress' : 'Egress'} description={description} actions={badge}>
       <div className="space-y-4">
-        <p>{describeReason(judgement, packet)}</p>
+        <p className="wrap-anywhere">{describeReason(judgement, packet, party)}</p>
         {children}
         {rules.length > 0 && <RuleList party={party} rows={rules.map((rule) => ({ rule }))} />}
+        {overridden.length > 0 && (
+          <Part title="It overrides">
+            <RuleList party={party} rows={overridden.map((rule) => ({ rule }))} />
+          </Part>
+        )}
         {misses.length > 0 && (
           <Part title="Nearest misses">
             <RuleList
@@ -111,11 +118,14 @@ function RuleList({ party: { names }, rows }: RuleListProps): ReactNode {
           className="flex flex-wrap items-baseline justify-between gap-x-4 px-3 py-2"
         >
           <div className="min-w-0 grow basis-56">
-            <RuleSentence sentence={describeRule(rule, names)} linked />
+            <RuleSentence sentence={describeRule(rule, names)} linked={!isOperatorRule(rule)} />
             {note && <p className="text-xs wrap-anywhere text-muted">{note}</p>}
           </div>
-          <Link href={ruleHref(rule.groupId, rule.id)} className="link py-1 text-xs wrap-anywhere">
-            Rule in {names.get(rule.groupId)}
+          <Link
+            href={ruleHref(rule.groupId, rule.id, holderOf(rule))}
+            className="link py-1 text-xs wrap-anywhere"
+          >
+            Rule in {holderTextOf(rule, names)}
           </Link>
         </li>
       ))}

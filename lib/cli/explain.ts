@@ -69,10 +69,12 @@ async function run(from: string, to: string, options: ExplainOptions): Promise<v
 function describeCheck(check: CheckReply): string {
   const { replies, switch: answer } = check;
   const inGroup = (rule: CheckReply['rules'][number]): string =>
-    `${rule.text} (in ${rule.security_group_name})`;
+    `${rule.text} (in ${rule.security_group_name ?? `operator policy ${rule.operator_policy_name}`})`;
   const rows = [
     [{ allow: 'Allowed', drop: 'Dropped', unknown: 'Unknown' }[check.verdict], check.message],
+    ...(check.passed_by ? [['Passed by', inGroup(check.passed_by)]] : []),
     ...check.rules.map((rule) => ['Rule', inGroup(rule)]),
+    ...check.overridden_rules.map((rule) => ['Overridden', inGroup(rule)]),
     ...check.nearest_misses.map((miss) => ['Near miss', `${inGroup(miss)}. ${miss.message}`]),
     ...suggestionRows(check.suggested_rule),
     ...(replies ? [['Replies', replies.message], ...suggestionRows(replies.suggested_rule)] : []),

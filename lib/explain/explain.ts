@@ -3,6 +3,7 @@ import { validate } from '@/lib/model/validate';
 import { localEnd } from '@/lib/policy/explain/endpoint';
 import { judge, type Judgement, type ToldVerdict } from '@/lib/policy/explain/judge';
 import { describePacketService, type Packet } from '@/lib/policy/explain/packet';
+import { holderTextOf } from '@/lib/policy/operator/holder';
 import { quoted } from '@/lib/policy/parsed';
 import { type Address, type Family, formatAddress, parseAddress } from '@/lib/policy/prefix';
 import { ICMPV6, protocolNumber } from '@/lib/policy/protocol';
@@ -53,10 +54,28 @@ export async function explain(read: Read, input: unknown): Promise<Explanation> 
   }
   const [sender, receiver] = question.direction === 'egress' ? [near, far] : [far, near];
   const family = familyBetween(question, [near, far]);
-  return conclude(question, [
+  const both = [
     check(sender, 'egress', addressOf(receiver, family)),
     check(receiver, 'ingress', addressOf(sender, family)),
+  ] as const;
+  return conclude(question, [
+    withoutVainSuggestion(both[0], both),
+    withoutVainSuggestion(both[1], both),
   ]);
+}
+
+/** No rule at one end helps while an operator stops the packet at the other. */
+function withoutVainSuggestion(check: Check, all: readonly Check[]): Check {
+  if (!all.some((each) => each !== check && operatorCause(each))) return check;
+  const { replies } = check.judgement;
+  const vain = { suggestion: undefined, replies: replies && { ...replies, suggestion: undefined } };
+  return { ...check, judgement: { ...check.judgement, ...vain } };
+}
+
+/** What an operator has ordered that drops the packet here, if anything. */
+function operatorCause({ judgement: { reason, rules }, party }: Check): string | undefined {
+  if (reason === 'quarantine') return 'its quarantine';
+  return reason === 'operator_deny' && rules[0] ? holderTextOf(rules[0], party.names) : undefined;
 }
 
 function readRemote({ remote_ip: text, ethertype }: Question): Address {
@@ -104,8 +123,10 @@ function conclude(question: Question, checks: Explanation['checks']): Explanatio
   return { question, checks, summary, verdict: 'allow', isQualified: objections.length > 0 };
 }
 
-function placeOf({ party, packet }: Check): string {
-  return `as it ${packet.direction === 'egress' ? 'leaves' : 'reaches'} ${party.name}`;
+function placeOf(check: Check): string {
+  const { party, packet } = check;
+  const cause = operatorCause(check);
+  return `as it ${packet.direction === 'egress' ? 'leaves' : 'reaches'} ${party.name}${cause ? `, by ${cause}` : ''}`;
 }
 
 function objectionsTo(checks: readonly Check[]): string[] {

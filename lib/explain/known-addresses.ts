@@ -15,7 +15,11 @@ export async function knownAddresses(
   const rows = await db.membership.findMany({
     where: {
       security_group_id: { in: [...concealed] },
-      interface: { ...ownedBy(actor), NOT: { adoption: { is_withdrawn: true } } },
+      interface: {
+        ...ownedBy(actor),
+        quarantined_at: null,
+        NOT: { adoption: { is_withdrawn: true } },
+      },
     },
     select: {
       security_group_id: true,

@@ -1,3 +1,4 @@
+import { rulesOver, TARGET_COLUMNS, targetOf } from '@/lib/analysis/policy-targets';
 import { loadPolicy } from '@/lib/analysis/visible-policy';
 import { authorize, byId, notFound, ownedBy } from '@/lib/model/access';
 import type { Read } from '@/lib/model/context';
@@ -31,7 +32,8 @@ export async function loadParty(read: Read, id: string, field?: string): Promise
     include: {
       network: { select: { admin_state_up: true, subnets: true } },
       adoption: { select: { port_name: true } },
-      binding: { select: { backend: true, vif_type: true } },
+      binding: TARGET_COLUMNS.binding,
+      memberships: TARGET_COLUMNS.memberships,
       fixed_ips: { orderBy: { position: 'asc' } },
       address_pairs: { orderBy: { position: 'asc' } },
     },
@@ -49,6 +51,8 @@ export async function loadParty(read: Read, id: string, field?: string): Promise
   const fixed = row.fixed_ips.map((ip) => ({ ...ip, mac_address: row.mac_address }));
   const isUp = row.admin_state_up && row.network.admin_state_up;
   const isOnAgent = (await agentPlacements(read.db, [row])).has(row.id);
+  const target = targetOf(row);
+  const isUnshuttable = (await unshuttableAmong(read.db, { id: row.id })).size > 0;
   return {
     id: row.id,
     name: nameOf(row),
@@ -57,12 +61,16 @@ export async function loadParty(read: Read, id: string, field?: string): Promise
     groups,
     names: policy.names,
     endpoint: {
+      operatorRules: rulesOver(policy.operatorPolicies, target),
+      quarantine: target?.quarantine && { ...target.quarantine, reason: row.quarantine_reason },
+      canPassBySwitch:
+        isUnshuttable && (!!row.quarantined_at || policy.operatorPolicies.length > 0),
       rules: policy.rules,
       addresses: await knownAddresses(read, policy),
       concealed: policy.concealed,
       portSecurity: row.port_security_enabled,
       isMonitored: row.enforcement_mode === 'monitor',
-      enabled: isUp || (await unshuttableAmong(read.db, { id: row.id })).size > 0,
+      enabled: isUp || isUnshuttable,
       stateful: groups.every((group) => group.stateful),
       mac: row.mac_address,
       isOnAgent,

@@ -5,6 +5,7 @@ import {
   describeReason,
   describeReplies,
 } from '@/lib/policy/explain/wording';
+import { isOperatorRule } from '@/lib/policy/operator/holder';
 import { formatAddress } from '@/lib/policy/prefix';
 import type { Rule, RuleFields } from '@/lib/policy/rule';
 
@@ -30,8 +31,7 @@ function presentCheck({ party, packet, judgement }: Check, answer?: SwitchAnswer
   const { replies } = judgement;
   const presentRule = (rule: Rule): CheckReply['rules'][number] => ({
     id: rule.id,
-    security_group_id: rule.groupId,
-    security_group_name: party.names.get(rule.groupId) ?? '',
+    ...presentHolder(rule, party.names.get(rule.groupId) ?? ''),
     text: sentenceText(describeRule(rule, party.names)),
   });
   return {
@@ -41,8 +41,10 @@ function presentCheck({ party, packet, judgement }: Check, answer?: SwitchAnswer
     remote_ip: formatAddress(packet.remote),
     verdict: judgement.verdict,
     reason: judgement.reason,
-    message: describeReason(judgement, packet),
+    message: describeReason(judgement, packet, party),
     rules: judgement.rules.map(presentRule),
+    passed_by: judgement.passedBy ? presentRule(judgement.passedBy) : null,
+    overridden_rules: judgement.overridden?.map(presentRule) ?? [],
     nearest_misses: judgement.misses.map((miss) => ({
       ...presentRule(miss.rule),
       differences: [...miss.differences],
@@ -58,6 +60,16 @@ function presentCheck({ party, packet, judgement }: Check, answer?: SwitchAnswer
       : null,
     caveats: caveatsOf(party.endpoint, packet, judgement),
     switch: answer ?? null,
+  };
+}
+
+function presentHolder(rule: Rule, name: string): Omit<CheckReply['rules'][number], 'id' | 'text'> {
+  if (!isOperatorRule(rule)) return { security_group_id: rule.groupId, security_group_name: name };
+  return {
+    security_group_id: null,
+    security_group_name: null,
+    operator_policy_id: rule.groupId,
+    operator_policy_name: name,
   };
 }
 

@@ -29,8 +29,10 @@ export type Question = z.output<typeof questionInput>;
 
 const rule = z.object({
   id: z.string(),
-  security_group_id: z.string(),
-  security_group_name: z.string(),
+  security_group_id: z.string().nullable().describe("Null for an operator's rule"),
+  security_group_name: z.string().nullable(),
+  operator_policy_id: z.string().optional(),
+  operator_policy_name: z.string().optional(),
   text: z.string(),
 });
 
@@ -63,6 +65,8 @@ const check = z.object({
   reason: z.enum(Object.keys(VERDICTS) as Reason[]),
   message: z.string(),
   rules: z.array(rule),
+  passed_by: rule.nullable().describe("The operator's pass that left it to the security groups"),
+  overridden_rules: z.array(rule).describe("Those that would allow it, but for an operator's deny"),
   nearest_misses: z.array(
     rule.extend({ differences: z.array(z.enum(DIFFERENCES)), message: z.string() }),
   ),

@@ -3,7 +3,7 @@ import { countPorts, formatRanges, type PortSet, portSet } from './port-set';
 import { type Family, formatHostOrPrefix } from './prefix';
 import { ICMP, ICMPV6, portProtocol, protocolName } from './protocol';
 import { remembered } from './remembered';
-import type { Direction, Remote, Rule, RuleMeaning } from './rule';
+import type { Action, Direction, Remote, Rule, RuleMeaning } from './rule';
 
 export type ReferenceKind = 'port-group' | 'group' | 'address-group';
 
@@ -24,19 +24,33 @@ export type Names = ReadonlyMap<string, string>;
 export type FarEnd = Pick<Rule, 'family' | 'remote'>;
 
 const NOUNS = { 'port-group': 'port group', group: 'group', 'address-group': 'address group' };
+const VERBS: Record<Action, string> = { allow: 'Allow', deny: 'Deny', pass: 'Pass' };
 const RANGES_SHOWN = 8;
 const REMOTES_SHOWN = 4;
 
 const portsInAll = remembered(countPorts);
 
-/** `Allow TCP 80, 443 from anywhere over IPv4`. */
-export function describeRule(rule: RuleMeaning, names: Names): Sentence {
+/** `Allow TCP 80, 443 from anywhere over IPv4`. An operator's rule may begin with `Deny` or `Pass`. */
+export function describeRule(
+  rule: RuleMeaning & { readonly action?: Action },
+  names: Names,
+): Sentence {
   const service = describeService(rule, [rule.family], names);
-  return joinSentence(rule.direction, service, describeRemotes([rule], names));
+  return joinSentence(rule.direction, service, describeRemotes([rule], names), rule.action);
 }
 
-export function joinSentence(direction: Direction, service: Sentence, remotes: Sentence): Sentence {
-  return [words('Allow'), ...service, words(direction === 'ingress' ? 'from' : 'to'), ...remotes];
+export function joinSentence(
+  direction: Direction,
+  service: Sentence,
+  remotes: Sentence,
+  action: Action = 'allow',
+): Sentence {
+  return [
+    words(VERBS[action]),
+    ...service,
+    words(direction === 'ingress' ? 'from' : 'to'),
+    ...remotes,
+  ];
 }
 
 export function familiesOf(ends: readonly { family: Family }[]): Family[] {
@@ -109,6 +123,12 @@ export function describeRemotes(rules: readonly [FarEnd, ...FarEnd[]], names: Na
     { kind: 'address', text: shown.join(', ') },
     ...(more > 0 ? [words(`and ${more} more`)] : []),
   ];
+}
+
+/** `anywhere`, `10.0.0.0/8` or `address group hostile`. */
+export function remoteText(remote: Remote, names: Names): string {
+  if (remote.kind === 'prefix') return formatHostOrPrefix(remote.prefix);
+  return sentenceText(namedRemote(remote, names));
 }
 
 function namedRemote(remote: Exclude<Remote, { kind: 'prefix' }>, names: Names): SentencePart[] {

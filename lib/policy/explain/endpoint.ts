@@ -1,11 +1,17 @@
 import type { DhcpServers } from '../dhcp';
-import type { Filter } from '../filter';
+import { concealedCases } from '../evaluator';
+import { type Filter, widened } from '../filter';
+import type { Quarantine } from '../operator/policy';
 import { type Address, type Family, isHost, networkOf, type Prefix } from '../prefix';
 
 /** All that decides the fate of a packet at one interface. */
 export interface Endpoint extends Filter {
   /** False when the admin state of the interface, or of its network, is down. */
   readonly enabled: boolean;
+  /** Its rules are then the `operatorRules`. */
+  readonly quarantine?: Quarantine & { readonly reason?: string };
+  /** Some or all of its traffic meets no switch, which matters to what an operator has ordered. */
+  readonly canPassBySwitch?: boolean;
   readonly stateful: boolean;
   /** Its groups drop nothing. */
   readonly isMonitored?: boolean;
@@ -23,6 +29,14 @@ export interface Endpoint extends Filter {
   readonly isAddressFree?: boolean;
   /** Its fixed addresses, then its address pairs. */
   readonly pin: readonly { readonly mac: string; readonly prefix: Prefix }[];
+}
+
+/** The endpoint as it is known, and then as it would be if concealed groups held the far end. */
+export function casesOf(endpoint: Endpoint): Endpoint[] {
+  const { operatorRules = [], concealed = [], addresses } = endpoint;
+  return concealedCases(operatorRules, [...concealed]).map((ids) =>
+    ids.length === 0 ? endpoint : { ...endpoint, addresses: widened(addresses, ids) },
+  );
 }
 
 export interface LocalEnd {

@@ -1,11 +1,12 @@
-import { decide } from '../evaluator';
+import { type Decision, decide, passOf } from '../evaluator';
 import { widened } from '../filter';
+import { isShutBy } from '../operator/policy';
 import type { Rule, RuleFields } from '../rule';
 import { compareRules, type Comparison, nearestMisses } from './compare';
-import { type Endpoint, localEnd, mayUseFamily } from './endpoint';
+import { casesOf, type Endpoint, localEnd, mayUseFamily } from './endpoint';
 import { exceptionOf } from './exemptions';
 import { isAdvertisement, type Packet } from './packet';
-import { judgeReplies, type Replies } from './replies';
+import { judgeReplies, operatorAllowAnswered, type Replies } from './replies';
 import { ruleFor } from './suggest';
 
 export type Verdict = 'allow' | 'drop';
@@ -18,6 +19,9 @@ export const VERDICTS = {
   false_advertisement: 'drop',
   forbidden_discovery: 'drop',
   router_guard: 'drop',
+  quarantine: 'drop',
+  forensic_source: 'allow',
+  operator_reply: 'allow',
   operator_deny: 'drop',
   operator_allow: 'allow',
   port_security_off: 'allow',
@@ -35,8 +39,12 @@ export type Reason = keyof typeof VERDICTS;
 export interface Judgement {
   readonly verdict: ToldVerdict;
   readonly reason: Reason;
-  /** Every rule that admits the packet, when rules decide. */
+  /** When rules decide: the operator's one, or every rule of a security group that admits the packet. */
   readonly rules: readonly Rule[];
+  /** The operator's rule that left the packet to the security groups. */
+  readonly passedBy?: Rule;
+  /** The rules of security groups that would admit the packet, if no operator's rule denied it. */
+  readonly overridden?: readonly Rule[];
   readonly misses: readonly Comparison[];
   /** Only when a rule is all that is lacking. */
   readonly suggestion?: RuleFields;
@@ -49,42 +57,75 @@ export function judge(endpoint: Endpoint, packet: Packet): Judgement {
   const settled = reasonAboveRules(endpoint, packet);
   if (settled) return because(settled);
 
-  const { verdict, by, rules } = decide(endpoint, packet.direction, packet.remote, packet.service);
+  const cases = casesOf(endpoint);
+  const answered = cases.map((each) => operatorAllowAnswered(each, packet));
+  const decisions = cases.map((each, index): Decision => {
+    const rule = answered[index];
+    if (rule) return { verdict: 'allow', by: 'operator_rule', rules: [rule] };
+    return decide(each, packet.direction, packet.remote, packet.service);
+  });
+  const passes = ({ verdict, by }: Decision): boolean =>
+    verdict === 'allow' || (by === 'default' && !!endpoint.isMonitored);
+  const [known] = decisions as [Decision];
+  const otherwise = decisions.filter((decision) => passes(decision) !== passes(known));
+  if (otherwise.length > 0) {
+    const passed = cases.flatMap((each) => passFor(each, packet) ?? []);
+    const rules = [...passed, ...otherwise.flatMap((decision) => decision.rules)];
+    return { ...because('concealed_remote'), rules: [...new Set(rules)] };
+  }
+  if (answered[0]) return { ...because('operator_reply'), rules: known.rules };
+  if (known.by === 'operator_rule') return byOperator(endpoint, packet, known);
+
+  const passedBy = passFor(endpoint, packet);
+  if (known.by === 'port_security_off') return { ...because(known.by), passedBy };
+  if (known.by === 'group_rule') {
+    const replies = judgeReplies(endpoint, packet);
+    return { ...because('rule'), rules: known.rules, passedBy, replies };
+  }
+  if (decisions.some(({ verdict }) => verdict === 'allow'))
+    return { ...because('monitor_mode'), passedBy };
   const widest = { ...endpoint, addresses: widened(endpoint.addresses, endpoint.concealed ?? []) };
-  const possible = endpoint.concealed?.size
-    ? decide(widest, packet.direction, packet.remote, packet.service)
-    : { verdict, rules };
-  if (possible.verdict !== verdict) {
-    if (endpoint.isMonitored) return because('monitor_mode');
-    return { ...because('concealed_remote'), rules: possible.rules };
-  }
-  if (by === 'port_security_off') return because(by);
-  if (by === 'default') {
-    const misses = nearestMisses(compareRules(widest, packet), packet);
-    return {
-      ...because(endpoint.isMonitored ? 'monitor_mode' : 'no_rule'),
-      misses,
-      suggestion: ruleFor(packet),
-    };
-  }
-  if (verdict === 'drop') return { ...because('operator_deny'), rules };
-  const [sure, hoped] =
-    endpoint.stateful || endpoint.isMonitored
-      ? []
-      : [judgeReplies(endpoint, packet), judgeReplies(widest, packet)];
-  const replies: Replies | undefined =
-    sure?.verdict === hoped?.verdict ? sure : { ...sure, verdict: 'unknown' };
-  return { ...because(by === 'group_rule' ? 'rule' : 'operator_allow'), rules, replies };
+  const misses = compareRules(widest, packet).filter(({ differences }) => differences.length > 0);
+  const mayBeDenied = decisions.some(({ by }) => by === 'operator_rule');
+  return {
+    ...because(endpoint.isMonitored ? 'monitor_mode' : 'no_rule'),
+    passedBy,
+    misses: nearestMisses(misses, packet),
+    suggestion: mayBeDenied ? undefined : ruleFor(packet),
+  };
+}
+
+function passFor(endpoint: Endpoint, { direction, remote, service }: Packet): Rule | undefined {
+  return passOf(endpoint, direction, remote, service);
+}
+
+function byOperator(endpoint: Endpoint, packet: Packet, { verdict, rules }: Decision): Judgement {
+  if (endpoint.quarantine) return because(verdict === 'allow' ? 'forensic_source' : 'quarantine');
+  if (verdict === 'allow')
+    return { ...because('operator_allow'), rules, replies: judgeReplies(endpoint, packet) };
+  const { direction, remote, service } = packet;
+  const below = decide({ ...endpoint, operatorRules: [] }, direction, remote, service);
+  return { ...because('operator_deny'), rules, overridden: below.rules };
 }
 
 function reasonAboveRules(endpoint: Endpoint, packet: Packet): Reason | undefined {
   if (!endpoint.enabled) return 'admin_down';
-  const exception = exceptionOf(endpoint, packet);
+  if (isShutBy(endpoint.quarantine)) return 'quarantine';
+  const exception = exceptionUnderQuarantine(endpoint, packet);
   // Without port security nothing is dropped as spoofed, and housekeeping still passes above the operator's rules.
-  if (!endpoint.portSecurity)
-    return exception && VERDICTS[exception] === 'allow' ? 'port_security_off' : undefined;
+  if (!endpoint.portSecurity) {
+    if (!exception || VERDICTS[exception] === 'drop') return undefined;
+    return endpoint.operatorRules?.length ? exception : 'port_security_off';
+  }
   if (!mayUseFamily(endpoint, packet.remote.family)) return 'no_address';
   return advertisesFalsely(endpoint, packet) ? 'false_advertisement' : exception;
+}
+
+/** A quarantine stops DHCP. Discovery goes on, or the forensic source could not reach the guest. */
+function exceptionUnderQuarantine(endpoint: Endpoint, packet: Packet): Reason | undefined {
+  const hasChassisAgent = endpoint.hasChassisAgent && endpoint.portSecurity;
+  const exception = exceptionOf({ ...endpoint, hasChassisAgent }, packet);
+  return endpoint.quarantine && exception === 'dhcp_request' ? undefined : exception;
 }
 
 /** Port security checks the address in a neighbour advertisement. With a code, it can read none. */

@@ -1,5 +1,7 @@
-import { protocolLabel } from '../describe-rule';
+import { type Names, protocolLabel } from '../describe-rule';
 import { DHCP, DHCPV6 } from '../dhcp';
+import { holderTextOf, isOperatorRule } from '../operator/holder';
+import { isShutBy } from '../operator/policy';
 import { formatRange } from '../port-set';
 import { formatAddress } from '../prefix';
 import { UDP } from '../protocol';
@@ -15,10 +17,26 @@ import { CLIENT_PORTS, type Replies } from './replies';
 const EXTENSION_HEADERS = [0, 43, 44, 51, 60];
 const ROUTER_ADVERTISEMENT = 134;
 
+/** `names` has those of the operator policies. */
 export function describeReason(
+  judgement: Judgement,
+  packet: Packet,
+  { endpoint, names }: { endpoint: Endpoint; names: Names },
+): string {
+  const { passedBy } = judgement;
+  const reason = reasonText(judgement, packet, endpoint, names);
+  if (!passedBy) return reason;
+  return `A pass in ${holderTextOf(passedBy, names)} skips the remaining operator rules. ${reason}`;
+}
+
+function reasonText(
   { reason, rules }: Judgement,
   { direction, remote }: Packet,
+  { quarantine, operatorRules = [] }: Endpoint,
+  names: Names,
 ): string {
+  const holder = rules[0] ? holderTextOf(rules[0], names) : '';
+  const why = quarantine?.reason ? ` The reason: ${quarantine.reason}` : '';
   switch (reason) {
     case 'admin_down':
       return 'The admin state of the interface or of its network is down, so nothing passes.';
@@ -30,12 +48,20 @@ export function describeReason(
       return 'The switch drops its router advertisements, redirects and malformed neighbour discovery whatever the rules say.';
     case 'router_guard':
       return "Its chassis's agent drops its router advertisements whatever the rules say.";
+    case 'quarantine':
+      return `The interface is in quarantine, so nothing passes${isShutBy(quarantine) ? '' : ' but connections from its forensic source'}.${why}`;
+    case 'forensic_source':
+      return `The interface is in quarantine, and ${formatAddress(remote)} is its forensic source.${why}`;
+    case 'operator_reply':
+      return `The interface is stateless, and this counts as the reply to a request that ${holder} allows.`;
     case 'operator_deny':
-      return "An operator's rule denies it, whatever the security groups say.";
+      return `A rule in ${holder} denies it, whatever the security groups say.`;
     case 'operator_allow':
-      return "An operator's rule allows it, whatever the security groups say.";
+      return `A rule in ${holder} allows it, whatever the security groups say.`;
     case 'port_security_off':
-      return 'Port security is off, so nothing is filtered.';
+      return operatorRules.length > 0
+        ? 'Port security is off, and no operator rule denies it.'
+        : 'Port security is off, so nothing is filtered.';
     case 'monitor_mode':
       return "The interface is in monitor mode, so it needs no rule. On an adopted port, the owner's ACLs still decide.";
     case 'neighbour_discovery':
@@ -49,7 +75,7 @@ export function describeReason(
         ? `One ${direction} rule allows it.`
         : `${rules.length} ${direction} rules allow it; each would be enough.`;
     case 'concealed_remote':
-      return `It passes only if ${formatAddress(remote)} is in a group whose addresses belong to another project. An operator can tell.`;
+      return `${rules.some(isOperatorRule) ? 'It depends on whether' : 'It passes only if'} ${formatAddress(remote)} is in a group whose addresses belong to another project. An operator can tell.`;
     case 'no_rule':
       return `No ${direction} rule allows it, and what no rule allows is dropped.`;
   }
@@ -76,7 +102,10 @@ function describeDifference(difference: Difference, rule: Rule, packet: Packet):
   }
 }
 
-export function describeReplies({ verdict }: Replies, { direction, service }: Packet): string {
+export function describeReplies(replies: Replies, { direction, service }: Packet): string {
+  const { verdict, isByOperator, isDenied } = replies;
+  if (isByOperator)
+    return "Its groups are stateless, but an operator's allow gets these replies without a rule.";
   const rules = `${direction === 'ingress' ? 'egress' : 'ingress'} rules`;
   const ports = portOf(service)
     ? ` to the client's port (${formatRange(CLIENT_PORTS)} on Linux)`
@@ -86,18 +115,25 @@ export function describeReplies({ verdict }: Replies, { direction, service }: Pa
     partly: 'allow only some, so connections will fail at random',
     drop: 'do not allow them, so no answer arrives',
     unknown:
-      'allow them only if the far end is in a group whose addresses belong to another project',
+      'may allow them: it depends on whether the far end is in a group whose addresses belong to another project',
   }[verdict];
-  return `Its groups are stateless, so replies${ports} are judged too. Its ${rules} ${outcome}.`;
+  const denial = isDenied
+    ? " An operator's rule denies replies, so no rule of a security group can mend that."
+    : '';
+  return `Its groups are stateless, so replies${ports} are judged too. Its ${rules} ${outcome}.${denial}`;
 }
 
 /** What may give a real packet another fate than the one that was asked about. */
 export function caveatsOf(endpoint: Endpoint, packet: Packet, judgement: Judgement): string[] {
   const { direction, remote, service } = packet;
-  const isByRules = judgement.reason === 'rule' || judgement.reason === 'no_rule';
+  const isByRules = ['rule', 'no_rule', 'operator_allow', 'operator_deny'].includes(
+    judgement.reason,
+  );
   const isUdp = service.protocol === UDP;
   const isByPort = ({ selector }: Rule): boolean => selector.kind === 'ports';
   const caveats = [
+    !!endpoint.canPassBySwitch &&
+      'Some or all of its traffic meets no switch, and no operator policy or quarantine holds for that.',
     judgement.verdict === 'allow' &&
       !localEnd(endpoint, remote.family) &&
       `The interface has no IPv${remote.family} address, but nothing stops its guest from taking one.`,
@@ -117,7 +153,7 @@ export function caveatsOf(endpoint: Endpoint, packet: Packet, judgement: Judgeme
       service.type === ROUTER_ADVERTISEMENT &&
       !endpoint.isExempt &&
       "Only an agent on its chassis can stop a guest's router advertisements, and none is reporting.",
-    judgement.reason === 'rule' &&
+    ['rule', 'operator_allow'].includes(judgement.reason) &&
       isUdp &&
       !endpoint.isOnAgent &&
       judgement.rules.every(isByPort) &&
