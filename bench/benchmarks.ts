@@ -7,6 +7,7 @@ import { failover } from './failover';
 import { growth, growthInOneProject, largeInstallation } from './growth';
 import { importRules, importToOvn } from './import';
 import { limits } from './limits';
+import { denyForAll } from './operator/deny-for-all';
 import { packets } from './packets';
 import { portSecurity } from './port-security';
 import { preview } from './preview';
@@ -23,6 +24,7 @@ export const BENCHMARKS: Record<string, Benchmark> = {
   balancers,
   clients,
   coverage,
+  'deny-for-all': denyForAll,
   failover,
   growth,
   'growth-in-one-project': growthInOneProject,

@@ -1,15 +1,12 @@
 import assert from 'node:assert/strict';
 
-import { startPostgres } from '@/e2e/support/postgres';
-
 import { bindEveryPort, insertsOfNorthbound, send, transaction } from './growth/raw-ovsdb';
 import { RULES_PER_GROUP, type Shape } from './growth/seed';
-import { Site } from './growth/site';
+import type { Site } from './growth/site';
+import { type Pair, withSites } from './growth/sites';
 import { CHANGES, COMMON_GROUP_CHANGES, READS, type Tasks } from './growth/tasks';
 import { type Benchmark, type Figure, milliseconds, ratio } from './support/benchmark';
 import { median, medianTimes, timed } from './support/measure';
-
-type Pair = [usual: Site, large: Site];
 
 const SYNC_RUNS = 3;
 
@@ -46,23 +43,6 @@ export const largeInstallation: Benchmark = {
       },
     ),
 };
-
-async function withSites(
-  shapes: Shape[],
-  measure: (sites: Pair) => Promise<Figure[]>,
-): Promise<Figure[]> {
-  const postgres = await startPostgres({ durable: true });
-  const started: Site[] = [];
-  try {
-    for (const shape of shapes) {
-      started.push(await Site.seed(await postgres.createDatabase(), shape));
-    }
-    return await measure(started as Pair);
-  } finally {
-    for (const site of started) await site.close();
-    await postgres.stop();
-  }
-}
 
 function compare(
   shapeAt: (scale: number) => Shape,

@@ -5,6 +5,7 @@ import { once } from 'node:events';
 import { Client } from '@/e2e/support/client';
 import { ovnOf } from '@/e2e/support/server';
 import { RULE_KEY } from '@/lib/compile/ovn/groups';
+import { OPERATOR_RULE_KEY } from '@/lib/compile/ovn/operator/set-rows';
 import { bundleProgram } from '@/lib/helper-programs';
 import { type Lab, startLab } from '@/lib/lab';
 import { DEFAULT_LIMITS } from '@/lib/model/limits';
@@ -30,6 +31,7 @@ const WATCHED = {
 export class Site {
   samples!: Samples;
   member!: Client;
+  admin!: Client;
   private url = '';
   private readonly ruleIds = new Set<string>();
   private readonly settings: Settings;
@@ -47,7 +49,10 @@ export class Site {
     this.watcher = new OvsdbClient({ ...NORTHBOUND, remote, tables: WATCHED });
     this.watcher.on('update', (changes) => {
       const acls = changes.flatMap((change) => (change.table === 'ACL' ? change.row : []));
-      const ids = acls.flatMap((acl) => acl.external_ids.get(RULE_KEY)?.split(' ') ?? []);
+      const ids = acls.flatMap(
+        ({ external_ids: labels }) =>
+          (labels.get(RULE_KEY) ?? labels.get(OPERATOR_RULE_KEY))?.split(' ') ?? [],
+      );
       for (const id of ids) this.ruleIds.add(id);
     });
     this.child = fork(PROGRAM, { execArgv: ['--expose-gc'], serialization: 'advanced' });
@@ -99,8 +104,8 @@ export class Site {
 
   /** Signs a member in, and starts to watch the northbound database. */
   async attend(): Promise<void> {
-    const admin = await Client.signIn(this.url, 'admin', 'admin');
-    this.member = await admin.addAccount('member', this.samples);
+    this.admin = await Client.signIn(this.url, 'admin', 'admin');
+    this.member = await this.admin.addAccount('member', this.samples);
     this.watcher.start();
     await once(this.watcher, 'ready');
   }

@@ -96,7 +96,10 @@ export async function createPolicy(member: Client, random: Random, pinsOneMac = 
   // The last group never gets a member.
   const groups = await make(
     'security_group',
-    [true, true, true, false, false, true].map((stateful) => ({ stateful })),
+    [true, true, true, false, false, true].map((stateful, index) => ({
+      stateful,
+      name: `${network.id} ${index}`,
+    })),
   );
   const named = {
     portGroups: ids(portGroups),
@@ -139,12 +142,7 @@ export async function createPolicy(member: Client, random: Random, pinsOneMac = 
       };
     }),
   );
-  const outside = await member.create('port', {
-    ...common,
-    port_security_enabled: false,
-    fixed_ips: [],
-  });
-  return { ports, outside };
+  return { network, ports, groups, named };
 }
 
 function randomRange(random: Random): [number, number] {
@@ -153,7 +151,7 @@ function randomRange(random: Random): [number, number] {
   return [Math.min(start, end), Math.max(start, end)];
 }
 
-function randomRule(random: Random, named: Record<string, string[]>) {
+export function randomRule(random: Random, named: Record<string, string[]>) {
   const family = random.pick([4, 6] as const);
   const protocol = random.pick(['tcp', 'tcp', 'udp', 'udp', 'sctp']);
   const type = random.pick(ICMP_TYPES[family]);

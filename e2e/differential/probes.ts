@@ -45,7 +45,7 @@ export const BORDER_CASES: Packet[] = (['ingress', 'egress'] as const).flatMap((
 
 /** A packet at the very edge of one of the interface's rules, just inside it or just outside. */
 export function aimedPacket(random: Random, endpoint: Endpoint): Packet {
-  const rule = random.percent(90) ? random.pick(endpoint.rules) : undefined;
+  const rule = random.percent(90) ? random.pick(rulesOf(endpoint)) : undefined;
   const family = rule && random.percent(92) ? rule.family : random.pick([4, 6] as const);
   const own = rule ? remotePrefixes(rule.remote, family, endpoint.addresses) : [];
   const isNarrow = own.length > 0 && own[0].length > 0 && random.percent(85);
@@ -100,3 +100,8 @@ function edgeOf(random: Random, prefix: Prefix): Address {
     value: random.pick(edges.filter((edge) => edge < 1n << BigInt(bitsOf(family)))),
   };
 }
+
+export const rulesOf = (endpoint: Endpoint) => [
+  ...(endpoint.operatorRules ?? []),
+  ...endpoint.rules,
+];

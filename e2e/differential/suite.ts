@@ -12,9 +12,11 @@ import { formatAddress } from '@/lib/policy/prefix';
 import { holdsPacket } from '@/lib/policy/sets/traffic-set';
 
 import type { Client, Json } from '../support/client';
+import { addPolicy } from '../support/operator-policies';
 import type { TestServer } from '../support/server';
+import { createOperatorPolicies } from './operator-policies';
 import { createPolicy } from './policy';
-import { aimedPacket, aimedService, BORDER_CASES } from './probes';
+import { aimedPacket, aimedService, BORDER_CASES, rulesOf } from './probes';
 import { Random } from './random';
 
 /** All that a backend supplies to be held against the engine. */
@@ -30,34 +32,75 @@ export interface Backend {
   plug(ports: Json[]): Promise<Guest[]>;
   /** Whether the switch carries the probe between a guest and the unfiltered `outside` one. */
   trace(probe: SwitchProbe, guest: Guest, outside: Guest): Promise<Verdict>;
-  /** For a backend that serves one policy only. */
-  stop?(): Promise<void>;
+  /** The actions by which an operator rule may leave the far end alone. */
+  exemptions: ('allow' | 'pass')[];
+  stop(): Promise<void>;
 }
 
 interface Host extends Party {
   guest: Guest;
 }
 
+export interface Run {
+  seed: number;
+  hasOperatorPolicies: boolean;
+}
+
 const SEED = Number(process.env.PROPERTY_SEED ?? 4);
-const POLICIES = 2;
+/** All but the first have operator policies. */
+const POLICIES = Number(process.env.DIFFERENTIAL_POLICIES ?? 2);
 const AIMED_PROBES = 2600;
 const API_PROBES = 30;
 const PACKETS_PER_SENDER = 20;
+/** Coverage is what rules admit. It leaves out what is settled above them. */
+const BY_RULES = [
+  'rule',
+  'no_rule',
+  'port_security_off',
+  'operator_allow',
+  'operator_deny',
+  'forensic_source',
+];
 
-export function describeAgreement(getBackend: () => Backend | Promise<Backend>) {
-  const seeds = Array.from({ length: POLICIES }, (_, index) => SEED + index);
-  describe.each(seeds)('the policy of seed %i', (seed) => {
+export const RUNS: Run[] = Array.from({ length: POLICIES }, (_, index) => ({
+  seed: SEED + index,
+  hasOperatorPolicies: index > 0,
+}));
+
+/** A short one only traces. */
+export function describeAgreement(
+  getBackend: () => Promise<Backend>,
+  runs: Run[],
+  { isShort = false } = {},
+) {
+  describe.each(runs)('the policy of seed $seed', ({ seed, hasOperatorPolicies }) => {
     let backend: Backend;
     let hosts: Host[];
     let outside: Guest;
 
     beforeAll(async () => {
       backend = await getBackend();
-      const policy = await createPolicy(backend.member, new Random(seed), backend.pinsOneMac);
+      const [{ member }, { admin }, random] = [backend, backend.server, new Random(seed)];
+      const policy = await createPolicy(member, random, backend.pinsOneMac);
+      // The far end is in a project of its own, so that the operator's rules can leave it alone.
+      await member.share('network', policy.network.id, admin.projectId);
+      const farEnd = await admin.create('port', {
+        network_id: policy.network.id,
+        port_security_enabled: false,
+        fixed_ips: [],
+      });
+      if (hasOperatorPolicies) {
+        const action = random.pick(backend.exemptions);
+        const everything = ['ingress', 'egress'].flatMap((direction) =>
+          ['IPv4', 'IPv6'].map((ethertype) => ({ action, direction, ethertype })),
+        );
+        await addPolicy(admin, everything, { priority: 0, project_id: admin.projectId });
+        await createOperatorPolicies(admin, member.projectId, policy, random);
+      }
       for (const { id } of policy.ports.filter((_, index) => index % 3 === 0)) {
         await backend.server.admin.update('port', id, { dhcp_ra_guard: false });
       }
-      const guests = await backend.plug([...policy.ports, policy.outside]);
+      const guests = await backend.plug([...policy.ports, farEnd]);
       outside = guests.pop()!;
       hosts = await backend.server.runtime.read(systemActor('test'), (read) =>
         Promise.all(
@@ -69,7 +112,7 @@ export function describeAgreement(getBackend: () => Backend | Promise<Backend>) 
       );
       return async () => {
         for (const guest of [...guests, outside]) await guest.remove();
-        await backend.stop?.();
+        await backend.stop();
       };
     });
 
@@ -106,8 +149,7 @@ export function describeAgreement(getBackend: () => Backend | Promise<Backend>) 
           packet.remote,
           packet.service,
         );
-        // Coverage is what the rules admit. It leaves out what is settled above them.
-        const isByRules = ['rule', 'no_rule', 'port_security_off'].includes(reason);
+        const isByRules = BY_RULES.includes(reason);
         const agrees =
           verdict === traced[index] && (!isByRules || isCovered === (traced[index] === 'allow'));
         return agrees
@@ -117,16 +159,24 @@ export function describeAgreement(getBackend: () => Backend | Promise<Backend>) 
             ];
       });
       expect(disagreements).toEqual([]);
-      expect(Math.min(reasons.rule, reasons.no_rule)).toBeGreaterThan(AIMED_PROBES / 5);
+      const decided = hasOperatorPolicies
+        ? ['rule', 'no_rule', 'operator_allow', 'operator_deny']
+        : ['rule', 'no_rule'];
+      for (const reason of decided)
+        expect(reasons[reason], reason).toBeGreaterThan(
+          AIMED_PROBES / (hasOperatorPolicies ? 100 : 5),
+        );
       expect(Object.keys(reasons)).toEqual(
         expect.arrayContaining([
           'admin_down',
           'no_address',
-          'port_security_off',
+          ...(hasOperatorPolicies ? ['monitor_mode'] : ['port_security_off']),
           'neighbour_discovery',
         ]),
       );
     });
+
+    if (isShort) return;
 
     test("the API's verdict, and the trace that it shows, agree with the switch", async () => {
       for (const { host, packet } of aim(new Random(-seed), API_PROBES)) {
@@ -200,8 +250,8 @@ interface Flow {
 function aimedFlow(random: Random, sender: Host, hosts: Host[]): Flow[] {
   const receiver = random.pick(hosts.filter((host) => host !== sender));
   const rule = random.pick([
-    ...sender.endpoint.rules.filter(({ direction }) => direction === 'egress'),
-    ...receiver.endpoint.rules.filter(({ direction }) => direction === 'ingress'),
+    ...rulesOf(sender.endpoint).filter(({ direction }) => direction === 'egress'),
+    ...rulesOf(receiver.endpoint).filter(({ direction }) => direction === 'ingress'),
   ]);
   const family = rule?.family ?? 4;
   const [source, address] = [sender, receiver].map(({ endpoint, guest }) => {

@@ -13,7 +13,7 @@ import {
 } from '../support/operator-policies';
 import { pings, portsReached } from '../support/packets';
 import { openStreams } from '../support/streams';
-import { addHost, type Host, reaches, startWorld, type World } from '../support/world';
+import { addHost, type Host, isInForce, reaches, startWorld, type World } from '../support/world';
 
 const PORTS = [22, 80, 9100];
 const tcp = (port: number, more = {}) => ({ protocol: 'tcp', ...range(port), ...more });
@@ -41,11 +41,7 @@ async function add(attributes: object, chassis?: string) {
 
 async function enforced(...policies: Json[]) {
   for (const { id } of policies) await reaches('enforced', admin, 'operator_policy', id);
-  for (const { id } of [near, far, ...hosts]) {
-    await expect
-      .poll(async () => (await admin.status('interface', id)).state)
-      .toMatch(/enforced|monitoring/);
-  }
+  for (const { id } of [near, far, ...hosts]) await isInForce(admin, id);
 }
 
 async function apply(rules: object[], attributes?: object) {

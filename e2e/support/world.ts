@@ -61,6 +61,17 @@ export async function reaches(state: string, client: Client, kind: string, id: s
   await vi.waitFor(check, { timeout: 30_000, interval: 25 });
 }
 
+/** Waits for an interface that may be in monitor mode. */
+export async function isInForce(client: Client, id: string) {
+  const check = async () => {
+    const { state, reason, confirmed } = await client.status('interface', id);
+    expect(state === 'enforced' || (state === 'monitoring' && confirmed.length > 0), reason).toBe(
+      true,
+    );
+  };
+  await vi.waitFor(check, { timeout: 30_000, interval: 25 });
+}
+
 /** The matches of the ACLs that a rule has in the northbound database. */
 export async function aclsOf(lab: Lab, ruleId: string) {
   const listed = await lab.nbctl('--format=json', '--columns=match,external_ids', 'list', 'ACL');
