@@ -7,6 +7,7 @@ import { failover } from './failover';
 import { growth, growthInOneProject, largeInstallation } from './growth';
 import { importRules, importToOvn } from './import';
 import { limits } from './limits';
+import { blockList } from './operator/block-list';
 import { denyForAll } from './operator/deny-for-all';
 import { packets } from './packets';
 import { portSecurity } from './port-security';
@@ -22,6 +23,7 @@ export const BENCHMARKS: Record<string, Benchmark> = {
   agents,
   api,
   balancers,
+  'block-list': blockList,
   clients,
   coverage,
   'deny-for-all': denyForAll,

@@ -1,6 +1,7 @@
 import { type Bounds, compileMatch, type MatchScope } from '@/lib/compile/ovn/match';
 import { exactly, isExact } from '@/lib/compile/ovn/match/bounds';
 import { addressSetUuid } from '@/lib/compile/ovn/names';
+import { UNFRAGMENTED } from '@/lib/compile/ovn/operator/services';
 import { splitPorts } from '@/lib/compile/ovn/split-ports';
 import { type Family, storedPrefix } from '@/lib/policy/prefix';
 import { protocolNumber } from '@/lib/policy/protocol';
@@ -22,14 +23,15 @@ export const DIRECTIONS = { ingress: 'to-lport', egress: 'from-lport' } as const
 
 export type RuleAcl = Readonly<Record<'direction' | 'match' | 'action', string>>;
 
-/** What the ACL selects for a member of its group. */
+/** What the ACL selects for a member of its group. A connection is judged by a whole packet. */
 export function aclTraffic(acl: RuleAcl, addressSet: MatchScope['addressSet']): Bounds {
   const direction = acl.direction === DIRECTIONS.ingress ? 'ingress' : 'egress';
   const read = (match: string): Bounds =>
     compileMatch(match, { direction, addressSet })({ name: '', isIn: () => true });
-  const split = splitPorts(acl.match);
+  const whole = acl.match.replace(` && ${UNFRAGMENTED}`, '');
+  const split = splitPorts(whole);
   const rest = split && read(split.rest);
-  if (!split || !rest || !isExact(rest)) return read(acl.match);
+  if (!split || !rest || !isExact(rest)) return read(whole);
   const selector = { kind: 'ports', ports: split.ports, portGroupId: null } as const;
   const services = servicesOf({ protocol: protocolNumber(split.protocol) ?? null, selector });
   const listed = trafficSet({ addresses: addressesOf([rest.surely]), services });

@@ -13,7 +13,7 @@ import type { Direction, OperatorRule } from '@/lib/policy/rule';
 import { type Acl, portExpression, PRIORITY } from '../acl';
 import type { Fragment } from '../rows';
 import type { PortSet, PortSets } from './port-sets';
-import { placesIn, serviceMatches, setOf } from './services';
+import { placesIn, serviceMatches, setOf, UNFRAGMENTED } from './services';
 import { OPERATOR_RULE_KEY, type SetContext, SetRows } from './set-rows';
 
 const DIRECTIONS: readonly Direction[] = ['ingress', 'egress'];
@@ -151,7 +151,7 @@ function replyPairs({ services, rule: { family } }: Step): [request: string[], r
   const types = (end: 0 | 1): string[] => [
     `icmp${family}`,
     `icmp${family}.type == ${setOf(icmp.map((pair) => pair[end]))}`,
-    '!ip.is_frag',
+    UNFRAGMENTED,
   ];
   const pairs: [string[], string[]][] = icmp.length > 0 ? [[types(0), types(1)]] : [];
   if (ports.length === 0) return pairs;

@@ -13,6 +13,8 @@ import { portExpression } from '../acl';
 
 const CODES = 256;
 
+export const UNFRAGMENTED = '!ip.is_frag';
+
 /** Some services as matches. OVN compares protocols and ICMP types only for equality, so those are listed. */
 export interface ServiceMatches {
   /** Terms to join with `&&`, for each of the matches. */
@@ -34,7 +36,7 @@ export function serviceMatches(services: ServiceSet, family: Family): ServiceMat
       const withPorts = portProtocol(protocol);
       const terms = withPorts ? [portExpression(withPorts, places)] : icmpTerms(name, places);
       // A switch reads a fragment's ports, type and code as 0.
-      const unfragmented = first?.min === 0 ? ['!ip.is_frag'] : [];
+      const unfragmented = first?.min === 0 ? [UNFRAGMENTED] : [];
       result.matches.push(...terms.map((term) => [name, term, ...unfragmented]));
       result.partial.push(name);
     }
