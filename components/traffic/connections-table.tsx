@@ -3,7 +3,6 @@ import type { ReactNode } from 'react';
 import { ObjectLink } from '@/components/links/object-link';
 import { ButtonLink } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/empty-state';
-import { Link } from '@/components/ui/link';
 import { RelativeTime } from '@/components/ui/relative-time';
 import { type Column, Table } from '@/components/ui/table';
 import type { ShownConversation } from '@/lib/model/schemas/traffic';
@@ -113,10 +112,7 @@ function DecidedBy({ decided_by: decider }: Row): ReactNode {
         'by quarantine'
       ) : (
         <>
-          by policy{' '}
-          <Link href={`/operator-policies/${decider.id}`} className="link wrap-anywhere">
-            {decider.name}
-          </Link>
+          by policy <ObjectLink {...decider} />
         </>
       )}
     </p>

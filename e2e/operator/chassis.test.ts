@@ -1,10 +1,11 @@
-import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 
 import { nameOf, openExchanges, type Service } from '../chassis/exchanges';
 import { addGroup, delivered, type Peer, type Stage, startStage } from '../chassis/stage';
 import { newMark, udp } from '../flows/frames';
+import { connectAgent } from '../hosts/scripted-agent';
 import { type Json, range } from '../support/client';
-import { eventually } from '../support/hosts';
+import { enrolHost, eventually } from '../support/hosts';
 import {
   addPolicy,
   allow,
@@ -251,4 +252,26 @@ describe('recorded drops', () => {
       ]),
     );
   });
+});
+
+test('an agent that knows no operator rules is named, and is asked to cut nothing under them', async () => {
+  await stage.admin.update('port', server.id, { enforcement_mode: 'enforce' });
+  const { id } = await enforce(rulesFor(allow, KEPT), { security_group: 'guarded' });
+  await stage.retireAgent('hv2');
+  const { token } = await enrolHost(stage.admin, 'hv2', {});
+  const agent = await connectAgent(stage.server.url, token);
+  onTestFinished(() => agent.cutOff());
+  const identity = { name: 'hv2', hostname: 'hv2', bridge: 'br-int' };
+  const chassis = { ...identity, hasCaughtUp: true, generation: 0, plugged: [], done: {} };
+  await eventually(async () => {
+    await agent.confirm('enforced', { chassis });
+    expect(await stage.admin.status('operator_policy', id)).toMatchObject({
+      state: 'applied',
+      reason: expect.stringContaining('the agent on hv2 is too old'),
+    });
+  });
+  let ordered: Json;
+  while (!ordered)
+    ordered = (await agent.next()).orders?.ports.find(({ name }: Json) => name === server.id);
+  expect(ordered.policy).toBeNull();
 });

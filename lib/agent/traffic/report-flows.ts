@@ -2,7 +2,7 @@ import { cookiesOf, WATCH_ID } from '@/lib/compile/openflow/cookie';
 import { reportingFlows } from '@/lib/compile/openflow/watch';
 import { DROP_METER } from '@/lib/compile/ovn/watch';
 
-import { flowSet } from '../plan';
+import { flowSet } from '../flow-set';
 import type { BridgeTools } from '../switch/tools';
 import type { WatchedPort } from './types';
 

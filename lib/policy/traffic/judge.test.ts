@@ -5,8 +5,9 @@ import { anyOrderedFilter, anyPacket, judgePacket, type Packet } from '@/e2e/sup
 
 import { admittedTraffic } from '../evaluator';
 import type { Filter } from '../filter';
-import { bitsOf, networkOf } from '../prefix';
+import { bitsOf, networkOf, type Prefix, storedPrefix } from '../prefix';
 import { icmpOf, portProtocol } from '../protocol';
+import type { OperatorRule } from '../rule';
 import { isNoTraffic, subtractTraffic, trafficSet } from '../sets/traffic-set';
 import { blockOf, type Conversation, icmpPlace } from './conversation';
 import { TrafficJudge } from './judge';
@@ -82,4 +83,31 @@ test('a conversation of many peers lacks a rule only where no operator rule deci
     ),
     { numRuns: 60 },
   );
+});
+
+test('long lists decide a prefix only if together they hold all of it', () => {
+  const hosts = (first: number, count: number) =>
+    Array.from({ length: count }, (_, at) => storedPrefix(`10.0.0.${first + 2 * at}`));
+  const denial = (id: string): OperatorRule => ({
+    id,
+    groupId: 'policy',
+    action: 'deny',
+    direction: 'ingress',
+    family: 4,
+    protocol: null,
+    selector: { kind: 'all' },
+    remote: { kind: 'address-group', id },
+  });
+  const packet = { remote: storedPrefix('10.0.0.0'), protocol: 6, port: 22, type: 0, code: 0 };
+  const lacksRule = (other: Prefix[]) =>
+    new TrafficJudge({
+      operatorRules: ['even', 'other'].map(denial),
+      rules: [],
+      addresses: new Map([
+        ['even', hosts(0, 64)],
+        ['other', other],
+      ]),
+      portSecurity: true,
+    }).lacksRule(conversationOf(packet, 7));
+  expect([hosts(1, 64), hosts(1, 63), hosts(3, 64)].map(lacksRule)).toEqual([false, true, true]);
 });

@@ -2,11 +2,14 @@ import { allowancesOf, decide, settleSteps, type Step, stepsOf } from '../evalua
 import type { Filter } from '../filter';
 import { remembered } from '../remembered';
 import type { Direction, Rule } from '../rule';
+import { countAddresses } from '../sets/address-set';
 import { blocksMeet, clipBlocks, subtractBlocks, trafficOf } from '../sets/blocks';
 import { holdsAll, holdsPoint } from '../sets/edges';
 import { servicePoint, servicesOf } from '../sets/service-set';
 import {
   blocksOf,
+  FEW_EDGES,
+  type TrafficBlock,
   sameTraffic,
   subtractTraffic,
   type TrafficSet,
@@ -83,7 +86,7 @@ export class TrafficJudge {
     const admitted = this.groupsAlone.admittedOf(conversation);
     const { all } = steps(this.filter)[conversation.direction];
     return blocksOf(subtractTraffic(trafficSet(blockOf(conversation)), admitted)).some(
-      (block) => subtractBlocks(block, all).length > 0,
+      (block) => !isCovered(block, all),
     );
   }
 
@@ -118,6 +121,19 @@ export class TrafficJudge {
 /** An operator rule may cut another into several blocks. What port security off admits has no rule. */
 function rulesOf(blocks: readonly { rule: Rule }[]): Rule[] {
   return [...new Set(blocks.map(({ rule }) => rule))].filter(({ id }) => id !== '');
+}
+
+const sizeOf = remembered(countAddresses);
+
+/** Taking a block list out of a wide prefix takes milliseconds, and their sizes nearly always tell. */
+function isCovered(block: TrafficBlock, by: readonly TrafficBlock[]): boolean {
+  const meeting = by.filter((each) => blocksMeet(each, block));
+  const long = meeting.filter(({ addresses }) => addresses.length > FEW_EDGES);
+  const short = meeting.filter(({ addresses }) => addresses.length <= FEW_EDGES);
+  const room = long.reduce((sum, { addresses }) => sum + sizeOf(addresses), 0n);
+  return subtractBlocks(block, short).every(
+    (left) => countAddresses(left.addresses) <= room && subtractBlocks(left, long).length === 0,
+  );
 }
 
 const steps = remembered((filter: Filter) => {
