@@ -4,8 +4,9 @@ import { harmless } from './client';
 
 /** What a change opens and closes, and where, a sentence to a line. */
 export function impactLines({ cases, elsewhere, warnings, traffic }: Impact): string[] {
+  const spansProjects = new Set(cases.map(({ project }) => project.id)).size > 1;
   const lines = cases.flatMap((each) => [
-    headingOf(each),
+    headingOf(each, spansProjects),
     ...each.effects.map(({ effect, text }) => `  ${effect === 'opens' ? '+' : '-'} ${text}`),
     ...(each.more_effects
       ? [
@@ -41,12 +42,17 @@ function replayLines(traffic: Replay): string[] {
   ];
 }
 
-function headingOf({ groups, interfaces, interface_count: count }: ImpactCase): string {
+function headingOf(
+  { project, groups, interfaces, interface_count: count }: ImpactCase,
+  spansProjects: boolean,
+): string {
   const names = (objects: ImpactCase['groups']): string =>
     objects.map(({ id, name }) => name || id).join(', ');
   if (count === 0) return `For future members of ${names(groups)}:`;
   const more = count > interfaces.length ? ', …' : '';
-  return `On ${interfacesText(count)} (${names(interfaces)}${more}), through ${names(groups)}:`;
+  const where = spansProjects ? ` in project ${names([project])}` : '';
+  const through = groups.length > 0 ? `, through ${names(groups)}` : '';
+  return `On ${interfacesText(count)}${where} (${names(interfaces)}${more})${through}:`;
 }
 
 function interfacesText(count: number): string {

@@ -214,6 +214,23 @@ export function passesAny(
   return overlap(undenied, ofGroups);
 }
 
+/** The `allow` and `deny` rules that decide some of these packets before any security group is asked. */
+export function rulesDeciding(
+  { operatorRules = [], addresses }: Pick<Filter, 'operatorRules' | 'addresses'>,
+  direction: Direction,
+  packets: readonly TrafficBlock[],
+): OperatorRule[] {
+  let unmatched = packets;
+  return operatorRules.filter((rule) => {
+    if (rule.direction !== direction) return false;
+    const block = ruleBlock(rule, addresses);
+    const left = unmatched.map((each) => subtractBlocks(each, [block]));
+    const matches = left.some((pieces, at) => pieces[0] !== unmatched[at]);
+    unmatched = left.flat();
+    return matches && rule.action !== 'pass';
+  });
+}
+
 /** The packets that pass. Replies that a stateful group lets back are not among them. */
 export function admittedTraffic(filter: Filter, direction: Direction): TrafficSet {
   return trafficOf(allowancesOf(filter, direction));

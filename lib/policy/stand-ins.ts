@@ -4,7 +4,7 @@
 import { type Filter, setsByFamily } from './filter';
 import { groupBy } from './group-by';
 import { type Address, bitsOf, type Family, hostPrefix, type Prefix } from './prefix';
-import { remembered } from './remembered';
+import { remembered, rememberedPair } from './remembered';
 import type { OperatorRule, Rule } from './rule';
 import { type AddressSet, addressSet, wholeFamily } from './sets/address-set';
 import { overlap } from './sets/blocks';
@@ -28,10 +28,9 @@ function standIn(family: Family, number: number): Prefix {
   return hostPrefix({ family, value: (1n << BigInt(bitsOf(family))) + BigInt(number) });
 }
 
-const ANYWHERE = FAMILIES.flatMap((family) => [
-  wholeFamily(family),
-  { ...standIn(family, 0), length: 0 },
-]);
+const EVERY_STAND_IN = FAMILIES.map((family) => ({ ...standIn(family, 0), length: 0 }));
+const ANYWHERE = [...FAMILIES.map(wholeFamily), ...EVERY_STAND_IN];
+export const STAND_INS = { kind: 'address-group', id: 'stand-ins' } as const;
 
 export function isStandIn({ family, value }: Address): boolean {
   return value >= standIn(family, 0).value;
@@ -70,10 +69,11 @@ export function standInsFor(
     masked.before.set(id, lost.length > 0 ? [...kept, ...lost] : kept);
     masked.after.set(id, gained.length > 0 ? [...kept, ...gained] : kept);
   }
+  const passing = remembered((rule: OperatorRule) => passingStandIns(rule, concealed));
   const mask = (filter: Filter, moment: 'before' | 'after'): Filter => ({
     ...filter,
-    operatorRules: filter.operatorRules?.map(sparingStandIns),
-    addresses: masked[moment].set('anywhere', ANYWHERE),
+    operatorRules: filter.operatorRules?.flatMap(passing),
+    addresses: masked[moment].set('anywhere', ANYWHERE).set(STAND_INS.id, EVERY_STAND_IN),
   });
   return {
     concealed,
@@ -87,23 +87,36 @@ export function standInsFor(
   };
 }
 
-/** An earlier rule may have let the real address pass, so a stand-in is never denied as part of anywhere. */
-const sparingStandIns = remembered((rule: OperatorRule): OperatorRule =>
-  rule.action === 'deny' && rule.remote.kind === 'anywhere'
-    ? { ...rule, remote: { kind: 'prefix', prefix: wholeFamily(rule.family) } }
-    : rule,
-);
+/** A `pass` may match a concealed address whatever either is, so all that it could hand to the groups is taken as theirs. */
+function passingStandIns(rule: OperatorRule, concealed: ReadonlySet<string>): OperatorRule[] {
+  if (rule.action !== 'pass' || rule.remote.kind === 'anywhere') return [rule];
+  const isConcealed = namesAny({ rules: [rule] }, concealed);
+  return [rule, { ...rule, remote: isConcealed ? { kind: 'anywhere' } : STAND_INS }];
+}
+
+/** For real addresses: the rules, such that none tells who is in a concealed group. They leave no less to the groups. */
+export function withoutConcealed(
+  rules: readonly OperatorRule[],
+  concealed: ReadonlySet<string>,
+): OperatorRule[] {
+  return rules.flatMap((rule) => {
+    if (!namesAny({ rules: [rule] }, concealed)) return rule;
+    return rule.action === 'pass' ? { ...rule, remote: { kind: 'anywhere' } } : [];
+  });
+}
 
 /** Counts an address as often as it is listed. Otherwise a new member could learn that another has its address. */
-function movesBetween(
-  before: readonly Prefix[],
-  after: readonly Prefix[],
-): Record<'kept' | 'lost' | 'gained', readonly Prefix[]> {
-  if (before === after) return { kept: before, lost: [], gained: [] };
-  const keyOf = ({ family, value, length }: Prefix): string =>
-    `${family} ${value.toString(16)} ${length}`;
-  const left = groupBy(before, keyOf);
-  const [kept, gained]: [Prefix[], Prefix[]] = [[], []];
-  for (const prefix of after) (left.get(keyOf(prefix))?.pop() ? kept : gained).push(prefix);
-  return { kept, lost: [...left.values()].flat(), gained };
-}
+const movesBetween = rememberedPair(
+  (
+    before: readonly Prefix[],
+    after: readonly Prefix[],
+  ): Record<'kept' | 'lost' | 'gained', readonly Prefix[]> => {
+    if (before === after) return { kept: before, lost: [], gained: [] };
+    const keyOf = ({ family, value, length }: Prefix): string =>
+      `${family} ${value.toString(16)} ${length}`;
+    const left = groupBy(before, keyOf);
+    const [kept, gained]: [Prefix[], Prefix[]] = [[], []];
+    for (const prefix of after) (left.get(keyOf(prefix))?.pop() ? kept : gained).push(prefix);
+    return { kept, lost: [...left.values()].flat(), gained };
+  },
+);

@@ -124,9 +124,12 @@ async function assess(
   heard: Heard,
   isReviewed = false,
 ): Promise<Assessed> {
-  const guardrails = heard.guardrails ? await claimGuardrails(write, changes) : [];
+  const guardrails = heard.guardrails ? await claimGuardrails(write, changes, heard) : [];
   // The listeners or the claim may have waited for another write, which a check must not miss.
   const reach = heard.guardrails || isReviewed ? await reachOf(write.db, changes) : heard.reach;
-  const input = await loadImpactInput(write.db, changes, reach, write.outranked?.());
+  const input = await loadImpactInput(write.db, changes, reach, {
+    hasPolicies: !!heard.operatorPolicies,
+    outranked: write.outranked?.(),
+  });
   return { input, breaches: await checkGuardrails(write, guardrails, changes, input) };
 }

@@ -35,7 +35,7 @@ export async function loadBoundCohorts(
   let input = given;
   if (renamed.length > 0) {
     const groups = [...input.touchedGroups, ...renamed];
-    const cohorts = await loadCohorts(db, changes, groups, input.outranked);
+    const cohorts = await loadCohorts(db, changes, { ...input, touchedGroups: groups });
     const ids = [...groupsOf(cohorts), ...cohorts.map(({ projectId }) => projectId)];
     const objects = new Map([...input.objects, ...(await loadNames(db, changes, ids))]);
     input = { ...input, cohorts, objects };
@@ -69,7 +69,7 @@ export async function loadBoundCohorts(
       before: undefined,
       after: { groupIds: groupsOf([cohort]), portSecurity: true },
     }));
-    const states = await loadStates(db, changes, [...cohorts, ...joining]);
+    const states = await loadStates(db, changes, [...cohorts, ...joining], input.policies);
     input = { ...input, states: { ...states, nearUnmoved: states.atStake.bearing } };
   }
   return sorted.map((each) => ({ ...each, input }));

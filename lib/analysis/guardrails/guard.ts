@@ -1,11 +1,17 @@
+import type { SqlBool } from 'kysely';
+
+import { isOperator } from '@/lib/auth/permissions';
+import type { Affected } from '@/lib/model/affected-by';
 import type { Change } from '@/lib/model/change';
 import type { Write } from '@/lib/model/context';
 import { ServiceError } from '@/lib/model/errors';
 import type { ObjectKind } from '@/lib/model/kinds';
 import type { Breach } from '@/lib/model/schemas/impact';
 import type { Guardrail } from '@/lib/policy/guardrails/guardrail';
+import { EXPIRY } from '@/lib/resources/rules/expiry';
 
 import type { ImpactInput } from '../impact/input';
+import { changesQuarantine } from '../impact/moved-addresses';
 import { breachMessages } from '../impact/view';
 import { loadBoundCohorts } from './bound-cohorts';
 import { findBreaches } from './breaches';
@@ -13,11 +19,14 @@ import { followRenames, loadGuardrails } from './scope';
 import { holdSharedObjects } from './shared-locks';
 
 const BREACHES_NAMED = 3;
+/** Locked to change what an operator rule names, which every project's check may read. */
+const NAMED_BY_POLICIES = 'guardrail check of operator policies';
 
 const BEARING_KINDS: ReadonlySet<ObjectKind> = new Set([
   'address_group',
   'interface',
   'network',
+  'operator_policy',
   'port_group',
   'rule',
   'security_group',
@@ -30,11 +39,13 @@ const BEARING_KINDS: ReadonlySet<ObjectKind> = new Set([
 export async function claimGuardrails(
   write: Write,
   changes: readonly Change[],
+  { operatorPolicies, reach }: { operatorPolicies: SqlBool; reach: Affected },
 ): Promise<Guardrail[]> {
   if (!changes.some(({ kind }) => BEARING_KINDS.has(kind))) return [];
   await followRenames(write.db, changes);
   const guardrails = await loadGuardrails(write.db);
   if (!guardrails.some(({ action }) => action === 'refuse')) return guardrails;
+  if (operatorPolicies) await write[reach.policyIds.length > 0 ? 'lock' : 'pin'](NAMED_BY_POLICIES);
   await holdSharedObjects(write, changes);
   // A write that this one waited for may have renamed a shared group.
   return loadGuardrails(write.db);
@@ -49,7 +60,12 @@ export async function checkGuardrails(
 ): Promise<Breach[]> {
   if (guardrails.length === 0) return [];
   const bound = await loadBoundCohorts(db, guardrails, changes, input);
-  const breaches = bound.flatMap((each) => findBreaches(each, actor.projectId));
+  // Stand-ins would hide what a concealed group gains when an operator rule over it goes.
+  const isExact = isOperator(actor) && input.policies.reached.length > 0;
+  const breaches = bound.flatMap((each) => findBreaches(each, actor.projectId, isExact));
+  // A rule must end when it says, and a quarantine cannot wait for others to mend their rules.
+  if (actor.userId === EXPIRY.userId || changesQuarantine(changes))
+    return breaches.map((breach) => ({ ...breach, refuses: false }));
   const refusals = breachMessages(
     actor,
     breaches.filter(({ refuses }) => refuses),

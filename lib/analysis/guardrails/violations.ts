@@ -2,29 +2,35 @@ import { jsonObjectFrom } from 'kysely/helpers/postgres';
 
 import { anyOf, kysely } from '@/lib/db/query';
 import type { Read } from '@/lib/model/context';
+import { allowancesOf } from '@/lib/policy/evaluator';
 import type { Filter } from '@/lib/policy/filter';
 import type { Violation } from '@/lib/policy/findings/types';
 import { groupBy } from '@/lib/policy/group-by';
-import { violation } from '@/lib/policy/guardrails/check';
 import { binds, forbiddenBy, type Guardrail } from '@/lib/policy/guardrails/guardrail';
 import { describeWitness, witnessOf } from '@/lib/policy/guardrails/witness';
 import { nameOf } from '@/lib/policy/name-of';
-import { rememberedPair } from '@/lib/policy/remembered';
-import { namesAny } from '@/lib/policy/stand-ins';
+import { remembered } from '@/lib/policy/remembered';
+import type { OperatorRule, Rule } from '@/lib/policy/rule';
+import { clipBlocks } from '@/lib/policy/sets/blocks';
+import { namesAny, withoutConcealed } from '@/lib/policy/stand-ins';
 
+import type { Setup } from '../impact/cohorts';
+import { loadUncounted, loadUnfilterable } from '../impact/load-bound';
+import { operatorRulesOf } from '../impact/policies';
 import { loadPolicy, type Policy } from '../visible-policy';
 import { loadGuardrails } from './scope';
 
 /** A group alone, or interfaces that are filtered alike with the first of them. */
-interface FilteredAlike {
+interface FilteredAlike extends Setup {
   projectId: string;
-  groupIds: string[];
-  portSecurity: boolean;
   port?: { id: string; name: string };
 }
 
 /** All that violations are found in. It holds other projects' addresses: keep it on the server. */
-export interface Guarded extends Pick<Policy, 'rules' | 'addresses' | 'concealed'> {
+export interface Guarded extends Pick<
+  Policy,
+  'rules' | 'operatorPolicies' | 'addresses' | 'concealed'
+> {
   bound: (FilteredAlike & { guardrail: Guardrail })[];
   /** The project of each group that no cluster manages. */
   owners: ReadonlyMap<string, string>;
@@ -50,59 +56,96 @@ export async function loadGuarded(read: Read, projectIds: string[]): Promise<Gua
     ...(await loadInterfaceSettings(read, projectIds)),
   ]);
   const groupIds = [...new Set(bound.flatMap((each) => each.groupIds))];
-  const { rules, addresses, concealed } = await loadPolicy(read, {
+  const { rules, operatorPolicies, addresses, concealed } = await loadPolicy(read, {
     security_group_id: { in: groupIds },
   });
-  return { rules, addresses, concealed, bound, owners };
+  return { rules, operatorPolicies, addresses, concealed, bound, owners };
 }
 
-/** What breaks a guardrail now, by project. A rule that the project can edit is reported once, and otherwise an interface is. */
-export function violationsIn({
-  rules,
-  addresses,
-  concealed,
-  bound,
-  owners,
-}: Guarded): Map<string, Violation[]> {
+/**
+ * What breaks a guardrail now, by project. A rule that the project can edit is reported once, and otherwise
+ * an interface is: for an operator's allow, one in each project.
+ */
+export function violationsIn(guarded: Guarded): Map<string, Violation[]> {
+  const { rules, operatorPolicies, concealed, bound, owners } = guarded;
   const rulesByGroup = groupBy(rules, (rule) => rule.groupId);
-  const packetOf = (
-    guardrail: Guardrail,
-    filter: Omit<Filter, 'addresses'>,
-  ): string | undefined => {
-    const witness = witnessOf(violation(forbiddenBy(guardrail), { ...filter, addresses }));
-    const hidden = namesAny(filter, concealed) ? 'all' : [];
-    return witness && describeWitness(witness, guardrail.direction, hidden);
-  };
-  // Once for each group, however many combinations it is in.
-  const breakingRules = rememberedPair((guardrail: Guardrail, own: typeof rules) =>
-    own.flatMap((rule) => {
-      const packet = packetOf(guardrail, { rules: [rule], portSecurity: true });
-      return packet ? { rule, packet } : [];
+  const managed = new Set<Rule>(rules.filter(({ managedBy }) => managedBy));
+  // Once for each group under the same operator rules, however many combinations it is in.
+  const breakingUnder = remembered((guardrail: Guardrail) =>
+    remembered((above: readonly OperatorRule[]) => {
+      const breaking = (filter: Omit<Filter, 'addresses'>, isAbove = false): Breaking[] =>
+        breakingRules(guardrail, filter, guarded).filter(
+          ({ rule }) => 'action' in rule === isAbove,
+        );
+      // Whether a rule is overridden must not tell who is in a concealed group.
+      const operatorRules = withoutConcealed(above, concealed);
+      return {
+        allows: breaking({ operatorRules: above, rules: [], portSecurity: true }, true),
+        unfiltered: breaking({ operatorRules, rules: [], portSecurity: false }),
+        ofGroup: remembered((own: readonly Rule[]) =>
+          breaking({ operatorRules, rules: own, portSecurity: true }),
+        ),
+      };
     }),
   );
 
   const found = new Map<string, Violation & { projectId: string }>();
-  for (const { guardrail, projectId, groupIds, portSecurity, port } of bound) {
-    const report = (id: string, cause: Violation['cause'], packet: string | undefined): void => {
-      if (packet && !found.has(id)) found.set(id, { projectId, guardrail, packet, cause });
+  const toldPolicies = new Set<string>();
+  for (const setting of bound) {
+    const { guardrail, projectId, groupIds, portSecurity, port } = setting;
+    const breaking = breakingUnder(guardrail)(
+      operatorRulesOf(operatorPolicies, projectId, setting),
+    );
+    const report = (key: string, violation: Omit<Violation, 'guardrail'>): void => {
+      if (!found.has(key)) found.set(key, { projectId, guardrail, ...violation });
     };
-    const blame = (packet: string | undefined): void =>
-      port &&
-      report(
-        port.id,
-        { kind: 'interface', id: port.id, name: nameOf(port), isFiltered: portSecurity },
-        packet,
-      );
-    if (!portSecurity) blame(packetOf(guardrail, { rules: [], portSecurity }));
+    const blame = (packet: string, policy?: string): void => {
+      if (!port) return;
+      const cause = {
+        kind: 'interface',
+        id: port.id,
+        name: nameOf(port),
+        isFiltered: portSecurity,
+      } as const;
+      const key = JSON.stringify([projectId, guardrail.name, policy]);
+      if (found.has(port.id) || (policy && toldPolicies.has(key))) return;
+      toldPolicies.add(key);
+      report(port.id, { cause, packet, policy });
+    };
+    for (const { rule, packet } of breaking.allows)
+      blame(packet, operatorPolicies.find(({ id }) => id === rule.groupId)?.name);
+    if (!portSecurity) breaking.unfiltered.forEach(({ packet }) => blame(packet));
     for (const id of portSecurity ? groupIds : []) {
-      for (const { rule, packet } of breakingRules(guardrail, rulesByGroup.get(id) ?? [])) {
-        if (owners.get(id) === projectId && !rule.managedBy)
-          report(rule.id, { kind: 'rule', rule }, packet);
+      const own = rulesByGroup.get(id);
+      for (const { rule, packet } of own ? breaking.ofGroup(own) : []) {
+        if (owners.get(id) === projectId && !managed.has(rule))
+          report(rule.id, { cause: { kind: 'rule', rule }, packet });
         else blame(packet);
       }
     }
   }
   return groupBy([...found.values()], ({ projectId }) => projectId);
+}
+
+interface Breaking {
+  rule: Rule;
+  packet: string;
+}
+
+/** The rules that decide that a forbidden packet passes. */
+function breakingRules(
+  guardrail: Guardrail,
+  filter: Omit<Filter, 'addresses'>,
+  { addresses, concealed }: Guarded,
+): Breaking[] {
+  const { direction } = guardrail;
+  const allowances = allowancesOf({ ...filter, addresses }, direction);
+  const isHiddenAbove = namesAny({ ...filter, rules: [] }, concealed);
+  return [...groupBy(allowances, ({ rule }) => rule)].flatMap(([rule, blocks]) => {
+    const witness = witnessOf(clipBlocks(blocks, forbiddenBy(guardrail)));
+    const hidden = isHiddenAbove || namesAny({ rules: [rule] }, concealed) ? 'all' : [];
+    return witness ? { rule, packet: describeWitness(witness, direction, hidden) } : [];
+  });
 }
 
 async function boundSettings(
@@ -123,7 +166,7 @@ async function boundSettings(
   });
 }
 
-/** One for each combination of groups in use, and one for each running interface without a filter. */
+/** One for each combination of groups in use, and one for each running interface without a filter. None for those in quarantine. */
 async function loadInterfaceSettings({ db }: Read, projectIds: string[]): Promise<FilteredAlike[]> {
   const combinations = await kysely(db)
     .selectFrom('combinations')
@@ -147,10 +190,18 @@ async function loadInterfaceSettings({ db }: Read, projectIds: string[]): Promis
       OR: [{ port_security_enabled: false }, { enforcement_mode: 'monitor' }],
       admin_state_up: true,
       network: { admin_state_up: true },
+      quarantined_at: null,
     },
     select: { id: true, name: true, project_id: true, memberships: true },
   });
+  const bare = await loadUnfilterable(db, { project_id: { in: projectIds } });
+  const beyond = new Set(bare.map(({ id }) => id));
+  // Only an operator's allow can open anything on these.
+  const inNoGroup = (await loadUncounted(db, projectIds, [])).filter(
+    ({ after }) => after.portSecurity,
+  );
   return [
+    ...inNoGroup.map(({ projectId, after, interfaces: [port] }) => ({ ...after, projectId, port })),
     ...combinations.map((row) => ({
       projectId: row.project_id,
       groupIds: row.group_ids,
@@ -161,6 +212,7 @@ async function loadInterfaceSettings({ db }: Read, projectIds: string[]): Promis
       projectId: project_id,
       groupIds: memberships.map((each) => each.security_group_id),
       portSecurity: false,
+      ...(beyond.has(port.id) && { isBeyondPolicies: true as const }),
       port,
     })),
   ];

@@ -1,15 +1,17 @@
 import {
   type Filtering,
+  type OperatorAcls,
   type PortRules,
   type TrafficChange,
   trafficChange,
 } from '@/lib/compile/ovn/owners';
 import type { AdoptedCase, ImpactEffect } from '@/lib/model/schemas/impact';
-import { admittedTraffic } from '@/lib/policy/evaluator';
+import { admittedTraffic, settleSteps, stepsOf } from '@/lib/policy/evaluator';
 import type { Filter } from '@/lib/policy/filter';
 import { type Effect, effectsBetween } from '@/lib/policy/impact/effects';
 import { effectsOver } from '@/lib/policy/impact/effects-over';
 import type { Direction } from '@/lib/policy/rule';
+import { trafficOf } from '@/lib/policy/sets/blocks';
 
 import type { Cohort, Setup } from './cohorts';
 import type { Comparison } from './comparisons';
@@ -65,17 +67,30 @@ export function changeOn(
   const filteringOf = (setup: Setup | undefined, filter: Filter): Filtering => {
     if (!setup) return 'shut';
     if (setup.isMonitored) return 'monitored';
-    return setup.portSecurity ? admittedTraffic(filter, direction) : 'owner';
+    return setup.portSecurity
+      ? admittedTraffic({ ...filter, operatorRules: [] }, direction)
+      : 'owner';
   };
-  return trafficChange(rules, direction, {
-    before: filteringOf(cohort.before, before),
-    after: filteringOf(cohort.after, after),
-  });
+  const aclsOf = (setup: Setup | undefined, filter: Filter): OperatorAcls => {
+    const steps = stepsOf(filter, direction);
+    const { allowed, denied } = settleSteps(steps, ({ rule }) => rule.action === 'allow');
+    return {
+      allow: trafficOf(allowed),
+      drop: trafficOf(denied),
+      isQuarantine: !!setup?.quarantine,
+    };
+  };
+  return trafficChange(
+    rules,
+    direction,
+    { before: filteringOf(cohort.before, before), after: filteringOf(cohort.after, after) },
+    { before: aclsOf(cohort.before, before), after: aclsOf(cohort.after, after) },
+  );
 }
 
 /** Undefined where the ports can share a case with any others that have the same effects. */
 export function adoptedCase(
-  { before }: Cohort,
+  { before, after }: Cohort,
   {
     told,
     unlisted,
@@ -83,7 +98,7 @@ export function adoptedCase(
   }: { told: ImpactEffect[]; unlisted: ImpactEffect[]; doubtful: readonly Effect[] },
 ): AdoptedCase | undefined {
   // Leaving monitor mode hands the port to our rules as an adoption does.
-  const isBeingAdopted = before?.portSecurity === false;
+  const isBeingAdopted = before?.portSecurity === false && before !== after;
   const overrules = isBeingAdopted && told.some(({ effect }) => effect === 'opens');
   const isUnknown = isBeingAdopted && doubtful.length > 0;
   const listsAddresses = told.some(({ part }) => part?.prefixes.length);

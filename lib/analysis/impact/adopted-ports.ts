@@ -7,11 +7,13 @@ import {
 import type { Db } from '@/lib/db/database';
 import { type Change, netChanges } from '@/lib/model/change';
 import type { Outranked } from '@/lib/model/foreign-ports';
-import type { Interface } from '@/lib/model/schemas/interfaces';
+import { type Interface, isEnforcing } from '@/lib/model/schemas/interfaces';
+import type { OperatorPolicy } from '@/lib/policy/operator/policy';
 import { networkOf, storedPrefix } from '@/lib/policy/prefix';
 import { wholeFamily } from '@/lib/policy/sets/address-set';
 
-import type { MovedPort } from './cohorts';
+import type { MovedPort, Setup } from './cohorts';
+import { boundBy } from './load-bound';
 
 type Addressed = Pick<Interface, 'mac_address' | 'allowed_address_pairs'> & {
   fixed_ips: { ip_address: string }[];
@@ -33,8 +35,14 @@ export async function withOwnersRules(
   {
     changes,
     groupIds,
+    reached: policies,
     outranked,
-  }: { changes: readonly Change[]; groupIds: string[]; outranked: Outranked },
+  }: {
+    changes: readonly Change[];
+    groupIds: string[];
+    reached: readonly OperatorPolicy[];
+    outranked: Outranked;
+  },
 ): Promise<(MovedPort & { ownersRules?: PortRules })[]> {
   const handovers = new Map(
     changes.flatMap(({ id, handover }) => (handover ? [[id, handover]] : [])),
@@ -43,24 +51,31 @@ export async function withOwnersRules(
 
   const movedIds = new Set(moved.map(({ id }) => id));
   const unmoved = (ids: Iterable<string>): string[] => [...ids].filter((id) => !movedIds.has(id));
+  // One without a combination feels no change to its groups.
+  const counted = { combination: { not: '' } };
+  const running = { admin_state_up: true, network: { admin_state_up: true }, quarantined_at: null };
   const rows = await db.interface.findMany({
     where: {
-      // One without a combination is shut, or in no group.
-      combination: { not: '' },
       OR: [
-        { id: { in: unmoved(handovers.keys()) } },
+        { id: { in: unmoved(handovers.keys()) }, ...counted },
         {
           id: { in: unmoved(outranked.keys()) },
-          memberships: { some: { security_group_id: { in: groupIds } } },
+          OR: [
+            { ...counted, memberships: { some: { security_group_id: { in: groupIds } } } },
+            ...(policies.length > 0 ? [{ ...running, ...boundBy(policies) }] : []),
+          ],
         },
       ],
     },
     include: { memberships: true },
   });
-  const reached = rows.map(({ id, name, project_id: projectId, memberships }): MovedPort => {
-    const groupIds = memberships.map((each) => each.security_group_id).sort();
-    const setup = { groupIds, portSecurity: true };
-    return { id, name, projectId, before: setup, after: setup };
+  const reached = rows.map((row): MovedPort => {
+    const setup: Setup = {
+      groupIds: row.memberships.map((each) => each.security_group_id).sort(),
+      portSecurity: isEnforcing(row),
+      ...(row.enforcement_mode === 'monitor' && { isMonitored: true }),
+    };
+    return { id: row.id, name: row.name, projectId: row.project_id, before: setup, after: setup };
   });
 
   const ports = [...moved, ...reached];

@@ -6,6 +6,10 @@ export interface Setup {
   /** False in monitor mode too. */
   portSecurity: boolean;
   isMonitored?: true;
+  /** The forensic sources of its quarantine. */
+  quarantine?: readonly string[];
+  /** Operator rules do not reach it: it is left to its owner, or no switch can filter it. */
+  isBeyondPolicies?: true;
 }
 
 /** Interfaces that a change meets alike. */

@@ -8,10 +8,13 @@ import { namesAny } from '@/lib/policy/stand-ins';
 import { adoptedCase, doubtNotes, effectsOf } from './adopted-effects';
 import { withinBudget } from './budget';
 import { type Cohort, groupsOf, INTERFACES_NAMED, joinedOrLeft } from './cohorts';
-import { comparisonsOf } from './comparisons';
+import { type Comparison, comparisonsOf } from './comparisons';
 import { impactElsewhere } from './elsewhere';
 import { concealedFrom, type ImpactInput, namesFor } from './input';
 import { concealmentNotes, laterNotes } from './notes';
+import { effectsOfGroups, operatorDoubts, overrideNotes } from './operator-notes';
+import { operatorRemotesOf } from './operator-remotes';
+import { operatorWarnings } from './operator-warnings';
 import { digestOf, presentEffects } from './present-effects';
 import { sensitiveOpened } from './sensitive';
 
@@ -23,12 +26,29 @@ export async function computeImpact(
   writer: Pick<Actor, 'role' | 'projectId'>,
 ): Promise<FullImpact> {
   const pace = new Pace();
-  const cases: FullCase[] = [];
+  const [cases, exactCases]: [FullCase[], FullCase[]] = [[], []];
+  const exactInput = { ...input, isExact: true } as const;
+  let hasExact = false;
   for (const [projectId, cohorts] of groupBy(input.cohorts, (cohort) => cohort.projectId)) {
-    cases.push(...withinBudget(await casesOf(input, projectId, cohorts, pace)));
+    const comparisons = comparisonsOf(input, cohorts);
+    const told = await casesOf(input, projectId, comparisons, pace);
+    cases.push(...told);
+    // Stand-ins cannot show what an operator rule does to a concealed group, and an operator must know.
+    const needsExact =
+      isOperator(writer) && comparisons.some((each) => each.standIns && each.changesAbove);
+    hasExact ||= needsExact;
+    exactCases.push(
+      ...(needsExact
+        ? await casesOf(exactInput, projectId, comparisonsOf(exactInput, cohorts), pace)
+        : told),
+    );
   }
+  const largestFirst = (a: FullCase, b: FullCase): number => b.interface_count - a.interface_count;
+  const warnings = isOperator(writer) ? await operatorWarnings(input, pace) : [];
   return {
-    cases: cases.sort((a, b) => b.interface_count - a.interface_count),
+    cases: cases.sort(largestFirst),
+    ...(hasExact && { exactCases: exactCases.sort(largestFirst) }),
+    ...(warnings.length > 0 && { operatorWarnings: warnings }),
     emptied: input.emptied,
     ...(!isOperator(writer) && { elsewhere: await impactElsewhere(input, writer.projectId, pace) }),
     ...(input.hazards.length > 0 && { hazards: input.hazards }),
@@ -38,7 +58,7 @@ export async function computeImpact(
 async function casesOf(
   input: ImpactInput,
   projectId: string,
-  cohorts: readonly Cohort[],
+  comparisons: readonly Comparison[],
   pace: Pace,
 ): Promise<FullCase[]> {
   const names = namesFor(input, projectId);
@@ -46,7 +66,7 @@ async function casesOf(
   const touched = new Set(input.touchedGroups.map(({ id }) => id));
   const named = (id: string): { id: string; name: string } => ({ id, name: names.get(id) ?? '' });
 
-  const outcomes = await pace.map(comparisonsOf(input, cohorts), (comparison) => {
+  const outcomes = await pace.map(comparisons, (comparison) => {
     const { before, after, cohorts: same } = comparison;
     const { certain: now, doubtful } = effectsOf(comparison);
     const later = laterEffects(
@@ -57,8 +77,9 @@ async function casesOf(
     );
     // A list of the addresses that are left over would show where a concealed group's are.
     const isRevealing = namesAny(before, concealed) || namesAny(after, concealed);
+    const remotes = operatorRemotesOf(comparison, input.states.atStake.changed);
     const tell = (effects: readonly Effect[]): ImpactEffect[] =>
-      presentEffects(effects, names, !isRevealing && !input.addsInterface);
+      presentEffects(effects, names, !isRevealing && !input.addsInterface, remotes);
     const told = tell(now);
     const [first] = same as [Cohort];
     // So would it show the addresses in an owner's ACLs, which only operators may read.
@@ -66,10 +87,13 @@ async function casesOf(
       presentEffects(effects, names, false);
     const adopted =
       first.ownersRules && adoptedCase(first, { told, unlisted: unlisted(now), doubtful });
+    const ofGroups = effectsOfGroups(comparison);
+    const overrides = overrideNotes(comparison, ofGroups, names);
     const common = [
       ...concealmentNotes(comparison, now),
+      ...operatorDoubts(comparison, ofGroups),
       ...doubtNotes(unlisted(doubtful), first.ownersRules),
-      ...laterNotes(later, now, first.ownersRules ? unlisted : tell),
+      ...laterNotes(later, now, first.ownersRules ? unlisted : tell, comparison),
     ];
     const sensitive = sensitiveOpened([...now, ...later, ...doubtful], input, comparison.standIns);
     const digest = digestOf(told);
@@ -78,9 +102,10 @@ async function casesOf(
     const ofOwner = adopted && [digestOf(adopted.unlisted), adopted.overrules, adopted.isUnknown];
     const toldKey = `${digest} ${sourceIds} ${ofOwner}`;
     return same.flatMap((cohort) => {
-      const notes = [...common, ...(cohort.notes ?? [])];
+      const notes = [...overrides, ...common, ...(cohort.notes ?? [])];
+      const isOverridden = told.length === 0 && notes.length === overrides.length;
       return told.length + notes.length > 0
-        ? { cohort, told, digest, toldKey, notes, sensitive, adopted }
+        ? { cohort, told, digest, toldKey, notes, sensitive, adopted, isOverridden }
         : [];
     });
   });
@@ -88,7 +113,7 @@ async function casesOf(
   const alike = [...groupBy(outcomes.flat(), ({ toldKey }) => toldKey).values()].flatMap((same) => [
     ...groupBy(same, ({ cohort, notes }) => JSON.stringify([cohort.count === 0, notes])).values(),
   ]);
-  return alike.map((same) => ({
+  const cases = alike.map((same) => ({
     project: named(projectId),
     interface_count: same.reduce((count, { cohort }) => count + cohort.count, 0),
     interfaces: same
@@ -101,7 +126,9 @@ async function casesOf(
     notes: same[0].notes,
     sensitive: [...new Set(same.flatMap(({ sensitive }) => sensitive))],
     adopted: same[0].adopted,
+    ...(same[0].isOverridden && { isOverridden: true as const }),
   }));
+  return withinBudget(cases);
 }
 
 /** The groups that were joined or left, and those whose rules were touched. */

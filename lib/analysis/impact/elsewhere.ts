@@ -2,6 +2,7 @@ import type { Pace } from '@/lib/model/pace';
 import type { FullImpact } from '@/lib/model/schemas/impact';
 import { effectsBetween } from '@/lib/policy/impact/effects';
 import { laterEffects } from '@/lib/policy/impact/later';
+import type { Rule } from '@/lib/policy/rule';
 
 import { comparisonsOf } from './comparisons';
 import { namesFor, type ImpactInput } from './input';
@@ -10,6 +11,7 @@ import { sensitiveOpened } from './sensitive';
 /**
  * What a write may do in other projects, from what its writer can know: the rules that it changes, and
  * those of groups that the writer sees. Exact counts would let the writer probe the others' rules and addresses.
+ * An operator rule counts only if the write changes what it means, since one that the writer may not know could come first.
  */
 export async function impactElsewhere(
   input: ImpactInput,
@@ -20,7 +22,11 @@ export async function impactElsewhere(
   if (cohorts.length === 0) return undefined;
   const seen = namesFor(input, writerProjectId);
   const { changed, bearing } = input.states.atStake;
-  const known = new Set([...bearing].filter((rule) => changed.has(rule) || seen.has(rule.groupId)));
+  const isKnown = (rule: Rule): boolean =>
+    'action' in rule
+      ? changed.has(rule) && seen.has(rule.groupId)
+      : changed.has(rule) || seen.has(rule.groupId);
+  const known = new Set([...bearing].filter(isKnown));
   const narrowed = { ...input, states: { ...input.states, atStake: { changed, bearing: known } } };
 
   const outcomes = await pace.map(

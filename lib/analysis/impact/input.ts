@@ -7,23 +7,30 @@ import type { FullImpact } from '@/lib/model/schemas/impact';
 import type { WriteReach } from '@/lib/model/write-reach';
 import type { Names } from '@/lib/policy/describe-rule';
 import type { Filter } from '@/lib/policy/filter';
-import { type Cohort, groupsOf, type Setup, type TouchedGroup } from './cohorts';
-import { loadCohorts } from './load-cohorts';
+import { appliesTo, disclosedBy } from '@/lib/policy/operator/policy';
+import { remembered } from '@/lib/policy/remembered';
+import { type Cohort, groupsOf, type TouchedGroup } from './cohorts';
+import { boundBy, loadUnfilterable, type Unfilterable } from './load-bound';
+import { loadCohorts, type Reached } from './load-cohorts';
 import { losesAddress } from './moved-addresses';
+import { loadPolicies, NO_POLICIES, type Policies, operatorRulesOf } from './policies';
 import { loadStates, type PolicyState, type States } from './states';
 
 /** All that a write's impact is computed from. It spans projects: keep it on the server. */
-export interface ImpactInput {
+export interface ImpactInput extends Reached {
   cohorts: Cohort[];
   states: States;
-  touchedGroups: TouchedGroup[];
+  policies: Policies;
+  /** The interfaces that a written deny or quarantine is meant for, and that nothing can filter. */
+  unfilterable: Unfilterable[];
+  /** It is worked out for operators alone, so nothing is concealed. */
+  isExact?: true;
   emptied: FullImpact['emptied'];
   /** A new interface's address may be a different one when the previewed write is saved. */
   addsInterface: boolean;
   /** The interfaces that stay, and may no longer use one of their addresses. */
   losingAddresses: string[];
   objects: Map<string, NamedObject>;
-  outranked: Outranked;
   /** Of the adoptions among the changes. */
   hazards: string[];
 }
@@ -32,21 +39,34 @@ export interface ImpactInput {
 export async function loadImpactInput(
   db: Db,
   changes: readonly Change[],
-  { groupIds, rulesOf }: WriteReach,
-  outranked: Outranked = new Map(),
+  { groupIds, policyIds, rulesOf }: WriteReach,
+  { hasPolicies, outranked = new Map() }: { hasPolicies: boolean; outranked?: Outranked },
 ): Promise<ImpactInput> {
-  const touchedGroups = await loadTouchedGroups(db, groupIds);
-  const cohorts = await loadCohorts(db, changes, touchedGroups, outranked);
+  const policies =
+    hasPolicies || policyIds.length > 0 ? await loadPolicies(db, changes, policyIds) : NO_POLICIES;
+  const scopes = policies.reached.flatMap((policy) => policy.groupIds ?? []);
+  const bare =
+    policies.reached.length > 0 ? await loadUnfilterable(db, boundBy(policies.reached)) : [];
+  const reached = {
+    touchedGroups: await loadTouchedGroups(db, [...groupIds, ...scopes]),
+    policies,
+    unfilterableIds: bare.map(({ id }) => id),
+    outranked,
+  };
+  const cohorts = await loadCohorts(db, changes, reached);
   const ids = [...groupsOf(cohorts), ...cohorts.map((each) => each.projectId)];
-  const states = cohorts.length > 0 ? await loadStates(db, changes, cohorts, rulesOf) : NO_STATES;
+  const states =
+    cohorts.length > 0 ? await loadStates(db, changes, cohorts, policies, rulesOf) : NO_STATES;
   const namedByRules = [
     ...states.before.addresses.keys(),
     ...[states.before, states.after].flatMap(portGroupsIn),
+    ...(cohorts.length > 0 ? disclosedBy([...policies.before, ...policies.after]) : []),
   ];
   return {
+    ...reached,
     cohorts,
     states,
-    touchedGroups,
+    unfilterable: await findUnenforced(db, changes, policies, bare),
     emptied: await findEmptied(db, changes),
     // An adopted port brings its own addresses.
     addsInterface:
@@ -56,26 +76,52 @@ export async function loadImpactInput(
       losesAddress(change) ? change.id : [],
     ),
     objects: await loadNames(db, changes, [...ids, ...namedByRules]),
-    outranked,
     hazards: [...new Set(changes.flatMap(({ handover }) => handover?.hazards ?? []))],
   };
 }
 
-export function filterOf(state: PolicyState, setup: Setup | undefined): Filter {
-  return {
-    portSecurity: setup?.portSecurity ?? true,
-    rules: (setup?.groupIds ?? []).flatMap((id) => state.rulesByGroup.get(id) ?? []),
-    addresses: state.addresses,
+export function filtersOf(
+  { states, policies }: ImpactInput,
+  cohort: Cohort,
+): Record<'before' | 'after', Filter> {
+  const filterAt = (moment: 'before' | 'after'): Filter => {
+    const [setup, { rulesByGroup, addresses }] = [cohort[moment], states[moment]];
+    return {
+      operatorRules: operatorRulesOf(policies[moment], cohort.projectId, setup),
+      portSecurity: setup?.portSecurity ?? true,
+      rules: (setup?.groupIds ?? []).flatMap((id) => rulesByGroup.get(id) ?? []),
+      addresses,
+    };
   };
+  return { before: filterAt('before'), after: filterAt('after') };
 }
 
-/** The names of the input's groups and projects that one project may know. */
-export function namesFor({ objects }: ImpactInput, projectId: string): Names {
-  return namesKnownTo(objects, projectId);
+const knownNames = remembered<ImpactInput, Map<string, Names>>(() => new Map());
+
+/** The names that one project may know: of groups and projects, of the policies that can apply in it, and of their lists. */
+export function namesFor(input: ImpactInput, projectId: string): Names {
+  const known = knownNames(input).get(projectId);
+  if (known) return known;
+  const { objects, policies, isExact } = input;
+  const own = [...policies.before, ...policies.after].filter(
+    (policy) => isExact || (policy.projectId ?? projectId) === projectId,
+  );
+  const disclosed = [...disclosedBy(own)].flatMap((id): [string, NamedObject][] => {
+    const object = objects.get(id);
+    return object ? [[id, object]] : [];
+  });
+  const names = new Map([
+    ...namesKnownTo(objects, isExact ? undefined : projectId),
+    ...namesKnownTo(new Map(disclosed), undefined),
+    ...own.map(({ id, name }) => [id, name] as const),
+  ]);
+  knownNames(input).set(projectId, names);
+  return names;
 }
 
 /** The remotes that hold addresses which the project may not learn. */
 export function concealedFrom(input: ImpactInput, projectId: string, names: Names): Set<string> {
+  if (input.isExact) return new Set();
   const { before, memberProjects } = input.states;
   const hasStrangers = (id: string): boolean =>
     [...(memberProjects.get(id) ?? [])].some((other) => other !== projectId);
@@ -99,7 +145,27 @@ const NO_STATES: States = {
   atStake: { changed: new Set(), bearing: new Set() },
   nearUnmoved: new Set(),
   memberProjects: new Map(),
+  statelessGroups: new Set(),
 };
+
+async function findUnenforced(
+  db: Db,
+  changes: readonly Change[],
+  { after }: Policies,
+  bare: readonly Unfilterable[],
+): Promise<Unfilterable[]> {
+  const written = new Set(netChanges(changes, 'operator_policy').map(({ id }) => id));
+  const denying = after.filter(
+    ({ id, rules }) => written.has(id) && rules.some(({ action }) => action === 'deny'),
+  );
+  const quarantined = netChanges(changes, 'interface').flatMap(({ id, before, after }) =>
+    after?.quarantine && !before?.quarantine ? id : [],
+  );
+  return [
+    ...bare.filter((port) => denying.some((policy) => appliesTo(policy, port))),
+    ...(quarantined.length > 0 ? await loadUnfilterable(db, { id: { in: quarantined } }) : []),
+  ];
+}
 
 async function findEmptied(db: Db, changes: readonly Change[]): Promise<ImpactInput['emptied']> {
   const ids = netChanges(changes, 'port_group')
@@ -117,7 +183,7 @@ export async function loadNames(
 ): Promise<ImpactInput['objects']> {
   if (ids.length === 0) return new Map();
   const objects = await loadNamedObjects(db, ids);
-  for (const kind of ['security_group', 'address_group'] as const) {
+  for (const kind of ['security_group', 'address_group', 'port_group'] as const) {
     for (const { id, before, after } of netChanges(changes, kind)) {
       if (before && !after) objects.set(id, { name: before.name, audience: [before.project_id] });
     }

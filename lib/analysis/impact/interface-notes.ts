@@ -8,6 +8,20 @@ const NOW_STATELESS = 'Makes the filtering stateless: replies pass only where a 
 const NOW_STATEFUL = 'Makes the filtering stateful: replies pass without a rule';
 const NOW_GUARDED = 'Drops the DHCP replies and router advertisements that the interface sends';
 const NOW_EXEMPT = 'Lets the interface be a DHCP server or a router for its neighbours';
+const QUARANTINED =
+  'Puts the interface in quarantine: its open connections end, and its addresses leave every remote group';
+const LIFTED = 'Lifts the quarantine';
+
+/** By interface, those that go into quarantine or come out of it. */
+export function quarantineNotes(changes: readonly Change[]): Map<string, string> {
+  return new Map(
+    netChanges(changes, 'interface').flatMap(({ id, before, after }) =>
+      before && after && !before.quarantine !== !after.quarantine
+        ? [[id, after.quarantine ? QUARANTINED : LIFTED]]
+        : [],
+    ),
+  );
+}
 
 /** By interface: how its traffic changes, even if its rules admit the same as before. */
 export async function loadInterfaceNotes(

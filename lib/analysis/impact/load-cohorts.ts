@@ -5,7 +5,10 @@ import { allOf, anyOf, COUNT, kysely, textArray } from '@/lib/db/query';
 import { type Change, netChanges } from '@/lib/model/change';
 import type { Outranked } from '@/lib/model/foreign-ports';
 import { isEnforcing } from '@/lib/model/schemas/interfaces';
+import type { ShownQuarantine } from '@/lib/model/schemas/quarantine';
 import { groupBy } from '@/lib/policy/group-by';
+import { isShutBy, type OperatorPolicy } from '@/lib/policy/operator/policy';
+import { storedPrefix } from '@/lib/policy/prefix';
 import { unshuttableAmong } from '@/lib/resources/common/placement';
 
 import { withOwnersRules } from './adopted-ports';
@@ -16,10 +19,12 @@ import {
   type Setup,
   type TouchedGroup,
 } from './cohorts';
-import { loadInterfaceNotes } from './interface-notes';
+import { loadInterfaceNotes, quarantineNotes } from './interface-notes';
+import { loadUncountedUnder } from './load-bound';
 
 const ONCE_ENFORCED =
   'Its members are in monitor mode, and get this once they enforce their groups';
+const LEFT_TO_OWNER: Setup = { groupIds: [], portSecurity: false, isBeyondPolicies: true };
 
 interface Plugged {
   id: string;
@@ -30,6 +35,16 @@ interface Plugged {
   port_security_enabled: boolean;
   enforcement_mode: string;
   security_groups: string[];
+  quarantine?: Pick<ShownQuarantine, 'allow'>;
+}
+
+/** What a write reaches besides the interfaces that it changes. */
+export interface Reached {
+  touchedGroups: readonly TouchedGroup[];
+  policies: { reached: readonly OperatorPolicy[] };
+  /** The interfaces under those policies that feel no change to them. */
+  unfilterableIds: readonly string[];
+  outranked: Outranked;
 }
 
 interface CombinationRow {
@@ -41,28 +56,27 @@ interface CombinationRow {
 }
 
 /**
- * The interfaces that changed themselves, then the other members of the touched groups by their
- * combination. When only groups changed, one without members gets a cohort of none.
+ * The interfaces that changed themselves, then by their combination the other members of the touched groups,
+ * and all under the reached policies. When only groups changed, one without members gets a cohort of none.
  */
 export async function loadCohorts(
   db: Db,
   changes: readonly Change[],
-  touched: readonly TouchedGroup[],
-  outranked: Outranked,
+  { touchedGroups: touched, policies: { reached }, unfilterableIds, outranked }: Reached,
 ): Promise<Cohort[]> {
   const groupIds = touched.map(({ id }) => id);
   const notes = await loadInterfaceNotes(db, changes);
   const ports = await loadMoved(db, changes);
-  const adopted = await withOwnersRules(db, ports, { changes, groupIds, outranked });
-  const moved = adopted.map((port) => ({
-    ...port,
-    notes: port.before && port.after && notes.get(port.id),
-  }));
-  const combinations = await loadCombinations(
-    db,
-    groupIds,
-    moved.map(({ id }) => id),
-  );
+  const adopted = await withOwnersRules(db, ports, { changes, groupIds, reached, outranked });
+  const quarantined = quarantineNotes(changes);
+  const moved = adopted.map((port) => {
+    const told = port.before && port.after && notes.get(port.id);
+    const note = quarantined.get(port.id);
+    return { ...port, notes: note ? [note, ...(told ?? [])] : told };
+  });
+  const movedIds = moved.map(({ id }) => id);
+  const combinations = await loadCombinations(db, groupIds, reached, movedIds);
+  const uncounted = await loadUncountedUnder(db, reached, [...movedIds, ...unfilterableIds]);
   const populated = new Set(combinations.flatMap((row) => row.group_ids));
   const empty = touched
     .filter(({ id }) => ports.length === 0 && !populated.has(id))
@@ -105,6 +119,7 @@ export async function loadCohorts(
         notes: count === 0 && monitored.has(row.group_ids.join()) ? [ONCE_ENFORCED] : undefined,
       };
     }),
+    ...uncounted,
   ];
 }
 
@@ -130,6 +145,7 @@ export async function loadMoved(db: Db, changes: readonly Change[]): Promise<Mov
       const port = {
         ...row,
         security_groups: row.memberships.map((each) => each.security_group_id),
+        quarantine: row.quarantined_at ? { allow: row.quarantine_allow } : undefined,
       };
       ports.push({ id: row.id, before: port, after: port });
     }
@@ -159,7 +175,7 @@ export async function loadMoved(db: Db, changes: readonly Change[]): Promise<Mov
   return ports.flatMap(({ id, before, after }) => {
     const port = after ?? before;
     if (!port) return [];
-    const absent = adopted.has(id) ? { groupIds: [], portSecurity: false } : undefined;
+    const absent = adopted.has(id) ? LEFT_TO_OWNER : undefined;
     const setups = {
       before: before ? setupOf(before, downBefore, unshuttable) : absent,
       after: after ? setupOf(after, downAfter, unshuttable) : absent,
@@ -189,18 +205,25 @@ function setupOf(
   networksDown: ReadonlySet<string>,
   unshuttable?: ReadonlySet<string>,
 ): Setup | undefined {
+  const setup: Setup = {
+    groupIds: port.security_groups.toSorted(),
+    portSecurity: isEnforcing(port),
+    ...(port.enforcement_mode === 'monitor' && { isMonitored: true }),
+  };
+  if (unshuttable?.has(port.id)) return { ...setup, isBeyondPolicies: true };
+  const allow = port.quarantine?.allow;
   const isDown = !port.admin_state_up || networksDown.has(port.network_id);
-  if (isDown && !unshuttable?.has(port.id)) return undefined;
-  const setup = { groupIds: port.security_groups.toSorted(), portSecurity: isEnforcing(port) };
-  return port.enforcement_mode === 'monitor' ? { ...setup, isMonitored: true } : setup;
+  if (isDown || isShutBy(allow && { allow: allow.map(storedPrefix) })) return undefined;
+  return allow ? { ...setup, quarantine: allow } : setup;
 }
 
 async function loadCombinations(
   db: Db,
   groupIds: string[],
+  policies: readonly OperatorPolicy[],
   exceptIds: string[],
 ): Promise<CombinationRow[]> {
-  if (groupIds.length === 0) return [];
+  if (groupIds.length + policies.length === 0) return [];
   const query = kysely(db);
   const moved = query
     .selectFrom('interfaces')
@@ -229,7 +252,17 @@ async function loadCombinations(
           .limit(INTERFACES_NAMED),
       ).as('interfaces'),
     )
-    .where('group_ids', '&&', textArray(groupIds))
+    .where((eb) =>
+      eb.or([
+        eb('group_ids', '&&', textArray(groupIds)),
+        ...policies.map(({ projectId, groupIds: scope }) =>
+          eb.and([
+            ...(projectId ? [eb('project_id', '=', projectId)] : []),
+            ...(scope ? [eb('group_ids', '&&', textArray(scope))] : []),
+          ]),
+        ),
+      ]),
+    )
     .orderBy('combinations.id')
     .execute();
   return rows.map((row) => ({

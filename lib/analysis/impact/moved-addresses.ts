@@ -1,3 +1,5 @@
+import { isDeepStrictEqual } from 'node:util';
+
 import { type Change, netChanges, statesOf } from '@/lib/model/change';
 import type { Transition } from '@/lib/model/kinds/descriptor';
 import type { Interface } from '@/lib/model/schemas/interfaces';
@@ -8,7 +10,7 @@ import { holdsAll } from '@/lib/policy/sets/edges';
 /** The groups that may have gained or lost an address by this change. */
 export function groupsWithOtherAddresses(change: Transition<Interface>): string[] {
   const states = statesOf(change);
-  const [first, second] = states.map((port) => [port.security_groups, addressesOf(port)].join());
+  const [first, second] = states.map((port) => [port.security_groups, sourcesOf(port)].join());
   return first === second ? [] : states.flatMap((port) => port.security_groups);
 }
 
@@ -20,8 +22,19 @@ export function changedRemotes(changes: readonly Change[]): Set<string> {
   ]);
 }
 
-export function addressesOf(port: Interface): string[] {
+/** Those that it gives to its groups, where rules name them as a remote. */
+export function sourcesOf(port: Interface): string[] {
+  return port.quarantine ? [] : addressesOf(port);
+}
+
+function addressesOf(port: Interface): string[] {
   return [...port.fixed_ips, ...port.allowed_address_pairs].map((each) => each.ip_address);
+}
+
+export function changesQuarantine(changes: readonly Change[]): boolean {
+  return netChanges(changes, 'interface').some(
+    ({ before, after }) => after && !isDeepStrictEqual(before?.quarantine, after.quarantine),
+  );
 }
 
 export function losesAddress({ before, after }: Transition<Interface>): boolean {

@@ -48,15 +48,23 @@ export function laterNotes(
   later: readonly Effect[],
   now: readonly Effect[],
   tell: (effects: readonly Effect[]) => ImpactEffect[],
+  { before, after }: Comparison,
 ): string[] {
   if (later.length === 0) return [];
+  // What a temporary operator rule holds back is not open yet, or not closed yet.
+  const isHeldBack = [before, after].some(({ operatorRules }) =>
+    operatorRules?.some(({ expiresAt }) => expiresAt),
+  );
+  const verbs = isHeldBack
+    ? { opens: 'Opens later', closes: 'Closes later' }
+    : { opens: 'Keeps open for longer', closes: 'Closes sooner' };
   // One by one, since two families that are told together now may expire apart.
   const textOf = (effect: Effect): string | undefined => tell([effect])[0]?.text;
   const told = new Set(now.map(textOf));
   const notes = tell(later.filter((effect) => !told.has(textOf(effect)))).map(
     ({ effect, text }) => {
       const traffic = text.slice(text.indexOf(' ') + 1);
-      return effect === 'opens' ? `Keeps open for longer: ${traffic}` : `Closes sooner: ${traffic}`;
+      return `${verbs[effect]}: ${traffic}`;
     },
   );
   return [...new Set(notes)];

@@ -13,10 +13,19 @@ import { type AddressSet, prefixesOf } from '@/lib/policy/sets/address-set';
 import { countInside, subtractEdges, uniteEdges } from '@/lib/policy/sets/edges';
 import type { ServiceSet } from '@/lib/policy/sets/service-set';
 
+import {
+  longListsIn,
+  type OperatorRemote,
+  partByLists,
+  underOperatorRemote,
+} from './operator-remotes';
+
 type Part = ImpactEffect['part'];
 
 const PREFIXES_LISTED = 8;
 const LONG_TEXT = 100;
+/** Splitting more than this into prefixes, only to count them, would stall a preview under a block list. */
+const MOST_EDGES_COUNTED = 20_000;
 const UNLISTED: Part = { relation: 'only', prefixes: [], unlisted: 0 };
 
 /** Puts effects into words for one project. The two families stand together where they agree. */
@@ -24,17 +33,22 @@ export function presentEffects(
   effects: readonly Effect[],
   names: Names,
   mayList: boolean,
+  operatorRemotes: readonly OperatorRemote[] = [],
 ): ImpactEffect[] {
-  const parts = effects.map(({ effect, direction, family, ...rest }) => ({
-    family,
-    told: {
+  const parts = effects.map((given) => {
+    // How a group lies to an operator's remote would show something of its addresses.
+    const remotes = mayList || !('id' in given.remote) ? operatorRemotes : [];
+    const each = underOperatorRemote(given, remotes);
+    const { effect, direction, family } = each;
+    const told = {
       effect,
       direction,
-      services: described[family](rest.services),
-      source: sourceOf(rest.remote, names),
-      part: partOf(rest, mayList),
-    },
-  }));
+      services: described[family](each.services),
+      source: sourceOf(each.remote, names),
+      part: partOf(each, mayList, longListsIn(remotes, each), names),
+    };
+    return { family, told };
+  });
   const keyOf = ({ told }: (typeof parts)[number]): string =>
     JSON.stringify({ ...told, services: shortFormOf(told.services) });
   const alike = [...groupBy(parts, keyOf).values()].map((same) => {
@@ -83,12 +97,21 @@ function sourceOf(remote: Remote, names: Names): ImpactEffect['source'] {
 }
 
 function partOf(
-  { pool, except, wholeRemote }: Pick<Effect, 'pool' | 'except' | 'wholeRemote'>,
+  effect: Effect,
   mayList: boolean,
+  lists: readonly OperatorRemote[],
+  names: Names,
 ): Part {
+  const { pool, except, wholeRemote } = effect;
   const outside = outsideOf(wholeRemote, pool);
   if (outside.length + except.length === 0) return null;
-  if (!mayList) return UNLISTED;
+  const named = partByLists(effect, outside, lists);
+  if (named && named.rest.length <= (mayList ? MOST_EDGES_COUNTED : 0)) {
+    const sources = named.lists.map(({ remote }) => sourceOf(remote, names));
+    return { ...listed(named.relation, prefixesOf(named.rest)), lists: sources };
+  }
+  const isTooLong = lists.length > 0 && Math.min(pool.length, outside.length) > MOST_EDGES_COUNTED;
+  if (!mayList || isTooLong) return UNLISTED;
   if (except.length === 0) return shorterSide(pool, outside);
   // Both sides are very long, and counting one anew for each combination of groups takes minutes.
   if (outside.length + countInside(pool, except) > MANY_EDGES) return UNLISTED;
@@ -114,7 +137,7 @@ const shorterSide = rememberedPair((inside: AddressSet, outside: AddressSet): Pa
   return listed(shortest.relation, shortest.all);
 });
 
-function listed(relation: 'only' | 'except', all: readonly Prefix[]): Part {
+function listed(relation: 'only' | 'except', all: readonly Prefix[]): NonNullable<Part> {
   const prefixes = all.slice(0, PREFIXES_LISTED).map(formatHostOrPrefix);
   return { relation, prefixes, unlisted: all.length - prefixes.length };
 }
@@ -130,18 +153,18 @@ function sentenceOf({
   const verb = effect === 'opens' ? 'Opens' : 'Closes';
   const start = `${verb} ${services.text} ${direction === 'ingress' ? 'from' : 'to'}`;
   const whole =
-    source.kind === 'prefix'
-      ? source.prefix
-      : `${sourceText(source)} (${formatFamilies(families)})`;
+    sourceText(source) + (source.kind === 'prefix' ? '' : ` (${formatFamilies(families)})`);
   if (!part) return `${start} ${whole}`;
-  if (part.prefixes.length === 0) return `${start} part of ${whole}`;
-  const list = part.prefixes.join(', ') + (part.unlisted > 0 ? ` and ${part.unlisted} more` : '');
+  const items = [...(part.lists ?? []).map(sourceText), ...part.prefixes];
+  if (items.length === 0) return `${start} part of ${whole}`;
+  const list = items.join(', ') + (part.unlisted > 0 ? ` and ${part.unlisted} more` : '');
   return part.relation === 'only'
     ? `${start} ${list} in ${whole}`
     : `${start} ${whole}, except ${list}`;
 }
 
-function sourceText(source: Exclude<ImpactEffect['source'], { kind: 'prefix' }>): string {
+function sourceText(source: ImpactEffect['source']): string {
+  if (source.kind === 'prefix') return source.prefix;
   if (source.kind === 'anywhere') return 'anywhere';
   const noun = source.kind.replace('-', ' ');
   return source.name === null ? `another project's ${noun}` : `${noun} ${source.name}`;

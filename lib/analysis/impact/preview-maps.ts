@@ -5,15 +5,16 @@ import {
   type RuleCaption,
 } from '@/lib/policy/coverage/captions';
 import type { MapChange } from '@/lib/policy/coverage/types';
-import { describeRule, type Names } from '@/lib/policy/describe-rule';
+import { describeRule, type Names, remoteText } from '@/lib/policy/describe-rule';
 import type { Effect } from '@/lib/policy/impact/effects';
 import { changedCoverage } from '@/lib/policy/impact/on-map';
+import { holderOf } from '@/lib/policy/operator/holder';
 import type { Rule } from '@/lib/policy/rule';
 
 import { effectsOf } from './adopted-effects';
 import type { Cohort } from './cohorts';
 import { comparisonsOf } from './comparisons';
-import { concealedFrom, filterOf, namesFor, type ImpactInput } from './input';
+import { concealedFrom, filtersOf, namesFor, type ImpactInput } from './input';
 
 export interface PreviewMap extends CaptionedCoverage {
   changes: MapChange[];
@@ -30,6 +31,8 @@ export function previewMaps(input: ImpactInput, actor: Actor): PreviewMap[] {
     .filter(({ ownersRules }) => !ownersRules?.hasAcls)
     .sort((a, b) => b.count - a.count);
   for (const comparison of comparisonsOf(input, cohorts)) {
+    // A map marks the rows of the groups' rules, and has none for an operator's.
+    if (comparison.changesAbove) continue;
     const [largest] = comparison.cohorts;
     const effects = effectsOf(comparison).certain;
     if (largest && effects.length > 0) return mapsOf(input, largest, effects);
@@ -38,8 +41,7 @@ export function previewMaps(input: ImpactInput, actor: Actor): PreviewMap[] {
 }
 
 function mapsOf(input: ImpactInput, cohort: Cohort, effects: readonly Effect[]): PreviewMap[] {
-  const before = filterOf(input.states.before, cohort.before);
-  const after = filterOf(input.states.after, cohort.after);
+  const { before, after } = filtersOf(input, cohort);
   const names = namesFor(input, cohort.projectId);
   const concealed = concealedFrom(input, cohort.projectId, names);
 
@@ -48,7 +50,8 @@ function mapsOf(input: ImpactInput, cohort: Cohort, effects: readonly Effect[]):
   );
   return directions.map((direction) => {
     const drawn = changedCoverage({ before, after, effects }, direction, concealed);
-    const filter = { ...after, rules: [...before.rules, ...after.rules] };
+    const operatorRules = [before, after].flatMap((each) => each.operatorRules ?? []);
+    const filter = { ...after, operatorRules, rules: [...before.rules, ...after.rules] };
     const map = captioned(drawn.coverage, {
       filter,
       names,
@@ -65,5 +68,6 @@ function captionOf(rule: Rule, names: Names): RuleCaption {
     groupId: rule.groupId,
     groupName: names.get(rule.groupId) ?? '',
     stateless: false,
+    ...('action' in rule && { holder: holderOf(rule), remote: remoteText(rule.remote, names) }),
   };
 }

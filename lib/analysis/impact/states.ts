@@ -1,24 +1,32 @@
 import type { Db } from '@/lib/db/database';
+import { kysely } from '@/lib/db/query';
 import { type Change, netChanges, statesOf } from '@/lib/model/change';
 import type { Transition } from '@/lib/model/kinds/descriptor';
-import { loadAddressLists, loadMembers, remoteIdsIn, sourcesAmong } from '@/lib/model/load-remotes';
+import {
+  loadAddressLists,
+  loadMembers,
+  prefixesOfList,
+  remoteIdsIn,
+  sourcesAmong,
+} from '@/lib/model/load-remotes';
 import { loadRanges, requireReadable } from '@/lib/model/load-rules';
 import type { Interface } from '@/lib/model/schemas/interfaces';
-import { toRange } from '@/lib/model/schemas/port-group-entries';
 import { type RuleReader, ruleReader } from '@/lib/model/write-reach';
 import { groupBy } from '@/lib/policy/group-by';
-import { portSet } from '@/lib/policy/port-set';
 import { type Prefix, storedPrefix } from '@/lib/policy/prefix';
 import { type Rule, toRule } from '@/lib/policy/rule';
+import { addressSet } from '@/lib/policy/sets/address-set';
+import { meets } from '@/lib/policy/sets/edges';
 
-import { type AtStake, bearingOnUnmoved, rulesAtStake } from './at-stake';
-import { type Cohort, groupsOf } from './cohorts';
-import { addressesOf, changedRemotes } from './moved-addresses';
+import { addressesAtStake, type AtStake, bearingOnUnmoved, rulesAtStake } from './at-stake';
+import { type Cohort, groupsOf, isMoved } from './cohorts';
+import { changedRemotes, sourcesOf } from './moved-addresses';
+import { earlierPorts, type Policies } from './policies';
 
 /** Some groups' rules at one moment. What the write left alone is the same object in both states. */
 export interface PolicyState {
   rulesByGroup: ReadonlyMap<string, readonly Rule[]>;
-  /** Empty for a remote group that cannot bear on the write: good for its impact, and no more. */
+  /** Empty for a remote that cannot bear on the write: good for its impact, and no more. */
   addresses: ReadonlyMap<string, readonly Prefix[]>;
 }
 
@@ -30,27 +38,44 @@ export interface States {
   nearUnmoved: ReadonlySet<Rule>;
   /** For each remote security group that was read, the projects of its members. */
   memberProjects: ReadonlyMap<string, ReadonlySet<string>>;
+  statelessGroups: ReadonlySet<string>;
 }
 
 type Both<T> = Record<'before' | 'after', T>;
+
+const NO_ADDRESSES: Prefix[] = [];
 
 /** Reads the state after a write from the database, and takes the write back out of it. */
 export async function loadStates(
   db: Db,
   changes: readonly Change[],
   cohorts: readonly Cohort[],
+  policies: Policies,
   rulesOf = ruleReader(db),
 ): Promise<States> {
   const rules = await loadBothRules(db, changes, groupsOf(cohorts), rulesOf);
-  const everyRule = [...rules.before, ...rules.after];
-  const lists = await loadAddressGroups(db, changes, remoteIdsIn(everyRule, 'address-group'));
-  const atStake = rulesAtStake(rules, cohorts, changedRemotes(changes));
+  const ofGroups = [...rules.before, ...rules.after];
+  const above = [...policies.before, ...policies.after].flatMap((policy) => policy.rules);
+  const atStake = rulesAtStake(rules, policies, cohorts, changedRemotes(changes));
+  // Whether a new operator rule stops replies depends on the rules of the other direction too.
+  const mayStopReplies = rules.stateless.length > 0 && policies.reached.length > 0;
+  const wanted = [...atStake.bearing, ...(mayStopReplies ? [...rules.stateless, ...above] : [])];
+
+  const listIds = remoteIdsIn([...ofGroups, ...wanted], 'address-group');
+  const lists = await loadAddressGroups(db, changes, listIds);
+  const hasMembers = remoteIdsIn(wanted, 'group').length > 0;
+  const isFar = hasMembers && (await isFarFromMembers(db, atStake, cohorts, lists));
+  const bears = ({ remote }: Rule): boolean => !isFar || remote.kind !== 'group';
+  const bearing = isFar ? new Set([...atStake.bearing].filter(bears)) : atStake.bearing;
   const members = await loadBothMembers(
     db,
     netChanges(changes, 'interface'),
-    remoteIdsIn(atStake.bearing, 'group'),
+    remoteIdsIn(wanted.filter(bears), 'group'),
   );
-  const unread = remoteIdsIn(everyRule, 'group').map((id): [string, Prefix[]] => [id, []]);
+
+  const unread = [...ofGroups, ...above].flatMap(({ remote }): [string, Prefix[]][] =>
+    'id' in remote ? [[remote.id, NO_ADDRESSES]] : [],
+  );
   const stateAt = (moment: 'before' | 'after'): PolicyState => ({
     rulesByGroup: groupBy(rules[moment], (rule) => rule.groupId),
     addresses: new Map([...unread, ...lists[moment], ...members[moment]]),
@@ -60,10 +85,37 @@ export async function loadStates(
   return {
     before,
     after,
-    atStake: { changed: atStake.changed, bearing: atStake.bearing },
-    nearUnmoved: bearingOnUnmoved(atStake, cohorts, addresses),
+    atStake: { changed: atStake.changed, bearing },
+    nearUnmoved: bearingOnUnmoved({ ...atStake, bearing }, cohorts, addresses),
     memberProjects: members.projects,
+    statelessGroups: new Set(rules.stateless.map(({ groupId }) => groupId)),
   };
+}
+
+/**
+ * Whether only operator rules change, and only for addresses that no interface can have. Blocking
+ * a part of the internet then reads no group's members, however many there are.
+ */
+async function isFarFromMembers(
+  db: Db,
+  { changed, rewritten }: ReturnType<typeof rulesAtStake>,
+  cohorts: readonly Cohort[],
+  lists: Both<PolicyState['addresses']>,
+): Promise<boolean> {
+  const rules = [...changed];
+  const isBounded = (rule: Rule): boolean =>
+    'action' in rule && ['prefix', 'address-group'].includes(rule.remote.kind);
+  if (rules.length === 0 || !rules.every(isBounded) || cohorts.some(isMoved)) return false;
+  const query = kysely(db);
+  const rows = await query
+    .selectFrom('subnets')
+    .select('cidr')
+    .union(query.selectFrom('address_pairs').select('ip_address as cidr'))
+    .execute();
+  const held = addressSet(rows.map(({ cidr }) => storedPrefix(cidr)));
+  return rules.every((rule) =>
+    addressesAtStake(rule, rewritten, lists).every((addresses) => !meets(addresses, held)),
+  );
 }
 
 async function loadBothRules(
@@ -71,7 +123,7 @@ async function loadBothRules(
   changes: readonly Change[],
   groupIds: string[],
   rulesOf: RuleReader,
-): Promise<Both<readonly Rule[]>> {
+): Promise<Both<readonly Rule[]> & { stateless: readonly Rule[] }> {
   const { rules: after } = requireReadable(await rulesOf(groupIds));
 
   const changed = netChanges(changes, 'rule');
@@ -91,31 +143,26 @@ async function loadBothRules(
   );
   const restored = gone.map((row) => toRule(row, ranges.get(row.port_group_id ?? '')));
 
-  const earlierPorts = new Map(
-    netChanges(changes, 'port_group').map(({ id, before }) => [
-      id,
-      portSet(before?.ports.map(toRange) ?? []),
-    ]),
-  );
-  const before = [...after.filter(isUnchanged), ...restored].map((rule) => {
-    const { selector } = rule;
-    const ports = selector.kind === 'ports' && earlierPorts.get(selector.portGroupId ?? '');
-    return ports ? { ...rule, selector: { ...selector, ports } } : rule;
-  });
-  return { before, after };
+  const before = [...after.filter(isUnchanged), ...restored].map(earlierPorts(changes));
+  return { before, after, stateless: after.filter(({ isStateful }) => !isStateful) };
 }
 
 async function loadAddressGroups(
   db: Db,
   changes: readonly Change[],
   ids: string[],
-): Promise<Both<Map<string, Prefix[]>>> {
-  const lists = await loadAddressLists(db, ids);
-  const after = new Map([...lists].map(([id, addresses]) => [id, addresses.map(storedPrefix)]));
+): Promise<Both<Map<string, readonly Prefix[]>>> {
+  const changed = netChanges(changes, 'address_group').filter(({ id }) => ids.includes(id));
+  const lists = await loadAddressLists(
+    db,
+    ids.filter((id) => !changed.some((change) => change.id === id)),
+  );
+  const after = new Map([...lists].map(([id, entries]) => [id, prefixesOfList(id, entries)]));
   const before = new Map(after);
-  for (const change of netChanges(changes, 'address_group')) {
-    before.set(change.id, change.before?.addresses.map(storedPrefix) ?? []);
-    if (!change.after) after.set(change.id, []);
+  for (const { id, ...change } of changed) {
+    // In this order, since a long list is remembered as it was last read.
+    before.set(id, prefixesOfList(id, change.before?.addresses ?? []));
+    after.set(id, prefixesOfList(id, change.after?.addresses ?? []));
   }
   return { before, after };
 }
@@ -140,7 +187,7 @@ async function loadBothMembers(
       const added = moved
         .map((change) => change[moment])
         .filter(isMember)
-        .flatMap(addressesOf);
+        .flatMap(sourcesOf);
       result[moment].set(id, added.length === 0 ? kept : [...kept, ...sourcesAmong(added)]);
     }
     const members = moved.flatMap(statesOf).filter(isMember);

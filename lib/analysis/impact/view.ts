@@ -18,16 +18,17 @@ export interface Review {
 /** Narrows an impact to what the actor may know: of other projects, only counts. */
 export function impactFor(actor: Pick<Actor, 'role' | 'projectId'>, full: FullImpact): Impact {
   const isSeen = (projectId: string): boolean => isOperator(actor) || projectId === actor.projectId;
-  const seen = full.cases.filter(({ project }) => isSeen(project.id));
-  const hidden = full.cases.filter(({ project }) => !isSeen(project.id));
+  const cases = (isOperator(actor) && full.exactCases) || full.cases;
+  const seen = cases.filter(({ project }) => isSeen(project.id));
+  const hidden = cases.filter(({ project }) => !isSeen(project.id));
   const { projects, interfaces, sensitive } =
     !isOperator(actor) && full.elsewhere?.writerProjectId === actor.projectId
       ? full.elsewhere
       : summaryOf(hidden);
 
   const impact = {
-    effective: interfaces > 0 || seen.some((each) => each.interface_count > 0),
-    cases: seen.map(({ sensitive, adopted, digest, ...shown }) =>
+    effective: interfaces > 0 || seen.some(isFelt),
+    cases: seen.map(({ sensitive, adopted, digest, isOverridden, ...shown }) =>
       adopted && !isOperator(actor) ? { ...shown, effects: adopted.unlisted } : shown,
     ),
     elsewhere: { projects, interfaces },
@@ -36,7 +37,7 @@ export function impactFor(actor: Pick<Actor, 'role' | 'projectId'>, full: FullIm
         kind: 'guardrail',
         message,
       })),
-      ...(isOperator(actor) ? adoptionWarnings(full) : []),
+      ...(isOperator(actor) ? [...adoptionWarnings(full), ...(full.operatorWarnings ?? [])] : []),
       ...sensitiveWarning(summaryOf(seen).sensitive, ''),
       ...sensitiveWarning(sensitive, ' in other projects'),
       ...full.emptied.map(({ name, project_id }): Warning => {
@@ -54,8 +55,12 @@ export function impactFor(actor: Pick<Actor, 'role' | 'projectId'>, full: FullIm
   return { ...impact, token: tokenOf(impact, digests) };
 }
 
+function isFelt({ interface_count, isOverridden }: FullImpact['cases'][number]): boolean {
+  return interface_count > 0 && !isOverridden;
+}
+
 function summaryOf(cases: FullImpact['cases']): Impact['elsewhere'] & { sensitive: string[] } {
-  const felt = cases.filter((each) => each.interface_count > 0);
+  const felt = cases.filter(isFelt);
   return {
     projects: new Set(felt.map(({ project }) => project.id)).size,
     interfaces: felt.reduce((count, each) => count + each.interface_count, 0),

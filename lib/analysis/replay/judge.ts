@@ -1,10 +1,13 @@
 import type { Cohort } from '@/lib/analysis/impact/cohorts';
-import { concealedFrom, filterOf, type ImpactInput, namesFor } from '@/lib/analysis/impact/input';
+import { concealedFrom, filtersOf, type ImpactInput, namesFor } from '@/lib/analysis/impact/input';
 import { type Actor, isOperator } from '@/lib/auth/permissions';
 import { Pace } from '@/lib/model/pace';
+import type { Filter } from '@/lib/policy/filter';
+import { QUARANTINE } from '@/lib/policy/operator/policy';
 import { remembered } from '@/lib/policy/remembered';
-import { remoteKey, type Rule } from '@/lib/policy/rule';
+import { type OperatorRule, remoteKey, type Rule } from '@/lib/policy/rule';
 import { isNoTraffic, subtractTraffic } from '@/lib/policy/sets/traffic-set';
+import { withoutConcealed } from '@/lib/policy/stand-ins';
 import { withPortsKnown } from '@/lib/policy/traffic/conversation';
 import { TrafficJudge } from '@/lib/policy/traffic/judge';
 import { type ConversationRow, toConversation } from '@/lib/traffic/stored';
@@ -66,24 +69,31 @@ export async function thoseTurned(
 
 function judgesFor(
   input: ImpactInput,
-  { projectId, before, after }: Cohort,
+  cohort: Cohort,
   actor: Actor,
 ): Record<'before' | 'after', TrafficJudge> & { size: number } {
   const { states } = input;
-  const [was, is] = [filterOf(states.before, before), filterOf(states.after, after)];
+  const { projectId } = cohort;
+  const { before: was, after: is } = filtersOf(input, cohort);
   // A concealed group that the change brings in counts as empty, or a preview would tell who is in it.
   const named = new Set(was.rules.map(({ remote }) => remoteKey(remote)));
   const concealed = isOperator(actor)
-    ? new Set()
+    ? new Set<string>()
     : concealedFrom(input, projectId, namesFor(input, projectId));
   const isTold = ({ remote }: Rule): boolean =>
     named.has(remoteKey(remote)) || !concealed.has(remoteKey(remote));
 
   const bears = (rule: Rule): boolean => states.atStake.bearing.has(rule);
   const rules = { before: was.rules.filter(bears), after: is.rules.filter(bears).filter(isTold) };
+  const aboveIn = ({ operatorRules = [] }: Filter): OperatorRule[] =>
+    withoutConcealed(
+      operatorRules.filter((rule) => bears(rule) || rule.groupId === QUARANTINE),
+      concealed,
+    );
+  const above = { before: aboveIn(was), after: aboveIn(is) };
   return {
-    before: new TrafficJudge({ ...was, rules: rules.before }),
-    after: new TrafficJudge({ ...is, rules: rules.after }),
-    size: rules.before.length + rules.after.length,
+    before: new TrafficJudge({ ...was, operatorRules: above.before, rules: rules.before }),
+    after: new TrafficJudge({ ...is, operatorRules: above.after, rules: rules.after }),
+    size: rules.before.length + rules.after.length + above.before.length + above.after.length,
   };
 }

@@ -35,7 +35,11 @@ const effect = z.object({
   part: z
     .object({
       relation: z.enum(['only', 'except']),
-      prefixes: z.array(z.string()).describe('Empty when they may not be shown'),
+      lists: z
+        .array(source)
+        .optional()
+        .describe('Long lists that operator rules name, in the place of their addresses'),
+      prefixes: z.array(z.string()).describe('With no list either, the part is not shown'),
       unlisted: z.int(),
     })
     .nullable()
@@ -56,7 +60,7 @@ const impactCase = z.object({
   notes: z
     .array(z.string())
     .describe(
-      'What else changes: how long traffic stays open, the pin, the fate of replies, or what may open on an adopted port',
+      'What else changes: how long traffic stays open, the pin, the fate of replies, or what may open on an adopted port; and which operator policy overrides the change',
     ),
 });
 
@@ -84,6 +88,8 @@ export const impactOutput = z.object({
           'empties_port_group',
           'guardrail',
           'breaks_traffic',
+          'unfilterable',
+          'stateless_replies',
           'overrules_owner',
           'unknown_effect',
         ]),
@@ -131,7 +137,12 @@ export interface FullImpact {
     adopted?: AdoptedCase;
     /** Of all its effects, listed or not. */
     digest?: string;
+    /** It only says which operator policies keep the change from having an effect. */
+    isOverridden?: true;
   })[];
+  /** In their place for operators, where concealed addresses play a part in a change to operator rules. */
+  exactCases?: FullImpact['cases'];
+  operatorWarnings?: Warning[];
   /** What the writer's project is told of the others. */
   elsewhere?: Impact['elsewhere'] & { writerProjectId: string; sensitive: string[] };
   emptied: { id: string; name: string; project_id: string }[];

@@ -11,14 +11,17 @@ export const brokenGuardrails: FindingKind = {
     ),
 };
 
-function observe({ guardrail, packet, cause }: Violation, inventory: Inventory): FindingDraft[] {
+function observe(
+  { guardrail, packet, cause, policy }: Violation,
+  inventory: Inventory,
+): FindingDraft[] {
   const title = `Guardrail ${guardrail.name} is broken`;
   const detail = `It says: ${describeStatement(guardrail)}. Yet ${packet} passes.`;
   if (cause.kind === 'interface') {
     const advice = cause.isFiltered
       ? "The rule is in another project's group, or is kept for a load balancer."
       : 'Port security is off, or it is in monitor mode.';
-    const explained = `${detail} ${advice}`;
+    const explained = `${detail} ${policy ? `Operator policy ${policy} allows it, whatever the groups say.` : advice}`;
     return [{ severity: 'high', subject: cause, title, detail: explained, ruleIds: [], fix: null }];
   }
 

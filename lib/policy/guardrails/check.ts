@@ -19,6 +19,18 @@ export function violation(forbidden: Forbidden, filter: Filter): TrafficBlock[] 
   return clipBlocks(allowancesOf(filter, forbidden.direction), forbidden);
 }
 
+/** Likewise, with what it admits once its temporary denies are over. */
+export function eventualViolation(forbidden: Forbidden, filter: Filter): TrafficBlock[] {
+  return violation(forbidden, withoutTemporaryDenies(filter));
+}
+
+function withoutTemporaryDenies(filter: Filter): Filter {
+  const operatorRules = filter.operatorRules?.filter(
+    ({ action, expiresAt }) => action !== 'deny' || !expiresAt,
+  );
+  return { ...filter, operatorRules };
+}
+
 /**
  * What a change adds to the violation, at once or by outlasting a temporary rule.
  * `changed` are the rules that it touched.
@@ -29,7 +41,11 @@ export function addedViolation(
   changed: ReadonlySet<Rule>,
 ): TrafficBlock[] {
   const { direction } = forbidden;
-  if (!allowancesOf(after, direction).some((each) => blocksMeet(each, forbidden))) return [];
+  const atMost = allowancesOf(withoutTemporaryDenies(after), direction);
+  const hasTemporaryPass = after.operatorRules?.some(
+    ({ action, expiresAt }) => action === 'pass' && expiresAt,
+  );
+  if (!hasTemporaryPass && !atMost.some((each) => blocksMeet(each, forbidden))) return [];
   const opened = (was: Filter, is: Filter) => openedBy(was, is, direction);
   const effects = [...opened(before, after), ...laterEffects(before, after, changed, opened)];
   return clipBlocks(effects.map(blockOf), forbidden);

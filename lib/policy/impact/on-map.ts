@@ -81,10 +81,11 @@ function together(before: Filter, after: Filter, direction: Direction): Filter {
   };
   return {
     portSecurity: true,
+    operatorRules: after.operatorRules?.length ? after.operatorRules : before.operatorRules,
     rules: [
       ...new Set(
         [before, after].flatMap((filter) =>
-          allowancesOf(filter, direction).map(({ rule }) => rule),
+          allowancesOf({ ...filter, operatorRules: [] }, direction).map(({ rule }) => rule),
         ),
       ),
     ],

@@ -18,7 +18,7 @@ export function combinationOf(
 
 /**
  * Counts interfaces by their combination of groups, so that a preview never has to read them. One
- * that is shut, on a network that is, or in monitor mode feels no change to its groups and is not counted.
+ * that is shut, on a network that is, in quarantine or in monitor mode feels no change to its groups and is not counted.
  */
 export const countCombinations: ChangeListener = async ({ db }, changes) => {
   const moves = (await loadMoved(db, changes))
@@ -26,7 +26,7 @@ export const countCombinations: ChangeListener = async ({ db }, changes) => {
       const of = (setup?: Setup): string =>
         combinationOf({
           project_id,
-          security_groups: setup?.portSecurity ? [...setup.groupIds] : [],
+          security_groups: setup?.portSecurity && !setup.quarantine ? [...setup.groupIds] : [],
         });
       return { id, project_id, after, left: of(before), joined: of(after) };
     })

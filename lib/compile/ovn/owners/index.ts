@@ -13,3 +13,4 @@ export {
   type TrafficChange,
   trafficChange,
 } from './traffic-change';
+export type { OperatorAcls } from './operator-steps';

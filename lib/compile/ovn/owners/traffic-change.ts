@@ -16,6 +16,7 @@ import {
 
 import { PRIORITY } from '../acl';
 import { type Bounds, EVERYTHING, exactly, FRAMES } from '../match';
+import { type OperatorAcls, operatorSteps } from './operator-steps';
 import { type Moment, type Outcomes, outcomesOf, type Step } from './outcomes';
 import { type AddressRules, type PortRules, STAGE, stepsOf } from './port-rules';
 import { aclsMatching, type OwnersSwitch } from './surroundings';
@@ -40,8 +41,10 @@ export function trafficChange(
   rules: PortRules,
   direction: Direction,
   filtering: Record<Moment, Filtering>,
+  above?: Record<Moment, OperatorAcls>,
 ): TrafficChange {
   const ours = [
+    ...(above ? operatorSteps(above, rules, direction) : []),
     ...ourAcls(filtering),
     ...MOMENTS.flatMap((moment) => defaultsAt(moment, filtering[moment], rules, direction)),
   ];
