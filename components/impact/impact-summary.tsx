@@ -4,13 +4,15 @@ import type { ReactNode } from 'react';
 
 import { counted, nameOf } from '@/components/ui/text';
 import type { Impact, ImpactCase, ImpactEffect } from '@/lib/model/schemas/impact';
+import { groupBy } from '@/lib/policy/group-by';
 
 const CASES_SHOWN = 6;
+const PROJECTS_FOLDED = 50;
 const EFFECTS_SHOWN = 8;
 
 interface ImpactSummaryProps {
   impact: Pick<Impact, 'cases' | 'elsewhere'>;
-  /** Cases in any other project name it. */
+  /** Cases in any other project name it, as all do where there are several. */
   projectId: string;
 }
 
@@ -28,12 +30,21 @@ export function ImpactSummary({ impact, projectId }: ImpactSummaryProps): ReactN
       </p>
     );
   }
-  const rest = cases.slice(CASES_SHOWN);
-  const restCount = rest.reduce((count, each) => count + each.interface_count, 0);
+  const byProject = (some: readonly ImpactCase[]): [ImpactCase, ...ImpactCase[]][] => [
+    ...groupBy(some, ({ project }) => project.id).values(),
+  ];
+  const rest = byProject(cases.slice(CASES_SHOWN));
+  const restCount = interfacesIn(rest.slice(PROJECTS_FOLDED).flat());
+  const isSpread = new Set(cases.map(({ project }) => project.id)).size > 1;
   return (
     <div className="space-y-2.5">
-      {cases.slice(0, CASES_SHOWN).map((each, index) => (
-        <Case key={index} {...each} isElsewhere={each.project.id !== projectId} />
+      {byProject(cases.slice(0, CASES_SHOWN))
+        .flat()
+        .map((each, index) => (
+          <Case key={index} {...each} namesProject={isSpread || each.project.id !== projectId} />
+        ))}
+      {rest.slice(0, PROJECTS_FOLDED).map((its) => (
+        <Folded key={its[0].project.id} cases={its} namesProject={isSpread} />
       ))}
       {restCount > 0 && (
         <p className="text-muted">And changes on {counted(restCount, 'more interface')}.</p>
@@ -52,7 +63,37 @@ export function ImpactSummary({ impact, projectId }: ImpactSummaryProps): ReactN
   );
 }
 
-function Case({ isElsewhere, ...each }: ImpactCase & { isElsewhere: boolean }): ReactNode {
+function interfacesIn(cases: readonly ImpactCase[]): number {
+  return cases.reduce((count, each) => count + each.interface_count, 0);
+}
+
+/** More cases of one project. */
+function Folded({
+  cases,
+  namesProject,
+}: {
+  cases: [ImpactCase, ...ImpactCase[]];
+  namesProject: boolean;
+}): ReactNode {
+  const count = interfacesIn(cases);
+  const unlisted = interfacesIn(cases.slice(CASES_SHOWN));
+  return (
+    <details>
+      <summary className="cursor-pointer rounded-xs wrap-anywhere text-muted">
+        And changes {count > 0 ? `on ${counted(count, 'more interface')}` : 'for future members'}
+        {namesProject && ` in project ${nameOf(cases[0].project)}`}.
+      </summary>
+      <div className="mt-2 space-y-2.5">
+        {cases.slice(0, CASES_SHOWN).map((each, index) => (
+          <Case key={index} {...each} namesProject={false} />
+        ))}
+        {unlisted > 0 && <p className="text-muted">And on {unlisted} more.</p>}
+      </div>
+    </details>
+  );
+}
+
+function Case({ namesProject, ...each }: ImpactCase & { namesProject: boolean }): ReactNode {
   const { opens, closes } = each.more_effects ?? { opens: 0, closes: 0 };
   const unlisted =
     opens +
@@ -73,7 +114,7 @@ function Case({ isElsewhere, ...each }: ImpactCase & { isElsewhere: boolean }): 
         {unlisted > 0 && <li className="pl-5.5 text-muted">and {unlisted} more</li>}
       </ul>
       <p className="mt-0.5 pl-5.5 text-xs wrap-anywhere text-muted">
-        {isElsewhere && `In project ${nameOf(each.project)}. `}
+        {namesProject && `In project ${nameOf(each.project)}. `}
         {whereText(each)}
       </p>
     </div>

@@ -2,7 +2,6 @@ import type { ReactNode } from 'react';
 
 import { RuleSentence } from '@/components/coverage/rule-sentence';
 import { Badge } from '@/components/ui/badge';
-import { sentenceText } from '@/lib/policy/describe-rule';
 import type { OperatorRuleRow } from '@/lib/views/operator-rules';
 
 type Worded = Pick<OperatorRuleRow, 'action' | 'sentence'>;
@@ -30,8 +29,4 @@ export function OperatorSentence({
       <RuleSentence sentence={sentence.slice(1)} linked={linked} />
     </span>
   );
-}
-
-export function textOf({ action, sentence }: Worded): string {
-  return `${ACTIONS[action].label} ${sentenceText(sentence.slice(1))}`;
 }

@@ -62,7 +62,7 @@ export function PolicyList({
 function Policy({ policy }: { policy: Row }): ReactNode {
   const { id, name, description, priority, rules, ruleCount, status } = policy;
   return (
-    <div className="grid min-w-0 grow grid-cols-[minmax(0,1fr)_auto] gap-x-6 gap-y-1.5 pr-2 lg:grid-cols-[17rem_minmax(0,1fr)_auto]">
+    <div className="grid min-w-0 grow grid-cols-[minmax(0,1fr)_auto] gap-x-6 gap-y-1.5 pr-2 lg:grid-cols-[20rem_minmax(0,1fr)_auto]">
       <div className="wrap-anywhere">
         <p className="leading-6">
           <Link

@@ -136,7 +136,7 @@ function HeadingFields({
           label="Security group"
           optional
           placeholder="Every interface"
-          hint="Members of any group with this name."
+          hint="Any group of this name."
           {...form.field('security_group')}
         />
       </div>

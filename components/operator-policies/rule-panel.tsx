@@ -22,6 +22,7 @@ import { SidePanel } from '@/components/ui/side-panel';
 import { counted } from '@/components/ui/text';
 import { Segmented } from '@/components/ui/toggles';
 import { saveOperatorRuleAction } from '@/lib/panel/actions/operator-policies';
+import { sentenceText } from '@/lib/policy/describe-rule';
 import { portProtocol } from '@/lib/policy/protocol';
 import type { Action, Direction } from '@/lib/policy/rule';
 import { BLANK_FORM, type RuleForm } from '@/lib/policy/rule-form/form';
@@ -30,7 +31,7 @@ import { isIcmp, typedProtocol } from '@/lib/policy/rule-form/read-service';
 import type { PolicyRow } from '@/lib/views/operator-policies';
 import type { OperatorRuleEditorView } from '@/lib/views/operator-rules';
 
-import { ACTIONS, OperatorSentence, textOf } from './operator-sentence';
+import { ACTIONS, OperatorSentence } from './operator-sentence';
 import { scopeOf } from './policy-form';
 
 const TITLES = { 'new-rule': 'New rule', 'edit-rule': 'Edit rule', 'clone-rule': 'Clone rule' };
@@ -114,7 +115,11 @@ function RuleEditor({ title, policy, choices, initial, editedId }: RuleEditorPro
       if (field === 'action') return undefined;
       if (field !== 'position') return describeChoice(field, value, names);
       const next = policy.rules.find(({ id }) => id === value);
-      return next ? `before ${textOf(next)}` : value ? 'before a rule that has gone' : 'last';
+      return next
+        ? `before ${sentenceText(next.sentence)}`
+        : value
+          ? 'before a rule that has gone'
+          : 'last';
     },
   });
 
@@ -170,7 +175,10 @@ function RuleEditor({ title, policy, choices, initial, editedId }: RuleEditorPro
         <SelectField
           label="Position"
           options={[
-            ...others.map((rule) => ({ value: rule.id, label: `Before: ${textOf(rule)}` })),
+            ...others.map((rule) => ({
+              value: rule.id,
+              label: `Before: ${sentenceText(rule.sentence)}`,
+            })),
             { value: '', label: 'Last' },
           ]}
           {...form.field('position')}

@@ -17,10 +17,11 @@ import {
   deleteOperatorRuleAction,
   moveOperatorRuleAction,
 } from '@/lib/panel/actions/operator-policies';
+import { sentenceText } from '@/lib/policy/describe-rule';
 import type { Direction } from '@/lib/policy/rule';
 import type { OperatorRuleRow } from '@/lib/views/operator-rules';
 
-import { OperatorSentence, textOf } from './operator-sentence';
+import { OperatorSentence } from './operator-sentence';
 
 const DIRECTIONS = {
   ingress: { title: 'Ingress rules', traffic: 'what reaches these interfaces' },
@@ -55,7 +56,7 @@ export function RulesCard({ policy, direction, rules, denial }: RulesCardProps):
           label={title}
           items={rules.map((rule) => ({
             id: rule.id,
-            label: `rule: ${textOf(rule)}`,
+            label: `rule: ${sentenceText(rule.sentence)}`,
             content: <Rule policy={policy} rule={rule} isEditable={!denial} />,
           }))}
           onMove={denial ? undefined : setMove}
@@ -117,7 +118,7 @@ function RuleActions({ policy, rule }: RuleProps): ReactNode {
   const router = useRouter();
   const hrefWith = useHref();
   const [isDeleting, setDeleting] = useState(false);
-  const text = textOf(rule);
+  const text = sentenceText(rule.sentence);
   const clone = (): void =>
     router.push(hrefWith({ panel: 'clone-rule', item: rule.id }), { scroll: false });
   return (

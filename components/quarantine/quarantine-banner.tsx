@@ -51,7 +51,7 @@ export function QuarantineBanner(props: QuarantineBannerProps): ReactNode {
                 connect to it.
               </>
             )}{' '}
-            Only an operator can change it, delete it or lift this.
+            Only an operator can change or delete it.
           </p>
           <p role="status" className="text-muted">
             <Confirmation {...switches} />

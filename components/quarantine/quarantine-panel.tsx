@@ -16,7 +16,7 @@ export function QuarantinePanel({ stored }: { stored: Interface }): ReactNode {
   const { id, quarantine } = stored;
   const form = useForm({
     initial: { reason: quarantine?.reason ?? '', allow: quarantine?.allow.join(', ') ?? '' },
-    // A member who keeps editing the interface must not be able to hold off its quarantine.
+    // A member's edit meanwhile is no reason to refuse a new quarantine.
     revision: quarantine && stored.revision_number,
     validate: ({ reason, allow }) => ({
       reason: reason.trim() === '' ? 'Give a reason.' : undefined,

@@ -17,7 +17,7 @@ import { getOperatorPolicy, listOperatorPolicies } from '@/lib/resources/operato
 
 import { type OperatorRuleRow, wordOperatorRules } from './operator-rules';
 
-const RULES_LISTED = 3;
+const RULES_LISTED = 4;
 const ENTRIES_LISTED = 50;
 const NEW_LIST = 'new';
 
@@ -116,7 +116,7 @@ export async function viewClosure(read: Read, name: string): Promise<ClosureView
     mode === 'only' &&
       'Keep it the last policy: what it passes skips every later one. What an earlier one allows or passes stays as it is.',
     addresses.length > 0 &&
-      `Its ${addresses.length} prefixes are saved as an address group in this project, under the policy's name.`,
+      `Its ${addresses.length} prefixes are saved as an address group of project ${read.actor.projectName}, under the policy's name.`,
     renamed.length > 0 &&
       `A policy knows a group by its present name, so it leaves out ${renamed.map(nameOf).join(', ')}, which the guardrail still binds.`,
     unnamed.length > 0 &&

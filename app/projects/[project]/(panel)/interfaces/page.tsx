@@ -22,7 +22,7 @@ export default async function InterfacesPage({ searchParams }: ListPageProps): P
     <>
       <ObjectList
         kind="interface"
-        description="Where guests attach to networks. Each admits what its security groups allow."
+        description="Where guests attach to networks. Each admits what its security groups allow, unless an operator decides otherwise."
         listing={{ ...listing, rows: await withStatuses('interface', listing.rows) }}
         columns={[
           ADDRESSES_COLUMN,
