@@ -1,3 +1,4 @@
+import { knowsOperatorRules } from '@/lib/formats/agent-protocol';
 import type { HostWithAgent } from '@/lib/views/hosts';
 
 /** All that an operator should look into on a host, as sentences. */
@@ -13,6 +14,10 @@ export function warningsOf({ agent, mappings }: HostWithAgent): string[] {
     refusal && `An agent was turned away. ${refusal}`,
     report?.problem,
     report?.diskProblem,
+    report &&
+      mappings.length > 0 &&
+      !knowsOperatorRules(report) &&
+      "The agent is too old to enforce operator policies and a quarantine's forensic sources. Upgrade it.",
     removals.length > 0 &&
       `Deleted or moved away, with flows that may still be in the switch: ${removals.map(({ name }) => name).join(', ')}.`,
     ...(open ?? []).map(

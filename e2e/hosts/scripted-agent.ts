@@ -1,12 +1,18 @@
 import { Connection } from '@/lib/agent/link/connection';
 import { AGENT_PATHS, type Standing } from '@/lib/formats/agent-protocol';
+import { OPERATOR_RULES } from '@/lib/formats/operator-protocol';
 
 import type { Json } from '../support/client';
 
 /** Speaks the protocol with no switch behind it, and confirms only when the test says so. */
-export async function connectAgent(url: string, token: string, held?: Standing) {
+export async function connectAgent(
+  url: string,
+  token: string,
+  held?: Standing,
+  capabilities = [OPERATOR_RULES],
+) {
   const connection = new Connection(url, token);
-  const messages = connection.messages(held);
+  const messages = connection.messages(held, capabilities);
   const opening: Json = (await messages.next()).value;
   const objects = new Map<string, Json>(opening.objects.map((object: Json) => [object.id, object]));
   let { generation } = opening;
@@ -16,6 +22,8 @@ export async function connectAgent(url: string, token: string, held?: Standing) 
     generation = message.generation ?? generation;
     for (const object of message.objects ?? []) objects.set(object.id, object);
     for (const id of message.removed ?? []) objects.delete(id);
+    for (const [id, version] of Object.entries(message.versions ?? {}))
+      objects.set(id, { ...objects.get(id), version });
     return message;
   }
 
@@ -27,7 +35,11 @@ export async function connectAgent(url: string, token: string, held?: Standing) 
     async news(): Promise<Json> {
       for (;;) {
         const message = await next();
-        if (message.type !== 'changes' || message.objects.length + message.removed.length > 0)
+        if (
+          message.type !== 'changes' ||
+          message.shared ||
+          message.objects.length + message.removed.length > 0
+        )
           return message;
       }
     },
@@ -38,6 +50,7 @@ export async function connectAgent(url: string, token: string, held?: Standing) 
       ]);
       const report = {
         agentVersion: 'test',
+        capabilities,
         objects: Object.fromEntries(entries),
         bridges: [],
         localPins: [],

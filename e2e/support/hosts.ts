@@ -95,7 +95,7 @@ export async function startOvsWorld() {
       const placed = { network_id: network.id, 'binding:host_id': host.name, ...attributes };
       const port = await admin.create('port', placed);
       const guest = await plugIn(lab, port, BRIDGE);
-      await reaches('enforced', member, 'interface', port.id);
+      await reaches('enforced', admin, 'interface', port.id);
       const [v4, v6] = port.fixed_ips.map(({ ip_address }: Json) => ip_address);
       return { id: port.id, port, guest, v4, v6 };
     },

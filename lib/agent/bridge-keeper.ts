@@ -3,6 +3,7 @@ import {
   GATE_ID,
   LEARNED_ID,
   OBJECT_IDS,
+  SHARED_IDS,
   WATCH_ID,
 } from '@/lib/compile/openflow/cookie';
 import { identitiesOf } from '@/lib/compile/openflow/identity';
@@ -10,10 +11,12 @@ import type { Listener } from '@/lib/formats/metadata-listener';
 import { groupBy } from '@/lib/policy/group-by';
 
 import { FENCE_COOKIE, fencesForDepartingMacs } from './departing-macs';
+import type { FlowSet } from './flow-set';
 import { findBypass, isNormalFlow, NORMAL_FLOW } from './foreign-flows';
 import { type Gate, planGate } from './gate';
-import { type BridgePlan, type FlowSet, type Placement, planBridge, type Refusals } from './plan';
-import type { BridgeMemory, StoredObject } from './state/schema';
+import { ListKeeper } from './list-keeper';
+import { type BridgePlan, type Placement, planBridge, type Refusals } from './plan';
+import type { BridgeMemory, StoredObject, StoredShared } from './state/schema';
 import { Channel, type SwitchPort } from './switch/channel';
 import { type BridgeView, OWNER_KEY, type PortRow, type PortView } from './switch/database';
 import type { BridgeTools, LiveFlow } from './switch/tools';
@@ -23,6 +26,8 @@ import type { Seal } from './switch/vlans';
 export interface Survey extends BridgePlan {
   /** Sets that are missing, altered or of another version. */
   stale: FlowSet[];
+  /** For the address lists among them, by id, the commands that mend each. */
+  patches: ReadonlyMap<number, string[]>;
   /** Ids whose flows are in the switch and should not be. */
   orphans: number[];
   /** Flows that stand only while the change is made. */
@@ -45,6 +50,7 @@ export interface SurveyInput {
   bridge: BridgeView;
   allBridges: readonly BridgeView[];
   objects: readonly StoredObject[];
+  shared?: StoredShared;
   memory: BridgeMemory | undefined;
   folderId: string;
   listeners: readonly Listener[] | undefined;
@@ -63,22 +69,32 @@ export class BridgeKeeper {
   private channel: Channel | undefined;
   /** For each id, how the switch printed flows that were found right. Saves comparing them again. */
   private verified = new Map<number, { lines: string; printed: string }>();
+  private readonly lists: ListKeeper;
 
   constructor(
     readonly tools: BridgeTools,
     /** If given, hears of every change to the bridge's flows. */
     private readonly onChange?: () => void,
-  ) {}
+  ) {
+    this.lists = new ListKeeper(tools);
+  }
 
   /** Changes nothing. */
   async survey(input: SurveyInput, refused?: Refusals): Promise<Survey> {
-    const { allBridges, objects, memory, folderId, listeners, passing } = input;
+    const { allBridges, objects, shared, memory, folderId, listeners, passing } = input;
     const ports = await (await this.connect()).ports();
     const dumping = this.tools.dump();
     // Handled by the `await` below, unless planning throws first.
     dumping.catch(() => {});
     const bridge = withLiveNumbers(input.bridge, ports);
-    const { placements, flowSets } = planBridge(bridge, objects, allBridges, listeners, refused);
+    const { placements, flowSets } = planBridge(
+      bridge,
+      objects,
+      allBridges,
+      listeners,
+      refused,
+      shared,
+    );
     const flows = (await dumping).filter(({ owner }) => owner !== LEARNED_ID && owner !== WATCH_ID);
 
     const live = groupBy(flows, ({ owner }) => owner);
@@ -112,7 +128,15 @@ export class BridgeKeeper {
     const held = [...placements.flatMap((at) => (at.flows ? at.ports : [])), ...(gate?.shut ?? [])];
     const heldNames = new Set(held.map(({ name }) => name));
     const wanted = new Set(flowSets.map(({ id }) => id));
-    const stale = await this.findStale(flowSets, live);
+    const lists = flowSets.filter(({ isList }) => isList);
+    const patches = await this.lists.compare(lists, live);
+    const stale = [
+      ...(await this.findStale(
+        flowSets.filter(({ isList }) => !isList),
+        live,
+      )),
+      ...lists.filter(({ id }) => patches.has(id)),
+    ];
     const orphans = owners.filter((id) => !wanted.has(id));
     const isChanging = stale.length + orphans.length > 0;
     return {
@@ -120,6 +144,7 @@ export class BridgeKeeper {
       flowSets,
       gate,
       stale,
+      patches,
       orphans,
       fences: isChanging ? fencesForDepartingMacs(flows, flowSets) : [],
       held: ports.filter(({ name }) => heldNames.has(name)),
@@ -150,8 +175,7 @@ export class BridgeKeeper {
     // What was learned may lead to a port that no longer passes.
     if (replaced.includes(GATE_ID)) replaced.push(LEARNED_ID);
     const commands = [
-      ...replaced.map((id) => `flow delete cookie=${cookiesOf(id)}`),
-      ...stale.flatMap(({ lines }) => lines.map((line) => `flow add ${line}`)),
+      ...replacing(replaced, stale, addsNormal ? new Map() : survey.patches),
       ...fences.map((line) => `flow add ${line}`),
       ...(addsNormal ? [`flow add ${NORMAL_FLOW}`] : []),
     ];
@@ -166,11 +190,22 @@ export class BridgeKeeper {
   }
 
   /** After a `BundleError`: writes each changed guard alone, and gives those that the switch refuses. */
-  async findRefused({ placements, stale, fences }: Survey): Promise<Refusals> {
+  async findRefused({ placements, stale, patches, fences }: Survey): Promise<Refusals> {
     const guards = new Set(placements.flatMap(({ policy, flows }) => (policy && flows) ?? []));
     const refused = new Map<number, string>();
+    // First, since no guard may be written without the operator rules that it asks.
+    const shared = stale.filter(isShared);
+    if (shared.length > 0) {
+      const ids = shared.map(({ id }) => id);
+      await this.tools.bundle(replacing(ids, shared, patches)).catch(({ message }: Error) => {
+        for (const { id, guard } of placements.map(({ object }) => object)) {
+          if ('operator' in guard && guard.operator)
+            refused.set(id, message.slice(0, REASON_LENGTH));
+        }
+      });
+    }
     // Where a table is full, the small ones get what room is left.
-    const sets = stale.filter((set) => guards.has(set));
+    const sets = stale.filter((set) => guards.has(set) && !refused.has(set.id));
     for (const { id, lines } of sets.sort((a, b) => a.lines.length - b.lines.length)) {
       const added = [...lines, ...fences].map((line) => `flow add ${line}`);
       await this.tools
@@ -229,6 +264,22 @@ export class BridgeKeeper {
     });
     if (hasStray) await this.tools.forgetLearnedMacs();
   }
+}
+
+export function isShared({ id }: FlowSet): boolean {
+  return id >= SHARED_IDS.first && id <= SHARED_IDS.last;
+}
+
+/** The commands that delete these owners' flows and add the sets, but change only what differs of a list. */
+function replacing(
+  ids: readonly number[],
+  sets: readonly FlowSet[],
+  patches: Survey['patches'],
+): string[] {
+  return [
+    ...ids.flatMap((id) => (patches.has(id) ? [] : `flow delete cookie=${cookiesOf(id)}`)),
+    ...sets.flatMap(({ id, lines }) => patches.get(id) ?? lines.map((line) => `flow add ${line}`)),
+  ];
 }
 
 /** A held port is mute unless its guard sends by `NORMAL`. Then it stays shut when a standalone bridge restarts. */

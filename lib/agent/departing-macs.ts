@@ -2,7 +2,7 @@ import { BRIDGE_ID, cookieFor } from '@/lib/compile/openflow/cookie';
 import { printFlows } from '@/lib/compile/openflow/flow';
 import { PRIORITY, SWITCHING, TABLE } from '@/lib/compile/openflow/pipeline';
 
-import type { FlowSet } from './plan';
+import type { FlowSet } from './flow-set';
 import type { LiveFlow } from './switch/tools';
 
 /** No version of the shared flows has it, so fences that a crash leaves behind show as drift. */
@@ -26,7 +26,7 @@ export function fencesForDepartingMacs(
   // An object with no flows left is meant to be open.
   const owners = new Set<number | undefined>([BRIDGE_ID, ...planned.map(({ id }) => id)]);
   const held = macsIn(live.filter(({ owner }) => owners.has(owner)).map(({ text }) => text));
-  const kept = new Set(planned.flatMap(({ lines }) => macsIn(lines)));
+  const kept = new Set(planned.flatMap(({ lines, isList }) => (isList ? [] : macsIn(lines))));
   const fences = held
     .filter((mac) => !kept.has(mac))
     .map((destinationMac) => ({

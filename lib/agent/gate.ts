@@ -1,11 +1,13 @@
 import { GATE_ID } from '@/lib/compile/openflow/cookie';
-import { forwardingFlows } from '@/lib/compile/openflow/forwarding';
+import { forwardingFlows, type Vlans } from '@/lib/compile/openflow/forwarding';
 import { gateFlows } from '@/lib/compile/openflow/gate';
+import { entranceFlow } from '@/lib/compile/openflow/operator/unpinned';
 import { PRIORITY, TABLE } from '@/lib/compile/openflow/pipeline';
 
 import { couldBeGuests, mayPass } from './closed-bridges';
+import { type FlowSet, flowSet } from './flow-set';
 import { isNormalFlow, placeOf } from './foreign-flows';
-import { type FlowSet, flowSet, type Placement } from './plan';
+import type { Placement } from './plan';
 import type { BridgeView, PortView } from './switch/database';
 import type { LiveFlow } from './switch/tools';
 import { vlansOf } from './switch/vlans';
@@ -31,6 +33,8 @@ export interface GateInput {
   unflooded: ReadonlySet<string>;
 }
 
+const UNTAGGED: Vlans = { native: 0, tagsNative: false, tagged: [] };
+
 export function planGate({ bridge, passing, placements, foreign, unflooded }: GateInput): Gate {
   const keys = new Set(passing);
   const claimed = new Set(placements.flatMap(({ ports }) => ports));
@@ -46,16 +50,30 @@ export function planGate({ bridge, passing, placements, foreign, unflooded }: Ga
   const normal = foreign.filter(isNormalFlow).map((flow) => placeOf(flow).priority);
   const priority = Math.max(...normal) + 1;
   const obstacle = normal.length > 0 ? whyNormalStays(bridge, free, foreign, priority) : undefined;
-  const forwarding = normal.length > 0 && !obstacle ? forwardingFlows(ports, priority) : undefined;
+  const isForwarding = normal.length > 0 && !obstacle;
   const cause = obstacle ?? floodingFlow(foreign);
+  const replacesNormal = isForwarding && !cause;
+  // `NORMAL` would learn their other MACs, and deliver to those past the operator rules.
+  const unpinned = (replacesNormal ? placements : [])
+    .flatMap(({ object: { id, guard }, policy, ofport }) =>
+      guard.kind === 'unpinned' && policy && ofport ? { id, ofport } : [],
+    )
+    .sort((a, b) => a.ofport - b.ofport);
+  const judged = unpinned.map(({ id, ofport }) => ({
+    ofport,
+    vlans: UNTAGGED,
+    isFlooded: true,
+    guardId: id,
+  }));
   return {
     flows: flowSet(GATE_ID, [
       ...gateFlows(ports.map(({ ofport }) => ofport)),
-      ...(forwarding ?? []),
+      ...(isForwarding ? forwardingFlows([...ports, ...judged], priority) : []),
+      ...unpinned.map((attachment) => entranceFlow(attachment)),
     ]),
     shut: unclaimed.filter((port) => !mayPass(port, keys)),
     released: free.filter(couldBeGuests),
-    replacesNormal: forwarding !== undefined && !cause,
+    replacesNormal,
     warning:
       cause &&
       `A new port on ${bridge.name} cannot send, but hears broadcasts until the agent has seen it, because ${cause}.`,

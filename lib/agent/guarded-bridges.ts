@@ -20,7 +20,7 @@ const addressesOf = remembered((policy: PortPolicy) =>
 
 const markFor = remembered(markOf);
 
-/** By the rules alone, since monitor mode's defaults admit everything. */
+/** By the groups' rules alone: monitor mode's defaults admit everything, and the switch holds a turned connection to the operator's itself. */
 const admittedBy = remembered((policy: PortPolicy) => {
   const enforcing = { ...policy, defaultIngress: 'drop', defaultEgress: 'drop' } as const;
   const admitted = (direction: Direction): TrafficSet =>
@@ -42,6 +42,8 @@ export function guardedBridges(
     const ports = (byBridge.get(name) ?? []).flatMap(({ object, policy, state }): WatchedPort[] => {
       const { watch, uid, id: zone } = object;
       if (!watch || !uid || !policy || state !== 'enforced') return [];
+      // With no addresses, nothing tells which way a connection goes.
+      if (object.guard.kind === 'unpinned') return [];
       const addresses = addressesOf(policy);
       const mark = watch.isAdopted ? markFor(policy) : undefined;
       const turn: WatchedPort['turn'] = async (connections) => {

@@ -1,4 +1,4 @@
-import { cookiesOf, OUR_COOKIES } from '@/lib/compile/openflow/cookie';
+import { cookiesOf, OBJECT_COOKIES } from '@/lib/compile/openflow/cookie';
 import { readRulePlace } from '@/lib/compile/openflow/rules';
 import { printTrace, readTrace, type TracePacket } from '@/lib/compile/openflow/trace';
 import { groupBy } from '@/lib/policy/group-by';
@@ -17,7 +17,7 @@ export async function countRules(
   tools: BridgeTools,
   placements: readonly Placement[],
 ): Promise<(ObjectKey & { rules: RuleCount[] })[]> {
-  const flows = await tools.dump({ cookies: OUR_COOKIES, counters: true });
+  const flows = await tools.dump({ cookies: OBJECT_COOKIES, counters: true });
   // By the whole cookie: in another version of the object, a rule's place means another rule.
   const byCookie = groupBy(flows, ({ cookie }) => cookie);
   return placements.map((placement) => ({
@@ -54,7 +54,12 @@ export async function tracePacket(
     throw new Error(`${object.name} has no flows to trace: it is not filtered.`);
   const attachment = { id: object.id, ofport };
   const output = await tools.trace(printTrace(attachment, policy, packet));
-  const { isAllowed, rule } = readTrace(output, attachment, packet.direction);
+  const { isAllowed, rule } = readTrace(
+    output,
+    attachment,
+    packet.direction,
+    object.guard.kind !== 'unpinned',
+  );
   return {
     verdict: isAllowed ? 'allow' : 'drop',
     rule: rule ? { ...rule, id: policy?.acl[rule.direction][rule.index]?.id ?? null } : null,

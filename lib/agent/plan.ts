@@ -4,25 +4,19 @@ import {
   type Member,
   SEAL_VLAN_DROP,
 } from '@/lib/compile/openflow/bridge';
-import { BRIDGE_ID, cookieFor } from '@/lib/compile/openflow/cookie';
-import { type Flow, printFlows } from '@/lib/compile/openflow/flow';
-import { guardFlows, shutFlows } from '@/lib/compile/openflow/guard';
-import { listenerAccess, listenerFences } from '@/lib/compile/openflow/metadata';
-import { turnedFlows } from '@/lib/compile/openflow/watch';
+import { BRIDGE_ID } from '@/lib/compile/openflow/cookie';
+import { shutFlows } from '@/lib/compile/openflow/guard';
+import { listenerFences } from '@/lib/compile/openflow/metadata';
+import { NO_ANSWER } from '@/lib/compile/openflow/operator/lookup';
 import { formatListener, type Listener } from '@/lib/formats/metadata-listener';
 import type { PortPolicy } from '@/lib/formats/port-security';
 
-import type { StoredObject } from './state/schema';
+import { type FlowSet, flowSet } from './flow-set';
+import { flowsOfGuard, policyOf } from './guard-flows';
+import { SharedFlows } from './shared-flows';
+import type { StoredObject, StoredShared } from './state/schema';
 import type { BridgeView, PortView } from './switch/database';
 import type { ObjectState } from './types';
-
-/** The flows under one cookie. */
-export interface FlowSet {
-  id: number;
-  cookie: string;
-  /** Each with its cookie, as `ovs-ofctl` reads it. */
-  lines: string[];
-}
 
 /** What to do for one object, given the ports that exist. */
 export interface Placement {
@@ -58,9 +52,11 @@ export function planBridge(
   allBridges: readonly BridgeView[],
   listeners: readonly Listener[] = [],
   refused: Refusals = new Map(),
+  stored?: StoredShared,
 ): BridgePlan {
   const ownListeners = listeners.filter((listener) => listener.bridge === bridge.name);
-  const planner = new Planner(bridge, allBridges, ownListeners, refused);
+  const operator = new SharedFlows(stored);
+  const planner = new Planner(bridge, allBridges, ownListeners, refused, operator);
   const placements = objects.map((object) => planner.place(object));
   const members = placements.flatMap(({ object: { id }, policy }): Member[] =>
     policy ? [{ id, policy }] : [],
@@ -71,9 +67,15 @@ export function planBridge(
   inOtherVlans.sort((a, b) => a - b);
   const fences = objects.length > 0 ? listenerFences(bridge.name, listeners) : [];
   const seal = placements.some(({ flows }) => flows) ? [SEAL_VLAN_DROP] : [];
-  const shared = flowSet(BRIDGE_ID, [...bridgeFlows(members, inOtherVlans), ...fences, ...seal]);
+  const noAnswer = operator.flowSets.length > 0 ? [NO_ANSWER] : [];
+  const shared = flowSet(BRIDGE_ID, [
+    ...bridgeFlows(members, inOtherVlans),
+    ...fences,
+    ...seal,
+    ...noAnswer,
+  ]);
   const flowSets = [...placements.map(({ flows }) => flows), shared].flatMap((set) => set ?? []);
-  return { placements, flowSets };
+  return { placements, flowSets: [...flowSets, ...operator.flowSets] };
 }
 
 /** For an object whose flows cannot be put anywhere. */
@@ -102,6 +104,7 @@ class Planner {
     private readonly allBridges: readonly BridgeView[],
     private readonly listeners: readonly Listener[],
     private readonly refused: Refusals,
+    private readonly shared: SharedFlows,
   ) {}
 
   place(object: StoredObject): Placement {
@@ -116,7 +119,8 @@ class Planner {
     const ofports = ports.flatMap((candidate) => this.numberOf(candidate) ?? []);
     const [ofport = null] = ofports;
 
-    const wantedMac = guard.kind === 'filter' && !lostTaps[0] ? guard.policy.allowedMac : null;
+    const isJudging = guard.kind === 'filter' || guard.kind === 'unpinned';
+    const wantedMac = isJudging && !lostTaps[0] ? policyOf(guard).allowedMac : null;
     const lostMac = wantedMac && this.claim(wantedMac, object);
     const shut = (state: ObjectState, reason: string, field?: Placement['field']): Placement => {
       const flows = flowSet(id, shutFlows(ofports, lostMac ? null : wantedMac));
@@ -149,18 +153,24 @@ class Planner {
     if (refusal)
       return shut('failed', `It is kept shut, since the switch refuses its flows: ${refusal}`);
 
-    const { policy } = guard;
-    const inputs = [ofport, ...this.listeners.map(formatListener)].join(' ');
-    if (compiled.get(object)?.inputs !== inputs) {
-      const attachment = { id, ofport };
-      try {
-        const access = listenerAccess(attachment, this.listeners, { isTracked: !policy.untracked });
-        const turned = object.watch?.isAdopted ? turnedFlows(id, policy) : [];
-        const flows = flowSet(id, [...guardFlows(attachment, policy), ...access, ...turned]);
-        compiled.set(object, { inputs, flows });
-      } catch (error) {
-        return shut('failed', `Its flows cannot be compiled: ${(error as Error).message}`);
+    const policy = policyOf(guard);
+    try {
+      const ruleSetId =
+        guard.operator && this.shared.use(guard.operator.ruleSet, policy.untracked === true);
+      const { listeners } = this;
+      const inputs = [ofport, ruleSetId, ...listeners.map(formatListener)].join(' ');
+      if (compiled.get(object)?.inputs !== inputs) {
+        const isAdopted = object.watch?.isAdopted === true;
+        const flows = flowsOfGuard(guard, {
+          attachment: { id, ofport },
+          listeners,
+          isAdopted,
+          ruleSetId,
+        });
+        compiled.set(object, { inputs, flows: flowSet(id, flows) });
       }
+    } catch (error) {
+      return shut('failed', `Its flows cannot be compiled: ${(error as Error).message}`);
     }
     const guarded = { object, ports, ofport, policy, flows: compiled.get(object)?.flows ?? null };
     if (live.length === 0) return { ...guarded, state: 'waiting', reason: absent };
@@ -195,11 +205,4 @@ class Planner {
 
 function holderName({ origin, name }: StoredObject): string {
   return origin === 'local' ? name : `the server's ${name}`;
-}
-
-export function flowSet(id: number, flows: Iterable<Flow>): FlowSet | null {
-  const printed = printFlows(flows);
-  if (printed.length === 0) return null;
-  const cookie = cookieFor(id, printed);
-  return { id, cookie, lines: printed.map((flow) => `cookie=${cookie},${flow}`) };
 }

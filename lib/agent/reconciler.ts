@@ -96,6 +96,7 @@ export class Reconciler {
           bridge,
           allBridges,
           objects,
+          shared: state.shared,
           memory,
           folderId: state.folderId,
           listeners: state.metadata?.listeners,

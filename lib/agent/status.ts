@@ -1,4 +1,6 @@
-import type { Survey } from './bridge-keeper';
+import { sumOf } from '@/lib/policy/sum-of';
+
+import { isShared, type Survey } from './bridge-keeper';
 import { NORMAL_FLOW } from './foreign-flows';
 import { ownFlowsOf } from './own-flows';
 import type { Placement } from './plan';
@@ -87,6 +89,8 @@ export function bridgeStatus(
       })
       .sort((a, b) => a.name.localeCompare(b.name)),
     warnings,
+    sharedFlowCount:
+      sumOf(survey?.flowSets.filter(isShared) ?? [], ({ lines }) => lines.length) || undefined,
     ownFlows: survey && ownFlowsOf(survey),
     error: outcome instanceof Error ? outcome.message : null,
   };

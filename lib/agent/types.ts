@@ -1,4 +1,5 @@
 import type { TracePacket } from '@/lib/compile/openflow/trace';
+import type { OperatorOrder, Shared } from '@/lib/formats/operator-protocol';
 import type { PortPolicy } from '@/lib/formats/port-security';
 import type { InstanceData } from '@/lib/formats/port-security/instance';
 import type { WatchOrder } from '@/lib/formats/traffic-protocol';
@@ -8,10 +9,12 @@ import type { Direction } from '@/lib/policy/rule';
 export type TapSelector = { tap: string } | { ifaceId: string };
 
 export type Guard =
-  | { kind: 'filter'; policy: PortPolicy }
+  | { kind: 'filter'; policy: PortPolicy; operator?: OperatorOrder }
+  /** Admits all that the operator rules do not deny: for an interface with port security off. */
+  | { kind: 'unpinned'; mac: string; operator: OperatorOrder }
   /** Drops everything, both ways: for an interface that is down or has lost its binding. */
   | { kind: 'shut'; reason: string }
-  /** No flows at all: for an interface with port security off. */
+  /** No flows at all: for one with port security off and no operator rule. */
   | { kind: 'open' };
 
 /** What the host is to do for one TAP. Plain JSON. */
@@ -42,6 +45,8 @@ export interface ManagedSet {
   /** Kept with the generation, and shown to the server at the next connection. */
   term?: string;
   objects: HostObject[];
+  /** The operator rules that the objects name. */
+  shared?: Shared;
   /** The bridges on which a port with no guard passes nothing. If left out, they stay as they are. */
   closedBridges?: string[];
 }
@@ -99,6 +104,8 @@ export interface BridgeStatus {
   warnings: string[];
   /** What others' flows do: only `NORMAL`, something else, or bypass ours. */
   ownFlows?: 'plain' | 'other' | 'bypass';
+  /** Those of operator rules and their address lists, which belong to no one object. */
+  sharedFlowCount?: number;
   /** Why its flows could not be read or written, if they could not. */
   error: string | null;
 }

@@ -8,6 +8,7 @@ import type {
   Standing,
   SwitchReport,
 } from '@/lib/formats/agent-protocol';
+import type { Shared } from '@/lib/formats/operator-protocol';
 
 /** What is known of one host's agent, whichever server it is connected to. */
 export interface AgentState {
@@ -28,7 +29,11 @@ export interface AgentGateway {
   /** Gives the id of the token's host. */
   authenticate(token: string): Promise<string>;
   /** `held` is what the agent says that its state folder holds. */
-  openStream(token: string, held: Standing | undefined): Promise<ReadableStream<Uint8Array>>;
+  openStream(
+    token: string,
+    held: Standing | undefined,
+    capabilities: readonly string[],
+  ): Promise<ReadableStream<Uint8Array>>;
   takeReport(hostId: string, body: ReportBody): Promise<void>;
   takeAnswer(hostId: string, body: AnswerBody): Promise<void>;
 }
@@ -36,6 +41,8 @@ export interface AgentGateway {
 export interface Sent {
   readonly hostId: string;
   readonly object: HostObject | undefined;
+  /** The operator rules that the object names. */
+  readonly shared?: Shared;
   /** The live agent's word on this version, once there is one. */
   readonly confirmation: ObjectReport | undefined;
 }

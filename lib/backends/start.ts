@@ -110,7 +110,8 @@ export async function startEnforcement(
     const reports = Array.from(new Set(Object.values(reporters)), (report) => report(subjects));
     return subjects.map(
       (subject, at) =>
-        unfiltered.find(subject) ?? combineFindings(reports.map((each) => each[at] as Finding)),
+        unfiltered.find(subject) ??
+        unfiltered.qualify(subject, combineFindings(reports.map((each) => each[at] as Finding))),
     );
   };
   const summary = async (): Promise<StatusSummary> => {

@@ -1,18 +1,25 @@
 import type { SqlBool } from 'kysely';
 
-import { type ObjectKey, objectKey } from '@/lib/compile/object-key';
+import { ANY_OPERATOR_POLICY, type ObjectKey, objectKey } from '@/lib/compile/object-key';
 import type { Db } from '@/lib/db/database';
-import { kysely } from '@/lib/db/query';
-import { type ChangedIds, idsByKind, selectAffected } from '@/lib/model/affected-by';
+import { arrayOf, kysely } from '@/lib/db/query';
+import { type ChangedIds, idsByKind, selectAffected, sourcesOf } from '@/lib/model/affected-by';
+import { loadOperatorPolicies } from '@/lib/model/load-operator-policies';
 import { BINDING_FAILED } from '@/lib/model/schemas/binding';
 import type { Subject } from '@/lib/model/subject';
+import { appliesTo, type OperatorPolicy } from '@/lib/policy/operator/policy';
+import { remembered } from '@/lib/policy/remembered';
 import { passingRackSwitch } from '@/lib/resources/common/placement';
 
 import type { Step } from './follower';
+import { Tally } from './tally';
 import type { BackendParts, Finding, Status } from './types';
 
 interface Row {
   id: string;
+  project_id: string;
+  group_ids: string[];
+  quarantined_at: Date | null;
   is_up: SqlBool;
   port_security_enabled: boolean;
   /** Null without a binding. */
@@ -25,6 +32,9 @@ type Word = Pick<Status, 'state' | 'reason'>;
 /** Answers for the interfaces that no backend filters, so that no backend's word is taken for them. */
 export class UnfilteredInterfaces {
   private readonly words = new Map<string, Word>();
+  /** For each interface that escapes its operator policies: those, and what they name. */
+  private readonly escaped = new Map<string, ObjectKey[]>();
+  private readonly escapers = new Tally<string>();
 
   constructor({ follower }: BackendParts) {
     follower.feed((db, step) => this.load(db, step));
@@ -37,25 +47,71 @@ export class UnfilteredInterfaces {
     );
   }
 
+  /** Keeps an operator policy from reading as enforced while it applies to an interface that nothing filters. */
+  qualify({ kind, id }: Subject, finding: Finding): Finding {
+    const { size } = this.escapers.under(objectKey(kind, id));
+    const { status, share } = finding;
+    if (size === 0 || (status.state !== 'enforced' && share === 'held')) return finding;
+    const whom = kind === 'operator_policy' ? 'it applies to' : 'an operator policy applies it to';
+    const count =
+      kind !== 'operator_policy'
+        ? 'some interfaces'
+        : size === 1
+          ? 'one interface'
+          : `${size} interfaces`;
+    const reason = `Nothing can filter ${count} that ${whom}. ${status.reason}`;
+    return {
+      ...finding,
+      status: { ...status, state: status.state === 'enforced' ? 'applied' : status.state, reason },
+      isStuck: true,
+    };
+  }
+
   keys(): ObjectKey[] {
     return [...this.words.keys()].map((id) => objectKey('interface', id));
   }
 
   private async load(db: Db, { changed }: Step): Promise<() => void> {
-    const ids = changed && idsByKind(changed);
+    // A new policy may reach any interface.
+    const ids = changed && !changed.includes(ANY_OPERATOR_POLICY) ? idsByKind(changed) : undefined;
     const rows = await loadUnusual(db, ids);
     const leakingIds = await findPassingRackSwitch(db, rows);
+    const policies =
+      rows.length > 0
+        ? (await loadOperatorPolicies(db)).filter(({ rules }) => rules.length > 0)
+        : [];
     return () => {
-      if (!changed) this.words.clear();
-      for (const id of [...(ids?.interface ?? []), ...rows.map((row) => row.id)])
-        this.words.delete(id);
+      const former = ids?.interface ?? [...this.words.keys()];
+      for (const id of [...former, ...rows.map((row) => row.id)]) this.forget(id);
       for (const row of rows) {
-        const word = wordOn(row, leakingIds.has(row.id));
-        if (word) this.words.set(row.id, word);
+        const target = { projectId: row.project_id, groupIds: row.group_ids };
+        const applying = policies.filter((policy) => appliesTo(policy, target));
+        const passesSwitch = leakingIds.has(row.id);
+        const isBound = row.vif_type !== null && row.vif_type !== BINDING_FAILED;
+        const isFilterable = row.agent_id !== null && !passesSwitch;
+        if (isBound && isFilterable && (applying.length > 0 || row.quarantined_at)) continue;
+        const word = wordOn(row, passesSwitch);
+        if (!word) continue;
+        this.words.set(row.id, word);
+        if (!isBound || applying.length === 0) continue;
+        const keys = [...new Set(applying.flatMap(keysOfPolicy))];
+        this.escaped.set(row.id, keys);
+        for (const key of keys) this.escapers.add(key, row.id, 1);
       }
     };
   }
+
+  private forget(id: string): void {
+    for (const key of this.escaped.get(id) ?? []) this.escapers.add(key, id, -1);
+    this.escaped.delete(id);
+    this.words.delete(id);
+  }
 }
+
+const keysOfPolicy = remembered(({ id, rules }: OperatorPolicy): ObjectKey[] => [
+  objectKey('operator_policy', id),
+  ...rules.flatMap(sourcesOf),
+]);
 
 async function findPassingRackSwitch(db: Db, rows: readonly Row[]): Promise<Set<string>> {
   if (rows.length === 0) return new Set();
@@ -92,7 +148,22 @@ function loadUnusual(db: Db, changed: ChangedIds | undefined): Promise<Row[]> {
     .selectFrom('interfaces as i')
     .innerJoin('networks as n', 'n.id', 'network_id')
     .leftJoin('bindings', 'interface_id', 'i.id')
-    .select(['i.id', 'i.port_security_enabled', 'vif_type', 'agent_id'])
+    .select([
+      'i.id',
+      'i.project_id',
+      'i.port_security_enabled',
+      'quarantined_at',
+      'vif_type',
+      'agent_id',
+    ])
+    .select((eb) =>
+      arrayOf(
+        eb
+          .selectFrom('memberships')
+          .select('security_group_id')
+          .whereRef('memberships.interface_id', '=', 'i.id'),
+      ).as('group_ids'),
+    )
     .select((eb) => eb.and([eb.ref('i.admin_state_up'), eb.ref('n.admin_state_up')]).as('is_up'))
     .where((eb) =>
       eb.or([

@@ -25,7 +25,9 @@ export interface Port {
   readonly pairs: readonly { mac: string; ip: string }[];
   readonly portSecurity: boolean;
   readonly groups: readonly { stateful: boolean }[];
-  /** Of all its groups. Left unread while only drivers that take any rule are involved. */
+  readonly hasOperatorRules?: boolean;
+  readonly isQuarantined?: boolean;
+  /** Of all its groups and operator policies. Left unread while only drivers that take any rule are involved. */
   readonly rules?: readonly RuleSize[];
   readonly network: { readonly segments: readonly Segment[]; readonly vlanTransparent: boolean };
 }

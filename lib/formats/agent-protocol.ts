@@ -1,6 +1,7 @@
 import { z } from 'zod';
 
 import { chassisOrders, chassisReport } from './chassis-protocol';
+import { OPERATOR_RULES, operatorOrder, sharedChanges } from './operator-protocol';
 import { portPolicySchema } from './port-security';
 import { instanceDataSchema } from './port-security/instance';
 import { watchOrder } from './traffic-protocol';
@@ -33,12 +34,17 @@ export const hostObject = z.object({
   /** An interface's id, or a manifest's name. */
   name: short,
   id: short,
-  /** A digest of the rest, which the agent quotes when it confirms. */
+  /** A digest of the rest and of the operator rules that it names, which the agent quotes when it confirms. */
   version: short,
   bridge: short,
   port: z.union([z.object({ ifaceId: short }), z.object({ tap: short })]),
   guard: z.discriminatedUnion('kind', [
-    z.object({ kind: z.literal('filter'), policy: portPolicySchema }),
+    z.object({
+      kind: z.literal('filter'),
+      policy: portPolicySchema,
+      operator: operatorOrder.optional(),
+    }),
+    z.object({ kind: z.literal('unpinned'), mac: short, operator: operatorOrder }),
     z.object({ kind: z.literal('shut'), reason: sentence }),
     z.object({ kind: z.literal('open') }),
   ]),
@@ -74,6 +80,7 @@ export const serverMessage = z.discriminatedUnion('type', [
     type: z.literal('all'),
     session: short,
     objects: z.array(hostObject),
+    shared: sharedChanges.optional(),
     closedBridges,
   }),
   z.object({
@@ -82,6 +89,9 @@ export const serverMessage = z.discriminatedUnion('type', [
     term,
     objects: z.array(hostObject),
     removed: z.array(short),
+    /** By id, for the objects of which only the operator rules that they name have changed. */
+    versions: z.record(short, short).optional(),
+    shared: sharedChanges.optional(),
     closedBridges,
   }),
   /** Sent only to an agent that has reported a chassis. */
@@ -102,6 +112,7 @@ const objectReport = z.object({
 
 export const switchReport = z.object({
   agentVersion: short,
+  capabilities: z.array(short).optional(),
   /** Why the agent cannot work at all, as when Open vSwitch is down. */
   problem: sentence.optional(),
   /** Why it cannot save what it enforces. */
@@ -117,6 +128,8 @@ export const switchReport = z.object({
       warnings: z.array(sentence),
       /** What others' flows do: only `NORMAL`, something else, or bypass ours. Absent if not known. */
       ownFlows: z.enum(['plain', 'other', 'bypass']).optional(),
+      /** The flows of operator rules and their address lists, which no object counts. */
+      sharedFlowCount: z.int().nonnegative().optional(),
       taps: z.array(
         z.object({
           name: short,
@@ -157,6 +170,10 @@ export const answerBody = z.object({
   id: short,
   answer: z.union([z.object({ error: sentence }), answer]),
 });
+
+export function knowsOperatorRules({ capabilities = [] }: SwitchReport): boolean {
+  return capabilities.includes(OPERATOR_RULES);
+}
 
 const RE_ENROL = 'If that is meant, start the agent once with --re-enrol.';
 

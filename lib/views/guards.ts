@@ -1,6 +1,7 @@
-import { rulesOf } from '@/lib/compile/director/meaning';
+import { operatorFilterOf, rulesOf } from '@/lib/compile/director/meaning';
 import { familiesOf, identitiesOf } from '@/lib/compile/openflow/identity';
 import type { Prisma } from '@/lib/db/database';
+import type { OperatorOrder, Shared } from '@/lib/formats/operator-protocol';
 import type { PortPolicy } from '@/lib/formats/port-security';
 import { authorize, byId, notFound } from '@/lib/model/access';
 import type { Read } from '@/lib/model/context';
@@ -62,24 +63,38 @@ export async function viewPacketCounts(
   return (row?.packets as Record<string, Record<string, number>> | null)?.[version] ?? {};
 }
 
-export function policyMapInput(policy: PortPolicy, direction: Direction): MapInput {
+export function policyMapInput(
+  { policy, operator, shared }: { policy: PortPolicy; operator?: OperatorOrder; shared?: Shared },
+  direction: Direction,
+): MapInput {
+  const above = operator && shared && operatorFilterOf(shared, operator.ruleSet);
   // A port with no address in a family sends and receives nothing in it, whatever its rules say.
   const families = familiesOf(identitiesOf(policy));
   const rules = rulesOf(policy, direction).filter(({ family }) => families.includes(family));
   const captionOf = (rule: Rule): RuleCaption => {
     const index = Number(rule.groupId);
+    const isOperators = rule.groupId === operator?.ruleSet;
     const written = policy.acl[direction][index];
     return {
       sentence: describeRule(rule, new Map()),
       description: '',
       groupId: '',
-      groupName: written ? `${direction} rule ${index + 1}` : 'the defaults',
+      groupName: isOperators
+        ? 'operator rules'
+        : written
+          ? `${direction} rule ${index + 1}`
+          : 'the defaults',
       stateless: written?.stateless ?? false,
-      href: `#${direction}-rules`,
+      href: isOperators ? '/operator-policies' : `#${direction}-rules`,
     };
   };
   return {
-    filter: { rules, portSecurity: true, addresses: new Map() },
+    filter: {
+      operatorRules: above?.operatorRules.filter(({ family }) => families.includes(family)),
+      rules,
+      portSecurity: true,
+      addresses: above?.addresses ?? new Map(),
+    },
     concealed: new Set(),
     names: new Map(),
     captionOf,

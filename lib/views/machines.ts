@@ -87,6 +87,9 @@ async function loadSwitch(
   const stored = await findRackSwitch(db, host.id);
   if (!stored) return null;
   if (!state?.isLive || !state.report) return { ...stored, flows: null };
-  const counts = Object.values(state.report.objects).map(({ flowCount }) => flowCount);
+  const counts = [
+    ...Object.values(state.report.objects).map(({ flowCount }) => flowCount),
+    ...state.report.bridges.map(({ sharedFlowCount = 0 }) => sharedFlowCount),
+  ];
   return { ...stored, flows: counts.reduce((sum, count) => sum + count, 0) };
 }

@@ -8,6 +8,7 @@ import {
   SILENCE_MS,
   type Standing,
 } from '@/lib/formats/agent-protocol';
+import { OPERATOR_RULES } from '@/lib/formats/operator-protocol';
 
 const refusal = z.object({ NeutronError: z.object({ message: z.string() }) });
 
@@ -30,15 +31,19 @@ export class Connection {
   ) {}
 
   /** Never returns: it throws the reason why the stream ended. */
-  async *messages(held: Standing | undefined): AsyncGenerator<ServerMessage> {
-    const query = held && new URLSearchParams({ ...held, generation: String(held.generation) });
+  async *messages(
+    held: Standing | undefined,
+    capabilities = [OPERATOR_RULES],
+  ): AsyncGenerator<ServerMessage> {
+    const query = new URLSearchParams(held && { ...held, generation: String(held.generation) });
+    query.set('capabilities', capabilities.join());
     // A connection can die without a word, and the server's pulse is what shows that it has not.
     const watchdog = setTimeout(
       () => this.end(new Error('The server has gone silent.')),
       SILENCE_MS,
     );
     try {
-      const { body } = await this.call(`${AGENT_PATHS.stream}?${query ?? ''}`);
+      const { body } = await this.call(`${AGENT_PATHS.stream}?${query}`);
       const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
       // Node's fetch holds the signal weakly, and stops heeding it after a garbage collection.
       const { signal } = this.ending;

@@ -4,6 +4,7 @@ import type {
   PacketCounts,
   SwitchReport,
 } from '@/lib/formats/agent-protocol';
+import { OPERATOR_RULES } from '@/lib/formats/operator-protocol';
 import { version } from '@/package.json';
 
 import { shutTapsOf } from '../status';
@@ -46,23 +47,27 @@ export function reportOf(
   const place = ({ name, bridge, tap }: (typeof withTaps)[number]) => ({ name, bridge, tap });
   return {
     agentVersion: version,
+    capabilities: [OPERATOR_RULES],
     problem: status.error ? sentence(status.error) : undefined,
     diskProblem: status.diskProblem ? sentence(status.diskProblem) : undefined,
     objects: Object.fromEntries(confirmations),
-    bridges: status.bridges.map(({ name, isClosed, ports, warnings, error, ownFlows }) => ({
-      name: brief(name),
-      isClosed,
-      hasFailed: error !== null,
-      warnings: [...(error ? [error] : []), ...warnings].map(sentence),
-      ownFlows,
-      taps: ports.map((port) => ({
-        name: brief(port.name),
-        ifaceId: port.ifaceId && brief(port.ifaceId),
-        mac: port.mac ? brief(port.mac) : undefined,
-        obstacle: port.obstacle && sentence(port.obstacle),
-        isUnguarded: port.unguarded === 'passing' || undefined,
-      })),
-    })),
+    bridges: status.bridges.map(
+      ({ name, isClosed, ports, warnings, error, ownFlows, sharedFlowCount }) => ({
+        name: brief(name),
+        isClosed,
+        hasFailed: error !== null,
+        warnings: [...(error ? [error] : []), ...warnings].map(sentence),
+        ownFlows,
+        sharedFlowCount,
+        taps: ports.map((port) => ({
+          name: brief(port.name),
+          ifaceId: port.ifaceId && brief(port.ifaceId),
+          mac: port.mac ? brief(port.mac) : undefined,
+          obstacle: port.obstacle && sentence(port.obstacle),
+          isUnguarded: port.unguarded === 'passing' || undefined,
+        })),
+      }),
+    ),
     localPins: withTaps.filter(({ origin }) => origin === 'local').map(place),
     shutTaps: shutTapsOf(status).map(({ name, bridge, tap }) => ({
       name: brief(name),

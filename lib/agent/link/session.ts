@@ -6,6 +6,7 @@ import {
   type Question,
   type ServerMessage,
 } from '@/lib/formats/agent-protocol';
+import { NOTHING_SHARED, type Shared, withChanges } from '@/lib/formats/operator-protocol';
 
 import type { ChassisAgent } from '../chassis';
 import { TrafficWatcher } from '../traffic/watcher';
@@ -22,6 +23,7 @@ export class Session {
   /** One at a time, so a burst of changes is applied together, and reports stay in order. */
   private readonly step = coalesce(() => this.applyAndReport());
   private readonly wanted: Map<string, HostObject>;
+  private shared: Shared;
   private generation: number;
   private term: string | undefined;
   private closedBridges: string[] | undefined;
@@ -42,6 +44,7 @@ export class Session {
     private readonly watcher?: Pick<TrafficWatcher, 'caughtUp'>,
   ) {
     this.wanted = new Map(opening.objects.map((object) => [object.id, object]));
+    this.shared = opening.shared ? withChanges(NOTHING_SHARED, opening.shared) : NOTHING_SHARED;
     this.generation = opening.generation;
     this.term = opening.term;
     this.closedBridges = opening.closedBridges;
@@ -50,7 +53,7 @@ export class Session {
     this.wake();
   }
 
-  take({ generation, term, objects, removed, closedBridges }: Changes): void {
+  take({ generation, term, objects, removed, versions, shared, closedBridges }: Changes): void {
     if (generation < this.generation) {
       throw new Error(`The server went back from generation ${this.generation} to ${generation}.`);
     }
@@ -59,8 +62,14 @@ export class Session {
     this.closedBridges = closedBridges ?? this.closedBridges;
     for (const id of removed) this.wanted.delete(id);
     for (const object of objects) this.wanted.set(object.id, object);
+    for (const [id, version] of Object.entries(versions ?? {})) {
+      const object = this.wanted.get(id);
+      if (object) this.wanted.set(id, { ...object, version });
+    }
+    if (shared) this.shared = withChanges(this.shared, shared);
     // Counting reads every flow, so it waits for a pulse and never holds up a change.
-    if (removed.length + objects.length > 0 || closedBridges) this.hasChanges = true;
+    if (removed.length + objects.length > 0 || versions || shared || closedBridges)
+      this.hasChanges = true;
     else this.isCountDue = true;
     this.wake();
   }
@@ -98,6 +107,7 @@ export class Session {
         generation,
         term,
         closedBridges: this.closedBridges,
+        shared: this.shared,
         objects: objects.map(({ id, version, watch, ...stored }) => ({
           ...stored,
           uid: id,

@@ -1,8 +1,9 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 
-import { OBJECT_IDS } from '@/lib/compile/openflow/cookie';
+import { OBJECT_IDS, SHARED_IDS } from '@/lib/compile/openflow/cookie';
 import { checkValue } from '@/lib/formats/documents';
+import { NOTHING_SHARED, type Shared } from '@/lib/formats/operator-protocol';
 import type { PortSecurity } from '@/lib/formats/port-security';
 import { restoreUserData } from '@/lib/formats/port-security/instance';
 
@@ -33,7 +34,7 @@ export function withManagedSet(state: HostState, given: ManagedSet): HostState {
     const [{ field, message } = { field: '', message: '' }] = checked.problems;
     throw new Error(`The server sent objects that this agent cannot read: ${field}: ${message}`);
   }
-  const { objects, closedBridges, ...managed } = checked.value;
+  const { objects, shared = NOTHING_SHARED, closedBridges, ...managed } = checked.value;
   const stored = state.managed;
   if (stored?.installation === managed.installation && managed.generation < stored.generation) {
     throw new StaleGenerationError(managed.generation, stored.generation);
@@ -57,11 +58,44 @@ export function withManagedSet(state: HostState, given: ManagedSet): HostState {
     });
   const local = state.objects.filter(({ origin }) => origin === 'local');
   const released = former.filter((at) => at.whenRemoved === 'release' && !names.has(at.name));
-  const next = { ...state, managed, lastObjectId: ids.last };
+  const next = { ...withShared(state, shared), managed, lastObjectId: ids.last };
   return withReleased(
     withClosedBridges({ ...next, objects: [...local, ...current, ...left] }, closedBridges),
     released,
   );
+}
+
+/** Each keeps its id for as long as its name is sent, and stays the same object while it is unchanged. */
+function withShared(
+  { shared: former, ...state }: HostState,
+  { ruleSets, lists }: Shared,
+): HostState {
+  if (ruleSets.length === 0) return state;
+  const taken = new Set(
+    [...(former?.ruleSets ?? []), ...(former?.lists ?? [])].map(({ id }) => id),
+  );
+  let last = SHARED_IDS.first - 1;
+  const nextId = (): number => {
+    do last++;
+    while (taken.has(last));
+    if (last > SHARED_IDS.last) throw new Error('This host has too many sets of operator rules.');
+    return last;
+  };
+  const store = <Item extends { name: string }>(
+    items: Item[],
+    held: (Item & { id: number })[] = [],
+  ): typeof held => {
+    const byName = new Map(held.map((item) => [item.name, item]));
+    return items.map((item) => {
+      const before = byName.get(item.name);
+      const stored = { ...item, id: before?.id ?? nextId() };
+      return before && isDeepStrictEqual(before, stored) ? before : stored;
+    });
+  };
+  return {
+    ...state,
+    shared: { ruleSets: store(ruleSets, former?.ruleSets), lists: store(lists, former?.lists) },
+  };
 }
 
 function withClosedBridges(state: HostState, names: readonly string[] | undefined): HostState {

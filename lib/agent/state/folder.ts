@@ -52,7 +52,7 @@ export class StateFolder {
 
   /** A host that started from the file would enforce something else. */
   get lacksObjects(): boolean {
-    const enforced = (state?: HostState): unknown => [state?.objects, state?.closed];
+    const enforced = (state?: HostState): unknown => [state?.objects, state?.shared, state?.closed];
     const { unsaved, known } = this;
     return !!unsaved && !isDeepStrictEqual(enforced(unsaved.state), enforced(known?.state));
   }

@@ -1,9 +1,16 @@
 import { z } from 'zod';
 
-import { OBJECT_IDS } from '@/lib/compile/openflow/cookie';
+import { OBJECT_IDS, SHARED_IDS } from '@/lib/compile/openflow/cookie';
 import { type Listener, listenerSchema } from '@/lib/formats/metadata-listener';
+import {
+  type AddressList,
+  addressList,
+  operatorOrder,
+  type RuleSet,
+  ruleSet,
+} from '@/lib/formats/operator-protocol';
 import { portPolicySchema } from '@/lib/formats/port-security';
-import { deviceName } from '@/lib/formats/port-security/fields';
+import { deviceName, mac } from '@/lib/formats/port-security/fields';
 import { instanceDataSchema } from '@/lib/formats/port-security/instance';
 import { watchOrder } from '@/lib/formats/traffic-protocol';
 
@@ -19,6 +26,12 @@ export interface StoredObject extends HostObject {
   removed?: true;
   /** A local manifest's labels and annotations. */
   notes?: { labels?: Record<string, string>; annotations?: Record<string, string> };
+}
+
+/** Each with its cookie's id. */
+export interface StoredShared {
+  ruleSets: (RuleSet & { id: number })[];
+  lists: (AddressList & { id: number })[];
 }
 
 /** What must be known about a bridge once the switch has forgotten it. */
@@ -53,8 +66,9 @@ export interface HostState {
   /** Tells this folder from another that names the same bridge. */
   folderId: string;
   lastObjectId: number;
-  managed: Omit<ManagedSet, 'objects' | 'closedBridges'> | null;
+  managed: Omit<ManagedSet, 'objects' | 'shared' | 'closedBridges'> | null;
   objects: StoredObject[];
+  shared?: StoredShared;
   bridges: BridgeMemory[];
   closed?: ClosedBridge[];
   metadata?: MetadataSettings;
@@ -71,7 +85,12 @@ const hostObject = z.strictObject({
   bridge: deviceName,
   port: tapSelector,
   guard: z.discriminatedUnion('kind', [
-    z.strictObject({ kind: z.literal('filter'), policy: portPolicySchema }),
+    z.strictObject({
+      kind: z.literal('filter'),
+      policy: portPolicySchema,
+      operator: operatorOrder.optional(),
+    }),
+    z.strictObject({ kind: z.literal('unpinned'), mac, operator: operatorOrder }),
     z.strictObject({ kind: z.literal('shut'), reason: z.string() }),
     z.strictObject({ kind: z.literal('open') }),
   ]),
@@ -90,6 +109,7 @@ const source = {
 export const managedSetSchema: z.ZodType<ManagedSet> = z.strictObject({
   ...source,
   closedBridges: z.array(deviceName).optional(),
+  shared: z.strictObject({ ruleSets: z.array(ruleSet), lists: z.array(addressList) }).optional(),
   objects: z
     .array(hostObject)
     .refine(
@@ -99,6 +119,7 @@ export const managedSetSchema: z.ZodType<ManagedSet> = z.strictObject({
 });
 
 const objectId = z.int().min(OBJECT_IDS.first).max(OBJECT_IDS.last);
+const sharedId = { id: z.int().min(SHARED_IDS.first).max(SHARED_IDS.last) };
 const notes = z.record(z.string(), z.string()).optional();
 
 export const hostStateSchema: z.ZodType<HostState> = z.strictObject({
@@ -114,6 +135,12 @@ export const hostStateSchema: z.ZodType<HostState> = z.strictObject({
       notes: z.strictObject({ labels: notes, annotations: notes }).optional(),
     }),
   ),
+  shared: z
+    .strictObject({
+      ruleSets: z.array(ruleSet.extend(sharedId)),
+      lists: z.array(addressList.extend(sharedId)),
+    })
+    .optional(),
   bridges: z.array(
     z.strictObject({
       name: deviceName,

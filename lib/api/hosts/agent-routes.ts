@@ -25,10 +25,12 @@ export const agentRoutes: Route[] = [
       host: 'The host that it then was',
       generation: 'The generation that it holds',
       term: 'The term that came with that generation',
+      capabilities: 'What it can do, separated by commas: operator-rules',
     },
     async handle(call: PublicCall): Promise<Response> {
       const { gateway } = call.runtime.enforcement.agents;
-      const body = await gateway.openStream(tokenOf(call), standingOf(call));
+      const capabilities = call.query.get('capabilities')?.split(',') ?? [];
+      const body = await gateway.openStream(tokenOf(call), standingOf(call), capabilities);
       const headers = { 'content-type': 'application/x-ndjson', 'x-accel-buffering': 'no' };
       return new Response(body, { headers });
     },

@@ -3,6 +3,7 @@ import type { ObjectKey } from '@/lib/compile/object-key';
 import type { Step } from '../follower';
 import { Tally } from '../tally';
 import type { Directed, DirectedHost, Tracked } from './directed';
+import { LiftedPolicies } from './lifted';
 import { Removals } from './removals';
 
 /** What is gone maps to undefined. */
@@ -16,6 +17,7 @@ export class DirectedState {
   readonly hosts = new Map<string, DirectedHost>();
   readonly objects = new Map<string, Tracked>();
   readonly removals = new Removals();
+  readonly lifted = new LiftedPolicies();
   private readonly byHost = new Tally<Tracked>();
   private readonly readers = new Tally<Tracked>();
 
@@ -48,6 +50,7 @@ export class DirectedState {
         previous?.object?.version === next?.object?.version;
       if (previous) this.count(previous, -1);
       if (previous && previous.hostId !== next?.hostId) this.removals.note(previous, generation);
+      if (previous && next) this.lifted.note(previous, next, generation);
       if (next) this.count({ ...next, since: isSame && previous ? previous.since : generation }, 1);
       for (const each of isSame ? [] : [previous, next]) if (each) touched.add(each.hostId);
     }

@@ -41,7 +41,7 @@ export class Director implements Agents, ChassisAgents {
   constructor(private readonly parts: BackendParts) {
     this.reports = new AgentReports(parts.database.client, () => {
       this.gateway.endOutdated();
-      this.desired.removals.prune(this.desired, this.reports.states);
+      this.prune();
       parts.notify();
     });
     this.gateway = new Gateway(parts, this.desired, this.reports);
@@ -50,7 +50,7 @@ export class Director implements Agents, ChassisAgents {
       return () => {
         if (step.isRollback) this.rolledBack();
         this.gateway.push(this.desired.apply(compiled, step));
-        this.desired.removals.prune(this.desired, this.reports.states);
+        this.prune();
         parts.notify();
       };
     });
@@ -82,7 +82,10 @@ export class Director implements Agents, ChassisAgents {
       host: this.desired.hosts.get(tracked.hostId)?.name ?? '',
       agent: this.reports.states.get(tracked.hostId),
     }));
-    const removed = this.desired.removals.readersOf(objectKey(kind, id)).map(({ hostId }) => ({
+    const removed = [
+      ...this.desired.removals.readersOf(objectKey(kind, id)).map(({ hostId }) => hostId),
+      ...this.desired.lifted.hostsBehind(objectKey(kind, id)),
+    ].map((hostId) => ({
       host: this.desired.hosts.get(hostId)?.name ?? '',
       agent: this.reports.states.get(hostId),
     }));
@@ -159,7 +162,11 @@ export class Director implements Agents, ChassisAgents {
           // Pages show these, and instance data holds a secret.
           const object = tracked.object && { ...tracked.object, instance: undefined };
           const agent = this.reports.states.get(hostId);
-          return [id, { hostId, object, confirmation: confirmationOf({ tracked, agent }) }];
+          const shared = tracked.operator && {
+            ruleSets: [tracked.operator.rules.ruleSet],
+            lists: tracked.operator.rules.lists,
+          };
+          return [id, { hostId, object, shared, confirmation: confirmationOf({ tracked, agent }) }];
         }),
     );
   }
@@ -174,6 +181,11 @@ export class Director implements Agents, ChassisAgents {
     clearInterval(this.sweep);
     await this.gateway.close();
     await Promise.all(this.running);
+  }
+
+  private prune(): void {
+    this.desired.removals.prune(this.desired, this.reports.states);
+    this.desired.lifted.prune(this.reports.states);
   }
 
   /** Each agent connects again, and is turned away if it holds what the database has lost. */

@@ -6,15 +6,17 @@ import {
   type Standing,
   whyRefused,
 } from '@/lib/formats/agent-protocol';
+import { OPERATOR_RULES } from '@/lib/formats/operator-protocol';
 import { ServiceError } from '@/lib/model/errors';
 
 import type { AgentGateway } from '../agent-types';
 import { isInOurHistory } from '../history';
 import type { BackendParts } from '../types';
 import type { DirectedState } from './desired';
+import type { Directed } from './directed';
 import { AgentQuestions } from './questions';
 import type { AgentReports } from './reports';
-import { AgentStream } from './stream';
+import { AgentStream, type HostContents } from './stream';
 
 const BAD_TOKEN = "This is no host's token. It may have been revoked or replaced.";
 
@@ -41,7 +43,11 @@ export class Gateway implements AgentGateway {
     return host.id;
   }
 
-  async openStream(token: string, held: Standing | undefined): Promise<ReadableStream<Uint8Array>> {
+  async openStream(
+    token: string,
+    held: Standing | undefined,
+    capabilities: readonly string[],
+  ): Promise<ReadableStream<Uint8Array>> {
     const { follower, installationId: installation } = this.parts;
     const hostId = await this.authenticate(token);
     await follower.catchUp();
@@ -63,7 +69,7 @@ export class Gateway implements AgentGateway {
       () => ({
         generation: follower.generation,
         term: follower.newestToken ?? undefined,
-        objects: this.desired.on(hostId).flatMap(({ object }) => object ?? []),
+        ...objectsFor(this.desired.on(hostId), capabilities.includes(OPERATOR_RULES)),
         closedBridges: this.desired.hosts.get(hostId)?.mappings.map(({ bridge }) => bridge) ?? [],
       }),
       () => this.forget(hostId, stream),
@@ -126,4 +132,17 @@ export class Gateway implements AgentGateway {
       .finally(() => this.farewells.delete(farewell));
     this.farewells.add(farewell);
   }
+}
+
+function objectsFor(directed: readonly Directed[], knowsOperatorRules: boolean): HostContents {
+  if (!knowsOperatorRules) {
+    return {
+      objects: directed.flatMap(({ object, operator }) => operator?.forOldAgent() ?? object ?? []),
+      rules: new Set(),
+    };
+  }
+  return {
+    objects: directed.flatMap(({ object }) => object ?? []),
+    rules: new Set(directed.flatMap(({ operator }) => operator?.rules ?? [])),
+  };
 }

@@ -4,10 +4,11 @@ import type { Db } from '@/lib/db/database';
 import type { PortPolicy } from '@/lib/formats/port-security';
 import { sourcesOf } from '@/lib/model/affected-by';
 import { requireReadable } from '@/lib/model/load-rules';
-import { loadPolicySnapshot } from '@/lib/model/policy-snapshot';
+import { loadPolicySnapshot, type PolicySnapshot } from '@/lib/model/policy-snapshot';
 import { groupBy } from '@/lib/policy/group-by';
 
 export interface GroupAcls {
+  readonly snapshot: PolicySnapshot;
   /** Throws if they cannot be compiled. Interfaces in the same groups share one answer. */
   of(groupIds: readonly string[]): PortPolicy['acl'];
   /** Throws if one of them cannot be read. */
@@ -32,6 +33,7 @@ export async function loadGroupAcls(db: Db, groupIds: string[]): Promise<GroupAc
   };
 
   return {
+    snapshot,
     policyOf,
     areStateful: (ids) => !ids.some((id) => snapshot.statelessGroups.has(id)),
     of(ids) {

@@ -1,6 +1,6 @@
 import type { Logger } from 'pino';
 
-import { type ObjectKey, objectKey } from '@/lib/compile/object-key';
+import { ANY_OPERATOR_POLICY, type ObjectKey, objectKey } from '@/lib/compile/object-key';
 import type { Db } from '@/lib/db/database';
 import type { PortSecurity } from '@/lib/formats/port-security';
 import { idsByKind } from '@/lib/model/affected-by';
@@ -26,7 +26,7 @@ export async function compileForAgents(
   );
   const hostIds = changed ? [...changedIds.host, ...mapping] : [...state.hosts.keys()];
   const stale = changed
-    ? changed.flatMap((key) => state.readersOf(key).map(({ id }) => id))
+    ? changed.flatMap((key) => readersOf(state, key).map(({ id }) => id))
     : [...state.objects.keys()];
   const compiled: Compiled = {
     hosts: new Map(hostIds.map((id) => [id, undefined])),
@@ -57,6 +57,14 @@ export async function compileForAgents(
   ];
   for (const object of objects) compiled.objects.set(object.id, object);
   return compiled;
+}
+
+/** A new policy may reach any interface, and no manifest. */
+function readersOf(state: DirectedState, key: ObjectKey): Directed[] {
+  if (key !== ANY_OPERATOR_POLICY) return state.readersOf(key);
+  return [...state.objects.values()].filter(({ id, reads }) =>
+    reads.includes(objectKey('interface', id)),
+  );
 }
 
 async function loadManifests(db: Db, where: object): Promise<Directed[]> {

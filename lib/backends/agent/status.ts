@@ -1,4 +1,4 @@
-import type { ObjectReport } from '@/lib/formats/agent-protocol';
+import { knowsOperatorRules, type ObjectReport } from '@/lib/formats/agent-protocol';
 
 import type { AgentState } from '../agent-types';
 import type { Finding, Status } from '../types';
@@ -6,12 +6,12 @@ import type { Tracked } from './directed';
 
 /** One affected object, with what is known of the agent that should hold it. */
 export interface Case {
-  tracked: Pick<Tracked, 'id' | 'object' | 'failure' | 'since'>;
+  tracked: Pick<Tracked, 'id' | 'object' | 'operator' | 'failure' | 'since'>;
   host: string;
   agent: AgentState | undefined;
 }
 
-type Stage = 'broken' | 'silent' | 'sent' | ObjectReport['state'];
+type Stage = 'broken' | 'outdated' | 'silent' | 'sent' | ObjectReport['state'];
 
 /** The agent's word on this very version, given after it last changed, by an agent that is still there. */
 export function confirmationOf({ tracked, agent }: Omit<Case, 'host'>): ObjectReport | undefined {
@@ -25,7 +25,7 @@ export function agentsFinding(cases: readonly Case[], isManifest: boolean): Find
   const at = (...stages: Stage[]): Case[] => cases.filter((each) => stages.includes(stageOf(each)));
   const lagging = hostsOf(at('silent', 'sent'));
   const [failed] = at('broken', 'failed');
-  const behind = hostsOf(at('silent', 'sent', 'broken', 'failed'));
+  const behind = hostsOf(at('silent', 'sent', 'broken', 'outdated', 'failed'));
   const confirmed = hostsOf(at('enforced')).filter((host) => !behind.includes(host));
   const silent = hostsOf(at('silent'));
   const found = (
@@ -42,6 +42,13 @@ export function agentsFinding(cases: readonly Case[], isManifest: boolean): Find
     return found('enforced', 'It is deleted, and no switch holds its flows.');
   if (cases.length === 0) return found('applied', 'No agent holds an affected interface.', 'none');
   if (failed) return found('failed', failureOf(failed, isManifest));
+  const outdated = hostsOf(at('outdated'));
+  if (outdated.length > 0) {
+    return found(
+      'failed',
+      `The agent on ${outdated.join(', ')} is too old for operator policies and forensic sources. An operator must upgrade it.`,
+    );
+  }
   const refused = hostsOf(at('silent').filter(({ agent }) => agent?.refusal));
   if (refused.length > 0) {
     const reason = `The agent on ${refused.join(', ')} was turned away, and keeps the rules that it has. Operators see why on the host's page.`;
@@ -99,14 +106,16 @@ export function withRemovals(finding: Finding, removed: readonly Omit<Case, 'tra
   );
 }
 
-function isTroubled({ report }: AgentState): boolean {
+export function isTroubled({ report }: AgentState): boolean {
   return Boolean(report?.problem ?? report?.bridges.some(({ hasFailed }) => hasFailed));
 }
 
 function stageOf(each: Case): Stage {
   if (each.tracked.failure) return 'broken';
   if (!each.agent?.isLive) return 'silent';
-  if (each.agent.report?.problem) return 'failed';
+  const { report } = each.agent;
+  if (each.tracked.operator && report && !knowsOperatorRules(report)) return 'outdated';
+  if (report?.problem) return 'failed';
   return confirmationOf(each)?.state ?? 'sent';
 }
 

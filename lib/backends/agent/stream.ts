@@ -5,11 +5,20 @@ import {
   type Standing,
 } from '@/lib/formats/agent-protocol';
 
+import type { SentRules } from './directed';
+import { SharedSender } from './shared-sender';
+import { hasSameBody } from './version';
+
+export interface HostContents {
+  objects: HostObject[];
+  /** The operator rules that they name. */
+  rules: ReadonlySet<SentRules>;
+}
+
 /** What the host should hold now. */
-type Snapshot = () => {
+type Snapshot = () => HostContents & {
   generation: number;
   term?: string;
-  objects: HostObject[];
   closedBridges: string[];
 };
 
@@ -18,6 +27,7 @@ export class AgentStream {
   readonly body: ReadableStream<Uint8Array>;
   private controller!: ReadableStreamDefaultController<Uint8Array>;
   private sent = new Map<string, string>();
+  private readonly shared = new SharedSender();
   private sentBridges: string;
   private isBehind = false;
   private isOver = false;
@@ -35,26 +45,42 @@ export class AgentStream {
       pull: () => void (this.isBehind && this.update()),
       cancel: () => this.finish(),
     });
-    const { generation, term, objects, closedBridges } = snapshot();
+    const { generation, term, objects, rules, closedBridges } = snapshot();
     this.sentBridges = closedBridges.join();
     this.sent = versionsOf(objects);
-    this.send({ type: 'all', ...identity, session, generation, term, objects, closedBridges });
+    const shared = this.shared.changesTo(rules);
+    this.send({
+      type: 'all',
+      ...identity,
+      session,
+      generation,
+      term,
+      objects,
+      shared,
+      closedBridges,
+    });
   }
 
   /** Changes gather while the agent is not reading, so a stalled one costs no memory. */
   update(): void {
     this.isBehind = (this.controller.desiredSize ?? 0) <= 0;
     if (this.isBehind) return;
-    const { generation, term, objects, closedBridges } = this.snapshot();
+    const { generation, term, objects, rules, closedBridges } = this.snapshot();
     const isRemapped = closedBridges.join() !== this.sentBridges;
     this.sentBridges = closedBridges.join();
     const [before, after] = [this.sent, versionsOf(objects)];
     this.sent = after;
+    const changed = objects.filter(({ id, version }) => before.get(id) !== version);
+    const isRenumbered = ({ id, version }: HostObject): boolean =>
+      hasSameBody(version, before.get(id));
+    const renumbered = versionsOf(changed.filter(isRenumbered));
     this.send({
       type: 'changes',
       generation,
       term,
-      objects: objects.filter(({ id, version }) => before.get(id) !== version),
+      objects: changed.filter((object) => !isRenumbered(object)),
+      ...(renumbered.size > 0 && { versions: Object.fromEntries(renumbered) }),
+      shared: this.shared.changesTo(rules),
       removed: [...before.keys()].filter((id) => !after.has(id)),
       ...(isRemapped && { closedBridges }),
     });

@@ -7,6 +7,15 @@ export function digestOf(value: object): string {
 }
 
 /** The version depends on the content alone, so every server arrives at the same one. */
-export function versioned(object: Omit<HostObject, 'version'>): HostObject {
-  return { ...object, version: digestOf(object) };
+export function versioned(
+  object: Omit<HostObject, 'version'>,
+  ofOperatorRules?: string,
+): HostObject {
+  const own = digestOf(object);
+  return { ...object, version: ofOperatorRules ? `${own}-${ofOperatorRules.slice(0, 16)}` : own };
+}
+
+/** Whether two versions of an object differ at most in the operator rules that it names. */
+export function hasSameBody(version: string, other: string | undefined): boolean {
+  return version.split('-')[0] === other?.split('-')[0];
 }

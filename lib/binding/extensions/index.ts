@@ -1,4 +1,5 @@
 import type { ExtensionDriver } from '../drivers';
+import { OperatorPolicyExtension, QuarantineExtension } from './operator-policy';
 import { PortSecurityExtension } from './port-security';
 import { SecurityGroupExtension } from './security-group';
 import { VlanTransparentExtension } from './vlan-transparent';
@@ -8,4 +9,6 @@ export const EXTENSION_DRIVERS: readonly ExtensionDriver[] = [
   new SecurityGroupExtension(),
   new VlanTransparentExtension(),
   new PortSecurityExtension(),
+  new QuarantineExtension(),
+  new OperatorPolicyExtension(),
 ];

@@ -1,5 +1,6 @@
 import type { Backend, Capabilities } from '@/lib/compile/backends/backend';
 
+import { isOperatorExtension } from '../extensions/operator-policy';
 import { PORT_SECURITY } from '../extensions/port-security';
 import { SECURITY_GROUP } from '../extensions/security-group';
 import { VLAN_TRANSPARENT } from '../extensions/vlan-transparent';
@@ -44,6 +45,7 @@ export function canEnforce(
   alias: string,
   port: Port,
 ): true | Objection | undefined {
+  if (isOperatorExtension(alias)) return true;
   const needs = Object.entries(NEEDS).filter(([, { extension }]) => extension === alias);
   if (needs.length === 0) return undefined;
   const [, unmet] =

@@ -1,4 +1,5 @@
 import { type Candidate, MechanismDriver, type Offer } from '../drivers';
+import { isOperatorExtension } from '../extensions/operator-policy';
 import { PORT_SECURITY } from '../extensions/port-security';
 import { SECURITY_GROUP } from '../extensions/security-group';
 import { VLAN_TRANSPARENT } from '../extensions/vlan-transparent';
@@ -9,6 +10,8 @@ import {
   type Segment,
   type BindingRequest,
 } from '../model';
+
+const FILTERS_NOTHING = 'an SR-IOV NIC filters nothing';
 
 /** Whether the guest is handed a part of the NIC that no software on the host sees into. */
 export function bypassesHost(port: Port): boolean {
@@ -48,11 +51,17 @@ export class SriovDriver extends MechanismDriver {
 
   override validateExtension(alias: string, candidate: Candidate): true | Objection {
     if (alias === VLAN_TRANSPARENT) return true;
+    if (isOperatorExtension(alias)) {
+      return {
+        reason: FILTERS_NOTHING,
+        remedy: 'Use a normal interface, or a rack switch with VEPA.',
+      };
+    }
     if (alias !== SECURITY_GROUP && alias !== PORT_SECURITY) {
       return super.validateExtension(alias, candidate);
     }
     return {
-      reason: 'an SR-IOV NIC filters nothing',
+      reason: FILTERS_NOTHING,
       remedy: 'Use a normal interface, or go without groups and port security.',
     };
   }

@@ -1,6 +1,7 @@
 import { entriesOf, RACK_SWITCH } from '@/lib/compile/backends/rack-switch';
 
 import { type Candidate, MechanismDriver, type Offer } from '../drivers';
+import { isOperatorExtension } from '../extensions/operator-policy';
 import { SECURITY_GROUP } from '../extensions/security-group';
 import { VLAN_TRANSPARENT } from '../extensions/vlan-transparent';
 import type { Host, Objection, Segment, BindingRequest, Target } from '../model';
@@ -35,7 +36,7 @@ export class TorDriver extends MechanismDriver {
     if (alias === VLAN_TRANSPARENT) return { reason: 'it uses the VLAN tag itself' };
     const answer = canEnforce(RACK_SWITCH, alias, candidate.port);
     if (!answer) return super.validateExtension(alias, candidate);
-    const needsRoom = answer === true && alias === SECURITY_GROUP;
+    const needsRoom = answer === true && (alias === SECURITY_GROUP || isOperatorExtension(alias));
     return whyUnseen(candidate) ?? (needsRoom ? whyNotHeld(candidate) : undefined) ?? answer;
   }
 

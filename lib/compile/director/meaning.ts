@@ -1,7 +1,11 @@
+import type { AddressList, Shared } from '@/lib/formats/operator-protocol';
 import { type AclRule, type PortPolicy, remotesOf } from '@/lib/formats/port-security';
 import { portsOf, protocolOf } from '@/lib/formats/port-security/rule';
+import type { Filter } from '@/lib/policy/filter';
+import { portSet } from '@/lib/policy/port-set';
 import { storedPrefix } from '@/lib/policy/prefix';
-import type { Direction, Rule, Selector } from '@/lib/policy/rule';
+import { remembered } from '@/lib/policy/remembered';
+import type { Direction, OperatorRule, Remote, Rule, Selector } from '@/lib/policy/rule';
 
 /** The way back: all that a policy admits as the engine's rules, one for each remote prefix. */
 export function rulesOf(policy: PortPolicy, direction: Direction): Rule[] {
@@ -22,10 +26,40 @@ export function rulesOf(policy: PortPolicy, direction: Direction): Rule[] {
         family: prefix.family,
         protocol: protocolOf(rule, prefix.family),
         selector: selectorOf(rule),
-        remote: prefix.length === 0 ? { kind: 'anywhere' } : { kind: 'prefix', prefix },
+        remote: remoteOf(text),
       };
     }),
   );
+}
+
+const parsed = remembered((entries: AddressList['prefixes']) => entries.map(storedPrefix));
+
+/** The same for the operator rules above it. Each list is an address group, known by its name. */
+export function operatorFilterOf(
+  { ruleSets, lists }: Shared,
+  name: string,
+): Required<Pick<Filter, 'operatorRules' | 'addresses'>> {
+  const ruleSet = ruleSets.find((each) => each.name === name);
+  if (!ruleSet) throw new RangeError('the operator rules were not given');
+  const operatorRules = ruleSet.rules.map(({ selector, remote, ...rule }, index): OperatorRule => ({
+    ...rule,
+    id: `${name} ${index}`,
+    groupId: name,
+    selector:
+      selector.kind === 'ports'
+        ? { kind: 'ports', ports: portSet(selector.ports), portGroupId: null }
+        : selector,
+    remote: 'list' in remote ? { kind: 'address-group', id: remote.list } : remoteOf(remote.prefix),
+  }));
+  return {
+    operatorRules,
+    addresses: new Map(lists.map((list) => [list.name, parsed(list.prefixes)])),
+  };
+}
+
+function remoteOf(text: string): Remote {
+  const prefix = storedPrefix(text);
+  return prefix.length === 0 ? { kind: 'anywhere' } : { kind: 'prefix', prefix };
 }
 
 function selectorOf(rule: AclRule): Selector {

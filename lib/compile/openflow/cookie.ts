@@ -17,11 +17,17 @@ export const LEARNED_COOKIE = `0x${MARK}${hex(LEARNED_ID, 4)}00000000`;
 /** The owner of the flows that report drops. They are the traffic watcher's, and no guard needs them. */
 export const WATCH_ID = 3;
 
+/** The owners of the operator rules and address lists that a bridge's guards share. */
+export const SHARED_IDS = { first: 0x10, last: 0x7fff } as const;
+
 /** Zones are shared by all bridges and by OVN, which hands them out from 1 upwards. */
 export const OBJECT_IDS = { first: 0xc000, last: 0xfffe } as const;
 
 /** Selects every flow of ours. */
 export const OUR_COOKIES = `0x${MARK}000000000000/0xffff000000000000`;
+
+/** Selects the flows of all objects. */
+export const OBJECT_COOKIES = `0x${MARK}c00000000000/0xffffc00000000000`;
 
 /** Selects every version of one owner's flows. */
 export function cookiesOf(id: number): string {

@@ -1,10 +1,24 @@
+import type { Family } from '@/lib/policy/prefix';
+
 import { type Match, printInteger, printMatch } from './match';
+
+/** An address of the packet, or of the first packet of its connection. */
+export interface AddressField {
+  family: Family;
+  end: 'source' | 'destination';
+  isOriginal: boolean;
+}
 
 export type Action =
   | { kind: 'output'; port: number }
   | { kind: 'normal' }
   | { kind: 'set'; register: 'reg6' | 'reg7'; value: number }
   | { kind: 'set-bit'; register: 'reg6' | 'reg7'; bit: number }
+  /** These two are about `reg7`. */
+  | { kind: 'set-bits'; bit: number; width: number; value: number }
+  | { kind: 'copy-bit'; from: number; to: number }
+  | { kind: 'copy'; from: AddressField; to: AddressField }
+  | { kind: 'push' | 'pop'; field: AddressField }
   | { kind: 'resubmit'; table: number }
   | { kind: 'clone'; actions: readonly Action[] }
   /** Looks the packet up in a conntrack zone, and goes on in a table. */
@@ -67,6 +81,10 @@ export function printActions(actions: readonly Action[]): string {
   return actions.map(printAction).join(',') || 'drop';
 }
 
+function printField({ family, end, isOriginal }: AddressField): string {
+  return `${isOriginal ? 'ct_' : ''}${family === 4 ? 'nw' : 'ipv6'}_${end === 'source' ? 'src' : 'dst'}[]`;
+}
+
 function printAction(action: Action): string {
   const number = printInteger;
   switch (action.kind) {
@@ -79,6 +97,15 @@ function printAction(action: Action): string {
     case 'set-bit':
       // OpenFlow 1.4 has no masked set_field, so this is the form that the switch gives back.
       return `load:1->${action.register}[${number(action.bit)}]`;
+    case 'set-bits':
+      return `load:${number(action.value)}->reg7[${number(action.bit)}..${number(action.bit + action.width - 1)}]`;
+    case 'copy-bit':
+      return `move:reg7[${number(action.from)}]->reg7[${number(action.to)}]`;
+    case 'copy':
+      return `move:${printField(action.from)}->${printField(action.to)}`;
+    case 'push':
+    case 'pop':
+      return `${action.kind}:${printField(action.field)}`;
     case 'resubmit':
       return `resubmit(,${number(action.table)})`;
     case 'clone':

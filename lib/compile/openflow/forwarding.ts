@@ -1,7 +1,7 @@
 import { LEARNED_COOKIE } from './cookie';
 import type { Action, Flow } from './flow';
 import type { Match } from './match';
-import { goTo, PRIORITY, setObject, setStage, STAGE, TABLE } from './pipeline';
+import { deliverTo, goTo, PRIORITY, setObject, setStage, STAGE, TABLE } from './pipeline';
 
 export interface Vlans {
   /** The VLAN of its untagged frames, or null if it takes none. VLAN 0 has no tag anywhere. */
@@ -16,6 +16,8 @@ export interface ForwardedPort {
   ofport: number;
   vlans: Vlans;
   isFlooded: boolean;
+  /** The guard that must judge what it receives. */
+  guardId?: number;
 }
 
 const LEARN: Action = {
@@ -65,7 +67,7 @@ function* waysIn({ ofport: inPort, vlans }: ForwardedPort): Generator<Flow> {
   yield entering(PRIORITY.foreignVlan, { inPort }, []);
 }
 
-function* waysOut({ ofport, vlans }: ForwardedPort): Generator<Flow> {
+function* waysOut({ ofport, vlans, guardId }: ForwardedPort): Generator<Flow> {
   const flow = (priority: number, match: Match, actions: Action[]): Flow => {
     return {
       table: TABLE.ingress,
@@ -74,7 +76,12 @@ function* waysOut({ ofport, vlans }: ForwardedPort): Generator<Flow> {
       actions,
     };
   };
-  const output: Action = { kind: 'output', port: ofport };
+  const output: Action =
+    guardId === undefined
+      ? { kind: 'output', port: ofport }
+      : { kind: 'clone', actions: deliverTo(guardId) };
+  // Every guard has had its copy of these.
+  if (guardId !== undefined) yield flow(PRIORITY.groupAddress, { multicast: true }, []);
   if (vlans.native) {
     const untag: Action = { kind: 'clone', actions: [{ kind: 'pop-vlan' }, output] };
     yield flow(PRIORITY.nativeVlan, { vlan: vlans.native }, [vlans.tagsNative ? output : untag]);

@@ -2,7 +2,7 @@ import type { Flow } from './flow';
 import { goTo, PRIORITY, setObject, STAGE, TABLE } from './pipeline';
 
 /** In `reg6`, where no object has this id. The stage stays, so that the checks below still apply. */
-const THROUGH = 1;
+export const THROUGH = 1;
 
 /** Drops what any port sends, but for these and the guarded ones, whose flows come first. */
 export function* gateFlows(passing: readonly number[]): Generator<Flow> {

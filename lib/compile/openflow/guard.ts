@@ -30,7 +30,7 @@ export function guardFlows(attachment: Attachment, policy: PortPolicy): Generato
   return policy.untracked ? withoutConntrack(flows) : flows;
 }
 
-function* trackingFlows(attachment: Attachment, policy: PortPolicy): Generator<Flow> {
+export function* trackingFlows(attachment: Attachment, policy: PortPolicy): Generator<Flow> {
   const identities = identitiesOf(policy);
   const families = familiesOf(identities);
   yield* sourcePin(attachment, identities);

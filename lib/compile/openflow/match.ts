@@ -1,6 +1,6 @@
 import { storedMac } from '@/lib/policy/mac';
 import { type Family, formatHostOrPrefix, networkOf, type Prefix } from '@/lib/policy/prefix';
-import { icmpOf, portProtocol } from '@/lib/policy/protocol';
+import { icmpOf, portProtocol, TCP } from '@/lib/policy/protocol';
 
 export interface Masked {
   value: number;
@@ -28,7 +28,7 @@ export interface Tuple {
  * nested under their prerequisites here, and printing throws for the rest.
  */
 export interface Match {
-  reg6?: number;
+  reg6?: number | Masked;
   reg7?: number | Masked;
   conjunction?: number;
   inPort?: number;
@@ -42,10 +42,13 @@ export interface Match {
   linkLocal?: true;
   connection?: readonly ConnectionFlag[];
   connectionMark?: number;
+  /** This bit of the connection's label is set. */
+  connectionLabelBit?: number;
   arp?: { senderMac?: string; sender?: Prefix };
   ip?: Tuple & {
     family: Family;
-    fragment?: 'no' | 'yes' | 'later';
+    fragment?: 'no' | 'yes' | 'later' | 'not_later';
+    hasAck?: true;
     /** Neighbour discovery: the target, and the link-layer address option or `ZERO_MAC`. */
     discovery?: { target?: Prefix; mac: string };
     original?: Tuple;
@@ -76,6 +79,7 @@ export function printMatch(match: Match): string {
     ['dl_dst', match.linkLocal && '01:80:c2:00:00:00/ff:ff:ff:ff:ff:f0'],
     ['ct_state', match.connection?.join('')],
     ['ct_mark', integer(match.connectionMark)],
+    ['ct_label', oneBit(match.connectionLabelBit)],
   ];
   if (arp) {
     fields.push(['dl_type', '0x0806'], ['arp_sha', mac(arp.senderMac)]);
@@ -94,6 +98,7 @@ function ipFields(ip: NonNullable<Match['ip']>): Field[] {
   const address = family === 4 ? 'nw' : 'ipv6';
   const icmp = family === 4 ? 'icmp' : 'icmpv6';
   checkTuple(ip, family);
+  if (ip.hasAck && ip.protocol !== TCP) throw new RangeError('only TCP has flags');
   const fields: Field[] = [
     ['dl_type', family === 4 ? '0x0800' : '0x86dd'],
     ['nw_proto', integer(ip.protocol)],
@@ -102,6 +107,7 @@ function ipFields(ip: NonNullable<Match['ip']>): Field[] {
     [`${address}_dst`, prefix(ip.destination, family)],
     ['tp_src', integer(ip.sourcePort)],
     ['tp_dst', integer(ip.destinationPort)],
+    ['tcp_flags', ip.hasAck && '+ack'],
     [`${icmp}_type`, integer(ip.icmpType)],
     [`${icmp}_code`, integer(ip.icmpCode)],
   ];
@@ -145,6 +151,11 @@ function integer(given: number | Masked | undefined): string | undefined {
   if (given === undefined) return undefined;
   if (typeof given !== 'object') return printInteger(given);
   return `${printInteger(given.value)}/${printInteger(given.mask)}`;
+}
+
+function oneBit(bit: number | undefined): string | undefined {
+  const value = bit === undefined ? undefined : `0x${(1n << BigInt(bit)).toString(16)}`;
+  return value && `${value}/${value}`;
 }
 
 function mac(given: string | undefined): string | undefined {

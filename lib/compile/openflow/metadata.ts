@@ -10,7 +10,7 @@ import { ADMIT, PRIORITY, type Attachment, setStage, STAGE, TABLE, TRACKED } fro
 export function* listenerAccess(
   { id, ofport }: Attachment,
   listeners: readonly Listener[],
-  { isTracked }: { isTracked: boolean },
+  { mayConnect }: { mayConnect: boolean },
 ): Generator<Flow> {
   for (const listener of listeners) {
     const source = storedPrefix(listener.address);
@@ -19,7 +19,7 @@ export function* listenerAccess(
     yield drop(PRIORITY.listenerFence, { inPort: ofport, ip: { family, source } });
     if (family === 4)
       yield drop(PRIORITY.listenerFence, { inPort: ofport, arp: { sender: source } });
-    if (!isTracked) continue;
+    if (!mayConnect) continue;
 
     const place = { table: TABLE.egress, priority: PRIORITY.metadata };
     const request = { protocol: TCP, destination: source, destinationPort: listener.port };

@@ -27,13 +27,13 @@ const GROUP_ADDRESSES = { 4: [BROADCAST, storedPrefix('224.0.0.0/4')], 6: [IPV6_
 
 const DHCP = { 4: { client: 68, server: 67 }, 6: { client: 546, server: 547 } };
 
-const LISTENER_QUERY = 130;
-const LISTENER_REPORTS = [131, 132, 143];
-const ROUTER_SOLICITATION = 133;
-const ROUTER_ADVERTISEMENT = 134;
+export const LISTENER_QUERY = 130;
+export const LISTENER_REPORTS = [131, 132, 143];
+export const ROUTER_SOLICITATION = 133;
+export const ROUTER_ADVERTISEMENT = 134;
 const REDIRECT = 137;
 
-function icmpv6(icmpType: number): IpMatch {
+export function icmpv6(icmpType: number): IpMatch {
   return { family: 6, protocol: ICMPV6, icmpType };
 }
 
@@ -41,7 +41,7 @@ function discovery(type: number, options: IpMatch['discovery']): IpMatch {
   return { ...icmpv6(type), icmpCode: 0, discovery: options };
 }
 
-function dhcp(family: Family, sender: 'client' | 'server'): IpMatch {
+export function dhcp(family: Family, sender: 'client' | 'server'): IpMatch {
   const { client, server } = DHCP[family];
   const [sourcePort, destinationPort] = sender === 'client' ? [client, server] : [server, client];
   return { family, protocol: UDP, sourcePort, destinationPort };

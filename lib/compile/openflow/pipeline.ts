@@ -6,7 +6,7 @@ import type { Masked } from './match';
 /**
  * A frame is judged by its sender's guard, switched, and judged again by each receiver's guard.
  * All of that happens in three tables, so two registers say where it is: `reg6` holds the id of the
- * object that is judging it, and `reg7` the stage.
+ * object that is judging it, and `reg7` the stage. `operator/lookup.ts` has their upper bits.
  */
 export const TABLE = { ports: 0, ingress: 10, egress: 11 } as const;
 
@@ -42,6 +42,8 @@ export const PRIORITY = {
   /** ARP, and what a guest sends before it has an address. */
   beforeAddress: 125,
   pinnedSource: 120,
+  /** From a port with port security off, under a MAC that is not its own. */
+  anySource: 118,
   /** Sealed ports carry that VLAN, so nobody may send in it. */
   sealVlan: 116,
   unpinned: 115,
@@ -76,11 +78,17 @@ export const PRIORITY = {
   commit: 130,
   pass: 129,
   rogueServer: 128,
+  /** What the operator rules let go on with no connection. */
+  passAlone: 127,
   /** DHCP requests and honest neighbour discovery, which need no rule. */
   clientControl: 126,
+  operatorVerdict: 125,
   forgedDiscovery: 124,
+  /** For a packet that may be a reply, though conntrack does not say so. */
+  askAsReply: 123,
   /** A fragment shows no ports, so it is reassembled before a stateless rule may see it. */
   reassemble: 122,
+  askOperator: 121,
   /** Ahead of stateless rules, which would let a request out and not its reply in. */
   metadata: 120,
   statelessRule: 118,

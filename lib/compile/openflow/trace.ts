@@ -3,6 +3,7 @@ import { hostPrefix, parseAddress, type Prefix } from '@/lib/policy/prefix';
 import { icmpOf, portProtocol } from '@/lib/policy/protocol';
 import type { Direction } from '@/lib/policy/rule';
 
+import { THROUGH } from './gate';
 import { identitiesOf } from './identity';
 import { type Match, printMatch, type Tuple } from './match';
 import { type Attachment, STAGE } from './pipeline';
@@ -71,9 +72,10 @@ export function readTrace(
   output: string,
   attachment: Attachment,
   direction: Direction,
+  isPinned = true,
 ): { isAllowed: boolean; rule: RulePlace | undefined } {
-  const passing =
-    direction === 'ingress' ? `output:${attachment.ofport}` : `set_field:0x${STAGE.sent}->reg7`;
+  const leaving = isPinned ? `set_field:0x${STAGE.sent}->reg7` : `set_field:0x${THROUGH}->reg6`;
+  const passing = direction === 'ingress' ? `output:${attachment.ofport}` : leaving;
   const isAllowed = output.split('\n').some((line) => line.trim() === passing);
   return { isAllowed, rule: isAllowed ? readRulePlace(output) : undefined };
 }

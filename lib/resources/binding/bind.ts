@@ -11,7 +11,7 @@ import { BINDING_FAILED } from '@/lib/model/schemas/binding';
 
 import { freeUnusedVlans, holdVlan, physnetLock } from '../networks/segments';
 import { loadHost } from './load-host';
-import { loadRuleSizes, type PortRow, toPort, WITH_PORT } from './load-ports';
+import { loadPoliciesOver, loadRuleSizes, type PortRow, toPort, WITH_PORT } from './load-ports';
 import { holdSwitches } from './locks';
 
 type Columns = Omit<Prisma.BindingCreateManyInput, 'interface_id' | 'trace'>;
@@ -67,11 +67,12 @@ async function searchFor(
     ...search(driversIn(order), { port, host }),
     port,
   });
-  const first = run(toPort(row));
+  const policies = await loadPoliciesOver(db, [row]);
+  const first = run(toPort(row, policies));
   const needsRules = first.trace.some(
     (step) => step.kind === 'candidate' && dependsOnRules(step.levels),
   );
-  return needsRules ? run(toPort(row, await loadRuleSizes(db, [row]))) : first;
+  return needsRules ? run(toPort(row, policies, await loadRuleSizes(db, [row], policies))) : first;
 }
 
 async function commit(

@@ -8,8 +8,9 @@ import type { Write } from '@/lib/model/context';
 import { ServiceError } from '@/lib/model/errors';
 import { BINDING_FAILED } from '@/lib/model/schemas/binding';
 
+import { unshuttableAmong } from '../common/placement';
 import { loadHost } from './load-host';
-import { loadRuleSizes, type PortRow, toPort, WITH_PORT } from './load-ports';
+import { loadPoliciesOver, loadRuleSizes, type PortRow, toPort, WITH_PORT } from './load-ports';
 
 export interface Judged {
   row: PortRow;
@@ -19,8 +20,12 @@ export interface Judged {
 }
 
 /** Refuses the write unless the drivers of these bindings can enforce what it leaves behind. */
-export async function revalidate(write: Write, where: Prisma.BindingWhereInput): Promise<void> {
-  const judged = await judgeBindings(write.db, where);
+export async function revalidate(
+  write: Write,
+  where: Prisma.BindingWhereInput,
+  unfiltered?: ReadonlySet<string>,
+): Promise<void> {
+  const judged = await judgeBindings(write.db, where, unfiltered);
   const broken = judged.filter(({ verdicts }) => unmet(verdicts));
   if (broken.length > 0) refuse(write, broken);
   for (const { row, entries, storedEntries } of judged) {
@@ -29,18 +34,34 @@ export async function revalidate(write: Write, where: Prisma.BindingWhereInput):
   }
 }
 
-/** Validates the committed levels again. Nothing is rebound, so no host's liveness counts. */
-export async function judgeBindings(db: Db, where: Prisma.BindingWhereInput): Promise<Judged[]> {
+/**
+ * Validates the committed levels again. Nothing is rebound, so no host's liveness counts. The
+ * `unfiltered` interfaces, by default those that nothing filters now, stand in the way of no operator
+ * policy: they were bound before it, and its status says that they are left out.
+ */
+export async function judgeBindings(
+  db: Db,
+  where: Prisma.BindingWhereInput,
+  unfiltered?: ReadonlySet<string>,
+): Promise<Judged[]> {
   const bindings = await db.binding.findMany({
     where: { AND: [where, { vif_type: { not: BINDING_FAILED } }] },
     omit: { trace: true },
     include: { interface: { include: WITH_PORT } },
   });
   const watched = bindings.filter(({ depends_on_rules }) => depends_on_rules);
+  const policies = await loadPoliciesOver(
+    db,
+    bindings.map((binding) => binding.interface),
+  );
   const sizes = await loadRuleSizes(
     db,
     watched.map((binding) => binding.interface),
+    policies,
   );
+  const mayBeExempt = policies.length > 0 && watched.length > 0;
+  const exempt =
+    unfiltered ?? (mayBeExempt ? await unshuttableAmong(db, { binding: where }) : undefined);
 
   const hosts = new Map<string, Host>();
   const growth = new Map<string | null, number>();
@@ -49,7 +70,11 @@ export async function judgeBindings(db: Db, where: Prisma.BindingWhereInput): Pr
     const key = `${row.network_id} ${row.host_name}`;
     const host = hosts.get(key) ?? (await loadHost(db, [], row));
     hosts.set(key, host);
-    const port = toPort(row, binding.depends_on_rules ? sizes : undefined);
+    const port = toPort(
+      row,
+      exempt?.has(row.id) ? [] : policies,
+      binding.depends_on_rules ? sizes : undefined,
+    );
     const candidate = { port, host, levels: binding.levels as unknown as Level[] };
     // Each one's cost first, as if there were room, so that all are then judged by the true total.
     const entries = entriesCharged(port, validate(ALL_DRIVERS, withLoad(candidate, -Infinity)));

@@ -6,6 +6,7 @@ import { type Wiring, wiringInput } from '@/lib/model/schemas/binding';
 import { validate } from '@/lib/model/validate';
 
 import { asUsers, refuseIfUsed, USER_COLUMNS } from '../common/in-use';
+import { unshuttableAmong } from '../common/placement';
 import { getHost, hostLock } from '../hosts/read';
 import { hostCreate } from '../hosts/schema';
 import { holdSwitches } from './locks';
@@ -34,12 +35,19 @@ export async function setWiring(write: Write, hostName: string, input: unknown):
   if (current && (current.switch_id !== switch_id || current.switch_physnet !== switch_physnet)) {
     await refuseIfBoundThrough(write, name);
   }
+  const unfiltered = await unshuttableAmong(db, { host_name: name });
   await db.hostWiring.deleteMany({ where: { host_name: name } });
   if (sriov_physnets.length > 0 || switch_id || vepa) {
     const data = { host_name: name, sriov_physnets, vepa, switch_id, switch_physnet };
     await db.hostWiring.createMany({ data });
   }
-  await revalidate(write, { depends_on_rules: true, interface: { host_name: name } });
+  // VEPA puts an interface under its operator policies, and nothing takes it out again.
+  const stillUnfiltered = await unshuttableAmong(db, { id: { in: [...unfiltered] } });
+  await revalidate(
+    write,
+    { depends_on_rules: true, interface: { host_name: name } },
+    stillUnfiltered,
+  );
 
   const after = (await loadWirings(db, name)).get(name) ?? NO_WIRING;
   const states = { before: { name, ...before }, after: { name, ...after } };

@@ -11,12 +11,14 @@ export const keepBindingsEnforced: ChangeListener = async (write, changes) => {
   if (keys.length === 0) return;
   // A group's change never selects its members on OVN or Open vSwitch, however many they are.
   const reached = async (): Promise<Prisma.BindingWhereInput> => {
-    const { changed, groupIds } = await affectedBy(write.db, keys);
+    const { changed, groupIds, policyIds } = await affectedBy(write.db, keys);
     const memberships = { some: { security_group_id: { in: groupIds } } };
     return {
       OR: [
         { interface_id: { in: changed.interface } },
         { depends_on_rules: true, interface: { memberships } },
+        // Whom a policy bound before the write is no longer known, and only rack switches have a budget.
+        ...(policyIds.length > 0 ? [{ depends_on_rules: true, switch_id: { not: null } }] : []),
       ],
     };
   };

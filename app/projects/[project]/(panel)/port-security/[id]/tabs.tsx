@@ -13,7 +13,7 @@ import { viewMap } from '@/lib/views/coverage';
 import { policyMapInput, viewPacketCounts } from '@/lib/views/guards';
 
 export async function RulesTab({
-  sent: { hostId, object, confirmation },
+  sent: { hostId, object, shared, confirmation },
   id,
   name,
   params,
@@ -31,6 +31,14 @@ export async function RulesTab({
         Nothing is filtered or pinned.
       </Notice>
     );
+  if (guard.kind === 'unpinned')
+    return (
+      <Notice tone="warn" title="Port security is off">
+        {guard.operator.isQuarantined
+          ? 'It is in quarantine, so only its forensic sources reach it.'
+          : 'Nothing is pinned, and all passes that no operator policy denies.'}
+      </Notice>
+    );
   if (guard.kind === 'shut')
     return (
       <Notice tone="warn" title="Nothing passes">
@@ -42,7 +50,7 @@ export async function RulesTab({
   return (['ingress', 'egress'] as const).map((direction) => (
     <Fragment key={direction}>
       <CoverageMap
-        {...viewMap(policyMapInput(guard.policy, direction), direction, params)}
+        {...viewMap(policyMapInput({ ...guard, shared }, direction), direction, params)}
         of={{ kind: 'port_security', id }}
         subject={`PortSecurity ${name}`}
         whenEmpty="No rule admits any, and the default drops it."

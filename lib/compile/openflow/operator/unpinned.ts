@@ -1,0 +1,157 @@
+// The guard of a port with port security off, which has one only while operator rules bind it.
+import { TCP } from '@/lib/policy/protocol';
+import type { Direction } from '@/lib/policy/rule';
+
+import type { Action, Flow } from '../flow';
+import { THROUGH } from '../gate';
+import { type Match, NEIGHBOUR_ADVERTISEMENT, NEIGHBOUR_SOLICITATION } from '../match';
+import {
+  dhcp,
+  icmpv6,
+  LISTENER_QUERY,
+  LISTENER_REPORTS,
+  ROUTER_ADVERTISEMENT,
+  ROUTER_SOLICITATION,
+} from '../pin';
+import {
+  ADMIT,
+  ADMITTED,
+  type Attachment,
+  deliverTo,
+  goTo,
+  pass,
+  PRIORITY,
+  setObject,
+  setStage,
+  STAGE,
+  SWITCHING,
+  TABLE,
+  TRACKED,
+} from '../pipeline';
+import { type Governed, inStage, judge, verdictFlows } from './above-groups';
+import { ask, BIT, copyBit, oppositeOf, setBit } from './lookup';
+
+const FAMILIES = [4, 6] as const;
+/** Systems pick a client's port from the upper half. */
+const [LOW_PORTS, HIGH_PORTS] = [0, 0x8000].map((value) => ({ value, mask: 0x8000 }));
+
+const DISCOVERY = [NEIGHBOUR_SOLICITATION, NEIGHBOUR_ADVERTISEMENT];
+const OF_HOSTS = [ROUTER_SOLICITATION, ...LISTENER_REPORTS];
+const OF_ROUTERS = [ROUTER_ADVERTISEMENT, LISTENER_QUERY];
+
+/** Its frames prove nothing, so they go on as an unguarded port's do, which may not pose as a guest. */
+export function passUnpinned(direction: Direction, attachment: Attachment): Action[] {
+  if (direction === 'ingress') return pass(direction, attachment);
+  return [
+    { kind: 'forget-connection' },
+    setObject(THROUGH),
+    setStage(STAGE.arrived),
+    goTo(TABLE.ports),
+  ];
+}
+
+/** Without `sourceMac`, only for a bridge whose forwarding hands the answers to the guard. */
+export function entranceFlow({ id, ofport }: Attachment, sourceMac?: string): Flow {
+  return {
+    table: TABLE.ports,
+    priority: sourceMac ? PRIORITY.pinnedSource : PRIORITY.anySource,
+    match: { reg6: 0, reg7: STAGE.arrived, inPort: ofport, untagged: true, sourceMac },
+    actions: [setObject(id), setStage(STAGE.egress), goTo(TABLE.egress)],
+  };
+}
+
+export function* unpinnedFlows(
+  attachment: Attachment,
+  mac: string,
+  port: Governed,
+): Generator<Flow> {
+  const { id, ofport: inPort } = attachment;
+  const flow = (priority: number, match: Match, actions: Action[] = []): Flow => {
+    return { table: TABLE.ports, priority, match, actions };
+  };
+  const here = { reg6: id, reg7: STAGE.ingress };
+  yield entranceFlow(attachment, mac);
+  yield flow(PRIORITY.unpinned, { reg6: 0, reg7: STAGE.arrived, inPort });
+  yield flow(PRIORITY.toMac, { reg7: SWITCHING, destinationMac: mac }, deliverTo(id));
+  yield flow(PRIORITY.backToSender, { ...here, inPort });
+  // A second tag would hide the packet from the rules.
+  yield flow(PRIORITY.pinnedDestination, { ...here, untagged: true }, [goTo(TABLE.ingress)]);
+  yield flow(PRIORITY.undeliverable, here);
+  for (const direction of ['ingress', 'egress'] as const) {
+    yield* verdictFlows(port, direction);
+    yield* admitRest(port, direction);
+  }
+}
+
+function* admitRest(port: Governed, direction: Direction): Generator<Flow> {
+  const table = TABLE[direction];
+  const flow = (priority: number, match: Match, actions: readonly Action[] = []): Flow => {
+    return { table, priority, match: { reg6: port.id, ...match }, actions };
+  };
+  const untracked = STAGE[direction];
+  const tracked = untracked + TRACKED;
+  const onward = port.onward(direction);
+
+  for (const match of housekeeping(port, direction)) {
+    yield flow(PRIORITY.clientControl, { reg7: untracked, ...match }, onward);
+  }
+  // What is not IP, which no rule is about.
+  if (!port.isQuarantined) yield flow(PRIORITY.defaultAllow, { reg7: untracked }, onward);
+  yield flow(PRIORITY.drop, {});
+  if (port.isUntracked) {
+    yield flow(PRIORITY.statelessRule, { reg7: inStage(untracked, {}) }, [
+      setBit('alone'),
+      goTo(table),
+    ]);
+    return;
+  }
+
+  const asItself = [setBit('alone'), ...judge(port, { direction, view: 'packet' }, table)];
+  const asEither = [
+    ...ask(port.ruleSetId, { direction: oppositeOf(direction), view: 'reply' }),
+    copyBit(BIT.denied, BIT.replyDenied),
+    ...asItself,
+  ];
+  const admitted = tracked + ADMITTED;
+  for (const family of FAMILIES) {
+    const ip = { family };
+    yield flow(PRIORITY.track, { reg7: untracked, ip }, [
+      setStage(tracked),
+      { kind: 'track', zone: port.id, table },
+    ]);
+    // Such a port may see only one half of a connection, as a router does.
+    yield flow(PRIORITY.askOperator, { reg7: tracked, connection: ['+trk', '+inv'], ip }, asItself);
+    // A server's packet, in a connection older than this guard. It must not pass for the first of another.
+    const fromServer = {
+      family,
+      protocol: TCP,
+      hasAck: true,
+      sourcePort: LOW_PORTS,
+      destinationPort: HIGH_PORTS,
+    } as const;
+    yield flow(
+      PRIORITY.askAsReply,
+      { reg7: tracked, connection: ['+trk', '+new'], ip: fromServer },
+      asEither,
+    );
+    const commit = flow(PRIORITY.commit, { reg7: admitted, connection: ['+trk', '+new'], ip }, [
+      { kind: 'commit', zone: port.id },
+      ...onward,
+    ]);
+    yield { ...commit, table: TABLE.ingress };
+  }
+  yield { ...flow(PRIORITY.pass, { reg7: admitted }, onward), table: TABLE.ingress };
+  yield flow(PRIORITY.defaultAllow, { reg7: inStage(tracked, {}) }, ADMIT);
+}
+
+function housekeeping({ isQuarantined }: Governed, direction: Direction): Match[] {
+  const isIngress = direction === 'ingress';
+  const types = isQuarantined ? (isIngress ? OF_ROUTERS : OF_HOSTS) : [...OF_ROUTERS, ...OF_HOSTS];
+  const leases = isQuarantined
+    ? []
+    : FAMILIES.map((family) => dhcp(family, isIngress ? 'server' : 'client'));
+  return [
+    { arp: {} },
+    ...[...[...DISCOVERY, ...types].map(icmpv6), ...leases].map((ip) => ({ ip })),
+  ];
+}
