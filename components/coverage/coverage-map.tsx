@@ -166,6 +166,7 @@ export function CoverageMap(props: CoverageMapProps): ReactNode {
       {!isTable && (
         <div className="flex flex-wrap justify-between gap-x-6 gap-y-1 border-t bg-sunken px-4 py-2 text-xs text-faint">
           <Legend
+            marks={marksOf(rows)}
             hasSummaries={hasSummaries}
             hasUse={marksOf(rows).some(({ usedPorts }) => usedPorts)}
           />

@@ -1,14 +1,21 @@
+import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import { type Column, Table } from '@/components/ui/table';
-import type { CaptionedCoverage } from '@/lib/policy/coverage/captions';
+import { allowedByText, type CaptionedCoverage, exceptText } from '@/lib/policy/coverage/captions';
 import { Causes } from './causes';
 import type { Mark, PictureRow } from './picture';
 import { usedText } from './used';
-import { EXPOSURE_NAMES, familiesText } from './wording';
+import { EXPOSURE_NAMES, familiesText, KIND_NAMES } from './wording';
 
 const RULES_SHOWN = 20;
-const TONES = { inherited: 'neutral', opens: 'ok', closes: 'danger' } as const;
+const TONES = {
+  inherited: 'neutral',
+  opens: 'ok',
+  closes: 'danger',
+  overridden: 'danger',
+  limited: 'warn',
+} as const;
 
 interface Entry extends PictureRow {
   id: string;
@@ -34,6 +41,8 @@ export function CoverageTable({ label, rows, coverage, captions }: CoverageTable
           <p className="text-xs text-faint">
             {EXPOSURE_NAMES[row.exposure]} · {familiesText(row)}
           </p>
+          <p className="text-xs wrap-anywhere text-muted">{allowedByText(row, captions)}</p>
+          <p className="text-xs wrap-anywhere text-danger">{exceptText(row, captions)}</p>
         </>
       ),
     },
@@ -42,8 +51,12 @@ export function CoverageTable({ label, rows, coverage, captions }: CoverageTable
       className: 'align-top',
       cell: ({ mark }) => (
         <div className="flex flex-wrap gap-x-2">
-          <span className="font-mono">{mark.text}</span>{' '}
-          {mark.kind !== 'own' && <Badge tone={TONES[mark.kind]}>{mark.kind}</Badge>}{' '}
+          <span
+            className={clsx('font-mono', mark.kind === 'overridden' && 'text-muted line-through')}
+          >
+            {mark.text}
+          </span>{' '}
+          {mark.kind !== 'own' && <Badge tone={TONES[mark.kind]}>{KIND_NAMES[mark.kind]}</Badge>}{' '}
           {mark.usedPorts && <Badge>{usedText(mark)}</Badge>}
         </div>
       ),

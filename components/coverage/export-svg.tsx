@@ -1,16 +1,16 @@
 import type { ReactNode } from 'react';
 import { renderToStaticMarkup } from 'react-dom/server';
 
-import type { Captions } from '@/lib/policy/coverage/captions';
+import { allowedByText, type Captions, exceptText } from '@/lib/policy/coverage/captions';
 import type { PortRange } from '@/lib/policy/port-set';
 
 import { type Axis, stretchedAxis } from './axis';
 import { AxisHeader } from './axis-header';
 import { labelAxis } from './axis-labels';
 import { spokenMark } from './causes';
-import { LEGEND } from './legend';
+import { legendFor } from './legend';
 import { colorName, type Look, SIGNS } from './paint';
-import { type Line, type Mark, type PictureRow, rangesOf } from './picture';
+import { type Line, type Mark, marksOf, type PictureRow, rangesOf } from './picture';
 import { familiesText } from './wording';
 
 export interface Drawing {
@@ -39,6 +39,7 @@ const PLOT_WIDTH = 846;
 const WIDTH = PLOT_LEFT + PLOT_WIDTH + MARGIN;
 const LINE_HEIGHT = 24;
 const CHIPS_PER_LINE = 3;
+const LEGEND_LINE = 4;
 const NAME_LENGTH = 34;
 const NOT_XML = /[^\t\n\r\u0020-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 
@@ -54,7 +55,8 @@ function Sheet({ title, note, rows, view, captions }: Drawing): ReactNode {
   const tops = [56 + header.height];
   for (const row of rows) tops.push((tops.at(-1) ?? 0) + heightOf(row));
   const bottom = tops.at(-1) ?? 0;
-  const height = bottom + 44;
+  const legend = legendFor(marksOf(rows));
+  const height = bottom + (legend.length > LEGEND_LINE ? 68 : 44);
 
   return (
     <svg
@@ -85,8 +87,8 @@ function Sheet({ title, note, rows, view, captions }: Drawing): ReactNode {
         </g>
       ))}
       <path d={`M${MARGIN} ${bottom}H${WIDTH - MARGIN}`} stroke={COLORS.line} />
-      {LEGEND.map((look, index) => (
-        <g key={look.label} transform={`translate(${MARGIN + index * 100} ${bottom + 14})`}>
+      {legend.map((look, index) => (
+        <g key={look.label} transform={`translate(${legendPlace(index, bottom)})`}>
           <Shape look={look} x={0} width={16} text={look.label} />
         </g>
       ))}
@@ -95,6 +97,12 @@ function Sheet({ title, note, rows, view, captions }: Drawing): ReactNode {
       </text>
     </svg>
   );
+}
+
+function legendPlace(index: number, top: number): string {
+  return index < LEGEND_LINE
+    ? `${MARGIN + index * 100} ${top + 14}`
+    : `${MARGIN + (index - LEGEND_LINE) * 220} ${top + 38}`;
 }
 
 function linesOf({ lines }: Pick<PictureRow, 'lines'>): PictureRow['lines'] {
@@ -108,7 +116,11 @@ function linesOf({ lines }: Pick<PictureRow, 'lines'>): PictureRow['lines'] {
 }
 
 function heightOf(row: PictureRow): number {
-  return Math.max(linesOf(row).length, 1.5) * LINE_HEIGHT + 16;
+  return Math.max(linesOf(row).length, 1.5) * LINE_HEIGHT + 16 + (hasNote(row) ? 16 : 0);
+}
+
+function hasNote({ row }: PictureRow): boolean {
+  return row.policyId !== undefined || row.except.length > 0;
 }
 
 function Row(props: PictureRow & { axis: Axis; captions: Captions }): ReactNode {
@@ -118,7 +130,8 @@ function Row(props: PictureRow & { axis: Axis; captions: Captions }): ReactNode 
     const x = axis.at(ports.min) * PLOT_WIDTH;
     return { x, width: Math.max(axis.at(ports.max + 1) * PLOT_WIDTH - x, 1) };
   };
-  const layer = ({ kind }: Mark): number => ['inherited', 'own', 'closes', 'opens'].indexOf(kind);
+  const layer = ({ kind }: Mark): number =>
+    ['inherited', 'own', 'overridden', 'limited', 'closes', 'opens'].indexOf(kind);
   return (
     <>
       <path d={`M${MARGIN} 0H${WIDTH - MARGIN}`} stroke={COLORS.line} />
@@ -130,6 +143,11 @@ function Row(props: PictureRow & { axis: Axis; captions: Captions }): ReactNode 
       <text x={MARGIN} y={40} fontSize={11} fill={COLORS.faint}>
         {familiesText(row)}
       </text>
+      {hasNote(props) && (
+        <text x={MARGIN} y={heightOf(props) - 10} fontSize={11} fill={COLORS.faint}>
+          {[allowedByText(row, captions), exceptText(row, captions)].filter(Boolean).join(', ')}
+        </text>
+      )}
       {linesOf(props).map(({ protocol, marks }, line) => (
         <g key={line} transform={`translate(${PLOT_LEFT} ${12 + line * LINE_HEIGHT})`}>
           <text x={-10} y={12} textAnchor="end" fontSize={11} fill={COLORS.faint}>
@@ -160,13 +178,16 @@ function Shape({ look, x, width, text }: ShapeProps): ReactNode {
   const color = COLORS[colorName(look)];
   const isPatterned = look.kind === 'own' && look.exposure !== 'public';
   const sign = SIGNS[look.kind];
+  const [isStruck, isUnder] = [look.kind === 'overridden', look.kind === 'limited'];
   return (
     <>
-      {sign && <rect x={x} width={width} height={16} rx={3} fill="#fff" />}
+      {(sign || isStruck) && <rect x={x} width={width} height={16} rx={3} fill="#fff" />}
+      {isStruck && <path d={`M${x} 8h${width}`} stroke={color} strokeWidth={2} />}
       <rect
         x={x}
+        y={isUnder ? 17 : undefined}
         width={width}
-        height={16}
+        height={isUnder ? 2 : 16}
         rx={3}
         fill={isPatterned ? `url(#${look.exposure})` : color}
         fillOpacity={look.isSummary ? 0.3 : look.kind === 'own' ? 1 : 0.1}

@@ -72,9 +72,9 @@ describe('the picture', () => {
 describe('the CSV export', () => {
   it('has a line for each range of each rule', () => {
     expect(csvOf('app').split('\r\n').slice(1)).toEqual([
-      'ingress,Anywhere,IPv4,public,true,tcp,443,443,,,app,https,Allow TCP 443 from anywhere over IPv4,app',
-      'ingress,Anywhere,IPv4,public,true,tcp,22,22,,,app,ssh,Allow TCP 22 from anywhere over IPv4,app',
-      'ingress,group app,IPv4,group,true,tcp,400,500,,,app,range,Allow TCP 400-500 from group app over IPv4,app',
+      'ingress,Anywhere,IPv4,public,true,tcp,443,443,,,app,https,Allow TCP 443 from anywhere over IPv4,app,,,',
+      'ingress,Anywhere,IPv4,public,true,tcp,22,22,,,app,ssh,Allow TCP 22 from anywhere over IPv4,app,,,',
+      'ingress,group app,IPv4,group,true,tcp,400,500,,,app,range,Allow TCP 400-500 from group app over IPv4,app,,,',
       '',
     ]);
   });

@@ -3,12 +3,22 @@ import type { ReactNode } from 'react';
 import { type Look, paint, SIGNS } from './paint';
 import { EXPOSURE_NAMES } from './wording';
 
-export const LEGEND: readonly (Look & { label: string })[] = [
+const LEGEND: readonly (Look & { label: string })[] = [
   { kind: 'own', exposure: 'public', label: EXPOSURE_NAMES.public },
   { kind: 'own', exposure: 'private', label: EXPOSURE_NAMES.private },
   { kind: 'own', exposure: 'group', label: EXPOSURE_NAMES.group },
   { kind: 'inherited', exposure: 'public', label: 'Inherited' },
 ];
+
+const OVERRIDES: typeof LEGEND = [
+  { kind: 'overridden', exposure: 'public', label: 'Overridden by an operator' },
+  { kind: 'limited', exposure: 'public', label: 'Overridden for some addresses' },
+];
+
+/** The usual entries, and those for operator rules where the picture has their marks. */
+export function legendFor(marks: readonly Look[]): typeof LEGEND {
+  return [...LEGEND, ...OVERRIDES.filter(({ kind }) => marks.some((mark) => mark.kind === kind))];
+}
 
 const SUMMARY = {
   kind: 'own',
@@ -43,15 +53,17 @@ export function UsedDot({ left }: { left?: string }): ReactNode {
 }
 
 export function Legend({
+  marks = [],
   hasSummaries,
   hasUse,
 }: {
+  marks?: readonly Look[];
   hasSummaries: boolean;
   hasUse: boolean;
 }): ReactNode {
   return (
     <ul aria-label="Legend" className="flex flex-wrap gap-x-4 gap-y-1">
-      {[...LEGEND, ...(hasSummaries ? [SUMMARY] : [])].map(({ label, ...look }) => (
+      {[...legendFor(marks), ...(hasSummaries ? [SUMMARY] : [])].map(({ label, ...look }) => (
         <li key={label} className="flex items-center gap-1.5">
           <Swatch {...look} />
           {label}

@@ -11,6 +11,7 @@ import { isEveryPort } from './axis';
 import { Causes } from './causes';
 import { Swatch } from './legend';
 import type { Mark } from './picture';
+import { KIND_NAMES } from './wording';
 
 export interface Inspection {
   mark: Mark;
@@ -55,6 +56,11 @@ export function MarkCard({ mark, element, isPinned, captions, onClose }: MarkCar
           <p className="flex items-center gap-2 font-mono font-medium">
             <Swatch kind={mark.kind} exposure={mark.exposure} />
             {mark.text}
+            {(mark.kind === 'overridden' || mark.kind === 'limited') && (
+              <span className="font-sans text-xs font-normal text-danger">
+                {KIND_NAMES[mark.kind]}
+              </span>
+            )}
             {count > 1 && (
               <span className="font-sans text-xs font-normal text-faint">
                 {counted(count, 'port')}

@@ -13,7 +13,10 @@ const PATTERNS: Record<Exposure, string> = {
   group: 'radial-gradient(circle, currentColor 1.2px, transparent 1.5px) center / 4px 4px',
 };
 
+const STRIKE = 'linear-gradient(currentColor 0 0) center / 100% 2px no-repeat';
+
 export function colorName({ kind, exposure }: Look): 'opens' | 'closes' | `exposure-${Exposure}` {
+  if (kind === 'overridden' || kind === 'limited') return 'closes';
   return kind === 'opens' || kind === 'closes' ? kind : `exposure-${exposure}`;
 }
 
@@ -22,7 +25,7 @@ export function paint(look: Look): CSSProperties {
   const tint = (percent: number): string =>
     `color-mix(in srgb, currentColor ${percent}%, var(--color-surface))`;
   // Upright bars with gaps between them, as the ranges inside it are.
-  if (look.isSummary) {
+  if (look.isSummary && look.kind !== 'overridden' && look.kind !== 'limited') {
     const bar = look.kind === 'own' ? 'currentColor' : tint(45);
     return {
       color,
@@ -39,6 +42,10 @@ export function paint(look: Look): CSSProperties {
       };
     case 'inherited':
       return { color, background: tint(10), border: `1px dashed ${tint(65)}` };
+    case 'overridden':
+      return { color, background: `${STRIKE} var(--color-surface)`, border: '1px solid' };
+    case 'limited':
+      return { color, background: `linear-gradient(currentColor 0 0) bottom / 100% 3px no-repeat` };
     case 'opens':
       return { color, background: tint(18), border: '1.5px solid' };
     case 'closes':

@@ -1,4 +1,5 @@
 import { type CaptionedCoverage, sourceText } from '@/lib/policy/coverage/captions';
+import { butText } from '@/lib/policy/coverage/entries';
 import { chipKey, LANE_ORDER } from '@/lib/policy/coverage/lanes';
 import type {
   Admitted,
@@ -6,12 +7,14 @@ import type {
   CoverageRow,
   Exposure,
   LaneProtocol,
+  Limits,
   MapChange,
   Origin,
   Span,
   SpanPart,
   Stretch,
 } from '@/lib/policy/coverage/types';
+import { groupBy } from '@/lib/policy/group-by';
 import {
   compareRanges,
   type PortRange,
@@ -26,12 +29,14 @@ export interface Cause {
   readonly ruleId: string;
   /** The rule names a wider source than the row's. */
   readonly isInherited: boolean;
+  readonly limits?: Limits;
 }
 
 /** A span or a chip, ready to draw. */
 export interface Mark {
   readonly key: string;
-  readonly kind: 'own' | 'inherited' | MapChange['effect'];
+  /** Operator rules take what is `overridden` from the whole source, and what is `limited` from a part of it. */
+  readonly kind: 'own' | 'inherited' | 'overridden' | 'limited' | MapChange['effect'];
   readonly exposure: Exposure;
   /** `TCP 22 ssh`, `ICMP echo-request`. */
   readonly text: string;
@@ -122,7 +127,9 @@ function spanMarks(row: CoverageRow, protocol: LaneProtocol, all: readonly MapCh
     return {
       key: `${row.key} ${protocol} ${kind} ${min}`,
       kind,
-      text: portsText(protocol, stretch),
+      text:
+        portsText(protocol, stretch) +
+        butText(partsIn(kind === 'inherited' ? widerSpans : ownSpans)),
       ports: { min, max },
       service: serviceName(protocol, stretch),
       isSummary: openPorts !== undefined,
@@ -146,6 +153,14 @@ function spanMarks(row: CoverageRow, protocol: LaneProtocol, all: readonly MapCh
     ...inherited.filter(showsThrough).map((span) => mark('inherited', span, [], [span])),
     ...own.flatMap((span) => unchanged(span).map((range) => mark('own', range, [span], inherited))),
     ...changes.map((change) => mark(change.effect, change, own, [])),
+    ...spansOf(row.overridden, protocol).map((span) => mark('overridden', span, [span], [])),
+    ...own.flatMap((span) => {
+      const parts = span.parts.filter(({ limits }) => limits?.isNarrower);
+      const stretches = isExact(span) || parts.length === 0 ? portSet(parts) : [span];
+      return stretches.map((range) =>
+        mark('limited', range, [{ ...span, parts, moreRules: 0 }], []),
+      );
+    }),
   ].sort((a, b) => compareRanges(a.ports, b.ports));
 }
 
@@ -156,9 +171,9 @@ function chipMarks(row: CoverageRow, changes: readonly MapChange[]): Mark[] {
     own: readonly Origin[],
     wider: readonly Origin[],
   ): Mark => ({
-    key: `${row.key} ${chipKey(chip)}`,
+    key: `${row.key} ${chipKey(chip)}${kind === 'overridden' ? ` ${kind}` : ''}`,
     kind,
-    text: chipText(chip),
+    text: chipText(chip) + butText(chip.parts),
     moreCauses: chip.moreRules,
     ...explain(row, kind, own, wider),
   });
@@ -167,7 +182,8 @@ function chipMarks(row: CoverageRow, changes: readonly MapChange[]): Mark[] {
     const wider = remaining.get(chipKey(chip));
     remaining.delete(chipKey(chip));
     const change = changes.find((each) => 'chip' in each && each.chip === chipKey(chip));
-    return mark(change?.effect ?? 'own', chip, chip.parts, wider?.parts ?? []);
+    const kind = chip.parts.some(({ limits }) => limits?.isNarrower) ? 'limited' : 'own';
+    return mark(change?.effect ?? kind, chip, chip.parts, wider?.parts ?? []);
   });
   const rest = (kind: Mark['kind'], count: number): Mark[] =>
     count > 0
@@ -188,6 +204,8 @@ function chipMarks(row: CoverageRow, changes: readonly MapChange[]): Mark[] {
     ...rest('own', row.moreChips),
     ...[...remaining.values()].map((chip) => mark('inherited', chip, [], chip.parts)),
     ...rest('inherited', row.inherited.moreChips),
+    ...row.overridden.chips.map((chip) => mark('overridden', chip, chip.parts, [])),
+    ...rest('overridden', row.overridden.moreChips),
   ];
 }
 
@@ -200,9 +218,24 @@ function explain(
 ): Pick<Mark, 'exposure' | 'causes'> {
   const widest = WIDEST_FIRST.find((level) => wider.some(({ exposure }) => exposure === level));
   const causes = (parts: readonly Origin[], isInherited: boolean): Cause[] =>
-    [...new Set(parts.map(({ ruleId }) => ruleId))].map((ruleId) => ({ ruleId, isInherited }));
+    [...groupBy(parts, ({ ruleId }) => ruleId)].map(([ruleId, same]) => {
+      // What holds for only some of an open mark is told by the `limited` marks under it.
+      const limited = same.flatMap(({ limits }) => limits ?? []);
+      const isOpen = kind !== 'overridden' && kind !== 'limited';
+      const limits =
+        isOpen && !isInherited && limited.some(({ isNarrower }) => isNarrower) && same.length > 1
+          ? undefined
+          : joinLimits(limited);
+      return { ruleId, isInherited, ...(limits && { limits }) };
+    });
   return {
     exposure: (kind === 'inherited' && widest) || row.exposure,
     causes: [...causes(own, false), ...causes(wider, true)],
   };
+}
+
+function joinLimits([first, ...others]: readonly Limits[]): Limits | undefined {
+  return (
+    first && { ...first, except: [...new Set([first, ...others].flatMap(({ except }) => except))] }
+  );
 }

@@ -1,7 +1,7 @@
 import { clsx } from 'clsx';
 import { Globe, MapPin, Network, Shield } from 'lucide-react';
 import { type ComponentProps, memo, type ReactNode } from 'react';
-import type { Captions } from '@/lib/policy/coverage/captions';
+import { allowedByText, type Captions, exceptText } from '@/lib/policy/coverage/captions';
 import type { Direction } from '@/lib/policy/rule';
 import { type Axis, clip, isEveryPort } from './axis';
 import { spokenMark } from './causes';
@@ -11,7 +11,14 @@ import type { Mark, PictureRow } from './picture';
 import { familiesText } from './wording';
 
 const ICONS = { anywhere: Globe, prefix: Network, group: Shield, 'address-group': MapPin };
-const LAYERS = { inherited: 'z-1', own: 'z-2', opens: 'z-3', closes: 'z-3' };
+const LAYERS = {
+  inherited: 'z-1',
+  own: 'z-2',
+  overridden: 'z-3',
+  limited: 'z-3',
+  opens: 'z-3',
+  closes: 'z-3',
+};
 
 interface PlotRowProps extends PictureRow {
   direction: Direction;
@@ -24,6 +31,8 @@ interface PlotRowProps extends PictureRow {
 function Row({ row, name, lines, direction, captions, axis, tabStop }: PlotRowProps): ReactNode {
   const Icon = ICONS[row.source.kind];
   const color = `var(--color-${colorName({ kind: 'own', exposure: row.exposure })})`;
+  const [allowedBy, except] = [allowedByText(row, captions), exceptText(row, captions)];
+  const label = [name, familiesText(row), allowedBy, except].filter(Boolean).join(', ');
   const buttonProps = (mark: Mark) => ({
     type: 'button' as const,
     'data-mark': mark.key,
@@ -34,12 +43,12 @@ function Row({ row, name, lines, direction, captions, axis, tabStop }: PlotRowPr
   return (
     <div
       role="group"
-      aria-label={`${direction === 'ingress' ? 'From' : 'To'} ${name}, ${familiesText(row)}`}
+      aria-label={`${direction === 'ingress' ? 'From' : 'To'} ${label}`}
       className="border-t px-4 py-2 @xl:flex"
     >
       <div className="relative z-1 flex w-fit max-w-full shrink-0 gap-2 bg-surface pr-2 @xl:w-(--source)">
         <Icon style={{ color }} className="mt-[5px]" />
-        <div className="flex min-w-0 items-baseline gap-x-2 @xl:flex-col">
+        <div className="flex min-w-0 flex-wrap items-baseline gap-x-2 @xl:flex-col @xl:flex-nowrap">
           <p
             className={clsx(
               'line-clamp-2 py-0.5 wrap-anywhere',
@@ -52,7 +61,8 @@ function Row({ row, name, lines, direction, captions, axis, tabStop }: PlotRowPr
           {row.source.kind !== 'prefix' && (
             <p className="shrink-0 text-xs text-faint">{familiesText(row)}</p>
           )}
-          {row.isPartlyDenied && <p className="shrink-0 text-xs text-warn">Partly denied</p>}
+          {allowedBy && <p className="text-xs wrap-anywhere text-muted">{allowedBy}</p>}
+          {except && <p className="text-xs wrap-anywhere text-danger">{except}</p>}
         </div>
       </div>
       <div className="min-w-0 grow">
@@ -70,6 +80,7 @@ function Row({ row, name, lines, direction, captions, axis, tabStop }: PlotRowPr
                     className={clsx(
                       'relative z-1 flex min-h-5 items-center gap-1.5 rounded border bg-surface px-1.5 text-left font-mono text-xs hover:bg-hover',
                       mark.kind === 'inherited' ? 'border-dashed text-faint' : 'border-line-strong',
+                      mark.kind === 'overridden' && 'text-muted line-through',
                     )}
                   >
                     <Swatch kind={mark.kind} exposure={mark.exposure} />
@@ -131,8 +142,13 @@ function SpanButton({ mark, axis, isIdle, ...button }: SpanButtonProps): ReactNo
       style={{ ...paint(mark), left: percent(left), width: percent(width) }}
       className={clsx(
         'absolute flex min-w-0.5 items-center justify-center rounded-[3px] text-[11px] leading-none font-bold',
-        'before:absolute before:-inset-1 hover:ring-2 hover:ring-current/30 focus-visible:z-4',
-        SIGNS[mark.kind] ? 'inset-y-0.5' : 'inset-y-1',
+        mark.kind !== 'limited' && 'before:absolute before:-inset-1',
+        'hover:ring-2 hover:ring-current/30 focus-visible:z-4',
+        mark.kind === 'limited'
+          ? '-bottom-0.5 h-1.5'
+          : SIGNS[mark.kind]
+            ? 'inset-y-0.5'
+            : 'inset-y-1',
         isIdle && 'opacity-40 grayscale',
         LAYERS[mark.kind],
       )}
@@ -141,7 +157,7 @@ function SpanButton({ mark, axis, isIdle, ...button }: SpanButtonProps): ReactNo
       {mark.kind === 'own' && isEveryPort(ports) && !mark.isSummary && !isIdle && (
         <span
           className={clsx(
-            'px-1.5 font-medium',
+            'truncate px-1.5 font-medium',
             mark.exposure === 'public' ? 'text-surface' : 'rounded-xs bg-surface py-px',
           )}
         >

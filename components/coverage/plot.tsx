@@ -90,7 +90,8 @@ export function Plot(props: PlotProps): ReactNode {
     const [only, ...others] = rulesBehind(found.mark, captions);
     // A finger cannot hover, so its first touch shows what a pointer would have seen.
     const isTouch = 'pointerType' in event.nativeEvent && event.nativeEvent.pointerType === 'touch';
-    if (!only || others.length + moreCauses > 0 || isTouch) {
+    const isOverridden = found.mark.kind === 'overridden' || found.mark.kind === 'limited';
+    if (!only || others.length + moreCauses > 0 || isTouch || isOverridden) {
       return setInspection({ ...found, isPinned: true });
     }
     setInspection(undefined);

@@ -16,7 +16,8 @@ export function withUse(rows: readonly PictureRow[], used: UsedServices): Pictur
 }
 
 function marked(mark: Mark, lane: Line['protocol'], used: UsedServices): Mark {
-  const { ports: span, causes } = mark;
+  const { ports: span, causes, kind } = mark;
+  if (kind === 'overridden' || (kind === 'limited' && span)) return mark;
   const services = causes.flatMap(({ ruleId, isInherited }) =>
     isInherited ? [] : (used[ruleId] ?? []),
   );

@@ -19,6 +19,14 @@ export const EXPOSURE_NAMES: Readonly<Record<Exposure, string>> = {
   group: 'Group',
 };
 
+export const KIND_NAMES = {
+  inherited: 'inherited',
+  opens: 'opens',
+  closes: 'closes',
+  overridden: 'overridden',
+  limited: 'partly overridden',
+} as const;
+
 export function familiesText({ families, empty }: CoverageRow): string {
   if (!empty) return formatFamilies(families);
   return families.length > 1 ? 'no addresses' : `no ${formatFamilies(families)} addresses`;

@@ -100,10 +100,10 @@ function Rules({
   if (rules.length === 0) return null;
   return (
     <div className="space-y-1 border-l-2 pl-2.5">
-      {rules.slice(0, most).map(({ id, sentence, description }, index) => (
+      {rules.slice(0, most).map(({ id, sentence, description, policyId }, index) => (
         <p key={id}>
           <Link
-            href={ruleHref(groupId, id)}
+            href={policyId ? ruleHref(policyId, id, 'operator_policy') : ruleHref(groupId, id)}
             className="mr-1.5 rounded-xs underline-offset-3 hover:underline"
           >
             <RuleSentence sentence={sentence} />

@@ -1,3 +1,4 @@
+import { clsx } from 'clsx';
 import { ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 
@@ -15,6 +16,7 @@ import { type Column, Table } from '@/components/ui/table';
 import { nameOf } from '@/components/ui/text';
 import { sourceText } from '@/lib/policy/coverage/captions';
 import { formatFamilies } from '@/lib/policy/describe-rule';
+import { holderText } from '@/lib/policy/operator/holder';
 import type { OpeningRow, Overview } from '@/lib/views/overview';
 
 const COLUMNS: Column<OpeningRow>[] = [
@@ -39,7 +41,7 @@ export function InternetCard({ openings }: Pick<Overview, 'openings'>): ReactNod
           title="Nothing is open to the internet"
           action={<ButtonLink href="/security-groups">See security groups</ButtonLink>}
         >
-          No interface is in a group with a rule for anywhere, or for a public address.
+          No rule in force admits anywhere, or a public address.
         </EmptyState>
       ) : (
         <Table label={title} columns={COLUMNS} rows={openings.rows} />
@@ -53,9 +55,10 @@ function Service(row: OpeningRow): ReactNode {
   const { service } = row;
   return (
     <>
-      <p className="flex items-center gap-2 font-mono sm:whitespace-nowrap">
+      <p className={clsx('flex items-center gap-2 font-mono', !row.but && 'sm:whitespace-nowrap')}>
         <Swatch kind="own" exposure="public" />
         {service.kind === 'ports' ? portsText(service.protocol, service) : chipText(service)}
+        {row.but}
       </p>
       <p className="pl-5 text-xs text-muted sm:hidden">
         <From {...row} />
@@ -64,7 +67,16 @@ function Service(row: OpeningRow): ReactNode {
   );
 }
 
-function From({ source, sourceName: name, families }: OpeningRow): ReactNode {
+function From(row: OpeningRow): ReactNode {
+  return (
+    <>
+      <SourceName {...row} />
+      {row.limits && <span className="block text-xs wrap-anywhere text-muted">{row.limits}</span>}
+    </>
+  );
+}
+
+function SourceName({ source, sourceName: name, families }: OpeningRow): ReactNode {
   const text = sourceText(source, { sources: 'id' in source ? { [source.id]: { name } } : {} });
   if (source.kind === 'prefix') return <span className="font-mono wrap-anywhere">{text}</span>;
   return (
@@ -82,8 +94,12 @@ function OpenedBy({ groups }: OpeningRow): ReactNode {
   return (
     <div className="flex flex-wrap gap-x-3 gap-y-1">
       {groups.map((group) => (
-        <Link key={group.id} href={ruleHref(group.id, group.ruleId)} className="link wrap-anywhere">
-          {nameOf(group)}
+        <Link
+          key={group.id}
+          href={ruleHref(group.id, group.ruleId, group.holder)}
+          className="link wrap-anywhere"
+        >
+          {holderText(group.holder ?? 'security_group', nameOf(group))}
         </Link>
       ))}
     </div>

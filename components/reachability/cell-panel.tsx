@@ -9,6 +9,7 @@ import { Notice } from '@/components/ui/notice';
 import { SidePanel } from '@/components/ui/side-panel';
 import { counted } from '@/components/ui/text';
 import { useHref } from '@/components/ui/use-href';
+import { holderText } from '@/lib/policy/operator/holder';
 import type { Family } from '@/lib/policy/prefix';
 import type { Direction } from '@/lib/policy/rule';
 import type { CellRule, Party, Selection } from '@/lib/views/reachability';
@@ -28,7 +29,8 @@ const SIDES = {
 
 const NO_RULES = {
   internet: 'The internet has no rules of ours.',
-  unfiltered: 'Nothing is filtered, and these interfaces can claim any address.',
+  unfiltered: 'No rule is needed, and these interfaces can claim any address.',
+  ungrouped: 'These interfaces are in no group, and no operator rule is about this traffic.',
 };
 
 export function CellPanel({
@@ -147,21 +149,36 @@ function Side({
         </p>
       )}
       <ul className="space-y-2">
-        {rules.map(({ id, groupId, groupName, sentence, isMatched }) => (
-          <li key={id} className="border-l-2 pl-2.5">
-            <Link
-              href={ruleHref(groupId, id)}
-              className="rounded-xs underline-offset-3 hover:underline"
-            >
-              <RuleSentence sentence={sentence} />
-            </Link>
-            <p className="text-xs wrap-anywhere text-faint">
-              In {groupName}.{!isMatched && ' The other side lets none of this pass.'}
-            </p>
-          </li>
+        {rules.map((rule, index) => (
+          <RuleItem key={index} {...rule} />
         ))}
         {more > 0 && <li className="text-muted">and {counted(more, 'more rule')}</li>}
       </ul>
     </section>
+  );
+}
+
+function RuleItem(rule: CellRule): ReactNode {
+  const { id, groupId, groupName, holder, sentence, isMatched, isOverridden } = rule;
+  const remark = isOverridden
+    ? " An operator's rule overrides it here."
+    : !isMatched && ' The other side lets none of this pass.';
+  return (
+    <li className="border-l-2 pl-2.5">
+      {holder === 'quarantine' ? (
+        <RuleSentence sentence={sentence} />
+      ) : (
+        <Link
+          href={ruleHref(groupId, id, holder)}
+          className="rounded-xs underline-offset-3 hover:underline"
+        >
+          <RuleSentence sentence={sentence} />
+        </Link>
+      )}
+      <p className="text-xs wrap-anywhere text-faint">
+        In {holder === 'quarantine' ? "a member's quarantine" : holderText(holder, groupName)}.
+        {remark}
+      </p>
+    </li>
   );
 }

@@ -13,6 +13,7 @@ import { readForm } from '@/lib/policy/rule-form/read-form';
 import { isIcmp, typedProtocol } from '@/lib/policy/rule-form/read-service';
 import type { RuleChoices } from '@/lib/views/rule-editor';
 
+import { DraftOverrides } from './draft-overrides';
 import {
   ALIASES,
   describeChoice,
@@ -34,6 +35,7 @@ interface RuleEditorProps {
   /** The rule to change in place. Without one, saving adds rules. */
   edited?: { id: string; revision: number };
   choices: RuleChoices;
+  isUnderPolicy?: boolean;
   disabledReason: string | undefined;
 }
 
@@ -75,7 +77,13 @@ export function RuleEditor(props: RuleEditorProps): ReactNode {
       description={`In ${group.name}, of project ${group.projectName}. A packet must match every part of the rule.`}
       submitLabel="Save rule"
       disabledReason={disabledReason}
-      summary={<RuleSummary {...reading} />}
+      summary={
+        <RuleSummary {...reading}>
+          {props.isUnderPolicy && reading.plan && (
+            <DraftOverrides groupId={group.id} values={values} />
+          )}
+        </RuleSummary>
+      }
     >
       <Segmented
         label="Direction"

@@ -19,7 +19,13 @@ interface RulePanelProps extends RuleEditorView {
   group: GroupView;
 }
 
-export function RulePanel({ panel, group, choices, rule: current }: RulePanelProps): ReactNode {
+export function RulePanel({
+  panel,
+  group,
+  choices,
+  isUnderPolicy,
+  rule: current,
+}: RulePanelProps): ReactNode {
   // If the rule is deleted while it is open, what the user has typed stays, and saves as a new one.
   const [opened] = useState(current);
   const rule = current ?? opened;
@@ -46,6 +52,7 @@ export function RulePanel({ panel, group, choices, rule: current }: RulePanelPro
       initial={rule && panel !== 'new-rule' ? rule.form : prefilledForm(prefill)}
       edited={panel === 'edit-rule' ? current : undefined}
       choices={choices}
+      isUnderPolicy={isUnderPolicy}
       disabledReason={group.denial}
     />
   );

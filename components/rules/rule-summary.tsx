@@ -6,7 +6,12 @@ import { counted } from '@/components/ui/text';
 import type { FormReading } from '@/lib/policy/rule-form/read-form';
 
 /** The rule read back, as it will be saved. */
-export function RuleSummary({ sentence, portCount, plan }: FormReading): ReactNode {
+export function RuleSummary({
+  sentence,
+  portCount,
+  plan,
+  children,
+}: FormReading & { children?: ReactNode }): ReactNode {
   const facts = [
     portCount && counted(portCount, 'port'),
     plan && counted(plan.rules.length, 'rule'),
@@ -22,6 +27,7 @@ export function RuleSummary({ sentence, portCount, plan }: FormReading): ReactNo
         {portCount === 0 && <Badge tone="warn">Matches nothing</Badge>}
         {facts.join(' · ')}
       </span>
+      {children}
     </output>
   );
 }

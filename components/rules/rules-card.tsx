@@ -17,6 +17,7 @@ import type { TablePage } from '@/lib/model/table-query';
 import { MANAGED_DENIAL } from '@/lib/resources/common/managed';
 import type { RuleUse } from '@/lib/traffic/use';
 import type { RuleRow } from '@/lib/views/group-rules';
+import { OverrideNotes } from './override-notes';
 import { RuleActions } from './rule-actions';
 
 const DIRECTIONS = {
@@ -120,7 +121,7 @@ function directionOf({ direction }: RuleRow): ReactNode {
 }
 
 function Rule(rule: RuleRow): ReactNode {
-  const { managedBy, sentence, description, tags, idle, family, expiresAt } = rule;
+  const { managedBy, sentence, description, tags, idle, family, expiresAt, overriding } = rule;
   const cause = {
     'empty-port-group': 'Its port group is empty.',
     'empty-source': `The group that it names has no IPv${family} address.`,
@@ -137,6 +138,7 @@ function Rule(rule: RuleRow): ReactNode {
           </Badge>
         </p>
       )}
+      {overriding && <OverrideNotes {...overriding} linked />}
       {idle && (
         <p className="mt-0.5 text-xs text-faint">
           <Badge tone={idle === 'empty-port-group' ? 'warn' : 'neutral'}>Matches nothing</Badge>{' '}

@@ -4,8 +4,8 @@ import type { Answer, ReachedInterface, ReachingSource, WayIn } from '@/lib/view
 export interface Opening extends WayIn {
   id: string;
   from: ReachingSource;
-  /** The members of the rule's group. */
-  interfaces: readonly ReachedInterface[];
+  /** Those that it may hold for: see `opensTo`. */
+  candidates: readonly ReachedInterface[];
 }
 
 /** One for each rule, widest source first. */
@@ -17,12 +17,20 @@ export function openingsOf({ sources, interfaces }: Answer): Opening[] {
       same.map(({ member }) => member),
     ]),
   );
-  return sources.flatMap((from) =>
-    from.ways.map((way) => ({
-      ...way,
-      id: way.ruleId,
-      from,
-      interfaces: members.get(way.group.id) ?? [],
-    })),
+  return sources.flatMap((from, place) =>
+    from.ways.map((way, index) => {
+      const candidates =
+        way.holder === 'security_group' ? (members.get(way.group.id) ?? []) : interfaces;
+      return { ...way, id: `${place} ${index}`, from, candidates };
+    }),
+  );
+}
+
+export function opensTo(
+  { holder, group, policySets }: WayIn,
+  { groupIds, policySet }: ReachedInterface,
+): boolean {
+  return (
+    policySets.includes(policySet) && (holder !== 'security_group' || groupIds.includes(group.id))
   );
 }

@@ -11,7 +11,7 @@ import { counted } from '@/components/ui/text';
 import { loadTablePage, type TablePage, type TableQuery } from '@/lib/model/table-query';
 import type { Answer, ReachedInterface } from '@/lib/views/who-can-reach';
 
-import { type Opening, openingsOf } from './answer-rows';
+import { type Opening, openingsOf, opensTo } from './answer-rows';
 import { From, OpenedBy, Ports } from './opening-parts';
 
 const INTERFACES_NAMED = 6;
@@ -29,15 +29,15 @@ interface AnswerProps {
 export function NobodyReaches(): ReactNode {
   return (
     <EmptyState icon={<ShieldCheck />} title="Nothing gets in">
-      No running interface has an ingress rule that admits this, and none has port security off or
-      is in monitor mode.
+      No running interface admits this: by an ingress rule, with port security off, or in monitor
+      mode.
     </EmptyState>
   );
 }
 
 export async function BySource({ answer, query }: AnswerProps): Promise<ReactNode> {
   const page = await pageOf(openingsOf(answer), query);
-  const unfiltered = answer.interfaces.filter(({ portSecurity }) => !portSecurity);
+  const unfiltered = answer.interfaces.filter(({ isOpenToAll }) => isOpenToAll);
   return (
     <div className="space-y-5">
       {unfiltered.length > 0 && (
@@ -57,7 +57,7 @@ export async function BySource({ answer, query }: AnswerProps): Promise<ReactNod
                 <div className={DETAIL}>
                   <Ports {...opening} />
                   <div className="space-y-1">
-                    <Interfaces all={opening.interfaces} />
+                    <Interfaces all={opening.candidates.filter((each) => opensTo(opening, each))} />
                     <OpenedBy {...opening} />
                   </div>
                 </div>
@@ -81,11 +81,8 @@ export async function ByInterface({ answer, query }: AnswerProps): Promise<React
         {page.rows.map((row) => (
           <li key={row.id} className={ROW}>
             <NamedLink kind="interface" object={row} />
-            {row.portSecurity ? (
-              <Openings
-                all={openings.filter(({ group }) => row.groupIds.includes(group.id))}
-                most={most}
-              />
+            {!row.isOpenToAll ? (
+              <Openings all={openings.filter((opening) => opensTo(opening, row))} most={most} />
             ) : (
               <p>
                 <Badge tone="public">Port security off, or monitor mode</Badge> Anyone, on every

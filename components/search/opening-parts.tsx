@@ -8,12 +8,13 @@ import { Link } from '@/components/ui/link';
 import { nameOf } from '@/components/ui/text';
 import { sourceText } from '@/lib/policy/coverage/captions';
 import { summarizePorts } from '@/lib/policy/describe-rule';
+import { holderText } from '@/lib/policy/operator/holder';
 
 import type { Opening } from './answer-rows';
 
 const DOUBTS = { part: 'Part of that prefix', unknown: 'May hold that address' };
 
-export function From({ from, family, sourceMatch }: Opening): ReactNode {
+export function From({ from, family, sourceMatch, limits }: Opening): ReactNode {
   const { source, sourceName: name, exposure } = from;
   const text = source
     ? sourceText(source, { sources: 'id' in source ? { [source.id]: { name } } : {} })
@@ -29,7 +30,10 @@ export function From({ from, family, sourceMatch }: Opening): ReactNode {
         {text}
       </span>{' '}
       {source?.kind !== 'prefix' && <span className="text-xs text-faint">IPv{family}</span>}
-      {sourceMatch !== 'all' && <Badge tone="warn">{DOUBTS[sourceMatch]}</Badge>}
+      {limits && <span className="text-xs wrap-anywhere text-muted">{limits}</span>}
+      {sourceMatch !== 'all' && !(limits && sourceMatch === 'part') && (
+        <Badge tone="warn">{DOUBTS[sourceMatch]}</Badge>
+      )}
     </span>
   );
 }
@@ -42,14 +46,17 @@ export function Ports({ protocols, ports }: Opening): ReactNode {
   );
 }
 
-export function OpenedBy({ group, ruleId, sentence }: Opening): ReactNode {
+export function OpenedBy({ group, ruleId, sentence, holder }: Opening): ReactNode {
+  if (!holder) return <Badge tone="public">Port security off, or monitor mode</Badge>;
   return (
     <Link
-      href={ruleHref(group.id, ruleId)}
+      href={ruleHref(group.id, ruleId, holder)}
       className="rounded-xs underline-offset-3 hover:underline"
     >
       <RuleSentence sentence={sentence} />{' '}
-      <span className="text-xs wrap-anywhere text-faint">in {nameOf(group)}</span>
+      <span className="text-xs wrap-anywhere text-faint">
+        in {holderText(holder, nameOf(group))}
+      </span>
     </Link>
   );
 }

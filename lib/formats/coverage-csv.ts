@@ -1,7 +1,9 @@
 import { type MapInput, sourceText } from '@/lib/policy/coverage/captions';
+import { entriesOf } from '@/lib/policy/coverage/entries';
 import { rangesIn } from '@/lib/policy/coverage/lanes';
 import { sourceRowsOf } from '@/lib/policy/coverage/sources';
-import { sentenceText } from '@/lib/policy/describe-rule';
+import { remoteText, sentenceText } from '@/lib/policy/describe-rule';
+import { holderOf } from '@/lib/policy/operator/holder';
 import { protocolName } from '@/lib/policy/protocol';
 import type { Direction } from '@/lib/policy/rule';
 
@@ -22,11 +24,14 @@ const COLUMNS = [
   'rule_id',
   'rule',
   'description',
+  'operator_policy',
+  'only_within',
+  'except',
 ] as const;
 
 type Line = Partial<Record<(typeof COLUMNS)[number], CsvCell>>;
 
-/** A line for each range or chip of each rule, in every row. It can run to millions, so it comes a rule at a time. */
+/** A line for each range or chip that passes by each rule, in every row. It can run to millions, so it comes a rule at a time. */
 export function* coverageCsv(
   { filter, concealed, names, captionOf }: MapInput,
   direction: Direction,
@@ -41,13 +46,20 @@ export function* coverageCsv(
       exposure,
       remote_has_addresses: !empty,
     };
-    for (const entry of entries) {
+    const byShare = new Map(entries.map((entry) => [entry.share, entry]));
+    for (const entry of [...byShare.values()].flatMap(({ rule, share }) =>
+      entriesOf({ rule, share, exposure }, true),
+    )) {
+      const { within, except } = entry.share;
+      const holder = holderOf(entry.rule);
       const { id, family } = entry.rule;
       const caption = id ? captionOf(entry.rule) : undefined;
       const rule: Line = {
         ...row,
         family: `IPv${family}`,
-        security_group: caption?.groupName,
+        [holder === 'security_group' ? holder : 'operator_policy']: caption?.groupName,
+        only_within: within && remoteText(within.remote, names),
+        except: [...new Set(except.map(({ remote }) => remoteText(remote, names)))].join('; '),
         rule_id: caption && id,
         rule: caption ? sentenceText(caption.sentence) : 'Port security is off',
         description: caption?.description,

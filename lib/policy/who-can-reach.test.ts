@@ -1,7 +1,13 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 
-import { anyFilter, anyPacket, rulesAdmitting } from '@/e2e/support/random-policy';
+import {
+  anyFilter,
+  anyOrderedFilter,
+  anyPacket,
+  judgePacket,
+  rulesAdmitting,
+} from '@/e2e/support/random-policy';
 
 import { portSet } from './port-set';
 import { hostPrefix } from './prefix';
@@ -48,6 +54,19 @@ describe('the answer', () => {
       fc.property(cases, ({ filter, packet, question }) => {
         const found = matchesOf(filter, question, new Set()).map(({ rule }) => rule);
         expect(found).toEqual(rulesAdmitting(filter, 'ingress', packet));
+      }),
+      { numRuns: 500 },
+    );
+  });
+
+  it('under operator rules has a way in exactly if the packet passes, and is never sure of a wrong one', () => {
+    fc.assert(
+      fc.property(cases, anyOrderedFilter, ({ packet, question }, filter) => {
+        const { passes } = judgePacket(filter, 'ingress', packet);
+        expect(matchesOf(filter, question, new Set()).length > 0).toBe(passes);
+        const guessed = matchesOf(filter, question, new Set(['web', 'db']));
+        if (passes) expect(guessed).not.toEqual([]);
+        else expect(guessed.filter(({ sourceMatch }) => sourceMatch !== 'unknown')).toEqual([]);
       }),
       { numRuns: 500 },
     );

@@ -1,19 +1,20 @@
 import type { Exposure } from './coverage/types';
-import { type Allowance, allowancesOf } from './evaluator';
-import { type Filter, remoteAddresses, widened } from './filter';
+import { groupRulesOf } from './evaluator';
+import type { Filter } from './filter';
 import { groupBy } from './group-by';
+import { type Above, fateOf, isConcealed, type Share, widestOf } from './operator/shares';
 import { parsePorts } from './parse-ports';
 import { quoted } from './parsed';
 import { formatRanges, type PortSet, portSet } from './port-set';
 import { parsePrefix, type Prefix } from './prefix';
 import { type PortProtocol, portProtocol, SCTP, TCP, UDP } from './protocol';
 import { remembered } from './remembered';
-import type { Rule } from './rule';
+import type { Remote } from './rule';
 import { publicAmong } from './sensitive';
 import { addressSet, wholeFamily } from './sets/address-set';
-import { clipBlocks } from './sets/blocks';
 import { holdsAll, uniteEdges } from './sets/edges';
 import { portsIn, servicesOnPorts, type ServiceSet } from './sets/service-set';
+import type { TrafficBlock } from './sets/traffic-set';
 
 export type QuestionField = 'ports' | 'protocol' | 'source';
 
@@ -28,8 +29,7 @@ export type ReadQuestion =
   | { question?: undefined; problem: { field: QuestionField; message: string } };
 
 /** An ingress rule that admits some of what was asked about. */
-export interface Match {
-  readonly rule: Rule;
+export interface Match extends Pick<Share, 'rule' | 'remote' | 'within' | 'except'> {
   readonly protocols: readonly PortProtocol[];
   /** Those of the ports asked about that it admits. */
   readonly ports: PortSet;
@@ -71,43 +71,60 @@ export function readQuestion(typed: Readonly<Record<QuestionField, string>>): Re
 
 /** The addresses of `concealed` groups have no bearing on the answer, so asking cannot reveal them. */
 export function matchesOf(
-  filter: Omit<Filter, 'portSecurity'>,
-  { ports: asked, protocols: askedProtocols, source }: Question,
+  filter: Omit<Filter, 'portSecurity'> & { readonly portSecurity?: boolean },
+  question: Question,
   concealed: ReadonlySet<string>,
 ): Match[] {
-  const addresses = widened(filter.addresses, concealed);
-  const wanted = {
-    addresses: addressSet(source ? [source] : [wholeFamily(4), wholeFamily(6)]),
-    services: uniteEdges(askedProtocols.map((protocol) => servicesOnPorts(asked, protocol))),
-  };
+  const { operatorRules = [], rules, portSecurity = true } = filter;
+  const above = { ...filter, concealed };
+  const { source } = question;
+  const wanted = blockOf(question);
   const portsByProtocol = remembered((services: ServiceSet) =>
-    askedProtocols
+    question.protocols
       .map((protocol) => ({ protocol, ports: portsIn(services, protocol) }))
       .filter(({ ports }) => ports.length > 0),
   );
 
-  function matchOf(allowances: [Allowance, ...Allowance[]]): Match[] {
-    const [{ rule }] = allowances;
-    const { remote, family } = rule;
-    const blocks = clipBlocks(allowances, wanted);
-    if (blocks.length === 0) return [];
-    const open = portsByProtocol(uniteEdges(blocks.map(({ services }) => services)));
-    const reached = uniteEdges(blocks.map((block) => block.addresses));
-    const whole = remoteAddresses(remote, family, addresses);
-    const isConcealed = 'id' in remote && concealed.has(remote.id);
-    const isAll = holdsAll(reached, source ? wanted.addresses : whole);
+  function matchOf(share: Share): Match[] {
+    const { rule, within, except } = share;
+    const isHidden = (remote: Remote): boolean => isConcealed(remote, above);
+    const limits = [within ?? [], except].flat();
+    const whole = widestOf({ remote: share.remote, family: rule.family }, above);
+    const isAll = limits.length === 0 && (!source || holdsAll(share.addresses, wanted.addresses));
+    const isUnknown = !!source && [share, ...limits].some(({ remote }) => isHidden(remote));
     const reach = publicAmong(whole).length > 0 ? 'public' : 'private';
+    const open = portsByProtocol(share.services);
     // Only an operator's rule can leave a rule with other ports in one protocol than in the next.
     return [
       ...groupBy(open, ({ ports }) => (open.length > 1 ? formatRanges(ports) : '')).values(),
     ].map((same) => ({
       rule,
+      remote: share.remote,
+      within,
+      except,
       ports: same[0].ports,
       protocols: same.flatMap(({ protocol }) => portProtocol(protocol) ?? []),
-      exposure: isConcealed || remote.kind === 'group' ? 'group' : reach,
-      sourceMatch: isConcealed && source ? 'unknown' : isAll ? 'all' : 'part',
+      exposure: isHidden(share.remote) || share.remote.kind === 'group' ? 'group' : reach,
+      sourceMatch: isUnknown ? 'unknown' : isAll ? 'all' : 'part',
     }));
   }
-  const allowances = allowancesOf({ ...filter, addresses, portSecurity: true }, 'ingress');
-  return [...groupBy(allowances, ({ rule }) => rule).values()].flatMap(matchOf);
+  return [
+    ...operatorRules.filter(({ action }) => action === 'allow'),
+    ...groupRulesOf({ rules, portSecurity }),
+  ]
+    .filter(({ direction }) => direction === 'ingress')
+    .flatMap((rule) => fateOf(rule, above, wanted).shares.flatMap(matchOf));
 }
+
+/** Whether an interface that needs no rule gets all that was asked about. */
+export function isAllUndenied(above: Above, question: Question): boolean {
+  return groupRulesOf({ rules: [], portSecurity: false }).every(
+    (rule) =>
+      rule.direction !== 'ingress' || fateOf(rule, above, blockOf(question)).overrides.length === 0,
+  );
+}
+
+const blockOf = remembered(({ ports, protocols, source }: Question): TrafficBlock => ({
+  addresses: addressSet(source ? [source] : [wholeFamily(4), wholeFamily(6)]),
+  services: uniteEdges(protocols.map((protocol) => servicesOnPorts(ports, protocol))),
+}));

@@ -11,9 +11,12 @@ import {
 } from '@/lib/model/table-query';
 import type { CaptionedCoverage } from '@/lib/policy/coverage/captions';
 import { ROWS_PER_PAGE } from '@/lib/policy/coverage/coverage';
+import { layerOf } from '@/lib/policy/coverage/lanes';
 import { sourceRowsOf } from '@/lib/policy/coverage/sources';
 import type { MapChange } from '@/lib/policy/coverage/types';
 import { changesInLane } from '@/lib/policy/impact/on-map';
+import { isOperatorRule } from '@/lib/policy/operator/holder';
+import { appliesTo } from '@/lib/policy/operator/policy';
 import { portSet } from '@/lib/policy/port-set';
 import { subtractEdges } from '@/lib/policy/sets/edges';
 import { servicesOnPorts } from '@/lib/policy/sets/service-set';
@@ -112,14 +115,22 @@ export async function viewBackendMap(
   { id, project_id, use }: ClusterView,
 ): Promise<BackendMap> {
   const where = { project_id, managed_by: id, description: BACKEND_RULE_DESCRIPTION };
-  const input = mapInputOf(await loadPolicy(read, where));
+  const target = { projectId: project_id, groupIds: use.target_groups };
+  const policy = await loadPolicy(read, where);
+  // A policy of one of several groups does not hold for the members of the others.
+  const operatorPolicies = policy.operatorPolicies.filter((each) =>
+    target.groupIds.every((groupId) => appliesTo(each, { ...target, groupIds: [groupId] })),
+  );
+  const input = mapInputOf({ ...policy, operatorPolicies }, { target, portSecurity: true });
   const rows = sourceRowsOf(input.filter, 'ingress', input).slice(0, ROWS_PER_PAGE);
   const changes = rows.flatMap((row) =>
-    row.own().lanes.flatMap(({ protocol, ports }) => {
-      const needed = use.protocols.find((each) => each.protocol === protocol)?.needed ?? [];
-      const extra = subtractEdges(ports, servicesOnPorts(portSet(needed), 0));
-      return changesInLane({ rowKey: row.heading.key, effect: 'closes' }, protocol, extra);
-    }),
+    layerOf(row.entries.filter(({ rule }) => !isOperatorRule(rule))).lanes.flatMap(
+      ({ protocol, ports }) => {
+        const needed = use.protocols.find((each) => each.protocol === protocol)?.needed ?? [];
+        const extra = subtractEdges(ports, servicesOnPorts(portSet(needed), 0));
+        return changesInLane({ rowKey: row.heading.key, effect: 'closes' }, protocol, extra);
+      },
+    ),
   );
   return { ...viewMap(input, 'ingress', {}), changes };
 }

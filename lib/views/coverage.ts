@@ -1,17 +1,29 @@
+import { rulesOver } from '@/lib/analysis/policy-targets';
 import type { Policy } from '@/lib/analysis/visible-policy';
 import { firstParam, parseTableQuery, type SearchParams } from '@/lib/model/table-query';
 import { captioned, type CaptionedCoverage, type MapInput } from '@/lib/policy/coverage/captions';
 import { coverageOf } from '@/lib/policy/coverage/coverage';
-import { describeRule } from '@/lib/policy/describe-rule';
+import { describeRule, remoteText } from '@/lib/policy/describe-rule';
+import { holderOf, isOperatorRule } from '@/lib/policy/operator/holder';
+import { type PolicyTarget, QUARANTINE } from '@/lib/policy/operator/policy';
 import { parsePorts } from '@/lib/policy/parse-ports';
 import type { Direction } from '@/lib/policy/rule';
 
+/** Whose map it is: one interface's, or that of any member of a group. */
+export interface MapSubject {
+  readonly target: PolicyTarget | null;
+  readonly portSecurity: boolean;
+  readonly interfaceId?: string;
+}
+
 export function mapInputOf(
-  { rules, addresses, names, concealed, statelessGroups }: Policy,
-  portSecurity = true,
+  policy: Policy,
+  { target, portSecurity, interfaceId = '' }: MapSubject,
 ): MapInput {
+  const { rules, addresses, names, concealed, statelessGroups } = policy;
+  const operatorRules = rulesOver(policy.operatorPolicies, target);
   return {
-    filter: { rules, addresses, portSecurity },
+    filter: { operatorRules, rules, addresses, portSecurity },
     names,
     concealed,
     captionOf: (rule) => ({
@@ -20,6 +32,11 @@ export function mapInputOf(
       groupId: rule.groupId,
       groupName: names.get(rule.groupId) ?? '',
       stateless: statelessGroups.has(rule.groupId),
+      ...(isOperatorRule(rule) && {
+        holder: holderOf(rule),
+        remote: remoteText(rule.remote, names),
+      }),
+      ...(rule.groupId === QUARANTINE && { groupId: interfaceId, groupName: QUARANTINE }),
     }),
   };
 }

@@ -14,6 +14,9 @@ import {
 import type { CaptionedCoverage, MapInput } from '@/lib/policy/coverage/captions';
 import { idleReason } from '@/lib/policy/coverage/sources';
 import { describeRule, portCountOf, type Sentence, sentenceText } from '@/lib/policy/describe-rule';
+import { describeOverriding, type Overriding } from '@/lib/policy/operator/describe-fate';
+import type { PolicyTarget } from '@/lib/policy/operator/policy';
+import { fateOf } from '@/lib/policy/operator/shares';
 import { parsePorts } from '@/lib/policy/parse-ports';
 import { ALL_PORTS, portSet } from '@/lib/policy/port-set';
 import type { Family } from '@/lib/policy/prefix';
@@ -24,6 +27,7 @@ import { meets } from '@/lib/policy/sets/edges';
 import { servicesOnPorts } from '@/lib/policy/sets/service-set';
 
 import { mapInputOf, viewMap } from './coverage';
+import { type Departures, loadDepartures, targetOfGroup } from './group-policies';
 import { flowsOfRule, type RuleFlows } from './rule-flows';
 
 const LONGEST_MATCH = 2000;
@@ -41,10 +45,12 @@ export interface RuleRow {
   portCount: number | undefined;
   /** Why it matches nothing, if it does not. */
   idle: ReturnType<typeof idleReason>;
+  overriding: Overriding | undefined;
 }
 
 export interface GroupRules extends Record<Direction, CaptionedCoverage> {
   rules: TablePage<RuleRow>;
+  departures: Departures;
 }
 
 export interface AclRow {
@@ -61,22 +67,35 @@ interface PageInput {
   params: SearchParams;
 }
 
+interface RulesInput extends PageInput {
+  target: PolicyTarget;
+  departures: Departures;
+}
+
 export async function viewGroupRules(
   read: Read,
   groupId: string,
   params: SearchParams,
 ): Promise<Deferred<GroupRules>> {
   const policy = await policyOf(read, groupId);
-  return defer(groupRules, { policy, params }, sizeOf(policy));
+  const target = await targetOfGroup(read, groupId);
+  const departures = await loadDepartures(read, policy, target);
+  return defer(groupRules, { policy, target, departures, params }, sizeOf(policy));
 }
 
-export const groupRules: Analysis<PageInput, GroupRules> = {
+export const groupRules: Analysis<RulesInput, GroupRules> = {
   name: 'groupRules',
   run: rulesAndMaps,
 };
 
-async function rulesAndMaps({ policy, params }: PageInput): Promise<GroupRules> {
-  const input = mapInputOf(policy);
+async function rulesAndMaps({
+  policy,
+  target,
+  departures,
+  params,
+}: RulesInput): Promise<GroupRules> {
+  const input = mapInputOf(policy, { target, portSecurity: true });
+  const above = { ...input.filter, concealed: policy.concealed };
   const rules = await pageOf(policy, params, (rule) => ({
     id: rule.id,
     revision: rule.revision,
@@ -89,11 +108,13 @@ async function rulesAndMaps({ policy, params }: PageInput): Promise<GroupRules> 
     managedBy: rule.managedBy,
     portCount: portCountOf(rule),
     idle: idleReason(rule, policy.addresses),
+    overriding: describeOverriding(new Map([[rule, fateOf(rule, above)]]), above, policy.names),
   }));
   return {
     ingress: viewMap(input, 'ingress', params),
     egress: viewMap(input, 'egress', params),
     rules,
+    departures,
   };
 }
 
@@ -135,7 +156,8 @@ function shortened(match: string): string {
 }
 
 export async function groupMapInput(read: Read, groupId: string): Promise<MapInput> {
-  return mapInputOf(await policyOf(read, groupId));
+  const policy = await policyOf(read, groupId);
+  return mapInputOf(policy, { target: await targetOfGroup(read, groupId), portSecurity: true });
 }
 
 function policyOf(read: Read, id: string): Promise<Policy> {

@@ -13,7 +13,7 @@ import {
   type TablePage,
 } from '@/lib/model/table-query';
 import type { MapInput, RuleCaption } from '@/lib/policy/coverage/captions';
-import { describeRule } from '@/lib/policy/describe-rule';
+import { describeRule, remoteText } from '@/lib/policy/describe-rule';
 import type { Direction, Rule } from '@/lib/policy/rule';
 import { placedOn } from '@/lib/resources/common/placement';
 
@@ -84,6 +84,7 @@ export function policyMapInput(
         : written
           ? `${direction} rule ${index + 1}`
           : 'the defaults',
+      remote: isOperators ? remoteText(rule.remote, new Map()) : undefined,
       stateless: written?.stateless ?? false,
       href: isOperators ? '/operator-policies' : `#${direction}-rules`,
     };

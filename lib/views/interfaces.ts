@@ -1,3 +1,4 @@
+import { TARGET_COLUMNS, targetOf } from '@/lib/analysis/policy-targets';
 import { loadPolicy, type Policy } from '@/lib/analysis/visible-policy';
 import { isOperator } from '@/lib/auth/permissions';
 import type { Prisma } from '@/lib/db/database';
@@ -10,7 +11,7 @@ import { formatAddress, parseAddress } from '@/lib/policy/prefix';
 import type { Direction } from '@/lib/policy/rule';
 import { DEFAULT_GROUP_NAME } from '@/lib/resources/security-groups/default-group';
 
-import { mapInputOf, viewMap } from './coverage';
+import { mapInputOf, type MapSubject, viewMap } from './coverage';
 import { type Listing, loadListing, ownScopes } from './listing';
 import { byLabel } from './matching';
 import { type Choice, toChoice } from './rule-editor';
@@ -68,9 +69,26 @@ export async function viewInterface(read: Read, id: string): Promise<InterfaceRo
   return present(read, row ?? notFound('Interface', id));
 }
 
-/** Over all the groups of an interface that `viewInterface` gave. */
-export function loadInterfacePolicy(read: Read, { groups }: InterfaceRow): Promise<Policy> {
-  return loadPolicy(read, { security_group_id: { in: groups.map(({ id }) => id) } });
+/** Over all the groups of an interface that `viewInterface` gave, and the operator rules above them. */
+export async function loadInterfacePolicy(read: Read, row: InterfaceRow): Promise<InterfacePolicy> {
+  const { id, groups, isFiltered, isMonitored } = row;
+  const stored = await read.db.interface.findFirstOrThrow({
+    where: { id },
+    select: TARGET_COLUMNS,
+  });
+  return {
+    policy: await loadPolicy(read, { security_group_id: { in: groups.map((group) => group.id) } }),
+    subject: {
+      target: targetOf(stored),
+      portSecurity: isFiltered && !isMonitored,
+      interfaceId: id,
+    },
+  };
+}
+
+interface InterfacePolicy {
+  policy: Policy;
+  subject: MapSubject;
 }
 
 type Maps = Record<Direction, CaptionedCoverage>;
@@ -80,21 +98,14 @@ export async function viewInterfaceCoverage(
   row: InterfaceRow,
   params: SearchParams = {},
 ): Promise<Deferred<Maps>> {
-  const policy = await loadInterfacePolicy(read, row);
-  return defer(
-    interfaceMaps,
-    { policy, isFiltered: row.isFiltered && !row.isMonitored, params },
-    sizeOf(policy),
-  );
+  const loaded = await loadInterfacePolicy(read, row);
+  return defer(interfaceMaps, { ...loaded, params }, sizeOf(loaded.policy));
 }
 
-export const interfaceMaps: Analysis<
-  { policy: Policy; isFiltered: boolean; params: SearchParams },
-  Maps
-> = {
+export const interfaceMaps: Analysis<InterfacePolicy & { params: SearchParams }, Maps> = {
   name: 'interfaceMaps',
-  run({ policy, isFiltered, params }) {
-    const input = mapInputOf(policy, isFiltered);
+  run({ policy, subject, params }) {
+    const input = mapInputOf(policy, subject);
     return { ingress: viewMap(input, 'ingress', params), egress: viewMap(input, 'egress', params) };
   },
 };

@@ -1,3 +1,4 @@
+import { keyOfTarget, rulesOver, TARGET_COLUMNS, targetOf } from '@/lib/analysis/policy-targets';
 import { LABELS, type Named, named } from '@/lib/analysis/running';
 import { loadPolicy, type Policy } from '@/lib/analysis/visible-policy';
 import { isOperator } from '@/lib/auth/permissions';
@@ -20,7 +21,11 @@ import {
 import { sourceRowsOf } from '@/lib/policy/coverage/sources';
 import { familiesOf } from '@/lib/policy/describe-rule';
 import { groupBy } from '@/lib/policy/group-by';
+import { listRemotes } from '@/lib/policy/operator/describe-fate';
+import { type HolderKind, holderOf } from '@/lib/policy/operator/holder';
+import type { PolicyTarget } from '@/lib/policy/operator/policy';
 import type { Family } from '@/lib/policy/prefix';
+import { remoteKey } from '@/lib/policy/rule';
 import { unshuttableAmong } from '@/lib/resources/common/placement';
 
 export interface OpeningRow extends Pick<Opening, 'service' | 'source'> {
@@ -31,8 +36,12 @@ export interface OpeningRow extends Pick<Opening, 'service' | 'source'> {
   /** The first few. */
   interfaces: Named[];
   interfaceCount: number;
-  /** The groups that open it, each with one of its rules that does. None: port security is off. */
-  groups: (Named & { ruleId: string })[];
+  /** What opens it, each with one of its rules that does. None: port security is off. */
+  groups: (Named & { ruleId: string; holder?: HolderKind })[];
+  /** Ends the words for all traffic, or for a chip: ` except TCP 22`. */
+  but?: string;
+  /** The addresses that operator rules keep out: `except address group hostile`. */
+  limits?: string;
 }
 
 export interface Overview {
@@ -47,6 +56,7 @@ export interface Overview {
 interface Combination {
   portSecurity: boolean;
   groupIds: string[];
+  target: PolicyTarget | null;
   interfaces: Named[];
 }
 
@@ -65,7 +75,6 @@ const INTERFACES_NAMED = 6;
 export async function viewOverview(read: Read, params: SearchParams): Promise<Deferred<Overview>> {
   authorize(read, 'policy:read');
   const inUse = { memberships: { some: { interface: ownedBy(read.actor) } } };
-  const { interfaces, combinations } = await loadInterfaces(read);
   const groupRows = await read.db.securityGroup.findMany({
     // Prisma takes an empty filter inside OR to select nothing, so an operator's is left out.
     where: isOperator(read.actor) ? {} : { OR: [ownedBy(read.actor), inUse] },
@@ -81,6 +90,7 @@ export async function viewOverview(read: Read, params: SearchParams): Promise<De
     remote_group_id: null,
     security_group: inUse,
   });
+  const { interfaces, combinations } = await loadInterfaces(read, policy);
 
   return defer(
     overview,
@@ -106,7 +116,9 @@ async function overviewOf({
       rows.slice(skip, skip + take).map((alike) => toRow(alike, groups, policy)),
     ),
     reachableCount: interfacesOf(found).length,
-    unfilteredCount: combinations.find(({ portSecurity }) => !portSecurity)?.interfaces.length ?? 0,
+    unfilteredCount: combinations.flatMap((each) =>
+      each.portSecurity || each.target?.quarantine ? [] : each.interfaces,
+    ).length,
     interfaces,
     groups,
   };
@@ -114,6 +126,7 @@ async function overviewOf({
 
 async function loadInterfaces(
   read: Read,
+  { operatorPolicies }: Policy,
 ): Promise<{ interfaces: Named[]; combinations: Combination[] }> {
   const rows = await read.db.interface.findMany({
     where: ownedBy(read.actor),
@@ -123,7 +136,7 @@ async function loadInterfaces(
       network: { select: { admin_state_up: true } },
       port_security_enabled: true,
       enforcement_mode: true,
-      memberships: { select: { security_group_id: true }, orderBy: { security_group_id: 'asc' } },
+      ...TARGET_COLUMNS,
     },
     orderBy: { name: 'asc' },
   });
@@ -132,26 +145,31 @@ async function loadInterfaces(
     rows.filter(
       (row) => (row.admin_state_up && row.network.admin_state_up) || unshuttable.has(row.id),
     ),
-    (row) => isEnforcing(row) && JSON.stringify(row.memberships),
+    (row) =>
+      `${isEnforcing(row) && JSON.stringify(row.memberships)} ${keyOfTarget(operatorPolicies, targetOf(row))} ${row.quarantined_at && row.id}`,
   );
   return {
     interfaces: rows.map((row) => named(read, row)),
     combinations: [...running.values()].map((alike) => ({
       portSecurity: isEnforcing(alike[0]),
       groupIds: alike[0].memberships.map((membership) => membership.security_group_id),
+      target: targetOf(alike[0]),
       interfaces: alike.map((row) => named(read, row)),
     })),
   };
 }
 
-function openingsOf(combinations: readonly Combination[], { rules, addresses }: Policy): Found[] {
+function openingsOf(combinations: readonly Combination[], policy: Policy): Found[] {
+  const { rules, addresses, concealed } = policy;
   const rulesByGroup = groupBy(rules, (rule) => rule.groupId);
   const maps = combinations.map((combination) => {
-    const { portSecurity, groupIds } = combination;
+    const { portSecurity, groupIds, target } = combination;
+    const operatorRules = rulesOver(policy.operatorPolicies, target);
     const own = groupIds.flatMap((id) => rulesByGroup.get(id) ?? []);
     return {
       combination,
-      rows: sourceRowsOf({ rules: own, portSecurity, addresses }, 'ingress', {
+      rows: sourceRowsOf({ operatorRules, rules: own, portSecurity, addresses }, 'ingress', {
+        concealed,
         isApart: () => true,
       }),
     };
@@ -166,35 +184,67 @@ function openingsOf(combinations: readonly Combination[], { rules, addresses }: 
 function gather(found: readonly Found[]): Alike[] {
   const perFamily = groupBy(
     found,
-    (one) => `${one.key} ${one.family} ${one.combination.portSecurity}`,
+    (one) => `${one.key} ${one.family} ${one.combination.portSecurity} ${one.lacks}`,
   );
   const paired = groupBy(
     perFamily.values(),
-    (same) => `${same[0].key} ${same.map(({ index }) => index)}`,
+    (same) => `${same[0].key} ${same[0].lacks} ${same.map(({ index }) => index)}`,
   );
   return [...paired.values()].map(([first, ...others]) => [...first, ...others.flat()]);
 }
 
 function toRow(alike: Alike, groups: readonly Named[], { names }: Policy): OpeningRow {
-  const [{ key, family, index, service, source }] = alike;
+  const [{ key, family, index, service, source, lacks }] = alike;
   const reached = interfacesOf(alike);
   const opening = groupBy(
     alike.flatMap((each) => each.rules()),
     ({ groupId }) => groupId,
   );
   return {
-    id: `${key} ${family} ${index}`,
+    id: `${key} ${family} ${index} ${lacks}`,
+    but: lacks || undefined,
+    limits: limitsOf(alike, names),
     service,
     source,
     families: familiesOf(alike),
     sourceName: ('id' in source && names.get(source.id)) || null,
     interfaces: reached.slice(0, INTERFACES_NAMED),
     interfaceCount: reached.length,
-    groups: groups.flatMap((group) => {
-      const rule = opening.get(group.id)?.[0];
-      return rule ? [{ ...group, ruleId: rule.id }] : [];
-    }),
+    groups: [
+      ...groups.flatMap((group) => {
+        const rule = opening.get(group.id)?.[0];
+        return rule ? [{ ...group, ruleId: rule.id }] : [];
+      }),
+      ...[...opening].flatMap(([id, [rule]]) => {
+        const holder = holderOf(rule);
+        if (holder === 'security_group') return [];
+        const quarantined = alike.find(({ combination }) => combination.target?.quarantine)
+          ?.combination.interfaces[0];
+        return {
+          id: holder === 'quarantine' ? (quarantined?.id ?? id) : id,
+          name: names.get(id) ?? '',
+          ruleId: rule.id,
+          holder,
+        };
+      }),
+    ],
   };
+}
+
+/** Names only what is kept from every port of the opening, on every interface. */
+function limitsOf(alike: Alike, names: Policy['names']): string | undefined {
+  const shares = [...new Set(alike.flatMap((each) => each.entries().map(({ share }) => share)))];
+  const everywhere = (shares[0]?.except ?? []).filter(({ remote }) =>
+    shares.every(({ except }) => except.some((by) => remoteKey(by.remote) === remoteKey(remote))),
+  );
+  const isNarrower = shares.some(
+    ({ within, except }) => within || except.length > everywhere.length,
+  );
+  const texts = [
+    everywhere.length > 0 && `except ${listRemotes(everywhere, names)}`,
+    isNarrower && 'partly overridden',
+  ];
+  return texts.filter(Boolean).join(', ') || undefined;
 }
 
 function interfacesOf(found: readonly Found[]): Named[] {

@@ -1,3 +1,4 @@
+import { keyOfTarget, rulesOver, TARGET_COLUMNS, targetOf } from '@/lib/analysis/policy-targets';
 import { inForce, LABELS, type Named, named, running } from '@/lib/analysis/running';
 import { loadPolicy, type Policy } from '@/lib/analysis/visible-policy';
 import { isOperator } from '@/lib/auth/permissions';
@@ -11,6 +12,8 @@ import { filterText } from '@/lib/model/table-query';
 import { describeRule, type Sentence } from '@/lib/policy/describe-rule';
 import type { Extent } from '@/lib/policy/evaluator';
 import { describeServices, type ServiceSummary } from '@/lib/policy/impact/describe-services';
+import { type HolderKind, holderOf } from '@/lib/policy/operator/holder';
+import { isShutBy } from '@/lib/policy/operator/policy';
 import { type Family, storedPrefix } from '@/lib/policy/prefix';
 import { type Involved, matrixOf, rulesBehind } from '@/lib/policy/reachability/matrix';
 import {
@@ -19,12 +22,13 @@ import {
   type Peer,
   peersOf,
   UNFILTERED,
+  UNGROUPED,
 } from '@/lib/policy/reachability/peers';
-import type { Direction } from '@/lib/policy/rule';
+import type { Direction, OperatorRule } from '@/lib/policy/rule';
 import { combineEdges, DIFFERENCE } from '@/lib/policy/sets/edges';
 
 export interface Party extends Named {
-  kind: 'internet' | 'unfiltered' | 'security_group';
+  kind: 'internet' | 'unfiltered' | 'ungrouped' | 'security_group';
   /** The viewer's running interfaces in it that can use an address of the family. */
   memberCount: number;
   stateless: boolean;
@@ -42,8 +46,10 @@ export interface CellRule {
   id: string;
   groupId: string;
   groupName: string;
+  holder: HolderKind;
   sentence: Sentence;
   isMatched: boolean;
+  isOverridden: boolean;
 }
 
 export interface Selection extends Record<Direction, CellRule[]> {
@@ -89,6 +95,7 @@ const NOT_GROUPS = [
     name: 'Port security off, or monitor mode',
     stateless: false,
   },
+  { kind: 'ungrouped', id: UNGROUPED, name: 'In no group', stateless: false },
 ] as const;
 
 /** Among the actor's running interfaces; for an operator, among all. */
@@ -100,7 +107,7 @@ export async function viewReachability(
   const groups = await loadGroups(read, query.q);
   const policy = await loadPolicy(read, { security_group: await inForce(read) });
   const known = { ...policy, addresses: await knownAddresses(read, policy) };
-  const members = await loadMembers(read);
+  const members = await loadMembers(read, policy);
   return defer(
     reachability,
     { policy: known, members, groups, query, limits: read.limits },
@@ -121,7 +128,7 @@ function reachabilityOf({
   limits,
 }: ReachabilityInput): Reachability {
   const { family } = query;
-  const shown = new Set([INTERNET, UNFILTERED, ...groups.map(({ id }) => id)]);
+  const shown = new Set([INTERNET, UNFILTERED, UNGROUPED, ...groups.map(({ id }) => id)]);
   const peers = peersOf({ ...policy, members }, family)
     .map((peer) => ({ ...peer, parties: peer.parties.filter((id) => shown.has(id)) }))
     .filter((peer) => peer.parties.length > 0);
@@ -183,24 +190,35 @@ async function loadGroups(read: Read, q: string): Promise<Omit<Party, 'memberCou
     });
 }
 
-async function loadMembers(read: Read): Promise<Member[]> {
+/** Leaves out those that a quarantine has shut. */
+async function loadMembers(read: Read, { operatorPolicies }: Policy): Promise<Member[]> {
   const ips = { select: { ip_address: true } };
   const rows = await read.db.interface.findMany({
     where: await running(read),
     select: {
       port_security_enabled: true,
       enforcement_mode: true,
-      memberships: true,
+      ...TARGET_COLUMNS,
       fixed_ips: ips,
       address_pairs: ips,
     },
   });
-  return rows.map((row) => ({
-    groupIds: row.memberships.map((membership) => membership.security_group_id),
-    portSecurity: isEnforcing(row),
-    fixed: row.fixed_ips.map(({ ip_address }) => storedPrefix(ip_address)),
-    pairs: row.address_pairs.map(({ ip_address }) => storedPrefix(ip_address)),
-  }));
+  const lists = new Map<string, readonly OperatorRule[]>();
+  const listOf = (row: (typeof rows)[number]): readonly OperatorRule[] | undefined => {
+    const target = targetOf(row);
+    const key = keyOfTarget(operatorPolicies, target);
+    if (!lists.has(key)) lists.set(key, rulesOver(operatorPolicies, target));
+    return lists.get(key);
+  };
+  return rows
+    .filter((row) => !isShutBy(targetOf(row)?.quarantine))
+    .map((row) => ({
+      operatorRules: listOf(row),
+      groupIds: row.memberships.map((membership) => membership.security_group_id),
+      portSecurity: isEnforcing(row),
+      fixed: row.fixed_ips.map(({ ip_address }) => storedPrefix(ip_address)),
+      pairs: row.address_pairs.map(({ ip_address }) => storedPrefix(ip_address)),
+    }));
 }
 
 function countMembers(peers: readonly Peer[]): Map<string, number> {
@@ -246,12 +264,14 @@ function rulesOf(
     involved
       .toSorted((a, b) => Number(b.isMatched) - Number(a.isMatched))
       .slice(0, most)
-      .map(({ rule, isMatched }) => ({
+      .map(({ rule, isMatched, isOverridden }) => ({
         id: rule.id,
         groupId: rule.groupId,
         groupName: names.get(rule.groupId) ?? '',
         sentence: describeRule(rule, names),
+        holder: holderOf(rule),
         isMatched,
+        isOverridden,
       }));
   const { egress, ingress } = rulesBehind(peers, from.id, to.id);
   const moreRules = {

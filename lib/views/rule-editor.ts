@@ -24,6 +24,8 @@ export interface RuleChoices {
 
 export interface RuleEditorView {
   choices: RuleChoices;
+  /** Some operator policy may override what is typed. */
+  isUnderPolicy?: boolean;
   /** Absent when none was asked for, or when it has been deleted. */
   rule?: { id: string; revision: number; form: RuleForm };
 }
@@ -73,7 +75,9 @@ export async function viewRuleEditor(
     id,
     portSet(ranges.map(toRange)),
   ]);
+  const inScope = [null, group.project_id, actor.projectId].map((project_id) => ({ project_id }));
   return {
+    isUnderPolicy: (await db.operatorPolicy.count({ where: { OR: inScope } })) > 0,
     choices: {
       portGroups: toChoices(portGroups),
       groups: toChoices(await db.securityGroup.findMany(query)),

@@ -1,3 +1,5 @@
+import { prefilledForm } from '@/lib/policy/rule-form/prefill';
+
 import type { Json } from '../../support/client';
 import { action, OWNERS, page, PREVIEWS, PROJECT, route, SIGNED_IN } from '../table';
 import type { World } from '../world';
@@ -34,6 +36,10 @@ export const rows = [
   })),
   route('GET /api/v1/coverage', PROJECT, ({ home }) => ({
     query: `kind=security_group&id=${home.has.security_group.id}&direction=egress`,
+  })),
+
+  route('GET /api/v1/overrides', PROJECT, ({ home }) => ({
+    query: `security_group_id=${home.has.security_group.id}&form=${encodeURIComponent(JSON.stringify(prefilledForm('')))}`,
   })),
 
   route('GET /api/v1/who-can-reach', SIGNED_IN, () => ({ query: 'ports=all' })),

@@ -1,3 +1,4 @@
+import { isOperator } from '@/lib/auth/permissions';
 import { ownedBy } from '@/lib/model/access';
 import type { Read } from '@/lib/model/context';
 import { widened } from '@/lib/policy/filter';
@@ -56,13 +57,13 @@ export async function loadInventories(read: Read, scope: Scope): Promise<Project
       stateful: true,
       managed_by: true,
       referring_rules: { select: { security_group_id: true } },
-      _count: { select: { memberships: true } },
+      _count: { select: { memberships: true, operator_rules: true } },
     },
     orderBy: ORDER,
   });
   const others = {
     where: owned,
-    select: { ...COLUMNS, _count: { select: { rules: true } } },
+    select: { ...COLUMNS, _count: { select: { rules: true, operator_rules: true } } },
     orderBy: ORDER,
   };
   const portGroups = groupBy(
@@ -71,17 +72,34 @@ export async function loadInventories(read: Read, scope: Scope): Promise<Project
   );
   const addressGroups = groupBy(await db.addressGroup.findMany(others), (row) => row.project.id);
 
+  const stateless = new Set(groups.flatMap((group) => (group.stateful ? [] : group.id)));
+  const isAnyScoped =
+    (await db.operatorPolicy.count({ where: { security_group: { not: null } } })) > 0;
   const combinations = await loadCombinations(
     read,
-    groups.filter((group) => !group.stateful),
+    groups.filter(({ id }) => isAnyScoped || stateless.has(id)),
   );
+  const memberships = groupBy(
+    combinations.flatMap(({ projectId, groupIds }) =>
+      groupIds.map((id) => ({ key: `${projectId} ${id}`, groupIds })),
+    ),
+    ({ key }) => key,
+  );
+  const memberGroupsOf = ({ id, project }: Row): string[][] =>
+    memberships.get(`${project.id} ${id}`)?.map(({ groupIds }) => groupIds) ?? [];
   const ids = new Set([
     ...groups.map(({ id }) => id),
-    ...combinations.flatMap(({ groupIds }) => groupIds),
+    ...combinations.flatMap(({ groupIds }) =>
+      groupIds.some((id) => stateless.has(id)) ? groupIds : [],
+    ),
   ]);
   const policy = await loadPolicy(read, { security_group_id: { in: [...ids] } });
   const rules = groupBy(policy.rules, (rule) => rule.groupId);
-  const rulesById = new Map(policy.rules.map((rule) => [rule.id, rule]));
+  const { operatorPolicies: policies, concealed } = policy;
+  const rulesById = new Map(
+    [...policy.rules, ...policies.flatMap((each) => each.rules)].map((rule) => [rule.id, rule]),
+  );
+  const inScopeOfPolicy = new Set(policies.flatMap(({ groupIds }) => groupIds ?? []));
   const addresses = widened(policy.addresses, policy.concealed);
 
   const groupsByProject = groupBy(groups, (row) => row.project.id);
@@ -92,13 +110,28 @@ export async function loadInventories(read: Read, scope: Scope): Promise<Project
       project,
     ]),
   );
+  // Policies belong to no project, so their findings go with the one that the operator works in.
+  const { projectId: home } = read.actor;
+  const examinesPolicies =
+    isOperator(read.actor) &&
+    !scope.groupId &&
+    (scope.projectId ?? home) === home &&
+    policies.length > 0;
+  if (examinesPolicies && !projects.has(home)) projects.set(home, { id: home, name: '' });
   const groupsOf = ({ id }: Row['project']): typeof groups => groupsByProject.get(id) ?? [];
   return [...projects.values()].map((project) => ({
     project,
+    operator: {
+      projectId: project.id,
+      policies,
+      concealed,
+      isExamined: examinesPolicies && project.id === home,
+    },
     managed: groupsOf(project)
       .map((row) => ({
         ...ownGroup('security_group', row, true),
         hasMembers: row._count.memberships > 0,
+        memberGroups: memberGroupsOf(row),
         rules: (rules.get(row.id) ?? []).filter((rule) => rule.managedBy),
       }))
       .filter(({ rules }) => rules.length > 0),
@@ -108,24 +141,25 @@ export async function loadInventories(read: Read, scope: Scope): Promise<Project
         ...ownGroup(
           'security_group',
           row,
-          row.referring_rules.some((rule) => rule.security_group_id !== row.id),
+          row.referring_rules.some((rule) => rule.security_group_id !== row.id) ||
+            row._count.operator_rules > 0 ||
+            inScopeOfPolicy.has(row.id),
         ),
         stateful: row.stateful,
         isDefault: row.name === DEFAULT_GROUP_NAME,
         hasMembers: row._count.memberships > 0,
         rules: (rules.get(row.id) ?? []).filter((rule) => !rule.managedBy),
         backendPorts: backendPorts.get(row.id),
-        memberRules: combinations
-          .filter(
-            ({ projectId, groupIds }) => projectId === project.id && groupIds.includes(row.id),
-          )
-          .map(({ groupIds }) => groupIds.flatMap((id) => rules.get(id) ?? [])),
+        memberGroups: memberGroupsOf(row),
+        memberRules: (row.stateful ? [] : memberGroupsOf(row)).map((groupIds) =>
+          groupIds.flatMap((id) => rules.get(id) ?? []),
+        ),
       })),
     portGroups: (portGroups.get(project.id) ?? []).map((row) =>
-      ownGroup('port_group', row, row._count.rules > 0),
+      ownGroup('port_group', row, row._count.rules + row._count.operator_rules > 0),
     ),
     addressGroups: (addressGroups.get(project.id) ?? []).map((row) =>
-      ownGroup('address_group', row, row._count.rules > 0),
+      ownGroup('address_group', row, row._count.rules + row._count.operator_rules > 0),
     ),
     rulesById,
     addresses,

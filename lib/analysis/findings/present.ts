@@ -7,6 +7,7 @@ import {
 } from '@/lib/policy/describe-rule';
 import { deletesGroup } from '@/lib/policy/findings/edits';
 import type { Edit, Severity } from '@/lib/policy/findings/types';
+import { isOperatorRule } from '@/lib/policy/operator/holder';
 import { portSet } from '@/lib/policy/port-set';
 import type { Named } from '../running';
 import { type Found, idOfFinding } from './read';
@@ -15,6 +16,8 @@ export interface ShownRule {
   id: string;
   sentence: Sentence;
   description: string;
+  /** For an operator's rule. */
+  policyId?: string;
 }
 
 /** Plain JSON, with nothing in it that the reader may not see. */
@@ -49,7 +52,7 @@ export function presentFinding(
     address_group: addressGroups,
   };
   const name =
-    subject.kind === 'interface'
+    subject.kind === 'interface' || subject.kind === 'operator_policy'
       ? subject.name
       : (holders[subject.kind].find((one) => one.id === subject.id)?.name ?? '');
   const shown = (ids: readonly string[]): ShownRule[] =>
@@ -60,6 +63,7 @@ export function presentFinding(
         id: rule.id,
         sentence: describeRule(rule, names),
         description: rule.description ?? '',
+        ...(isOperatorRule(rule) && { policyId: rule.groupId }),
       }));
   const quote = (ids: readonly string[]): string =>
     shown(ids)

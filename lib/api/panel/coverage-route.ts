@@ -26,7 +26,8 @@ const LOADERS: Record<z.infer<typeof question>['kind'], Loader> = {
   interface: ({ runtime, actor }, id) =>
     runtime.read(actor, async (read) => {
       const row = await viewInterface(read, id);
-      return mapInputOf(await loadInterfacePolicy(read, row), row.isFiltered && !row.isMonitored);
+      const { policy, subject } = await loadInterfacePolicy(read, row);
+      return mapInputOf(policy, subject);
     }),
   security_group: ({ runtime, actor }, id) =>
     runtime.read(actor, async (read) =>
@@ -34,9 +35,9 @@ const LOADERS: Record<z.infer<typeof question>['kind'], Loader> = {
     ),
   async port_security({ runtime, actor }, id, direction) {
     await runtime.read(actor, (read) => viewGuard(read, id));
-    const guard = (await runtime.enforcement.agents.sent([id])).get(id)?.object?.guard;
-    return guard?.kind === 'filter'
-      ? policyMapInput(guard.policy, direction)
+    const { object, shared } = (await runtime.enforcement.agents.sent([id])).get(id) ?? {};
+    return object?.guard.kind === 'filter'
+      ? policyMapInput({ ...object.guard, shared }, direction)
       : notFound('PortSecurity', id);
   },
 };

@@ -35,7 +35,12 @@ const services = z
 const rules = z.array(
   z.object({
     id: z.string(),
-    security_group_id: z.string(),
+    security_group_id: z
+      .string()
+      .nullable()
+      .describe("Null for an operator's rule, or a quarantine's"),
+    operator_policy_id: z.string().optional(),
+    overridden: z.boolean().describe('Operator rules let nothing of it pass between the two sides'),
     text: z.string(),
     matched: z.boolean().describe('The other side lets some of the same traffic pass'),
   }),
@@ -45,7 +50,7 @@ const reply = z.object({
   parties: z.array(
     z.object({
       id: z.string(),
-      kind: z.enum(['internet', 'unfiltered', 'security_group']),
+      kind: z.enum(['internet', 'unfiltered', 'ungrouped', 'security_group']),
       name: z.string(),
       member_count: z.int(),
       stateless: z.boolean(),
@@ -76,8 +81,16 @@ function servicesToWire(summary: ServiceSummary | null): z.infer<typeof services
   return { ...summary, protocols };
 }
 
-function ruleToWire({ id, groupId, sentence, isMatched }: CellRule): z.infer<typeof rules>[number] {
-  return { id, security_group_id: groupId, text: sentenceText(sentence), matched: isMatched };
+function ruleToWire(rule: CellRule): z.infer<typeof rules>[number] {
+  const { id, groupId, holder, sentence, isMatched, isOverridden } = rule;
+  return {
+    id,
+    security_group_id: holder === 'security_group' ? groupId : null,
+    operator_policy_id: holder === 'operator_policy' ? groupId : undefined,
+    text: sentenceText(sentence),
+    matched: isMatched,
+    overridden: isOverridden,
+  };
 }
 
 function toWire({ parties, cells, selection }: Reachability): z.infer<typeof reply> {

@@ -8,6 +8,7 @@ import { guardrailRoutes } from './guardrail-routes';
 import { importRoutes } from './import-routes';
 import { instanceRoutes } from './instance-routes';
 import { operatorPolicyRoutes } from './operator-policy-routes';
+import { overridesRoute } from './overrides-route';
 import { reachabilityRoute } from './reachability-route';
 import { resolveRoutes } from './resolve-routes';
 import { searchRoutes } from './search-routes';
@@ -22,6 +23,7 @@ export const panelRoutes: Route[] = [
   ...explainRoutes,
   coverageRoute,
   whoCanReachRoute,
+  overridesRoute,
   reachabilityRoute,
   ...trafficRoutes,
   ...findingRoutes,

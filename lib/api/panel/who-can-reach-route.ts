@@ -21,7 +21,17 @@ const asked = z.strictObject({
 
 const rule = z.object({
   id: z.string(),
-  security_group_id: z.string(),
+  security_group_id: z
+    .string()
+    .nullable()
+    .describe("Null for an operator's rule, a quarantine's, or where none is needed"),
+  operator_policy_id: z.string().optional(),
+  policy_sets: z
+    .array(z.int())
+    .describe(
+      "It holds for the interfaces with such a policy_set; a group's rule, for its members among them",
+    ),
+  limits: z.string().optional().describe('The addresses that operator rules keep out, in words'),
   text: z.string(),
   ethertype: z.enum(['IPv4', 'IPv6']),
   protocols: z.array(z.string()),
@@ -48,9 +58,11 @@ const reply = z.object({
     z.object({
       id: z.string(),
       name: z.string(),
-      port_security_enabled: z
+      port_security_enabled: z.boolean().describe('False, also in monitor mode: it needs no rule'),
+      open_to_all: z
         .boolean()
-        .describe('False, also in monitor mode: anyone reaches it, without a rule'),
+        .describe('It needs no rule, and no operator rule denies any of what was asked about'),
+      policy_set: z.int(),
       security_group_ids: z.array(z.string()).describe('Its groups that have a rule under sources'),
     }),
   ),
@@ -64,7 +76,10 @@ function toWire({ sources, interfaces }: Answer): z.infer<typeof reply> {
       exposure,
       rules: ways.map((way) => ({
         id: way.ruleId,
-        security_group_id: way.group.id,
+        security_group_id: way.holder === 'security_group' ? way.group.id : null,
+        operator_policy_id: way.holder === 'operator_policy' ? way.group.id : undefined,
+        policy_sets: way.policySets,
+        limits: way.limits || undefined,
         text: sentenceText(way.sentence),
         ethertype: `IPv${way.family}` as const,
         protocols: [...way.protocols],
@@ -72,10 +87,12 @@ function toWire({ sources, interfaces }: Answer): z.infer<typeof reply> {
         source_match: way.sourceMatch,
       })),
     })),
-    interfaces: interfaces.map(({ id, name, portSecurity, groupIds }) => ({
+    interfaces: interfaces.map(({ id, name, portSecurity, isOpenToAll, policySet, groupIds }) => ({
       id,
       name,
       port_security_enabled: portSecurity,
+      open_to_all: isOpenToAll,
+      policy_set: policySet,
       security_group_ids: groupIds,
     })),
   };

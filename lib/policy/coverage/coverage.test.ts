@@ -138,11 +138,16 @@ describe('coverage of random rules', () => {
       fc.property(anyOrderedFilter, packets, (filter, probes) => {
         const rows = everyRow(filter);
         for (const packet of probes) {
-          const drawing = rows.filter(
-            (row) => rowHolds(row, filter, packet.remote) && marksFor(row, packet).length > 0,
-          );
-          if (judgePacket(filter, 'ingress', packet).passes) expect(drawing).not.toEqual([]);
-          else expect(drawing.filter((row) => !row.isPartlyDenied)).toEqual([]);
+          const holding = rows.filter((row) => rowHolds(row, filter, packet.remote));
+          const drawn = (layers: Admitted[]) => layers.flatMap((layer) => marksFor(layer, packet));
+          if (judgePacket(filter, 'ingress', packet).passes) {
+            expect(drawn(holding)).not.toEqual([]);
+            continue;
+          }
+          const marks = drawn(holding.flatMap((row) => [row, row.inherited]));
+          expect(marks.filter((parts) => parts.length === 0)).toEqual([]);
+          const own = marks.flat().filter(({ family }) => family === packet.remote.family);
+          expect(own.filter(({ limits, but }) => !limits && !but)).toEqual([]);
         }
       }),
     );

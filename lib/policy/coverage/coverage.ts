@@ -54,7 +54,7 @@ export function drawRows(
   view = EVERY_PORT,
   budget = BUDGET,
 ): Pick<Coverage, 'rows' | 'isAbridged'> {
-  const whole = rows.flatMap((row) => [row.own(), row.inherited()]);
+  const whole = rows.flatMap((row) => [row.own(), row.inherited(), row.overridden()]);
   const isAbridged = sum(markCounts(whole)) > budget.marks;
   const layers = isAbridged ? whole.map((layer) => clipped(layer, view)) : whole;
   const most = fairShare(markCounts(layers), budget.marks);
@@ -98,8 +98,9 @@ export function drawRows(
     isAbridged,
     rows: rows.map(({ heading }, index) => ({
       ...heading,
-      ...(drawn[2 * index] as Admitted),
-      inherited: drawn[2 * index + 1] as Admitted,
+      ...(drawn[3 * index] as Admitted),
+      inherited: drawn[3 * index + 1] as Admitted,
+      overridden: drawn[3 * index + 2] as Admitted,
     })),
   };
 }
@@ -137,14 +138,14 @@ function clipped({ lanes, chips }: Layer, { min, max }: PortRange): Layer {
   };
 }
 
-/** Without port security, no rule is behind what passes. */
+/** Without port security, no rule is behind what passes: it is named only for what operator rules take from it. */
 function entriesIn(entries: readonly LaneEntry[], { min, max }: PortRange): LaneEntry[] {
   const range = [min, max + 1];
   return entries.filter(
-    ({ ports, rule }) =>
+    ({ ports, rule, limits, but }) =>
       (ports[0] as number) <= max &&
       (ports[ports.length - 1] as number) > min &&
-      rule.id !== '' &&
+      (rule.id !== '' || !!limits || !!but) &&
       (ports.length === 2 || meets(range, ports)),
   );
 }
@@ -158,8 +159,14 @@ function partsOf(entry: LaneEntry, stretch: Stretch, { parts }: Budget): SpanPar
   }));
 }
 
-function originOf({ rule, exposure }: Entry): Origin {
-  return { ruleId: rule.id, family: rule.family, exposure };
+function originOf({ rule, exposure, limits, but }: Entry): Origin {
+  return {
+    ruleId: rule.id,
+    family: rule.family,
+    exposure,
+    ...(limits && { limits }),
+    ...(but && { but }),
+  };
 }
 
 function sum(counts: readonly number[]): number {

@@ -1,9 +1,11 @@
 import { groupBy } from '../group-by';
 import type { Family } from '../prefix';
 import type { Rule } from '../rule';
+import { publicAmong } from '../sensitive';
 import { meets } from '../sets/edges';
 import { fairShare } from './coverage';
-import { LANE_ORDER, layerOf, stretchesOf } from './lanes';
+import { butText } from './entries';
+import { type Entry, LANE_ORDER, layerOf, stretchesOf } from './lanes';
 import type { SourceRow } from './sources';
 import type { ChipKind, LaneProtocol, Source, Stretch } from './types';
 
@@ -18,14 +20,20 @@ export interface Opening {
   readonly service: OpenService;
   readonly source: Source;
   readonly family: Family;
+  /** See `butText`. */
+  readonly lacks: string;
   /** None when port security is off. */
   rules(): Rule[];
+  /** What is behind it, with all that operator rules take out. */
+  entries(): readonly Entry[];
 }
 
 /** Past about this many in all, the longest lanes are summarised. Their groups' maps have every range. */
 const MOST_OPENINGS = 5000;
 
 const isPublic = ({ heading }: SourceRow): boolean => heading.exposure === 'public';
+
+const reachesPublic = ({ share }: Entry): boolean => publicAmong(share.addresses).length > 0;
 
 /** How many openings each lane of these rows may have. */
 export function openingsInLane(rows: readonly SourceRow[]): number {
@@ -38,15 +46,14 @@ export function openingsInLane(rows: readonly SourceRow[]): number {
 /** What addresses on the internet may reach. A security group's members are not the internet. */
 export function internetOpenings(rows: readonly SourceRow[], inLane: number): Opening[] {
   return rows.filter(isPublic).flatMap(({ heading: { source }, entries: all }) =>
-    [...groupBy(all, ({ rule }) => rule.family)].flatMap(([family, own]) => {
-      const opening = (
-        service: OpenService,
-        entries: () => readonly { rule: Rule }[],
-      ): Opening => ({
+    [...groupBy(all.filter(reachesPublic), ({ rule }) => rule.family)].flatMap(([family, own]) => {
+      const opening = (service: OpenService, entries: () => readonly Entry[]): Opening => ({
         key: JSON.stringify([source, service]),
         service,
         source,
         family,
+        lacks: service.kind === 'chip' || service.protocol === 'any' ? butText(entries()) : '',
+        entries,
         rules: () => entries().flatMap(({ rule }) => (rule.id ? rule : [])),
       });
       const { lanes, chips } = layerOf(own);

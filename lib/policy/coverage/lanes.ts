@@ -1,21 +1,25 @@
 import { groupBy } from '../group-by';
-import { ALL_PORTS, type PortRange } from '../port-set';
-import { portProtocol } from '../protocol';
+import type { Share } from '../operator/shares';
+import type { PortRange } from '../port-set';
 import { remembered } from '../remembered';
-import type { Rule } from '../rule';
+import { remoteKey, type Rule } from '../rule';
 import { type Edges, intersectEdges, intervalsOf, uniteEdges } from '../sets/edges';
-import { portsIn, servicesOf, servicesOnPorts, type ServiceSet } from '../sets/service-set';
-import type { ChipKind, Exposure, LaneProtocol, Stretch } from './types';
+import type { ChipKind, Exposure, LaneProtocol, Origin, Stretch } from './types';
 
 export const LANE_ORDER: readonly LaneProtocol[] = ['any', 'tcp', 'udp', 'sctp'];
 
 /** Port numbers. All the rules on one port group have the same object. */
 export type PortEdges = Edges<number>;
 
+export interface EntryOrigin extends Pick<Origin, 'limits' | 'but'> {
+  readonly rule: Rule;
+  readonly exposure: Exposure;
+  readonly share: Share;
+}
+
 /** What one rule admits, leaving its remote aside: ports in a lane, or a chip. */
-export type Entry = { readonly rule: Rule; readonly exposure: Exposure } & (
-  { readonly lane: LaneProtocol; readonly ports: PortEdges } | { readonly chip: ChipKind }
-);
+export type Entry = EntryOrigin &
+  ({ readonly lane: LaneProtocol; readonly ports: PortEdges } | { readonly chip: ChipKind });
 export type LaneEntry = Extract<Entry, { lane: LaneProtocol }>;
 
 /** Rules laid over each other, exactly and not yet cut into spans. */
@@ -26,23 +30,6 @@ export interface Layer {
     readonly entries: readonly LaneEntry[];
   }[];
   readonly chips: readonly { readonly chip: ChipKind; readonly entries: readonly Entry[] }[];
-}
-
-/** `services` are those of the rule that no operator rule takes from it altogether. */
-export function entryOf(rule: Rule, exposure: Exposure, services: ServiceSet): Entry {
-  const { protocol, selector } = rule;
-  if (protocol === null)
-    return { rule, exposure, lane: 'any', ports: servicesOnPorts(ALL_PORTS, 0) };
-  const lane = portProtocol(protocol);
-  if (lane) {
-    const ports =
-      selector.kind === 'ports' && services === servicesOf(rule)
-        ? selector.ports
-        : portsIn(services, protocol);
-    return { rule, exposure, lane, ports: servicesOnPorts(ports, 0) };
-  }
-  const { type, code } = selector.kind === 'icmp' ? selector : { type: null, code: null };
-  return { rule, exposure, chip: { protocol, type, code } };
 }
 
 export const layerOf = remembered((entries: readonly Entry[]): Layer =>
@@ -81,10 +68,22 @@ export function overlay(layers: readonly Layer[]): Layer {
 /** Equal for two layers that look the same, whichever rules are behind them. */
 export const shapeOf = remembered(({ lanes, chips }: Layer): string =>
   [
-    ...lanes.map(({ protocol, ports }) => `${protocol} ${textOf(ports)}`),
-    ...chips.map(({ chip }) => chipKey(chip)),
+    ...lanes.map(
+      ({ protocol, ports, entries }) => `${protocol} ${textOf(ports)} ${narrowing(entries)}`,
+    ),
+    ...chips.map(({ chip, entries }) => `${chipKey(chip)} ${narrowing(entries)}`),
   ].join(';'),
 );
+
+function narrowing(entries: readonly Entry[]): string {
+  const texts = entries.flatMap((entry) => {
+    const { limits, but, share } = entry;
+    if (!limits && !but) return [];
+    const remotes = [share.within, ...share.except].map((by) => by && remoteKey(by.remote));
+    return `${'lane' in entry ? textOf(entry.ports) : ''} ${but} ${remotes}`;
+  });
+  return texts.sort().join('|');
+}
 
 export function chipKey({ protocol, type, code }: ChipKind): string {
   return `${protocol}/${type}/${code}`;

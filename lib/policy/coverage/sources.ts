@@ -1,16 +1,13 @@
-import { type Allowance, allowancesOf, groupRulesOf } from '../evaluator';
 import { type Filter, remoteAddresses } from '../filter';
 import { groupBy } from '../group-by';
-import type { Family } from '../prefix';
 import { remembered } from '../remembered';
 import { type Direction, matchesNothing, type Remote, remoteKey, type Rule } from '../rule';
-import { publicAmong } from '../sensitive';
-import { type AddressSet, countAddresses } from '../sets/address-set';
-import { comparePoints, sameEdges, uniteEdges } from '../sets/edges';
-import { servicesOf } from '../sets/service-set';
+import { countAddresses } from '../sets/address-set';
+import { comparePoints } from '../sets/edges';
 import { indexByAddress } from './containment';
-import { type Entry, entryOf, type Layer, layerOf, overlay, shapeOf } from './lanes';
-import type { Exposure, RowHeading, Source } from './types';
+import { type Entry, type Layer, layerOf, overlay, shapeOf } from './lanes';
+import { entriesAt, EXCEPTIONS_NAMED, type Side, sidesOf } from './sides';
+import type { RowHeading, Source } from './types';
 
 /** A row of the map before it is drawn. Its layers are worked out only when asked for. */
 export interface SourceRow {
@@ -18,6 +15,7 @@ export interface SourceRow {
   readonly entries: readonly Entry[];
   own(): Layer;
   inherited(): Layer;
+  overridden(): Layer;
 }
 
 export interface RowOptions {
@@ -30,19 +28,6 @@ export interface RowOptions {
   readonly isApart?: (remote: Remote) => boolean;
 }
 
-/** One source in one family. */
-interface Side {
-  readonly sourceKey: string;
-  readonly remote: Remote;
-  readonly family: Family;
-  readonly addresses: AddressSet;
-  readonly isPrefix: boolean;
-  readonly isConcealed: boolean;
-  readonly exposure: Exposure;
-  readonly isPartlyDenied: boolean;
-  readonly entries: readonly Entry[];
-}
-
 type Sides = readonly [Side, ...Side[]];
 
 /** Widest source first. */
@@ -51,7 +36,7 @@ export function sourceRowsOf(
   direction: Direction,
   { concealed, isApart }: RowOptions = {},
 ): SourceRow[] {
-  const sides = sidesOf(filter, direction, concealed ?? new Set());
+  const sides = sidesOf(filter, direction, concealed);
   const open = sides.filter(({ isConcealed }) => !isConcealed);
   const anywhere = sides.filter(({ remote }) => remote.kind === 'anywhere');
   let holdersOf: ((side: Side) => Side[]) | undefined;
@@ -62,21 +47,27 @@ export function sourceRowsOf(
   );
   const layersOf = (some: readonly Side[]): Layer[] => some.map(({ entries }) => layerOf(entries));
 
-  return pairFamilies(sides, (side) => layersOf(wider(side)), isApart).map((row) => {
-    const [{ sourceKey, remote, exposure, addresses, entries }, second] = row;
+  const widerLayers = (side: Side): Layer[] =>
+    wider(side).map((each) => layerOf(entriesAt(each, side, { ...filter, concealed })));
+
+  return pairFamilies(sides, widerLayers, isApart).map((row) => {
+    const [{ sourceKey, policyId, remote, exposure, addresses, except, entries }, second] = row;
     const families = row.map(({ family }) => family);
     return {
       heading: {
         key: `${sourceKey}/${families.join('+')}`,
         source: asSource(remote),
+        ...(policyId && { policyId }),
         families,
         exposure,
         empty: addresses.length === 0,
-        isPartlyDenied: row.some(({ isPartlyDenied }) => isPartlyDenied),
+        except: [...except.values()].slice(0, EXCEPTIONS_NAMED).map(asSource),
+        moreExcept: Math.max(except.size - EXCEPTIONS_NAMED, 0),
       },
       entries: second ? [...entries, ...second.entries] : entries,
       own: () => (second ? overlay(layersOf(row)) : layerOf(entries)),
-      inherited: () => overlay(layersOf(row.flatMap(wider))),
+      inherited: () => overlay(row.flatMap(widerLayers)),
+      overridden: () => overlay(row.map(({ overridden }) => layerOf(overridden))),
     };
   });
 }
@@ -97,45 +88,6 @@ export function idleReason(
     : undefined;
 }
 
-function sidesOf(filter: Filter, direction: Direction, concealed: ReadonlySet<string>): Side[] {
-  const allowances = groupBy(allowancesOf(filter, direction), ({ rule }) => rule);
-  // A rule whose group has no address yet is drawn too, faintly.
-  const waiting = groupRulesOf(filter).filter(
-    (rule) =>
-      rule.direction === direction &&
-      !allowances.has(rule) &&
-      idleReason(rule, filter.addresses) === 'empty-source',
-  );
-  const denies = filter.operatorRules?.some(({ action }) => action === 'deny');
-  const bySide = groupBy(
-    [...allowances.keys(), ...waiting],
-    (rule) => `${sourceKeyOf(rule.remote)}/${rule.family}`,
-  );
-  return [...bySide.values()].map((rules) => {
-    const [{ remote, family }] = rules;
-    const addresses = remoteAddresses(remote, family, filter.addresses);
-    const exposure =
-      remote.kind === 'group' ? 'group' : publicAmong(addresses).length > 0 ? 'public' : 'private';
-    const servicesLeft = (rule: Rule) =>
-      uniteEdges(allowances.get(rule)?.map(({ services }) => services) ?? [servicesOf(rule)]);
-    // Lanes show which ports a rule has lost. They cannot show lost addresses, and chips nothing at all.
-    const isLessThanDrawn = ({ rule, ...left }: Allowance): boolean =>
-      !sameEdges(left.addresses, addresses) ||
-      (rule.selector.kind !== 'ports' && !sameEdges(left.services, servicesOf(rule)));
-    return {
-      sourceKey: sourceKeyOf(remote),
-      remote,
-      family,
-      addresses,
-      isPrefix: remote.kind === 'prefix',
-      isConcealed: 'id' in remote && concealed.has(remote.id),
-      exposure,
-      isPartlyDenied: !!denies && rules.some((rule) => allowances.get(rule)?.some(isLessThanDrawn)),
-      entries: rules.map((rule) => entryOf(rule, exposure, servicesLeft(rule))),
-    };
-  });
-}
-
 /** Orders the sides, and joins a source's two families where their rows would look the same. */
 function pairFamilies(
   sides: readonly Side[],
@@ -146,6 +98,7 @@ function pairFamilies(
     side.exposure,
     side.addresses.length === 0,
     shapeOf(layerOf(side.entries)),
+    shapeOf(layerOf(side.overridden)),
     ...widerLayers(side).map(shapeOf).sort(),
   ];
   const lookAlike = (a: unknown[], b: unknown[]): boolean =>
@@ -174,11 +127,4 @@ const sizeOf = remembered(countAddresses);
 function widthOf(row: Sides): bigint {
   if (row[0].remote.kind === 'anywhere') return 1n << 130n;
   return row.reduce((count, side) => count + sizeOf(side.addresses), 0n);
-}
-
-function sourceKeyOf(remote: Remote): string {
-  if (remote.kind === 'anywhere') return 'anywhere';
-  if (remote.kind !== 'prefix') return `${remote.kind}:${remote.id}`;
-  const { family, value, length } = remote.prefix;
-  return `prefix:${family}:${value.toString(16)}:${length}`;
 }

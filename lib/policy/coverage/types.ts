@@ -6,7 +6,7 @@ import type { Direction } from '../rule';
 /** One page of what a filter admits in one direction. Plain JSON, of a bounded size. */
 export interface Coverage {
   readonly direction: Direction;
-  /** Port security is off: one row admits everything, with no rule behind it. */
+  /** Port security is off: all that no operator rule denies is admitted, with no rule behind it. */
   readonly unfiltered: boolean;
   /** Widest source first. */
   readonly rows: readonly CoverageRow[];
@@ -36,18 +36,23 @@ export interface Admitted {
 export interface RowHeading {
   readonly key: string;
   readonly source: Source;
+  /** The row is what this operator policy, or a quarantine, allows. */
+  readonly policyId?: string;
   /** Both only when all that the row shows, own or inherited, holds for both. */
   readonly families: readonly Family[];
   readonly exposure: Exposure;
   /** The source has no address in these families, so the row admits nothing yet. */
   readonly empty: boolean;
-  /** An operator's rule denies some of what is drawn, to some of the source's addresses. */
-  readonly isPartlyDenied: boolean;
+  /** The first few sources that operator rules take out of all that the row admits. */
+  readonly except: readonly Source[];
+  readonly moreExcept: number;
 }
 
 export interface CoverageRow extends RowHeading, Admitted {
   /** From the sources that hold every address of this one. */
   readonly inherited: Admitted;
+  /** What its rules would admit, if operator rules did not take it from the whole source. */
+  readonly overridden: Admitted;
 }
 
 /** `any` is every protocol, with or without ports. */
@@ -75,6 +80,20 @@ export interface Origin {
   readonly family: Family;
   /** Of the rule's own source. */
   readonly exposure: Exposure;
+  readonly limits?: Limits;
+  /** The rule gives all traffic, or all of the chip's messages, but these: `TCP 22`. */
+  readonly but?: string;
+}
+
+/** The operator rules that narrow what a rule gives, by their ids. */
+export interface Limits {
+  /** The first few whose addresses are taken out. */
+  readonly except: readonly string[];
+  readonly moreExcept: number;
+  /** The pass to whose addresses it is confined. */
+  readonly within?: string;
+  /** The row's heading does not say all of this. */
+  readonly isNarrower: boolean;
 }
 
 /** The ports that one rule gives to a span. Where they are many, from the first to the last. */

@@ -3,9 +3,12 @@ import { drift } from './drift';
 import { idleRules } from './idle-rules';
 import { mergeableRules } from './mergeable-rules';
 import { noReturnPath } from './no-return-path';
+import { overriddenRules } from './overridden-rules';
 import { redundantRules } from './redundant-rules';
 import { sensitiveServices } from './sensitive-services';
+import { shadowedRules } from './shadowed-rules';
 import type { Finding, FindingKind, Inventory } from './types';
+import { unansweredAllows } from './unanswered-allows';
 import { unusedGroups } from './unused-groups';
 import { unusedPorts, unusedRules } from './unused-rules';
 import { wideBackendPorts } from './wide-backend-ports';
@@ -16,6 +19,9 @@ export const FINDING_KINDS: readonly FindingKind[] = [
   brokenGuardrails,
   drift,
   noReturnPath,
+  unansweredAllows,
+  overriddenRules,
+  shadowedRules,
   wideBackendPorts,
   idleRules,
   redundantRules,

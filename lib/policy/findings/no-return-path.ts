@@ -1,15 +1,16 @@
 import { ECHO, echo } from '../explain/packet';
 import { CLIENT_PORTS } from '../explain/replies';
 import { allowancesOf } from '../evaluator';
-import { type Filter, ruleBlock } from '../filter';
 import { groupBy } from '../group-by';
 import { admitsSome, type AlreadyAdmitted, alreadyAdmitted, gainOver } from '../impact/gain';
+import { type Above, fateOf, isConcealed } from '../operator/shares';
 import { LAST_PORT, portSet } from '../port-set';
 import { portProtocol, TCP, UDP } from '../protocol';
-import { type Direction, remoteKey, type Rule, type Selector } from '../rule';
-import { isEmptyBlock } from '../sets/blocks';
-import { holdsAll, holdsPoint } from '../sets/edges';
-import { servicePoint, servicesOf } from '../sets/service-set';
+import { type Direction, type OperatorRule, remoteKey, type Rule, type Selector } from '../rule';
+import type { AddressSet } from '../sets/address-set';
+import { holdsAll, holdsPoint, uniteEdges } from '../sets/edges';
+import { servicePoint, servicesOf, type ServiceSet } from '../sets/service-set';
+import { aboveGroups, policiesText } from './rules-above';
 import type { FindingKind, OwnSecurityGroup, Inventory, FindingDraft } from './types';
 
 /**
@@ -34,24 +35,42 @@ function between(min: number, max: number): Selector {
   return { kind: 'ports', ports: portSet([{ min, max }]), portGroupId: null };
 }
 
-function findIn(group: OwnSecurityGroup, { addresses, operatorRules }: Inventory): FindingDraft[] {
-  const filters = (group.memberRules.length > 0 ? group.memberRules : [group.rules]).map(
-    (rules) => {
-      const filter = { rules, addresses, operatorRules, portSecurity: true };
-      return {
-        ingress: alreadyAdmitted(allowancesOf(filter, 'ingress')),
-        egress: alreadyAdmitted(allowancesOf(filter, 'egress')),
-      };
-    },
+/** One way in which members are filtered. */
+interface Case extends Record<Direction, AlreadyAdmitted> {
+  readonly above: Above;
+}
+
+/** What an operator denies counts as admitted here, since no rule could mend it. */
+function caseOf(rules: readonly Rule[], above: Above): Case {
+  const operatorRules = above.operatorRules?.map((rule): OperatorRule =>
+    rule.action === 'deny' ? { ...rule, action: 'allow' } : rule,
+  );
+  const filter = {
+    ...above,
+    rules,
+    operatorRules: operatorRules?.filter(({ remote }) => !isConcealed(remote, above)),
+    portSecurity: true,
+  };
+  return {
+    above,
+    ingress: alreadyAdmitted(allowancesOf(filter, 'ingress')),
+    egress: alreadyAdmitted(allowancesOf(filter, 'egress')),
+  };
+}
+
+function findIn(group: OwnSecurityGroup, inventory: Inventory): FindingDraft[] {
+  const cases = (group.memberRules.length > 0 ? group.memberRules : [group.rules]).map(
+    (rules, index) =>
+      caseOf(rules, aboveGroups(group.memberGroups?.[index] ?? [group.id], inventory)),
   );
   const unanswered = group.rules.flatMap((rule) => {
     const reply = replyTo(rule);
     // A lasting opening is no answer to a rule that will go away.
-    if (!reply || rule.expiresAt || isEmptyBlock(ruleBlock(rule, addresses))) return [];
-    const isStuck = filters.some(
-      (admitted) => !answers(admitted[reply.direction], rule, reply, addresses),
-    );
-    return isStuck ? [{ rule, reply }] : [];
+    if (!reply || rule.expiresAt) return [];
+    const problems = cases.flatMap((each) => problemIn(each, rule, reply) ?? []);
+    return problems.length > 0
+      ? [{ rule, reply, denies: problems.flatMap(({ denies }) => denies) }]
+      : [];
   });
 
   const byReply = groupBy(unanswered, ({ reply: { direction, family, protocol, remote } }) =>
@@ -59,20 +78,39 @@ function findIn(group: OwnSecurityGroup, { addresses, operatorRules }: Inventory
   );
   return [...byReply.values()].map((same) => {
     const { id, ...reply } = same[0].reply;
+    const denies = [...new Set(same.flatMap((each) => each.denies))];
     const way = reply.direction === 'egress' ? 'out' : 'back in';
+    const cause =
+      denies.length > 0 ? `${policiesText(denies, inventory.names)} does` : "its members' rules do";
     const unless = reply.protocol === UDP ? ' That is fine only if none are expected.' : '';
+    const edits = [{ type: 'add-rule', rule: reply, description: 'Replies' } as const];
     return {
       severity: group.hasMembers ? 'medium' : 'low',
       subject: group,
       title: `${same.length > 1 ? `${same.length} stateless rules have` : 'A stateless rule has'} no return path`,
-      detail: `The group is stateless, and its members' rules do not let all replies ${way}.${unless}`,
+      detail: `The group is stateless, and ${cause} not let all replies ${way}.${unless}`,
       ruleIds: same.map(({ rule }) => rule.id),
-      fix: {
-        title: 'Allow the replies',
-        edits: [{ type: 'add-rule', rule: reply, description: 'Replies' }],
-      },
+      ...(denies.length > 0 && { causeIds: denies.map((deny) => deny.id) }),
+      // Under a deny the new rule would do nothing now, and open its ports unseen later.
+      fix: denies.length > 0 ? null : { title: 'Allow the replies', edits },
     };
   });
+}
+
+/** Undefined if all that passes by the rule is answered. `denies` are the operator's rules that take ports of the replies altogether. */
+function problemIn(each: Case, rule: Rule, reply: Rule): { denies: OperatorRule[] } | undefined {
+  const requests = fateOf(rule, each.above);
+  if (!requests.hasEffect) return undefined;
+  const addresses = uniteEdges(requests.shares.map((share) => share.addresses));
+  const { overrides, shares } = fateOf(reply, each.above, {
+    addresses,
+    services: neededFor(reply),
+  });
+  const denies = overrides.flatMap(({ by, isWhole }) => (isWhole ? by : []));
+  const isDenied = denies.length > 0 && shares.length === 0 && !mayBeReturnPath(rule, reply);
+  return isDenied || !answers(each[reply.direction], rule, reply, addresses)
+    ? { denies }
+    : undefined;
 }
 
 /** The rule that would admit the replies, for the protocols that are known to have any. */
@@ -88,19 +126,24 @@ export function replyTo(rule: Rule): Rule | undefined {
   return { ...reply, selector: { kind: 'icmp', type: ECHO[family].reply, code: 0 } };
 }
 
+function neededFor(reply: Rule): ServiceSet {
+  if (reply.selector.kind === 'icmp') return servicesOf(reply);
+  return servicesOf({ ...reply, selector: between(CLIENT_PORTS.min, CLIENT_PORTS.max) });
+}
+
+/** Such a rule may itself be the return path of a rule for any port. */
+function mayBeReturnPath(rule: Rule, reply: Rule): boolean {
+  return reply.selector.kind !== 'icmp' && holdsAll(servicesOf(rule), neededFor(reply));
+}
+
 function answers(
   admitted: AlreadyAdmitted,
   rule: Rule,
   reply: Rule,
-  addresses: Filter['addresses'],
+  addresses: AddressSet,
 ): boolean {
-  const holds = (needed: Rule): boolean =>
-    gainOver(ruleBlock(needed, addresses), admitted).length === 0;
-  if (reply.selector.kind === 'icmp') return holds(reply);
-
-  const toClients = { ...reply, selector: between(CLIENT_PORTS.min, CLIENT_PORTS.max) };
-  if (!holdsAll(servicesOf(rule), servicesOf(toClients))) return holds(toClients);
-  // This may itself be the return path of a rule for any port, so any port will do.
-  const anyPort = { ...reply, protocol: rule.protocol, selector: { kind: 'all' } } as const;
-  return admitsSome(ruleBlock(anyPort, addresses), admitted);
+  if (!mayBeReturnPath(rule, reply))
+    return gainOver({ addresses, services: neededFor(reply) }, admitted).length === 0;
+  const services = servicesOf({ protocol: rule.protocol, selector: { kind: 'all' } });
+  return admitsSome({ addresses, services }, admitted);
 }

@@ -10,7 +10,7 @@ import type { FindingKind, OwnSecurityGroup, Inventory, FindingDraft } from './t
 
 /**
  * A rule is redundant only if it stays so whoever joins or leaves a group, and whatever other
- * projects do with what they share. So only rules of its own group count, and a remote group is
+ * projects do with what they share. So only rules of its own group count, no operator's, and a remote group is
  * never taken for its present addresses.
  */
 export const redundantRules: FindingKind = {
@@ -41,8 +41,9 @@ function reachOf(rule: Rule, ownPortGroups: Set<string>, inventory: Inventory): 
     addresses: addressSet([remote.kind === 'prefix' ? remote.prefix : wholeFamily(family)]),
     services,
     lent: portGroupId && !ownPortGroups.has(portGroupId) ? [] : present,
-    // "SSH from the office" must outlive "SSH from anywhere", which has a finding of its own.
-    isDependable: !rule.expiresAt && exposedBy(rule, inventory).length === 0,
+    // "SSH from the office" must outlive "SSH from anywhere", which has a finding of its own, or will once no operator denies it.
+    isDependable:
+      !rule.expiresAt && exposedBy(rule, [{ addresses: inventory.addresses }]).length === 0,
   };
 }
 

@@ -1,5 +1,5 @@
 import { protocolLabel } from '../describe-rule';
-import { allowancesOf } from '../evaluator';
+import { type Above, fateOf } from '../operator/shares';
 import { countPorts, type PortSet, portSet } from '../port-set';
 import { portProtocol, SCTP, TCP, UDP } from '../protocol';
 import { remembered, rememberedPair } from '../remembered';
@@ -15,6 +15,7 @@ import {
   type ServiceSet,
 } from '../sets/service-set';
 import { deletingRule, portGroupNameFor } from './edits';
+import { aboveMembers, alwaysWith } from './rules-above';
 import type {
   FindingKind,
   Fix,
@@ -40,25 +41,57 @@ export const sensitiveServices: FindingKind = {
       ),
     ),
     ...inventory.managed.flatMap((group) => observe(group, inventory, EDIT_SOURCES, () => null)),
+    ...exposedByPolicies(inventory),
   ],
 };
 
-/** The sensitive services that one rule opens to the internet. */
-export function exposedBy(
-  rule: Rule,
-  { addresses, operatorRules }: Inventory,
-): readonly NamedService[] {
+/** The sensitive services that one rule opens to the internet, in any of the cases. */
+export function exposedBy(rule: Rule, cases: readonly Above[]): readonly NamedService[] {
   if (
     rule.direction !== 'ingress' ||
     rule.remote.kind === 'group' ||
     sensitiveAmong(servicesOf(rule)).length === 0
   )
     return [];
-  const exposed = allowancesOf(
-    { rules: [rule], addresses, operatorRules, portSecurity: true },
-    'ingress',
-  ).filter((allowance) => allowance.rule === rule && amountsToInternet(allowance.addresses));
+  const exposed = cases
+    .map((above) => fateOf(rule, above))
+    .flatMap(({ hasEffect, shares }) => (hasEffect ? shares : []))
+    .filter(
+      ({ remote, within, addresses }) =>
+        remote.kind !== 'group' && within?.remote.kind !== 'group' && amountsToInternet(addresses),
+    );
   return sensitiveAmong(uniteEdges(exposed.map(({ services }) => services)));
+}
+
+/** No member can close what an operator allows, so this is told to operators. */
+function exposedByPolicies({ operator, addresses }: Inventory): FindingDraft[] {
+  if (!operator?.isExamined) return [];
+  return operator.policies.flatMap((policy) => {
+    const above = { operatorRules: alwaysWith(policy, operator.policies), addresses };
+    return policy.rules.flatMap((rule): FindingDraft[] => {
+      const services = rule.action === 'allow' ? exposedBy(rule, [above]) : [];
+      if (services.length === 0) return [];
+      const subject = { kind: 'operator_policy', id: policy.id, name: policy.name } as const;
+      const detail = `No security group can close what an operator allows. ${EDIT_RULE}`;
+      return [
+        {
+          severity: 'high',
+          subject,
+          title: titleOf(services),
+          detail,
+          ruleIds: [rule.id],
+          fix: null,
+        },
+      ];
+    });
+  });
+}
+
+function titleOf(services: readonly NamedService[]): string {
+  const named = services.slice(0, SERVICES_NAMED).map(({ name, port }) => `${port} (${name})`);
+  if (services.length > named.length) named.push(`${services.length - named.length} more`);
+  const list = LIST.format(named);
+  return `${services.length > 1 ? `Ports ${list} are` : `Port ${list} is`} open to the internet`;
 }
 
 /** Their ports, in every protocol that has any. */
@@ -74,15 +107,12 @@ function observe(
   fixOf: (services: readonly NamedService[], rule: Rule) => Fix | null,
 ): FindingDraft[] {
   return group.rules.flatMap((rule) => {
-    const services = exposedBy(rule, inventory);
+    const services = exposedBy(rule, aboveMembers(group, inventory));
     if (services.length === 0) return [];
-    const named = services.slice(0, SERVICES_NAMED).map(({ name, port }) => `${port} (${name})`);
-    if (services.length > named.length) named.push(`${services.length - named.length} more`);
-    const list = LIST.format(named);
     return {
       severity: group.hasMembers ? 'high' : 'medium',
       subject: group,
-      title: `${services.length > 1 ? `Ports ${list} are` : `Port ${list} is`} open to the internet`,
+      title: titleOf(services),
       detail: group.hasMembers ? advice : `The group has no members yet. ${advice}`,
       ruleIds: [rule.id],
       fix: fixOf(services, rule),

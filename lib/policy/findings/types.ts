@@ -2,12 +2,19 @@ import type { PortRange } from '@/lib/policy/port-set';
 import type { Names } from '../describe-rule';
 import type { Filter } from '../filter';
 import type { Guardrail } from '../guardrails/guardrail';
+import type { OperatorPolicy } from '../operator/policy';
 import type { PortSet } from '../port-set';
 import type { Rule } from '../rule';
 
 export interface GroupReference {
   readonly kind: 'security_group' | 'port_group' | 'address_group';
   readonly id: string;
+}
+
+export interface PolicyReference {
+  readonly kind: 'operator_policy';
+  readonly id: string;
+  readonly name: string;
 }
 
 /** One of the project's own groups. */
@@ -25,19 +32,25 @@ export interface BackendPorts {
   readonly open: number;
 }
 
-export interface OwnSecurityGroup extends OwnGroup {
+/** A group whose rules are looked at under operator policies. */
+export interface RuleHolder extends OwnGroup {
+  /** Each way in which the project's interfaces combine it with other groups. */
+  readonly memberGroups?: readonly (readonly string[])[];
+}
+
+export interface OwnSecurityGroup extends RuleHolder {
   readonly stateful: boolean;
   readonly isDefault: boolean;
   readonly hasMembers: boolean;
   /** Oldest first. */
   readonly rules: readonly Rule[];
-  /** For each way in which members of a stateless group combine it with others: all their rules. */
+  /** For each of a stateless group's `memberGroups`: all their rules. */
   readonly memberRules: readonly (readonly Rule[])[];
   readonly backendPorts?: readonly BackendPorts[];
 }
 
 /** One of the project's groups, with the rules that a cluster manages in it. */
-export interface ManagedRules extends OwnGroup {
+export interface ManagedRules extends RuleHolder {
   readonly hasMembers: boolean;
   readonly rules: readonly Rule[];
 }
@@ -55,10 +68,20 @@ export interface Violation {
   /** In words that the reader may see. */
   readonly packet: string;
   readonly cause: { readonly kind: 'rule'; readonly rule: Rule } | ExposedInterface;
+  /** The name of the operator policy that allows the packet, on that interface and perhaps on others. */
+  readonly policy?: string;
 }
 
 /** What one project owns and no cluster manages, and all that its rules refer to. */
-export interface Inventory extends Pick<Filter, 'operatorRules'> {
+export interface Inventory {
+  readonly operator?: {
+    readonly projectId: string;
+    /** In order of priority. */
+    readonly policies: readonly OperatorPolicy[];
+    readonly concealed: ReadonlySet<string>;
+    /** The policies' own findings are told here: to an operator, and once. */
+    readonly isExamined: boolean;
+  };
   readonly groups: readonly OwnSecurityGroup[];
   /** Apart from the rest, since no fix may touch them. */
   readonly managed: readonly ManagedRules[];
@@ -135,7 +158,7 @@ export type Severity = (typeof SEVERITIES)[number];
 
 export interface FindingDraft {
   readonly severity: Severity;
-  readonly subject: GroupReference | ExposedInterface;
+  readonly subject: GroupReference | ExposedInterface | PolicyReference;
   readonly title: string;
   readonly detail: string;
   /** The rules that it is about. */

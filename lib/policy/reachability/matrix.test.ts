@@ -3,7 +3,10 @@ import { describe, expect, it } from 'vitest';
 
 import {
   anyFilter,
+  anyOrderedFilter,
   anyPacket,
+  judgePacket,
+  serviceOf,
   EDGE_ADDRESSES,
   type Packet,
   rulesAdmitting,
@@ -23,7 +26,14 @@ import type { Direction, Rule } from '../rule';
 import { holdsPoint } from '../sets/edges';
 import { servicePoint } from '../sets/service-set';
 import { matrixOf, rulesBehind } from './matrix';
-import { type RunningInterfaces, INTERNET, type Member, peersOf, UNFILTERED } from './peers';
+import {
+  type RunningInterfaces,
+  INTERNET,
+  type Member,
+  peersOf,
+  UNFILTERED,
+  UNGROUPED,
+} from './peers';
 
 const GROUPS = ['web', 'db', 'other'];
 const HOSTS = [
@@ -216,6 +226,66 @@ describe('the reachability matrix', () => {
       { numRuns: 120 },
     );
     for (const count of Object.values(seen)) expect(count).toBeGreaterThan(100);
+  });
+
+  it('under operator rules, is open for all or closed only where every packet agrees', () => {
+    const above = anyOrderedFilter.map(({ operatorRules = [] }) => operatorRules);
+    const packets = fc.array(anyPacket, { minLength: 10, maxLength: 10 });
+    const ends = [storedPrefix('10.0.0.5'), storedPrefix('203.0.113.9')] as const;
+    fc.assert(
+      fc.property(
+        anyOrderedFilter,
+        above,
+        packets,
+        fc.boolean(),
+        (filter, other, probes, conceals) => {
+          const outward = other.map((rule) => ({ ...rule, direction: 'egress' as const }));
+          const members = [
+            {
+              groupIds: [],
+              portSecurity: false,
+              operatorRules: outward,
+              fixed: [ends[0]],
+              pairs: [],
+            },
+            { ...filter, groupIds: ['web'], portSecurity: true, fixed: [ends[1]], pairs: [] },
+          ];
+          const concealed = new Set(conceals ? ['web', 'db'] : []);
+          const addresses = new Map([
+            ...filter.addresses,
+            ...[...concealed].map((id) => [id, []] as const),
+          ]);
+          const cell = matrixOf(peersOf({ ...filter, members, addresses, concealed }, 4))
+            .get(UNFILTERED)!
+            .get('web')!;
+          for (const packet of probes) {
+            const sender = { ...filter, operatorRules: outward, portSecurity: false };
+            const passes =
+              judgePacket(sender, 'egress', { ...packet, remote: ends[1] }).passes &&
+              judgePacket({ ...filter, portSecurity: true }, 'ingress', {
+                ...packet,
+                remote: ends[0],
+              }).passes;
+            const point = servicePoint(serviceOf(packet));
+            if (passes) expect(holdsPoint(cell.sometimes, point)).toBe(true);
+            if (!passes || !conceals) expect(holdsPoint(cell.always, point)).toBe(passes);
+          }
+        },
+      ),
+    );
+  });
+
+  it('counts an interface in no group once an operator allows something', () => {
+    const member = { groupIds: [], portSecurity: true, fixed: [HOSTS[0]!], pairs: [] };
+    const members = [
+      member,
+      { ...member, operatorRules: [{ ...allowAll(4), action: 'allow' as const }] },
+    ];
+    const peers = peersOf({ members, rules: [], addresses: new Map() }, 4);
+    expect(peers.map(({ parties, count }) => [parties, count])).toEqual([
+      [[INTERNET], 1],
+      [[UNGROUPED], 1],
+    ]);
   });
 
   it('works by kinds of interface, not by interface', () => {

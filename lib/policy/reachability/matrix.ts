@@ -1,18 +1,21 @@
 import type { Extent } from '../evaluator';
+import { isOperatorRule } from '../operator/holder';
 import { type Direction, remoteKey, type Rule } from '../rule';
 import { overlap } from '../sets/blocks';
-import { servicesOf, type ServiceSet } from '../sets/service-set';
+import { ALL_SERVICES, servicesOf, type ServiceSet } from '../sets/service-set';
 import { both, either, widen } from './extent';
 import type { Peer } from './peers';
 
 /** By sending party, then by receiving party. A cell is absent when it holds no pair of interfaces. */
 export type Matrix = ReadonlyMap<string, ReadonlyMap<string, Extent>>;
 
-/** A rule of one side that admits an address of the other. */
+/** A rule of one side that names an address of the other. */
 export interface Involved {
   readonly rule: Rule;
   /** The other side lets some of the same traffic pass. */
   readonly isMatched: boolean;
+  /** Operator rules let nothing of it pass between the two sides. */
+  readonly isOverridden: boolean;
 }
 
 /** Costs by pairs of peers, however many interfaces each stands for. */
@@ -55,22 +58,42 @@ function involved(
 ): Involved[] {
   const opposite = direction === 'ingress' ? 'egress' : 'ingress';
   const found = new Map<Rule, boolean>();
+  const effective = new Set<Rule>();
   for (const holder of holders) {
-    const passedByRemote = new Map<string, ServiceSet>();
+    const [passedByRemote, ownByRemote] = [
+      new Map<string, ServiceSet>(),
+      new Map<string, ServiceSet>(),
+    ];
+    const isUnderOperator = holder.rules.some(isOperatorRule);
     for (const other of others.filter((peer) => isPair(holder, peer))) {
       const { sometimes } = allowance(other, opposite, holder);
+      const own = isUnderOperator ? allowance(holder, direction, other).sometimes : ALL_SERVICES;
       for (const key of new Set(
         other.possibleZones.flatMap((zone) => zone.widest ?? zone.remotes),
       )) {
         passedByRemote.set(key, either(passedByRemote.get(key) ?? [], sometimes));
+        ownByRemote.set(key, either(ownByRemote.get(key) ?? [], own));
       }
     }
     for (const rule of holder.rules) {
       const passed = rule.direction === direction && passedByRemote.get(remoteKey(rule.remote));
-      if (passed) found.set(rule, found.get(rule) || overlap(passed, servicesOf(rule)));
+      if (!passed) continue;
+      const services = servicesOf(rule);
+      found.set(rule, found.get(rule) || overlap(passed, services));
+      const admits = !isOperatorRule(rule) || rule.action === 'allow';
+      if (
+        !admits ||
+        services.length === 0 ||
+        overlap(ownByRemote.get(remoteKey(rule.remote)) ?? [], services)
+      )
+        effective.add(rule);
     }
   }
-  return [...found].map(([rule, isMatched]) => ({ rule, isMatched }));
+  return [...found].map(([rule, isMatched]) => ({
+    rule,
+    isMatched,
+    isOverridden: !effective.has(rule),
+  }));
 }
 
 /** What an interface sends to itself never reaches the switch. */

@@ -19,7 +19,7 @@ import { getRule } from './read';
 
 const list = z.string().max(20_000);
 
-const ruleForm: z.ZodType<RuleForm> = z.strictObject({
+export const ruleForm: z.ZodType<RuleForm> = z.strictObject({
   direction: z.enum(['ingress', 'egress']),
   protocol: text,
   ports: list,

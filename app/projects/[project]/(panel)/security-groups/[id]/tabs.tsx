@@ -3,6 +3,7 @@ import { CoverageMap } from '@/components/coverage/coverage-map';
 import { AttentionCard } from '@/components/findings/attention-card';
 import { RulesCard } from '@/components/rules/rules-card';
 import { AclsCard } from '@/components/security-groups/acls-card';
+import { DeparturesNotice } from '@/components/security-groups/departures-notice';
 import { MembersTable } from '@/components/security-groups/members-table';
 import { MonitoredMembersCard } from '@/components/traffic/mode-cards';
 import { ProposalCard } from '@/components/traffic/proposal-card';
@@ -26,7 +27,7 @@ interface TabProps {
 }
 
 export async function RulesTab({ group, params }: TabProps): Promise<ReactNode> {
-  const { ingress, egress, rules } = await loadPage((read) =>
+  const { ingress, egress, rules, departures } = await loadPage((read) =>
     viewGroupRules(read, group.id, params),
   );
   const findings = await loadPage((read) => viewFirstFindings(read, group.id));
@@ -40,6 +41,7 @@ export async function RulesTab({ group, params }: TabProps): Promise<ReactNode> 
   const subject = `security group ${nameOf(group)}`;
   return (
     <>
+      <DeparturesNotice {...departures} />
       <CoverageMap
         {...ingress}
         used={used}
