@@ -3,11 +3,13 @@ import { undoEntry } from '@/lib/activity/undo/undo';
 import { createGuardrail } from '@/lib/analysis/guardrails/write';
 import type { Actor } from '@/lib/auth/permissions';
 import { addAddresses } from '@/lib/resources/address-groups/write';
+import { quarantineInterface } from '@/lib/resources/interfaces/quarantine';
 import { addPorts } from '@/lib/resources/port-groups/write';
 import { createRule } from '@/lib/resources/rules/create';
 import type { Runtime } from '@/lib/runtime';
 
 import { DEMO_ACCOUNTS } from './accounts';
+import { samplePolicies } from './operator-policies';
 import { port, type SampleRule } from './sample-builder';
 import { sampleCluster } from './sample-cluster';
 
@@ -26,6 +28,12 @@ export async function replayHistory(runtime: Runtime): Promise<void> {
   };
 
   await runtime.write(storefront, (write) => sampleCluster(write, storefront.projectId));
+
+  await runtime.write(operator, (write) => samplePolicies(write, payments.projectId));
+  const batch = await db.interface.findFirstOrThrow(owned(storefront, 'batch-1'));
+  await runtime.write(operator, (write) =>
+    quarantineInterface(write, batch, { reason: 'It scans its neighbours' }),
+  );
 
   const offices = await db.addressGroup.findFirstOrThrow(owned(operator, 'offices'));
   await addRule(storefront, 'web', {

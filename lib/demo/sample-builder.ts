@@ -82,7 +82,7 @@ export class SampleBuilder {
     network_id: string,
     name: string,
     addresses: string[],
-    groups: string[],
+    groups?: string[],
     host?: string,
   ): Promise<string> {
     const fixed_ips = addresses.map((ip_address) => ({ ip_address }));

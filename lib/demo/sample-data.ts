@@ -113,6 +113,7 @@ async function storefront(make: SampleBuilder, { offices }: Commons): Promise<vo
   await make.guest(network, 'web-2', ['10.10.0.12', 'fd00:10::12'], [web, managed]);
   await make.guest(network, 'app-1', ['10.10.0.21'], [app, managed]);
   await make.guest(network, 'db-1', ['10.10.0.31'], [database, managed]);
+  await make.guest(network, 'batch-1', ['10.10.0.41']);
 }
 
 async function payments(make: SampleBuilder, { kubernetes, offices }: Commons): Promise<void> {
