@@ -83,7 +83,7 @@ export class Caller {
     const [method, pattern] = name.split(' ');
     const { token } = this.client;
     const address = fill(pattern!, input);
-    const body = JSON.stringify(input.body);
+    const body = input.upload ?? JSON.stringify(input.body);
     const response = await fetch(this.url + address, {
       method,
       headers: { ...(token && { 'x-auth-token': token }), ...input.headers },

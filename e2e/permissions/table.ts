@@ -36,6 +36,8 @@ export const PREVIEWS: Options = { previews: true };
 /** Any other key fills the path's parameter of that name. */
 export interface Input {
   body?: unknown;
+  /** A body that is sent as it is. */
+  upload?: string;
   query?: string;
   headers?: Record<string, string>;
   [parameter: string]: unknown;

@@ -39,7 +39,7 @@ async function addPort({ member, has }: Side) {
   return range(port);
 }
 
-function ruleForm(side: Side) {
+export function ruleForm(side: Side) {
   const unused = {
     portGroupId: null,
     portGroupName: '',
@@ -116,6 +116,10 @@ export const rows = [
     body: { ports: [await addPort(home)] },
   })),
   route('PUT /v2.0/address-groups/:id/add_addresses', OWNERS, ({ home }) => ({
+    id: home.has.address_group.id,
+    body: { addresses: [home.address()] },
+  })),
+  route('PUT /v2.0/address-groups/:id/replace_addresses', OWNERS, ({ home }) => ({
     id: home.has.address_group.id,
     body: { addresses: [home.address()] },
   })),
