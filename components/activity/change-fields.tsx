@@ -17,8 +17,8 @@ export function ChangeFields({
   const shown = isBrief ? fields.slice(0, FIELDS_IN_BRIEF) : fields;
   return (
     <div className="text-xs leading-5">
-      {shown.map((field) => (
-        <p key={field.field} className={clsx('wrap-anywhere', isBrief && 'line-clamp-2')}>
+      {shown.map((field, index) => (
+        <p key={index} className={clsx('wrap-anywhere', isBrief && 'line-clamp-2')}>
           <FieldLine {...field} />
           {/* Otherwise an addition to a list would read as the whole list. */}
           {action === 'changed' && !field.before && field.after && (

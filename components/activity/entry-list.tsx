@@ -15,10 +15,13 @@ import type { Entry } from '@/lib/activity/schema';
 
 import { ChangeFields } from './change-fields';
 
-export const UNSEEN_CHANGE = "A change in another project altered your interfaces' traffic";
+export function unseenChange({ by_operator_policy }: Pick<Entry, 'by_operator_policy'>): string {
+  const cause = by_operator_policy ? 'to an operator policy' : 'in another project';
+  return `A change ${cause} altered your interfaces' traffic`;
+}
 
-export function authorOf({ user }: Pick<Entry, 'user'>): string {
-  return user?.name ?? 'Another project';
+export function authorOf(entry: Pick<Entry, 'user' | 'by_operator_policy'>): string {
+  return entry.user?.name ?? (entry.by_operator_policy ? 'An operator' : 'Another project');
 }
 
 /** Gives the address that opens an entry. On the activity page it keeps the filters. */
@@ -68,7 +71,7 @@ function EntryRow({ entry }: { entry: BriefEntry }): ReactNode {
             scroll={false}
             className="rounded-xs font-medium wrap-anywhere after:absolute after:inset-0"
           >
-            {first?.text ?? UNSEEN_CHANGE}
+            {first?.text ?? unseenChange(entry)}
           </Link>
           {entry.undoes && <Badge tone="info">An undo</Badge>}
           {entry.undone_by && <Badge>Undone</Badge>}

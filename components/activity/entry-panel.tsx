@@ -20,7 +20,7 @@ import { undoAction } from '@/lib/panel/actions/activity';
 import type { OpenEntry } from '@/lib/views/activity';
 
 import { ChangeFields } from './change-fields';
-import { authorOf, UNSEEN_CHANGE, useEntryHref } from './entry-list';
+import { authorOf, unseenChange, useEntryHref } from './entry-list';
 
 interface EntryPanelProps {
   open: OpenEntry | undefined;
@@ -80,7 +80,7 @@ function EntryDetails({
         <section aria-label="Impact at the time" className="rounded-md border px-3 py-2.5">
           <ImpactSummary impact={entry.impact} projectId={projectId} />
         </section>
-        {entry.change_count === 0 && <p className="text-muted">{UNSEEN_CHANGE}.</p>}
+        {entry.change_count === 0 && <p className="text-muted">{unseenChange(entry)}.</p>}
         <ol className="space-y-3">
           {entry.changes.map((change, index) => (
             <li key={index}>

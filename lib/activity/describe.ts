@@ -5,7 +5,9 @@ import { describeRule, type Names, sentenceText } from '@/lib/policy/describe-ru
 import { type StoredRule, toRule } from '@/lib/policy/rule';
 
 import { describeField } from './differences';
-import { rulesIn } from './names';
+import { policyRulesIn, rulesIn } from './names';
+import { describePolicyChange } from './policy-changes';
+import { asQuarantine, QUARANTINE_KIND } from './quarantine';
 import type { Description, FieldChange } from './schema';
 
 export interface Logged {
@@ -37,19 +39,51 @@ const CONTENTS = [
 ];
 const RULE_LABELS = ['expires_at', 'description', 'tags'];
 
+/** A policy may have 2,000 rules. The entry's objects hold them all. */
+const POLICY_FIELDS_SHOWN = 100;
+
 const ON_TIME_SECONDS = 5;
 const UNITS = { day: 86_400, hour: 3600, minute: 60, second: 1 };
 
 /** Puts a change into words. `expiredAt` is when the expiry timer made it, if it did. */
 export function describeChange(change: Logged, names: Names, expiredAt?: Date): Description {
+  const quarantine = asQuarantine(change);
+  if (quarantine) return describeQuarantine(quarantine, titleOf(change, names), names);
   const { before, after } = change;
   const action = expiredAt ? 'expired' : !before ? 'created' : after ? 'changed' : 'deleted';
   return {
     action,
     text: headline(change, action, names),
     fields: fieldsOf(change, names).filter((field) => field.before ?? field.after),
-    note: expiredAt ? overrunNote(expiredAt, String(before?.expires_at)) : null,
+    note: expiredAt ? overrunNote(expiredAt, firstExpiry(before)) : null,
   };
+}
+
+function describeQuarantine(change: Logged, title: string, names: Names): Description {
+  const [before, after] = [change.before, change.after].map(
+    (state) => (state?.quarantine ?? undefined) as Snapshot | undefined,
+  );
+  const verb = !before
+    ? 'Quarantined'
+    : after
+      ? 'Changed the quarantine of'
+      : 'Lifted the quarantine of';
+  const fields = [
+    describeField('reason', { before, after }, names),
+    { ...describeField('allow', { before, after }, names), field: 'still reachable from' },
+  ];
+  return {
+    action: 'changed',
+    text: `${verb} ${title}`,
+    fields: fields.filter((field) => field.before ?? field.after),
+    note: null,
+  };
+}
+
+/** Of a rule, or of a policy's rules. */
+function firstExpiry(object: Snapshot | undefined): string {
+  const times = policyRulesIn(object).flatMap(({ expires_at }) => expires_at ?? []);
+  return times.sort()[0] ?? String(object?.expires_at);
 }
 
 /** As in "port group web", or "rule “Allow TCP 22 from 10.0.0.0/8”". */
@@ -58,6 +92,7 @@ export function titleOf({ kind, id, before, after }: Logged, names: Names): stri
   if (kind === 'rule') return `rule “${ruleText(object, names)}”`;
   if (kind === 'share') return `share of ${sharedText(object, names)}`;
   const name = String(object.name ?? '').trim() || (object.cidr ?? names.get(id) ?? id.slice(0, 8));
+  if (kind === QUARANTINE_KIND) return `quarantine of interface ${name}`;
   return `${nounOf(kind)} ${kind === 'quota' ? 'of project ' : ''}${name}`;
 }
 
@@ -82,6 +117,12 @@ function headline(change: Logged, action: Action, names: Names): string {
       ? `Took the addresses of adopted port ${object.name} out of its groups`
       : `Put the addresses of adopted port ${object.name} back in its groups`;
   }
+  if (change.kind === 'operator_policy' && change.before && change.after) {
+    const title = titleOf(change, names);
+    if (action === 'expired') return `${RULE_VERBS.expired} ${title}`;
+    const edited = changedFields(change.before, change.after).join();
+    if (edited === 'priority' || edited === 'rules') return `Changed the ${edited} of ${title}`;
+  }
   if (change.kind === 'chassis') return `Retired ${titleOf(change, names)}`;
   if (change.kind === 'guardrail') {
     return `${VERBS[action]} ${titleOf(change, names)}: ${object.text}`;
@@ -97,6 +138,12 @@ function headline(change: Logged, action: Action, names: Names): string {
 
 function fieldsOf(change: Logged, names: Names): FieldChange[] {
   const { kind, before, after } = change;
+  if (kind === 'operator_policy') {
+    const fields = describePolicyChange(change, names);
+    if (fields.length <= POLICY_FIELDS_SHOWN) return fields;
+    const rest = `${fields.length - POLICY_FIELDS_SHOWN} more`;
+    return [...fields.slice(0, POLICY_FIELDS_SHOWN), { field: 'and', before: rest, after: rest }];
+  }
   const shown = before && after ? changedFields(before, after) : CONTENTS;
   const describe = (field: string): FieldChange => describeField(field, change, names);
   if (kind === 'rule') {

@@ -4,6 +4,7 @@ import type { Db } from '@/lib/db/database';
 import { anyOf, kysely } from '@/lib/db/query';
 import type { Snapshot } from '@/lib/model/changed-fields';
 import { descriptorOf, KINDS, resourcesWith } from '@/lib/model/kinds';
+import type { ShownOperatorRule } from '@/lib/model/schemas/operator-policies';
 
 /** The attributes that hold the ids of other objects. */
 const REFERENCES = new Set([
@@ -15,6 +16,7 @@ const REFERENCES = new Set([
 
 const NAMED_TABLES = [
   ...resourcesWith('hasName').map((kind) => [kind, KINDS[kind].resource.table] as const),
+  ['operator_policy', 'operator_policies'],
   ['project', 'projects'],
   ['user', 'users'],
 ] as const;
@@ -32,6 +34,11 @@ export function rulesIn(object: Snapshot | undefined): Snapshot[] {
   return (object?.security_group_rules ?? []) as Snapshot[];
 }
 
+/** Only an operator policy has both a priority and rules. */
+export function policyRulesIn(object: Snapshot | undefined): ShownOperatorRule[] {
+  return (object?.priority === undefined ? [] : (object.rules ?? [])) as ShownOperatorRule[];
+}
+
 /** Plain loops, since an import comes here for each of its rules. */
 export function referencesOf(object: Snapshot | undefined, ids: string[] = []): string[] {
   if (!object) return ids;
@@ -41,6 +48,7 @@ export function referencesOf(object: Snapshot | undefined, ids: string[] = []): 
     else if (Array.isArray(value)) for (const id of value) if (typeof id === 'string') ids.push(id);
   }
   for (const rule of rulesIn(object)) referencesOf(rule, ids);
+  for (const rule of policyRulesIn(object)) referencesOf(rule, ids);
   return ids;
 }
 

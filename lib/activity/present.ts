@@ -1,6 +1,9 @@
+import { sql } from 'kysely';
+
 import { impactFor } from '@/lib/analysis/impact/view';
 import { type Actor, isOperator } from '@/lib/auth/permissions';
 import type { Prisma } from '@/lib/db/database';
+import { anyOf, kysely } from '@/lib/db/query';
 import type { Snapshot } from '@/lib/model/changed-fields';
 import type { Read } from '@/lib/model/context';
 import type { FullImpact } from '@/lib/model/schemas/impact';
@@ -38,6 +41,7 @@ export async function presentEntries(
     return new Map(counts.map(({ activity_id, _count }) => [activity_id, _count]));
   };
   const [own, visible] = [await count(scope.own), await count(scope.visible)];
+  const ofPolicies = await findPolicyChanges({ db, actor }, ids);
   const loaded = await db.activity.findMany({
     where: { id: { in: ids } },
     select: { changes: { ...window, orderBy: { position: 'asc' } } },
@@ -78,6 +82,7 @@ export async function presentEntries(
     id,
     at: at.toISOString(),
     user: own.has(id) ? { id: user_id, name: user_name } : null,
+    by_operator_policy: ofPolicies.has(id),
     change_count: visible.get(id) ?? 0,
     changes: (changesByEntry.get(id) ?? []).map((change) =>
       presentChange(change, user_id === EXPIRY.userId ? at : undefined),
@@ -86,6 +91,25 @@ export async function presentEntries(
     undoes: linked.find((other) => other.id === undoes)?.id ?? null,
     undone_by: linked.find((other) => other.undoes === id)?.id ?? null,
   }));
+}
+
+/** Those of the entries that changed a policy which could apply in the actor's project, before or after. */
+async function findPolicyChanges(
+  { db, actor }: Pick<Read, 'db' | 'actor'>,
+  ids: string[],
+): Promise<Set<string>> {
+  const binds = (state: 'before' | 'after') =>
+    sql<boolean>`${sql.ref(state)} -> 'project_id' IN ('null'::jsonb, to_jsonb(${actor.projectId}::text))`;
+  const rows = await kysely(db)
+    .selectFrom('activity_changes')
+    .select('activity_id')
+    .where('activity_id', '=', anyOf(ids))
+    .where('kind', '=', 'operator_policy')
+    .$if(!isOperator(actor), (query) =>
+      query.where((eb) => eb.or([binds('before'), binds('after')])),
+    )
+    .execute();
+  return new Set(rows.map((row) => row.activity_id));
 }
 
 export function toLogged({ kind, object_id, before, after }: Prisma.ActivityChangeModel): Logged {

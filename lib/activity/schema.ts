@@ -52,6 +52,11 @@ export const entryOutput = z.object({
   id: z.string(),
   at: z.iso.datetime(),
   user: named.nullable().describe("Null when only another project's objects were changed"),
+  by_operator_policy: z
+    .boolean()
+    .describe(
+      'It changed an operator policy that can apply in the project, which only operators see here',
+    ),
   change_count: z.int().describe('How many the caller may see'),
   changes: z.array(change).describe('In a list the first 3; in a single entry 100 at a time'),
   impact: impactOutput.pick({ effective: true, cases: true, elsewhere: true, warnings: true }),

@@ -8,7 +8,7 @@ import { DEFAULT_GROUP_NAME } from '@/lib/resources/security-groups/default-grou
 
 import { type Logged, titleOf } from '../describe';
 import { describeField, labelOf } from '../differences';
-import { findExisting, referencesOf, rulesIn } from '../names';
+import { findExisting, policyRulesIn, referencesOf, rulesIn } from '../names';
 import { hasExpired, isSameRule } from './restore-group';
 import { type Reversal, reversalOf } from './reversals';
 
@@ -55,6 +55,10 @@ function finalObstacle(change: Logged, names: Names): string | undefined {
   if ((before ?? after)?.managed_by) return `The ${title} is managed by a cluster.`;
   if (before && hasExpired(before)) {
     return `The ${title} would already have expired, at ${before.expires_at}. To allow it again, add a new rule.`;
+  }
+  const expired = after && policyRulesIn(before).find(hasExpired);
+  if (expired) {
+    return `A rule of ${title} would already have expired, at ${expired.expires_at}. To have it again, add a new rule.`;
   }
   if (before && after) {
     const settable = [...reversal.fields, 'tags'];
@@ -121,6 +125,8 @@ async function whatHappenedSince(
 }
 
 function describeMove(name: string, before: Snapshot, after: Snapshot, names: Names): string {
+  if (name === 'rules') return 'its rules';
+  if (name === 'quarantine') return after.quarantine ? 'it has new terms' : 'it was lifted';
   const { field, before: was, after: is } = describeField(name, { before, after }, names);
   if (was && is) return `${field}: ${was} became ${is}`;
   return `${field}: ${was ? `${was} removed` : is ? `${is} added` : 'reordered'}`;

@@ -32,6 +32,8 @@ import { createShare, deleteShare, updateShare } from '@/lib/resources/shares/wr
 import { getSubnet } from '@/lib/resources/subnets/read';
 import { createSubnet, deleteSubnet, updateSubnet } from '@/lib/resources/subnets/write';
 
+import { QUARANTINE_KIND } from '../quarantine';
+import { operatorPolicyReversal, quarantineReversal } from './operator-reversals';
 import { pick, RULE_FIELDS, restoreGroup } from './restore-group';
 
 type Update = (write: Write, target: Target, input: Snapshot) => Promise<unknown>;
@@ -142,7 +144,9 @@ const REVERSALS = {
     update: updateShare,
     remove: deleteShare,
   },
-} satisfies Record<ResourceKind, Reversal>;
+  operator_policy: operatorPolicyReversal,
+  [QUARANTINE_KIND]: quarantineReversal,
+} satisfies Record<ResourceKind | 'operator_policy' | typeof QUARANTINE_KIND, Reversal>;
 
 export function reversalOf(kind: string): Reversal | undefined {
   return Object.hasOwn(REVERSALS, kind) ? REVERSALS[kind as keyof typeof REVERSALS] : undefined;

@@ -1,18 +1,21 @@
-import { denialReason } from '@/lib/auth/permissions';
+import { denialReason, type Permission } from '@/lib/auth/permissions';
 import type { Prisma } from '@/lib/db/database';
 import { authorize, byId } from '@/lib/model/access';
 import { changedFields, type Snapshot } from '@/lib/model/changed-fields';
 import type { Read, Write } from '@/lib/model/context';
 import { isServiceError, ServiceError } from '@/lib/model/errors';
+import { openOperatorPolicies } from '@/lib/resources/operator-policies/write';
 import { setTags, type TaggableKind } from '@/lib/resources/tags';
 
 import { isAbridged, unabridge } from '../abridge';
 import type { Logged } from '../describe';
-import { isReference, rulesIn } from '../names';
+import { isReference, policyRulesIn, rulesIn } from '../names';
 import { namesIn, toLogged } from '../present';
+import { asQuarantine } from '../quarantine';
 import { entryNotFound } from '../read';
 import { scopeOf } from '../scope';
 import { COSMETIC, findCurrent, findObstacles } from './obstacles';
+import { withoutRuleIds } from './operator-reversals';
 import { pick } from './restore-group';
 import { type Reversal, reversalOf } from './reversals';
 
@@ -21,7 +24,7 @@ const NOT_OURS = "It changed something that is not your project's to change.";
 /** Why the actor cannot undo an entry now. A service may yet refuse, which the preview shows. */
 export async function undoRefusal(read: Read, id: string): Promise<string | undefined> {
   const changes = await loadOwnChanges(read, id);
-  const denial = denialReason(read.actor, 'policy:write');
+  const denial = denialReason(read.actor, permissionFor(changes));
   return denial ?? (changes ? obstaclesTo(read, id, changes) : NOT_OURS);
 }
 
@@ -30,8 +33,10 @@ export async function undoEntry(write: Write, id: string): Promise<void> {
   authorize(write, 'policy:write');
   const changes = await loadOwnChanges(write, id);
   if (!changes) throw new ServiceError('PolicyNotAuthorized', `This cannot be undone. ${NOT_OURS}`);
+  authorize(write, permissionFor(changes));
   const projectIds = new Set(changes.flatMap((change) => change.project_id ?? []));
   for (const projectId of [...projectIds].sort()) await write.lock(projectId);
+  if (changes.some(({ kind }) => kind === 'operator_policy')) await openOperatorPolicies(write);
 
   const obstacles = await obstaclesTo(write, id, changes);
   if (obstacles) throw new ServiceError('Conflict', `This cannot be undone. ${obstacles}`);
@@ -47,6 +52,11 @@ export async function undoEntry(write: Write, id: string): Promise<void> {
     const { blockers } = error.details;
     throw new ServiceError(code, `This cannot be undone. ${error.message}`, { blockers });
   }
+}
+
+/** A quarantine stands in the history of a project's interface, and yet is not the project's to take back. */
+function permissionFor(changes: readonly Prisma.ActivityChangeModel[] = []): Permission {
+  return changes.map(toLogged).some(asQuarantine) ? 'policies:manage' : 'policy:write';
 }
 
 /** Gives nothing unless every change of the entry is the actor's own. */
@@ -77,7 +87,7 @@ async function obstaclesTo(
 async function inFull(read: Read, rows: readonly Prisma.ActivityChangeModel[]): Promise<Logged[]> {
   const later = new Map<string, Snapshot | undefined>();
   const whole: Logged[] = [];
-  for (let change of rows.map(toLogged).toReversed()) {
+  for (let change of rows.map(toLogged).map(toUndoable).toReversed()) {
     if (isAbridged(change)) {
       const state = later.get(change.id) ?? (await findCurrent(read, change));
       if (state) change = { ...change, ...unabridge(change, state) };
@@ -86,6 +96,16 @@ async function inFull(read: Read, rows: readonly Prisma.ActivityChangeModel[]): 
     whole.push(change);
   }
   return whole.reverse();
+}
+
+function toUndoable(change: Logged): Logged {
+  const { kind, before, after } = change;
+  if (kind !== 'operator_policy') return asQuarantine(change) ?? change;
+  return {
+    ...change,
+    before: before && withoutRuleIds(before),
+    after: after && withoutRuleIds(after),
+  };
 }
 
 /** `newIds` leads from each deleted object to the one that this undo made in its place. */
@@ -121,6 +141,11 @@ function redirected(object: Snapshot, newIds: ReadonlyMap<string, string>): Snap
   const references = Object.entries(object)
     .filter(([field]) => isReference(field))
     .map(([field, value]) => [field, follow(value)]);
-  const security_group_rules = rulesIn(object).map((rule) => redirected(rule, newIds));
-  return { ...object, ...Object.fromEntries(references), security_group_rules };
+  const lists = Object.entries({
+    security_group_rules: rulesIn(object),
+    rules: policyRulesIn(object),
+  })
+    .filter(([, rules]) => rules.length > 0)
+    .map(([field, rules]) => [field, rules.map((rule) => redirected(rule, newIds))]);
+  return { ...object, ...Object.fromEntries([...references, ...lists]) };
 }

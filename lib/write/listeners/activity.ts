@@ -72,11 +72,11 @@ export async function recordActivity(
 function toRecorded({ kind, id, projectId, ...states }: Change): Recorded {
   // A group that is only renamed need not carry its thousands of rules, twice.
   const isEdit = states.before && states.after;
-  const [wholeBefore, wholeAfter] = [states.before, states.after].map((state) => {
+  const abridged = abridge(states as Pick<Logged, 'before' | 'after'>);
+  const [before, after] = [abridged.before, abridged.after].map((state) => {
     const kept = isEdit ? { ...state, security_group_rules: undefined } : state;
     return kept && (JSON.parse(JSON.stringify(kept)) as Snapshot);
   });
-  const { before, after } = abridge({ before: wholeBefore, after: wholeAfter });
   const subjectId = subjectIdOf(kind, id, after ?? before ?? {});
   const references = projectId ? [subjectId, projectId] : [subjectId];
   for (const state of [before, after]) referencesOf(state, references);
