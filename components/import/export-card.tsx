@@ -17,7 +17,7 @@ const EXPORTS = [
   },
 ];
 
-export function ExportCard(): ReactNode {
+export function ExportCard({ withPolicies }: { withPolicies: boolean }): ReactNode {
   return (
     <Card title="Export">
       <ul className="space-y-3">
@@ -29,6 +29,14 @@ export function ExportCard(): ReactNode {
             <p className="text-xs text-faint">{use}</p>
           </li>
         ))}
+        {withPolicies && (
+          <li>
+            <DownloadLink path="/export/operator-policies">Operator policies (YAML)</DownloadLink>
+            <p className="text-xs text-faint">
+              Those of all projects, in the order in which they are tried.
+            </p>
+          </li>
+        )}
       </ul>
     </Card>
   );

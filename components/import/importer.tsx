@@ -20,15 +20,24 @@ import { changesAnything } from '@/lib/transfer/import/wording';
 
 import { GroupChoice, ImportChoices } from './choices';
 import { DropZone } from './drop-zone';
+import { PolicyImporter, type Projects } from './policy-importer';
 import { GroupsCard, ReportCard } from './preview-cards';
 import { ProgressBar } from './progress-bar';
 import { SourcesCard } from './sources-card';
 import { type Import, useImport } from './use-import';
 
-export function Importer({ mostBytes }: { mostBytes: number }): ReactNode {
+export function Importer({
+  mostBytes,
+  projects,
+}: {
+  mostBytes: number;
+  projects: Projects;
+}): ReactNode {
   const job = useImport(mostBytes);
   const { file, preview, work, error } = job;
-  const denial = denialReason(useActor(), 'policy:write');
+  const actor = useActor();
+  const denial = denialReason(actor, 'policy:write');
+  const isPolicy = job.needsPolicy && !denialReason(actor, 'policies:manage');
   return (
     <>
       <DropZone
@@ -37,14 +46,15 @@ export function Importer({ mostBytes }: { mostBytes: number }): ReactNode {
         disabledReason={work?.isSaving ? 'An import is under way.' : denial}
         onFile={job.open}
       />
-      {error && (
+      {isPolicy && file && <PolicyImporter file={file} projects={projects} />}
+      {error && !isPolicy && (
         <Notice tone="danger" title="The file is not imported">
           {error}
         </Notice>
       )}
       {job.needsGroup && <GroupChoice choose={job.choose} />}
       {preview ? <Preview {...job} preview={preview} /> : work && <ProgressBar {...work} />}
-      {!preview && !work && <SourcesCard />}
+      {!preview && !work && !isPolicy && <SourcesCard />}
     </>
   );
 }

@@ -39,11 +39,14 @@ export function GroupsCard({ groups }: Pick<ImportSummary, 'groups'>): ReactNode
   );
 }
 
-export function ReportCard({ report }: Pick<ImportSummary, 'report'>): ReactNode {
+export function ReportCard({
+  report,
+  skippedAs = 'Left out',
+}: Pick<ImportSummary, 'report'> & { skippedAs?: string }): ReactNode {
   if (report.length === 0) return null;
   const skipped = report.filter(({ level }) => level === 'skipped');
   const warnings = report.filter(({ level }) => level === 'warning');
-  const description = `${skipped.length.toLocaleString('en-US')} left out, ${counted(warnings.length, 'warning')}`;
+  const description = `${skipped.length.toLocaleString('en-US')} ${skippedAs.toLowerCase()}, ${counted(warnings.length, 'warning')}`;
   return (
     <Card title="Report" description={description} flush>
       <LongTable
@@ -56,7 +59,7 @@ export function ReportCard({ report }: Pick<ImportSummary, 'report'>): ReactNode
             cell: ({ place, level }) => (
               <span className="flex flex-wrap items-center gap-x-2 wrap-anywhere">
                 <Badge tone={level === 'skipped' ? 'danger' : 'warn'}>
-                  {level === 'skipped' ? 'Left out' : 'Warning'}
+                  {level === 'skipped' ? skippedAs : 'Warning'}
                 </Badge>
                 {place}
               </span>

@@ -1,22 +1,35 @@
 import { apiUrl } from '@/components/session/project-api';
 import type { ShownProjectId } from '@/lib/auth/project-url';
 import { followProgress, NDJSON, type Refusal } from '@/lib/formats/progress-lines';
-import type { ImportOptions, ImportProgress, ImportSummary } from '@/lib/transfer/import/schema';
+import type { ImportProgress } from '@/lib/transfer/import/schema';
 
-/** The file does not say which group its rules are in. */
-export class GroupNeeded extends Error {}
+/** Its field says what is missing: `group` for a file that names none, and `policy` for one that denies. */
+export class Refused extends Error {
+  constructor(
+    message: string,
+    readonly field: string | undefined,
+  ) {
+    super(message);
+  }
+}
+
+interface Upload {
+  path: string;
+  /** Those that are empty or false are not sent. */
+  options: object;
+  onProgress?(progress: ImportProgress): void;
+  signal?: AbortSignal;
+}
 
 /** Goes to the API, since a server action can neither take a file this large nor report progress. */
-export async function upload(
+export async function upload<Summary>(
   projectId: ShownProjectId,
   file: File,
-  options: Partial<ImportOptions>,
-  onProgress: (progress: ImportProgress) => void,
-  signal?: AbortSignal,
-): Promise<ImportSummary> {
+  { path, options, onProgress = () => {}, signal }: Upload,
+): Promise<Summary> {
   const given = Object.entries(options).filter(([, value]) => value);
   const query = given.map(([name, value]) => [name, String(value)]);
-  const response = await fetch(apiUrl(projectId, '/import', query), {
+  const response = await fetch(apiUrl(projectId, path, query), {
     method: 'POST',
     headers: { accept: NDJSON, 'x-portcullis-panel': '1' },
     body: file,
@@ -35,7 +48,7 @@ async function refusalOf(response: Response): Promise<Refusal> {
 }
 
 function toError({ message, fields }: Refusal): Error {
-  return fields?.[0]?.field === 'group' ? new GroupNeeded(message) : new Error(message);
+  return new Refused(message, fields?.[0]?.field);
 }
 
 /** Safari cannot iterate over a stream. */

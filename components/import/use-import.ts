@@ -5,7 +5,7 @@ import { useRef, useState } from 'react';
 import { useProjectId } from '@/components/session/actor';
 import type { ImportOptions, ImportProgress, ImportSummary } from '@/lib/transfer/import/schema';
 
-import { GroupNeeded, upload } from './upload';
+import { Refused, upload } from './upload';
 
 export type Choices = Partial<Pick<ImportOptions, 'fold' | 'replace' | 'raise_quota' | 'group'>>;
 
@@ -16,6 +16,8 @@ export interface ImportState {
   work?: { isSaving: boolean; progress?: ImportProgress };
   error?: string;
   needsGroup?: boolean;
+  /** It has rows that deny, which only an operator policy can hold. */
+  needsPolicy?: boolean;
 }
 
 export interface Import extends ImportState {
@@ -47,15 +49,21 @@ export function useImport(mostBytes: number): Import {
       }
       const onProgress = (progress: ImportProgress): void => show({ work: { isSaving, progress } });
       const options = { ...next.choices, ...step };
-      const summary = await upload(projectId, next.file, options, onProgress, signal);
+      const summary = await upload<ImportSummary>(projectId, next.file, {
+        path: '/import',
+        options,
+        onProgress,
+        signal,
+      });
       if (!isSaving) show({ preview: summary });
       return summary;
     } catch (error) {
       const { message } = error as Error;
+      const field = error instanceof Refused ? error.field : undefined;
       // The preview may no longer hold, so a fresh one comes with the reason.
       if (isSaving) void send({ ...next, error: message }, { dry_run: true });
-      else if (error instanceof GroupNeeded) show({ preview: undefined, needsGroup: true });
-      else show({ preview: undefined, error: message });
+      else if (field === 'group') show({ preview: undefined, needsGroup: true });
+      else show({ preview: undefined, error: message, needsPolicy: field === 'policy' });
       return undefined;
     }
   }

@@ -16,26 +16,27 @@ import {
   type CloudOptions,
   harmless,
   outputOption,
-  type OutputOptions,
   print,
   signIn,
   table,
 } from './client';
 import { impactLines } from './impact-lines';
+import {
+  checkPolicyOptions,
+  importPolicy,
+  type PolicyOptions,
+  policyOptions,
+} from './import-policy';
 import { readInput } from './read-input';
 
-interface Options extends CloudOptions, OutputOptions {
-  yes?: true;
-  dryRun?: true;
+interface Options extends CloudOptions, PolicyOptions {
   fold?: true;
-  replace?: true;
   raiseQuota?: true;
   strict?: true;
-  group?: string;
 }
 
 export function importCommand(): Command {
-  return new Command('import')
+  const command = new Command('import')
     .description('bring in security groups from OpenStack, AWS or a spreadsheet')
     .argument('<file>', 'JSON or CSV, or - for standard input; the format is detected')
     .option('-y, --yes', 'import without asking')
@@ -44,15 +45,17 @@ export function importCommand(): Command {
     .option('--replace', "remove the rules of the file's groups that it lacks")
     .option('--raise-quota', 'raise any quota that is too low (operators)')
     .option('--strict', 'import nothing if anything would be left out')
-    .option('--group <name>', 'the security group, for a file that names none')
-    .addOption(cloudOption())
-    .addOption(outputOption())
-    .action(runImport);
+    .option('--group <name>', 'the security group, for a file that names none');
+  for (const option of [...policyOptions(), cloudOption(), outputOption()])
+    command.addOption(option);
+  return command.action(runImport);
 }
 
 async function runImport(file: string, options: Options): Promise<void> {
+  checkPolicyOptions(options);
   const content = await readInput(file);
   const client = await signIn(options);
+  if (options.policy !== undefined) return importPolicy(client, content, options, confirmed);
   const run = (step: Record<string, unknown>): Promise<ImportSummary> =>
     upload(client, content, options, step);
   const show = (summary: ImportSummary, isDone: boolean): void =>
@@ -86,6 +89,11 @@ async function upload(
   };
   return client
     .request<ImportSummary>('POST', `/api/v1/import?${query}`, content, { onProgress })
+    .catch((error: Error) => {
+      if (error.message.endsWith('as an operator policy.'))
+        error.message += ' See --policy in --help.';
+      throw error;
+    })
     .finally(() => showLine(''));
 }
 

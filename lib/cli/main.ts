@@ -23,6 +23,8 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   release: async () => (await import('./manifests/commands')).releaseCommand(),
   import: async () => (await import('./import')).importCommand(),
   export: async () => (await import('./export')).exportCommand(),
+  quarantine: async () => (await import('./quarantine')).quarantineCommand(),
+  'replace-addresses': async () => (await import('./block-list')).replaceAddressesCommand(),
   explain: async () => (await import('./explain')).explainCommand(),
   traffic: async () => (await import('./traffic')).trafficCommand(),
   propose: async () => (await import('./propose')).proposeCommand(),

@@ -46,6 +46,7 @@ const LIMIT_MEANINGS: Record<keyof Limits, string> = {
   bulkItems: 'items in a bulk call',
   portGroupRanges: 'ranges in a port group',
   addressGroupAddresses: 'entries in an address group',
+  blockListAddresses: 'entries in an address group that an operator writes',
   operatorPolicies: 'operator policies',
   operatorRules: 'rules in all operator policies',
   passRules: 'rules that pass, in all operator policies',

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 
 import { GUARDRAIL_KIND, guardrailManifest } from './guardrail-manifest';
+import { OPERATOR_POLICY_KIND, operatorPolicyManifest } from './operator-policy-manifest';
 import { POLICY_SCHEMAS } from './policy-manifests/schema';
 import { KIND, portSecuritySchema } from './port-security';
 
@@ -8,6 +9,7 @@ const BY_KIND: Record<string, z.ZodType> = {
   ...POLICY_SCHEMAS,
   [KIND]: portSecuritySchema,
   [GUARDRAIL_KIND]: guardrailManifest,
+  [OPERATOR_POLICY_KIND]: operatorPolicyManifest,
 };
 
 /** Stands for every kind, as a file of several documents needs. */

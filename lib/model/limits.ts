@@ -7,6 +7,7 @@ export interface Limits {
   bulkItems: number;
   portGroupRanges: number;
   addressGroupAddresses: number;
+  blockListAddresses: number;
   operatorPolicies: number;
   operatorRules: number;
   passRules: number;
@@ -29,6 +30,7 @@ export const DEFAULT_LIMITS: Limits = {
   bulkItems: 1000,
   portGroupRanges: 1000,
   addressGroupAddresses: 10_000,
+  blockListAddresses: 50_000,
   operatorPolicies: 500,
   operatorRules: 2000,
   passRules: 100,

@@ -28,11 +28,15 @@ export function isLargeText(input: unknown): boolean {
   return JSON.stringify(input).length > SMALL_BYTES;
 }
 
+export function isLargeFile(content: Uint8Array): boolean {
+  return content.length > SMALL_BYTES;
+}
+
 export async function isLargeImport(
   context: JobContext,
   { content, options }: { content: Uint8Array; options: ImportOptions },
 ): Promise<boolean> {
-  if (content.length > SMALL_BYTES) return true;
+  if (isLargeFile(content)) return true;
   try {
     readImport(content, { ...context.limits, importRules: SMALL_RULES }, options);
   } catch (error) {

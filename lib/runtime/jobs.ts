@@ -1,15 +1,20 @@
 import type { Actor } from '@/lib/auth/permissions';
-import type { Target } from '@/lib/model/context';
+import { readPolicySheet } from '@/lib/formats/import/policy-sheet';
+import type { Target, Write } from '@/lib/model/context';
+import type { AddressGroup } from '@/lib/model/schemas/address-groups';
 import type { Impact } from '@/lib/model/schemas/impact';
 import type { Applied } from '@/lib/model/schemas/manifests';
+import { replaceAddresses } from '@/lib/resources/address-groups/write';
 import { applyToCluster } from '@/lib/resources/clusters/apply';
 import type { ApplyReport } from '@/lib/resources/clusters/schema';
-import { type OnProgress, readPlan, runImport } from '@/lib/transfer/import/run';
+import { runPolicyImport } from '@/lib/transfer/import/policy';
+import type { PolicyImportOptions } from '@/lib/transfer/import/policy-schema';
+import { type OnProgress, readPlan, refusingFaults, runImport } from '@/lib/transfer/import/run';
 import type { ImportOptions } from '@/lib/transfer/import/schema';
 import { applyManifests } from '@/lib/transfer/manifests/apply';
 import { diffManifests } from '@/lib/transfer/manifests/diff';
 
-import { isLargeApply, isLargeImport, isLargeText, type JobContext } from './job-size';
+import { isLargeApply, isLargeFile, isLargeImport, isLargeText, type JobContext } from './job-size';
 
 /** A use case that may compute for seconds. Its input and result are plain data, to cross threads. */
 export interface Job<Input, Result> {
@@ -28,6 +33,14 @@ const TABLE = {
       { content, options }: { content: Uint8Array; options: ImportOptions },
     ) => runImport(store, actor, readPlan(content, limits, options.group), options, onProgress),
   }),
+  importPolicy: job({
+    isLarge: (_, { content }: { content: Uint8Array; options: PolicyImportOptions }) =>
+      isLargeFile(content),
+    run({ store, actor, limits }, { content, options }) {
+      const plan = refusingFaults(() => readPolicySheet(content, limits, options.group));
+      return runPolicyImport(store, actor, plan, options);
+    },
+  }),
   apply: job({
     isLarge: isLargeApply,
     async run({ store, actor }, input): Promise<{ applied: Applied[]; warnings: string[] }> {
@@ -41,6 +54,18 @@ const TABLE = {
   diff: job({
     isLarge: isLargeApply,
     run: ({ store, actor }, input) => diffManifests(store, actor, input),
+  }),
+  replaceAddresses: job({
+    isLarge: (_, { input }: { target: Target; input: unknown; isPreview: boolean }) =>
+      isLargeText(input),
+    async run(
+      { store, actor },
+      { target, input, isPreview },
+    ): Promise<{ address_group: AddressGroup } | { impact: Impact }> {
+      const work = (write: Write): Promise<AddressGroup> => replaceAddresses(write, target, input);
+      if (isPreview) return { impact: (await store.preview(actor, work)).impact };
+      return { address_group: await store.write(actor, work) };
+    },
   }),
   applyToCluster: job({
     isLarge: (_, { input }: { target: Target; input: unknown; isPreview: boolean }) =>

@@ -3,8 +3,11 @@ import { z } from 'zod';
 import { appliedOutput, applyInput, differenceOutput } from '@/lib/model/schemas/manifests';
 import { getPortSecurity, listPortSecurities } from '@/lib/resources/port-security/read';
 import { deletePortSecurities } from '@/lib/resources/port-security/write';
+import { deleteNamedPolicies } from '@/lib/transfer/operator-policies/named';
 import { hostStatusOutput, withHostStatus } from '@/lib/views/port-security';
 
+import { withRoomForBlockList } from '../block-list-room';
+import { withDryRun } from '../neutron/dry-run';
 import { statusOutput } from '../panel/status-routes';
 import type { Call, Route } from '../route';
 
@@ -22,7 +25,7 @@ const manifest = z.object({
 });
 
 export const manifestRoutes: Route[] = [
-  {
+  withRoomForBlockList({
     method: 'POST',
     path: '/api/v1/apply',
     tag,
@@ -44,8 +47,8 @@ export const manifestRoutes: Route[] = [
       const idle = applied.flatMap(({ warning }) => warning ?? []);
       return { applied: await Promise.all(settling), warnings: [...warnings, ...idle] };
     },
-  },
-  {
+  }),
+  withRoomForBlockList({
     method: 'POST',
     path: '/api/v1/diff',
     tag,
@@ -54,7 +57,17 @@ export const manifestRoutes: Route[] = [
     body: applyInput,
     reply: differenceOutput,
     handle: async ({ runtime, actor, json }: Call) => runtime.runJob('diff', actor, await json()),
-  },
+  }),
+  withDryRun({
+    method: 'DELETE',
+    path: '/api/v1/operator-policies',
+    tag,
+    summary: 'Delete all the named operator policies, or none',
+    status: 204,
+    query: { name: 'A policy to delete; may be repeated' },
+    handle: ({ runtime, actor, query }: Call) =>
+      runtime.write(actor, (write) => deleteNamedPolicies(write, query.getAll('name'))),
+  }),
   {
     method: 'GET',
     path: OBJECTS,

@@ -9,6 +9,8 @@ import type { Route } from '../route';
 
 export const dryRunReply = z.object({ impact: impactOutput });
 
+export const DRY_RUN_QUERY = { dry_run: 'true to change nothing, and get 200 with the impact' };
+
 /** Ends a handler at the point where it would have written. */
 class Previewed extends Error {
   constructor(readonly impact: Impact) {
@@ -21,7 +23,7 @@ export function withDryRun(route: Route): Route {
   if (route.method === 'GET' || route.isPublic) return route;
   return {
     ...route,
-    query: { ...route.query, dry_run: 'true to change nothing, and get 200 with the impact' },
+    query: { ...route.query, ...DRY_RUN_QUERY },
     async handle(call) {
       if (!isDryRun(call.query)) return route.handle(call);
       const write: Runtime['write'] = async (actor, work) => {
@@ -38,7 +40,7 @@ export function withDryRun(route: Route): Route {
 }
 
 /** Anything unclear is refused: read as false, it would carry out the write. */
-function isDryRun(query: URLSearchParams): boolean {
+export function isDryRun(query: URLSearchParams): boolean {
   const given = query.getAll('dry_run');
   if (given.every((value) => /^(false|0)$/i.test(value))) return false;
   if (given.every((value) => /^(true|1)$/i.test(value))) return true;

@@ -4,6 +4,7 @@ import { jsonSchemaOf, SCHEMA_FILES } from '@/lib/formats/manifest-schemas';
 import { ServiceError } from '@/lib/model/errors';
 import { validate } from '@/lib/model/validate';
 import { exportManifests } from '@/lib/transfer/export/manifests';
+import { exportOperatorPolicies } from '@/lib/transfer/export/operator-policies';
 import { exportSpreadsheet } from '@/lib/transfer/export/spreadsheet';
 
 import { CSV, download } from '../download';
@@ -33,6 +34,17 @@ export const exportRoutes: Route[] = [
         return write(read);
       });
       return download(`portcullis-export.${format}`, type, content);
+    },
+  },
+  {
+    method: 'GET',
+    path: '/api/v1/export/operator-policies',
+    tag: 'Import and export',
+    summary: 'Download all operator policies as manifests',
+    status: 200,
+    async handle({ runtime, actor }: Call): Promise<Response> {
+      const content = await runtime.read(actor, exportOperatorPolicies);
+      return download('portcullis-operator-policies.yaml', FORMATS.yaml.type, content);
     },
   },
   {

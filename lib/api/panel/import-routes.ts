@@ -1,6 +1,9 @@
+import type { z } from 'zod';
+
 import { TEMPLATE, TEMPLATE_NAME } from '@/lib/formats/import/template';
 import { authorize } from '@/lib/model/access';
 import { validate } from '@/lib/model/validate';
+import { policyImportOptions, policyImportOutput } from '@/lib/transfer/import/policy-schema';
 import type { OnProgress } from '@/lib/transfer/import/run';
 import { importOptions, importOutput } from '@/lib/transfer/import/schema';
 
@@ -9,10 +12,11 @@ import { withProgress } from '../progress-stream';
 import { readBytes } from '../read-json';
 import type { Call, Route } from '../route';
 
-const optionMeanings = Object.entries(importOptions.shape).map(([name, { description }]) => [
-  name,
-  description,
-]);
+function meaningsOf({ shape }: z.ZodObject): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(shape).map(([name, { description }]) => [name, description]),
+  );
+}
 
 export const importRoutes: Route[] = [
   {
@@ -22,7 +26,7 @@ export const importRoutes: Route[] = [
     summary: "Import the file in the body into the caller's project, in one transaction",
     status: 200,
     isUpload: true,
-    query: Object.fromEntries(optionMeanings),
+    query: meaningsOf(importOptions),
     reply: importOutput,
     async handle(call: Call): Promise<object> {
       const { runtime, actor, request, query } = call;
@@ -33,6 +37,23 @@ export const importRoutes: Route[] = [
       return withProgress(call, (onProgress?: OnProgress) =>
         runtime.runJob('import', actor, { content, options }, onProgress),
       );
+    },
+  },
+  {
+    method: 'POST',
+    path: '/api/v1/import/policy',
+    tag: 'Import and export',
+    summary: 'Import the spreadsheet in the body as an operator policy: every row, or none',
+    status: 200,
+    isUpload: true,
+    query: meaningsOf(policyImportOptions),
+    reply: policyImportOutput,
+    async handle(call: Call): Promise<object> {
+      const { runtime, actor, request, query } = call;
+      await runtime.read(actor, async (read) => authorize(read, 'policies:manage'));
+      const options = validate(policyImportOptions, Object.fromEntries(query));
+      const content = await readBytes(request, runtime.settings.limits.importBytes);
+      return withProgress(call, () => runtime.runJob('importPolicy', actor, { content, options }));
     },
   },
   {

@@ -49,6 +49,10 @@ export function print(format: OutputFormat, data: unknown, asTable: () => string
   console.log(render(format, data, asTable));
 }
 
+export function printWarnings(warnings: readonly string[]): void {
+  for (const warning of warnings) console.error(`Warning: ${harmless(warning)}`);
+}
+
 function toYaml(data: unknown): string {
   // Only double quotes give an escape its meaning.
   const quoteUnsafe = (_: unknown, value: unknown): unknown =>

@@ -27,6 +27,8 @@ export interface ApplyReport {
   objects: { kind?: string; name: string; change: Applied['result'] }[];
   /** Sentences about what was applied but is not plainly enforced. */
   warnings: string[];
+  /** With `--wait`: rejects unless the switches confirm it all in time. */
+  confirm?(): Promise<unknown>;
 }
 
 /** Where the manifest commands act: on this host, or through a server. */

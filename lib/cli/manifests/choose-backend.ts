@@ -2,12 +2,13 @@ import { type Command, Option } from 'commander';
 
 import { cloudOption, type CloudOptions, signIn } from '../client';
 import { stateOption } from '../state-option';
+import type { WaitOptions } from '../wait';
 import type { Backend } from './backend';
 import { localBackend } from './local-backend';
 import type { SetOptions } from './options';
 import { serverBackend } from './server-backend';
 
-export interface BackendOptions extends CloudOptions, SetOptions {
+export interface BackendOptions extends CloudOptions, SetOptions, WaitOptions {
   host?: string;
   local?: boolean;
   state?: string;
@@ -32,8 +33,8 @@ export async function withBackend<Result>(
 }
 
 async function chooseBackend(options: BackendOptions): Promise<Backend> {
-  const { local, state, host, set, prune } = options;
-  if (!local) return serverBackend(await signIn(options), { host, set, prune });
+  const { local, state, host, set, prune, wait } = options;
+  if (!local) return serverBackend(await signIn(options), { host, set, prune, wait });
   if (!state) throw new Error('Give --local and --state DIR to act on this host.');
   return localBackend(state);
 }

@@ -1,14 +1,18 @@
 import { Command } from 'commander';
 
+import type { SourceDocument } from '@/lib/formats/documents';
+import { isOperatorPolicyKind, OPERATOR_POLICY_KIND } from '@/lib/formats/operator-policy-manifest';
 import { isPortSecurityKind, KIND, readPortSecurities } from '@/lib/formats/port-security';
 import { quoted } from '@/lib/policy/parsed';
 
-import { harmless, outputOption, type OutputOptions, print } from '../client/output';
+import { harmless, outputOption, type OutputOptions, print, printWarnings } from '../client/output';
 import { applyToCluster, type ClusterApplyOptions, clusterOption } from '../clusters/apply';
 import { dryRunOption } from '../clusters/options';
 import { documentsOf, type FolderOptions, readManifestFiles } from '../read-files';
+import { waitOption } from '../wait';
 import type { ShownObject } from './backend';
 import { addBackendOptions, type BackendOptions, withBackend } from './choose-backend';
+import { deletePolicies, isOperatorPolicyWord, policyNamesIn } from './delete-policies';
 import { addSetOptions, fileOption, recursiveOption } from './options';
 import { description, listTable, printObjects } from './present';
 
@@ -23,13 +27,15 @@ export function applyCommand(): Command {
     .addOption(recursiveOption())
     .addOption(clusterOption())
     .addOption(dryRunOption('with --cluster: '))
+    .addOption(waitOption().conflicts(['local', 'cluster']))
     .action(async (options: Options & ClusterApplyOptions) => {
       if (options.cluster !== undefined) return applyToCluster(options.cluster, options);
       if (options.dryRun) throw new Error('--dry-run needs --cluster. Otherwise, use diff.');
       const files = await readManifestFiles(options.filename, options);
-      const { objects, warnings } = await withBackend(options, (at) => at.apply(files));
+      const { objects, warnings, confirm } = await withBackend(options, (at) => at.apply(files));
       printChanges(options, objects);
       printWarnings(warnings);
+      await confirm?.();
     });
 }
 
@@ -45,16 +51,24 @@ export function describeCommand(): Command {
 
 export function deleteCommand(): Command {
   return manifestCommand('delete', 'delete objects and exactly their flows: all, or none')
-    .argument('[kind]', KIND_HELP)
+    .argument('[kind]', `operatorpolicy, ${KIND_HELP}`)
     .argument('[names...]')
     .addOption(fileOption())
     .addOption(recursiveOption())
     .action(async (kind: string | undefined, given: string[], options: Options & FileOptions) => {
-      const inFiles = options.filename
-        ? readPortSecurities(documentsOf(await readManifestFiles(options.filename, options)))
-        : [];
+      const documents = documentsOf(await readManifestFiles(options.filename ?? [], options));
+      const policies = policiesAmong(kind, given, documents);
+      if (policies.length > 0) {
+        await deletePolicies(policies, options);
+        const deleted = { kind: OPERATOR_POLICY_KIND, change: 'deleted' };
+        return printChanges(
+          options,
+          policies.map((name) => ({ ...deleted, name })),
+        );
+      }
+      const inFiles = options.filename ? readPortSecurities(documents) : [];
       const names = new Set([
-        ...(kind === undefined ? [] : readNames(kind, given)),
+        ...(kind === undefined || isOperatorPolicyWord(kind) ? [] : readNames(kind, given)),
         ...inFiles.map(({ metadata }) => metadata.name),
       ]);
       if (names.size === 0) throw new Error('Say what to delete: portsec NAME, or -f FILE.');
@@ -115,6 +129,22 @@ function readNames(kindAndName: string, names: readonly string[]): string[] {
   return name.length > 0 ? [name.join('/'), ...names] : [...names];
 }
 
+/** The names of the operator policies to delete. No one call could delete them and other kinds, all or none. */
+function policiesAmong(
+  kindAndName: string | undefined,
+  names: readonly string[],
+  documents: readonly SourceDocument[],
+): string[] {
+  const [kind = '', ...name] = kindAndName?.split('/') ?? [];
+  const given = name.length > 0 ? [name.join('/'), ...names] : names;
+  const own = documents.filter(({ value }) => isOperatorPolicyKind(Object(value).kind));
+  const all = new Set([...(isOperatorPolicyWord(kind) ? given : []), ...policyNamesIn(own)]);
+  if (all.size > 0 && (own.length < documents.length || (kind && !isOperatorPolicyWord(kind)))) {
+    throw new Error('Delete operator policies apart from other kinds, or with apply --prune.');
+  }
+  return [...all];
+}
+
 function named(objects: readonly ShownObject[], name: string): ShownObject[] {
   const found = objects.filter(({ metadata }) => metadata.name === name);
   if (found.length === 0) throw new Error(`There is no PortSecurity named ${name}.`);
@@ -123,10 +153,6 @@ function named(objects: readonly ShownObject[], name: string): ShownObject[] {
 
 function byName(objects: readonly ShownObject[]): ShownObject[] {
   return objects.toSorted((a, b) => a.metadata.name.localeCompare(b.metadata.name));
-}
-
-function printWarnings(warnings: readonly string[]): void {
-  for (const warning of warnings) console.error(`Warning: ${harmless(warning)}`);
 }
 
 function printChanges(

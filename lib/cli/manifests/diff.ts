@@ -59,9 +59,10 @@ async function diff({
 
 function describe({ changes, impact }: Difference): string {
   if (changes.length === 0) return 'Nothing differs.';
-  const objects = changes.flatMap(({ kind, name, result, details = [] }) => [
+  const objects = changes.flatMap(({ kind, name, result, details = [], warning }) => [
     `${kind.toLowerCase()}/${name} would be ${result}`,
     ...details.map((detail) => `  ${detail}`),
+    ...(warning ? [`  Warning: ${warning}`] : []),
   ]);
   const effects = impactLines(impact);
   const traffic = effects.length > 0 ? effects : ['No interface admits or sends anything else.'];

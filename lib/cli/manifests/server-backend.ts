@@ -5,12 +5,16 @@ import type { ManifestWithStatus } from '@/lib/views/port-security';
 
 import type { ApiClient } from '../client';
 import { asText } from '../read-files';
+import { awaitSwitches, type WaitOptions } from '../wait';
 import { type Backend, shutTapWarning } from './backend';
 
 type Settled = Applied & { status?: Status };
 
 /** The server reads the files itself, so it knows every kind, and its errors name their lines. */
-export function serverBackend(client: ApiClient, options: ApplyOptions): Backend {
+export function serverBackend(
+  client: ApiClient,
+  { wait, ...options }: ApplyOptions & WaitOptions,
+): Backend {
   const hostPath = (): string => {
     if (!options.host)
       throw new Error('Name a host with --host, or use --local on the host itself.');
@@ -30,9 +34,11 @@ export function serverBackend(client: ApiClient, options: ApplyOptions): Backend
         ...options,
         files,
       });
+      const watched = applied.flatMap(({ name, subject }) => (subject ? { name, subject } : []));
       return {
         objects: applied.map(({ kind, name, result }) => ({ kind, name, change: result })),
-        warnings: [...warnings, ...applied.flatMap(warningOf)],
+        warnings: [...warnings, ...(wait ? [] : applied.flatMap(warningOf))],
+        confirm: wait ? () => awaitSwitches(client, watched, { wait }) : undefined,
       };
     },
     async list() {

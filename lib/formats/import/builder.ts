@@ -49,12 +49,12 @@ export class PlanBuilder {
     private readonly chosenGroup: string | undefined,
   ) {}
 
-  /** Reads one row, rule or group. Entries may nest. */
-  entry(label: string, read: () => void): void {
+  /** Reads one row, rule or group. Entries may nest. A reader that goes over its rows twice gives their `order`. */
+  entry(label: string, read: () => void, order?: number): void {
     // Groups, and AWS's permissions, are entries that are not rules.
     if (++this.entries > 3 * this.mostRules) throw this.tooMany();
     const [outer, rules, notes] = [this.place, this.rules.length, this.notes.length];
-    this.place = { order: this.entries, label };
+    this.place = { order: order ?? this.entries, label };
     try {
       read();
     } catch (error) {

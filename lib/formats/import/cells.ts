@@ -1,7 +1,7 @@
 import { parsePorts, type TypedPorts } from '@/lib/policy/parse-ports';
 import { quoted } from '@/lib/policy/parsed';
 import { LAST_PORT } from '@/lib/policy/port-set';
-import type { Direction } from '@/lib/policy/rule';
+import type { Action, Direction } from '@/lib/policy/rule';
 import { serviceOn } from '@/lib/policy/service-names';
 
 import { skip } from './builder';
@@ -24,6 +24,12 @@ export function isAnyWord(text: string): boolean {
 export function directionNamed(text: string): Direction | undefined {
   if (/^(ingress|inbound|incoming|in)$/i.test(text)) return 'ingress';
   return /^(egress|outbound|outgoing|out)$/i.test(text) ? 'egress' : undefined;
+}
+
+export function actionNamed(text: string): Action | undefined {
+  if (/^(allow(ed)?|accept(ed)?|permit(ted)?)$/i.test(text)) return 'allow';
+  if (/^(deny|denied|drop(ped)?|reject(ed)?|block(ed)?|discard)$/i.test(text)) return 'deny';
+  return /^pass$/i.test(text) ? 'pass' : undefined;
 }
 
 export function readDirection(text: string): Direction {

@@ -40,7 +40,7 @@ export const COLUMN_HEADINGS = {
   icmpType: ['icmp type'],
   icmpCode: ['icmp code'],
   family: ['family', 'ethertype', 'ip version'],
-  action: ['action', 'access', 'policy'],
+  action: ['action', 'access', 'policy', 'rule action', 'allow/deny', 'permit/deny'],
   enabled: ['enabled', 'active'],
   expiry: ['expires at', 'expires', 'expiry'],
   stateful: ['stateful'],

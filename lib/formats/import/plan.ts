@@ -75,7 +75,7 @@ export class ImportError extends Error {
 
   constructor(
     message: string,
-    readonly reason: 'unreadable' | 'limit' | 'needs-group' = 'unreadable',
+    readonly reason: 'unreadable' | 'limit' | 'needs-group' | 'needs-policy' = 'unreadable',
   ) {
     super(message);
   }

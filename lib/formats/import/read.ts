@@ -57,7 +57,7 @@ export function readImport(
 }
 
 /** Text that was copied from a chat or a wiki. The lines keep their numbers. */
-function withoutFence(text: string): string {
+export function withoutFence(text: string): string {
   return text.startsWith('```') ? text.replace(/^```\w*$/gm, '') : text;
 }
 

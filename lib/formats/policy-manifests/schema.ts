@@ -47,7 +47,7 @@ const metadata = z
   })
   .refine(({ name, id }) => name !== '' || id, { path: ['name'], error: 'must not be empty' });
 
-const rule = z.strictObject({
+export const rule = z.strictObject({
   protocol: port.describe('A name such as tcp, udp, icmp or icmpv6; a number; or any'),
   ports: ports.optional().describe('443, 8000-8080, ssh, a list of these, or all'),
   portGroup: reference('In place of ports, a port group'),

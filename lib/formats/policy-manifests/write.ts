@@ -8,7 +8,7 @@ import type { Ethertype, RuleFields } from '@/lib/policy/rule';
 
 import { writeDocuments } from '../documents';
 import { familiesOf, hasPorts, isIcmp } from '../rule-words';
-import type { WrittenManifest, WrittenRule } from './schema';
+import type { WrittenRule } from './schema';
 
 export interface LabelledRule extends RuleFields {
   description: string;
@@ -22,7 +22,7 @@ const NEEDS_ESCAPE = /[\x7f-\x9f\p{Bidi_Control}\u2028\u2029\ufeff\ufffd-\uffff]
 // A fixed locale, so that every server writes the same order.
 export const { compare: compareTexts } = new Intl.Collator('en', { numeric: true });
 
-export function writePolicyManifests(manifests: readonly WrittenManifest[]): string {
+export function writePolicyManifests(manifests: readonly { kind: string }[]): string {
   return writeDocuments(manifests.map(quoteWhereNeeded)).replace(
     NEEDS_ESCAPE,
     (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, '0')}`,

@@ -1,7 +1,9 @@
+import { isOperator } from '@/lib/auth/permissions';
 import { openForChange, openProject } from '@/lib/model/access';
 import { announceCreate, announceDelete, announceUpdate } from '@/lib/model/announce';
 import type { Target, Write } from '@/lib/model/context';
 import { type ErrorCode, fieldError } from '@/lib/model/errors';
+import { Pace } from '@/lib/model/pace';
 import {
   addressEntries,
   type AddressGroup,
@@ -20,7 +22,7 @@ import { getAddressGroup } from './read';
 export async function createAddressGroup(write: Write, input: unknown): Promise<AddressGroup> {
   const given = validate(addressGroupCreate, input);
   const typed = given.addresses ?? [];
-  const addresses = readAddresses(write, typed, 'HTTPBadRequest');
+  const addresses = await readAddresses(write, typed, 'HTTPBadRequest');
   const repeated = firstRepeat(typed);
   if (repeated) {
     throw fieldError('HTTPBadRequest', 'addresses', `addresses lists ${repeated} twice.`);
@@ -47,7 +49,8 @@ export async function addAddresses(
   input: unknown,
 ): Promise<AddressGroup> {
   const before = await openForChange(write, target, getAddressGroup);
-  const added = readAddresses(write, validate(addressEntries, input).addresses, 'AddrFormatError');
+  const typed = validate(addressEntries, input).addresses;
+  const added = await readAddresses(write, typed, 'AddrFormatError');
   checkCount(write, before.addresses.length + added.length);
 
   const stored = new Set(before.addresses);
@@ -68,7 +71,7 @@ export async function removeAddresses(
   const before = await openForChange(write, target, getAddressGroup);
   const typed = validate(addressEntries, input).addresses;
   const kept = new Set(before.addresses);
-  const absent = readAddresses(write, typed, 'AddrFormatError').filter(
+  const absent = (await readAddresses(write, typed, 'AddrFormatError', kept)).filter(
     (address) => !kept.delete(address),
   );
   if (absent.length > 0) {
@@ -76,6 +79,21 @@ export async function removeAddresses(
     throw fieldError('AddressesNotFound', 'addresses', message);
   }
   return revise(write, before, { addresses: [...kept] });
+}
+
+/** The same set, in any order or spelling, changes nothing. The entries that stay keep their order. */
+export async function replaceAddresses(
+  write: Write,
+  target: Target,
+  input: unknown,
+): Promise<AddressGroup> {
+  const before = await openForChange(write, target, getAddressGroup);
+  const typed = validate(addressEntries, input).addresses;
+  const stored = new Set(before.addresses);
+  const wanted = new Set(await readAddresses(write, typed, 'AddrFormatError', stored));
+  const kept = before.addresses.filter((address) => wanted.delete(address));
+  if (kept.length === stored.size && wanted.size === 0) return before;
+  return revise(write, before, { addresses: [...kept, ...wanted] });
 }
 
 export async function deleteAddressGroup(write: Write, target: Target): Promise<void> {
@@ -100,10 +118,16 @@ async function revise(
   return announceUpdate(write, 'address_group', before, await getAddressGroup(write, before.id));
 }
 
-/** Clears host bits, and merges the entries that then coincide. */
-function readAddresses(write: Write, typed: readonly string[], code: ErrorCode): string[] {
+/** Clears host bits, and merges the entries that then coincide. Those that are `stored` need no parsing. */
+async function readAddresses(
+  write: Write,
+  typed: readonly string[],
+  code: ErrorCode,
+  stored?: ReadonlySet<string>,
+): Promise<string[]> {
   checkCount(write, typed.length);
-  const addresses = typed.map((entry) => {
+  const addresses = await new Pace().map(typed, (entry) => {
+    if (stored?.has(entry)) return entry;
     const prefix = parsePrefix(entry);
     if (prefix) return formatPrefix(networkOf(prefix));
     const message = `Invalid input for addresses: ${quoted(entry)} is not an address or a prefix such as 192.0.2.0/24.`;
@@ -112,6 +136,10 @@ function readAddresses(write: Write, typed: readonly string[], code: ErrorCode):
   return [...new Set(addresses)];
 }
 
-function checkCount({ limits }: Write, count: number): void {
-  checkLimit('addresses', count, limits.addressGroupAddresses, 'entries in an address group');
+function checkCount({ limits, actor }: Write, count: number): void {
+  const most = Math.max(
+    limits.addressGroupAddresses,
+    isOperator(actor) ? limits.blockListAddresses : 0,
+  );
+  checkLimit('addresses', count, most, 'entries in an address group');
 }

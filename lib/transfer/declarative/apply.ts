@@ -1,4 +1,5 @@
 import type { SourceDocument } from '@/lib/formats/documents';
+import { isOperatorPolicyKind } from '@/lib/formats/operator-policy-manifest';
 import { readPolicyManifests } from '@/lib/formats/policy-manifests/read';
 import { NAMED_KIND_LIST, NAMED_KINDS } from '@/lib/formats/policy-manifests/schema';
 import { openProject } from '@/lib/model/access';
@@ -10,20 +11,26 @@ import { type ProjectObjects, loadProjectObjects } from '../project-objects/load
 import { recordOrigins, withTakeover } from '../project-objects/origins';
 import { type Indexes, type Kept, KindIndex, type Match } from './match';
 import { applyObjects } from './objects';
+import { applyOperatorPolicies, readOperatorPolicies, warnOfUnbound } from './operator-policies';
 import { prune } from './prune';
 import { applyRules } from './rules';
 import { applyShares } from './shares';
 
-/** Makes the project's groups and shares what the manifests say. What is unchanged keeps its id. */
+/** Makes the project's groups and shares, and the operator policies, what the manifests say. What is unchanged keeps its id. */
 export async function applyPolicy(
   write: Write,
   documents: readonly SourceDocument[],
-  { set, prune: isPruning }: ApplyOptions,
+  options: ApplyOptions,
 ): Promise<Applied[]> {
+  const { set, prune: isPruning } = options;
+  const isOperators = ({ value }: SourceDocument): boolean =>
+    isOperatorPolicyKind(Object(value).kind);
+  const policies = readOperatorPolicies(write, documents.filter(isOperators));
+  const others = documents.filter((document) => !isOperators(document));
   const projectId = await openProject(write, {});
   // A few lines can spell out far more rules than the project may hold.
   const countRule = await quotaCounter(write, projectId, 'security_group_rule');
-  const declared = readPolicyManifests(documents, write.limits.importRules, (expiry) => {
+  const declared = readPolicyManifests(others, write.limits.importRules, (expiry) => {
     if (!expiry || expiry.getTime() > Date.now()) countRule();
   });
   const inProject = await loadProjectObjects(write);
@@ -41,6 +48,7 @@ export async function applyPolicy(
   const matches = NAMED_KIND_LIST.flatMap((kind): Match[] => indexes[kind].matches);
   const kept = [...matches.map(toApplied), ...(await applyShares(write, shares, indexes))];
   await rememberOrigins(write, inProject, { matches, kept, set });
+  const above = await applyOperatorPolicies(write, policies, indexes, options);
   const pruned = prunedSet ? await prune(write, prunedSet, { indexes, inProject, kept }) : [];
 
   // A project that is over a quota may still shrink.
@@ -48,10 +56,11 @@ export async function applyPolicy(
     await enforceQuota(write, projectId, 'security_group');
   }
   if (growth > 0) await enforceQuota(write, projectId, 'security_group_rule');
-  return [
+  return warnOfUnbound(write, [
     ...kept.map((each) => withTakeover(each, inProject.origins.get(each.id), set)),
+    ...above,
     ...pruned,
-  ];
+  ]);
 }
 
 function toApplied({ declared: { kind, metadata }, id, result, details }: Match): Kept {

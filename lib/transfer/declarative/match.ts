@@ -57,6 +57,11 @@ export class KindIndex<Kind extends NamedKind> {
     this.gone = prunedSet ? own.filter((object) => isOfSet(object) && !kept.has(object)) : [];
   }
 
+  has(reference: string): boolean {
+    const isInFiles = this.byLabel.has(reference) || this.byName.has(reference);
+    return isInFiles || this.directory.find(reference).length > 0;
+  }
+
   /** The manifests come first, and then what the project has or has been given. */
   resolve(reference: string, source: SourceDocument, path: FieldPath): string {
     const inFiles = this.byLabel.get(reference) ?? this.byName.get(reference);

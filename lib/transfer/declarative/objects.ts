@@ -7,9 +7,8 @@ import { toEntry } from '@/lib/model/schemas/port-group-entries';
 import { quoted } from '@/lib/policy/parsed';
 import { formatRange } from '@/lib/policy/port-set';
 import {
-  addAddresses,
   createAddressGroup,
-  removeAddresses,
+  replaceAddresses,
   updateAddressGroup,
 } from '@/lib/resources/address-groups/write';
 import {
@@ -26,6 +25,9 @@ import { insertBareGroups } from '../project-objects/write';
 import { type Indexes, type Match, noteChange } from './match';
 
 type MatchOf<Kind> = Match<DeclaredObject & { kind: Kind }>;
+
+/** A block list would make a line of a megabyte. */
+const ENTRIES_LISTED = 1000;
 
 const UPDATES = {
   PortGroup: updatePortGroup,
@@ -105,9 +107,8 @@ async function applyAddressGroup(
     return;
   }
   await applyLabels(write, match);
-  const target = { id: match.id };
-  if (removed.length > 0) await removeAddresses(write, target, { addresses: removed });
-  if (added.length > 0) await addAddresses(write, target, { addresses: added });
+  if (added.length + removed.length === 0) return;
+  await replaceAddresses(write, { id: match.id }, { addresses: match.declared.addresses });
 }
 
 async function applyLabels(write: Write, match: Match): Promise<void> {
@@ -136,7 +137,12 @@ function difference<Entry>(
     return entries.filter((entry) => !texts.has(textOf(entry)));
   };
   const [added, removed] = [without(wanted, stored), without(stored, wanted)];
-  if (removed.length > 0) noteChange(match, `- ${removed.map((at) => textOf(at)).join(', ')}`);
-  if (added.length > 0) noteChange(match, `+ ${added.map((at) => textOf(at)).join(', ')}`);
+  const listed = (entries: readonly Entry[]): string => {
+    const texts = entries.slice(0, ENTRIES_LISTED).map((entry) => textOf(entry));
+    const rest = entries.length - texts.length;
+    return texts.join(', ') + (rest > 0 ? ` and ${rest} more` : '');
+  };
+  if (removed.length > 0) noteChange(match, `- ${listed(removed)}`);
+  if (added.length > 0) noteChange(match, `+ ${listed(added)}`);
   return { added, removed };
 }

@@ -135,7 +135,7 @@ function countIn(rules: readonly { security_group_id: string }[]): (groupId: str
 }
 
 /** In the file's order. A row that makes several rules says each thing once. */
-function toReport(notes: Note[]): ImportSummary['report'] {
+export function toReport(notes: Note[]): ImportSummary['report'] {
   const sorted = notes.sort((a, b) => a.place.order - b.place.order);
   const distinct = groupBy(sorted, ({ place, message }) => `${place.order} ${message}`);
   return [...distinct.values()].map(([{ place, ...note }]) => ({ place: place.label, ...note }));

@@ -21,13 +21,25 @@ import { describeShortfall } from './wording';
 
 export type OnProgress = (progress: ImportProgress) => void;
 
+const FIELDS = {
+  unreadable: 'file',
+  limit: 'file',
+  'needs-group': 'group',
+  'needs-policy': 'policy',
+};
+
 export function readPlan(content: Uint8Array, limits: ImportLimits, group?: string): ImportPlan {
+  return refusingFaults(() => readImport(content, limits, { group }));
+}
+
+/** The field of a refusal tells a client what to ask for. */
+export function refusingFaults<Plan>(read: () => Plan): Plan {
   try {
-    return readImport(content, limits, { group });
+    return read();
   } catch (error) {
     if (!(error instanceof ImportError)) throw error;
     const code = error.reason === 'limit' ? 'LimitExceeded' : 'InvalidInput';
-    throw fieldError(code, error.reason === 'needs-group' ? 'group' : 'file', error.message);
+    throw fieldError(code, FIELDS[error.reason], error.message);
   }
 }
 

@@ -1,5 +1,6 @@
 import { ManifestError, type Problem, type SourceDocument } from '@/lib/formats/documents';
 import { GUARDRAIL_KIND } from '@/lib/formats/guardrail-manifest';
+import { isOperatorPolicyKind, OPERATOR_POLICY_KIND } from '@/lib/formats/operator-policy-manifest';
 import { isPolicyKind, POLICY_SCHEMAS } from '@/lib/formats/policy-manifests/schema';
 import { isPortSecurityKind, KIND } from '@/lib/formats/port-security';
 import { authorize } from '@/lib/model/access';
@@ -14,11 +15,16 @@ import { applyPolicy } from '../declarative/apply';
 import { applyGuardrails } from './guardrails';
 import type { ManifestKind } from './kind';
 
-const POLICY_KINDS = Object.keys(POLICY_SCHEMAS).join(' or ');
+const POLICY_KINDS = [...Object.keys(POLICY_SCHEMAS), OPERATOR_POLICY_KIND].join(' or ');
 
 /** Applied in this order, so a kind may refer to those before it. */
 const KINDS: readonly ManifestKind[] = [
-  { name: POLICY_KINDS, prunes: true, matches: isPolicyKind, apply: applyPolicy },
+  {
+    name: POLICY_KINDS,
+    prunes: true,
+    matches: (kind) => isPolicyKind(kind) || isOperatorPolicyKind(kind),
+    apply: applyPolicy,
+  },
   { name: KIND, matches: isPortSecurityKind, apply: applyPortSecurities },
   {
     name: GUARDRAIL_KIND,
