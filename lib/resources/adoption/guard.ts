@@ -72,6 +72,8 @@ function checkChange(
   }
   const fields = [...changedFields(before, after), ...(hasMoved ? [HOST_FIELD] : [])];
   for (const field of fields.filter((each) => !MEMBERS_FIELDS.includes(each))) {
+    // Only an operator can write it.
+    if (field === 'quarantine') continue;
     if (field === 'enforcement_mode') {
       if (isEnforcing(after) || !denialReason(actor, 'hosts:manage')) continue;
       const message = `${subject}, so only an operator can put it in monitor mode.`;
