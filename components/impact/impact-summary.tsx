@@ -11,7 +11,7 @@ const PROJECTS_FOLDED = 50;
 const EFFECTS_SHOWN = 8;
 
 interface ImpactSummaryProps {
-  impact: Pick<Impact, 'cases' | 'elsewhere'>;
+  impact: Pick<Impact, 'effective' | 'cases' | 'elsewhere'>;
   /** Cases in any other project name it, as all do where there are several. */
   projectId: string;
 }
@@ -20,16 +20,9 @@ interface ImpactSummaryProps {
 export function ImpactSummary({ impact, projectId }: ImpactSummaryProps): ReactNode {
   const { cases, elsewhere } = impact;
   if (cases.length === 0 && elsewhere.interfaces === 0) {
-    return (
-      <p className="flex gap-2 text-muted">
-        <Equal className="mt-[3px] text-faint" />
-        <span>
-          <span className="font-medium text-ink">No effective change.</span> Every interface admits
-          the same traffic before and after.
-        </span>
-      </p>
-    );
+    return <NoChange />;
   }
+  const isOverridden = !impact.effective && cases.every((each) => each.interface_count > 0);
   const byProject = (some: readonly ImpactCase[]): [ImpactCase, ...ImpactCase[]][] => [
     ...groupBy(some, ({ project }) => project.id).values(),
   ];
@@ -38,6 +31,7 @@ export function ImpactSummary({ impact, projectId }: ImpactSummaryProps): ReactN
   const isSpread = new Set(cases.map(({ project }) => project.id)).size > 1;
   return (
     <div className="space-y-2.5">
+      {isOverridden && <NoChange />}
       {byProject(cases.slice(0, CASES_SHOWN))
         .flat()
         .map((each, index) => (
@@ -90,6 +84,18 @@ function Folded({
         {unlisted > 0 && <p className="text-muted">And on {unlisted} more.</p>}
       </div>
     </details>
+  );
+}
+
+function NoChange(): ReactNode {
+  return (
+    <p className="flex gap-2 text-muted">
+      <Equal className="mt-[3px] text-faint" />
+      <span>
+        <span className="font-medium text-ink">No effective change.</span> Every interface admits
+        the same traffic before and after.
+      </span>
+    </p>
   );
 }
 

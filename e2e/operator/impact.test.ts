@@ -1,7 +1,8 @@
-import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 
 import { times } from '@/bench/support/seed';
 
+import { addNetwork, addRack, BARE, DIRECT, provider } from '../binding/rack';
 import { type Client, ingress, type Json, pathOf, range } from '../support/client';
 import {
   addPolicy,
@@ -14,6 +15,7 @@ import {
   quarantinePath,
 } from '../support/operator-policies';
 import { startTestServer, type TestServer } from '../support/server';
+import { addSite } from '../traffic/scripted-site';
 
 const SSH = { protocol: 'tcp', ...range(22) };
 
@@ -256,6 +258,56 @@ describe("an operator's preview", () => {
     expect(texts(await tryRule({ ...range(80), remote_ip_prefix: '45.0.0.0/16' }))).toEqual([
       'Opens TCP 80 from 45.0.0.0/16, except address group hostile',
     ]);
+  });
+
+  test('lists the recorded connections that a policy or a quarantine breaks, or lets through', async () => {
+    const site = await addSite(server);
+    onTestFinished(site.stop);
+    const group = await site.addGroup('web');
+    await site.member.addRule(group, range(443));
+    const { id } = await site.addPort('web-1', [group]);
+    await site.report(id, [
+      { remote: '198.51.100.7', port: 443 },
+      { remote: '192.0.2.1', port: 443 },
+      { remote: '10.9.0.7', port: 22, isDropped: true },
+      { remote: '192.0.2.1', port: 22, isDropped: true },
+    ]);
+    const turned = ({ traffic }: Json) =>
+      [traffic.breaks, traffic.lets_through].map((rows) => rows.map((row) => row.remote_ip).sort());
+
+    const rules = [
+      deny({ remote_ip_prefix: '198.51.100.0/24' }),
+      allow({ ...SSH, remote_ip_prefix: '10.9.0.0/24' }),
+    ];
+    const body = policyBody(rules, { project_id: site.member.projectId });
+    const impact = await dryRun(admin, 'POST', POLICIES, body);
+    expect(turned(impact)).toEqual([['198.51.100.7'], ['10.9.0.7']]);
+    expect(impact.warnings).toMatchObject([{ kind: 'breaks_traffic' }]);
+    const terms = { reason: 'Scans', allow: '10.9.0.7' };
+    expect(turned(await dryRun(admin, 'PUT', quarantinePath(id), terms))).toEqual([
+      ['192.0.2.1', '198.51.100.7'],
+      ['10.9.0.7'],
+    ]);
+
+    await admin.ok('POST', POLICIES, { ...body, rules: [deny(SSH)] });
+    const opening = await dryRun(site.member, 'POST', pathOf('security_group_rule'), {
+      security_group_rule: ingress(group, range([22, 23])),
+    });
+    expect(turned(opening)).toEqual([[], []]);
+  });
+
+  test('names the interfaces that nothing can filter, and claims nothing of them', async () => {
+    const { client, tryPolicy } = await newProject();
+    const { place, physnet } = await addRack(admin, client);
+    const { id: network_id } = await addNetwork(admin, client, provider('vlan', physnet, 7));
+    await place({ name: 'open', network_id, ...DIRECT, ...BARE });
+    await place({ name: 'racked', ...DIRECT, ...BARE });
+    const impact = await tryPolicy([deny(SSH)]);
+    expect(Object.keys(byInterface(impact))).toEqual(['racked']);
+    expect(impact.warnings).toEqual([
+      { kind: 'unfilterable', message: 'Nothing can filter open, so this is not enforced there.' },
+    ]);
+    expect((await tryPolicy([deny(SSH)], { security_group: 'web' })).warnings).toEqual([]);
   });
 
   test('warns where a rule leaves a stateless interface without replies', async () => {

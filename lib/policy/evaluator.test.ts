@@ -11,7 +11,14 @@ import {
   serviceOf,
 } from '@/e2e/support/random-policy';
 
-import { admittedTraffic, allowancesOf, decide, filterKeys, servicesByRemotes } from './evaluator';
+import {
+  admittedTraffic,
+  allowancesOf,
+  decide,
+  filterKeys,
+  servicesByRemotes,
+  rulesDeciding,
+} from './evaluator';
 import type { Filter } from './filter';
 import { addedViolation } from './guardrails/check';
 import { effectsBetween } from './impact/effects';
@@ -162,7 +169,7 @@ test('impact, guardrails and who-can-reach follow the order too', () => {
           source: hostPrefix(packet.remote),
         };
         expect(matchesOf(after, question, new Set()).length > 0).toBe(
-          passes({ ...after, portSecurity: true }, { ...packet, protocol: 6 }),
+          passes(after, { ...packet, protocol: 6 }),
         );
       }
     }),
@@ -268,6 +275,41 @@ test("with stand-ins no opening is missed, and a concealed group's addresses mak
         return effectsBetween(told.before, told.after);
       };
       expect(effectsWith(probes)).toEqual(effectsWith([]));
+    }),
+  );
+});
+
+test('the operator rules that decide some packets are those that decide each of them', () => {
+  fc.assert(
+    fc.property(anyOrderedFilter, packets, (filter, probes) => {
+      const blocks = probes.map((packet) => {
+        const place = servicePoint(serviceOf(packet));
+        return { addresses: addressSet([hostPrefix(packet.remote)]), services: [place, place + 1] };
+      });
+      const deciding = probes
+        .map((packet) => decide(filter, 'ingress', packet.remote, serviceOf(packet)))
+        .flatMap(({ by, rules }) => (by === 'operator_rule' ? rules : []));
+      expect(new Set(rulesDeciding(filter, 'ingress', blocks))).toEqual(new Set(deciding));
+    }),
+  );
+});
+
+test('nor do stand-ins miss what a new rule opens below operator rules that stay', () => {
+  fc.assert(
+    fc.property(anyOrderedFilter, packets, (after, probes) => {
+      const before = { ...after, portSecurity: true, rules: [] };
+      const addresses = { before: after.addresses, after: after.addresses };
+      const standIns = standInsFor(addresses, new Set(['db', 'web']));
+      const change = standIns.apply({ before, after });
+      for (const packet of probes.filter((each) => passes(after, each) && !passes(before, each))) {
+        const place = servicePoint(serviceOf(packet));
+        const forbidden = {
+          direction: 'ingress' as const,
+          addresses: standIns.widen(addressSet([hostPrefix(packet.remote)])),
+          services: [place, place + 1],
+        };
+        expect(addedViolation(forbidden, change, new Set())).not.toEqual([]);
+      }
     }),
   );
 });

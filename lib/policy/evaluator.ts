@@ -136,10 +136,13 @@ export function allowancesOf(filter: Filter, direction: Direction): Allowance[] 
   const [matched, final]: [TrafficBlock[], TrafficBlock[]] = [[], []];
   const allow = (rule: Rule, blocks: readonly TrafficBlock[]): void =>
     blocks.forEach(({ addresses, services }) => allowances.push({ addresses, services, rule }));
+  let hasPassed = false;
   for (const rule of filter.operatorRules ?? []) {
     if (rule.direction !== direction) continue;
     const block = ruleBlock(rule, filter.addresses);
-    const reached = subtractBlocks(block, matched);
+    hasPassed ||= rule.action === 'pass';
+    // Until a `pass`, all that was matched is final anyway, so a thousand denies are not cut from each other.
+    const reached = rule.action === 'deny' && !hasPassed ? [block] : subtractBlocks(block, matched);
     matched.push(block);
     if (rule.action !== 'pass') final.push(...reached);
     if (rule.action === 'allow') allow(rule, reached);

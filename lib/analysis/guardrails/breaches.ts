@@ -17,7 +17,8 @@ import { blocksOf, type TrafficBlock } from '@/lib/policy/sets/traffic-set';
 import { changeOn } from '../impact/adopted-effects';
 import { changesHands, type Cohort } from '../impact/cohorts';
 import { type Comparison, comparisonsOf } from '../impact/comparisons';
-import { concealedFrom, namesFor, type ImpactInput } from '../impact/input';
+import type { ImpactInput } from '../impact/input';
+import { concealedFrom, namesFor } from '../impact/known-to';
 import type { BoundCohorts } from './bound-cohorts';
 
 const EVERY_ADDRESS = addressSet([wholeFamily(4), wholeFamily(6)]);

@@ -6,7 +6,8 @@ import type { Rule } from '@/lib/policy/rule';
 import { namesAny, type StandIns, standInsFor } from '@/lib/policy/stand-ins';
 
 import { changesHands, type Cohort, isMoved, type Setup } from './cohorts';
-import { concealedFrom, filtersOf, namesFor, type ImpactInput } from './input';
+import { filtersOf, type ImpactInput } from './input';
+import { concealedFrom, namesFor } from './known-to';
 
 type Filters = Record<'before' | 'after', Filter>;
 

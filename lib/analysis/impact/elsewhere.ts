@@ -5,7 +5,8 @@ import { laterEffects } from '@/lib/policy/impact/later';
 import type { Rule } from '@/lib/policy/rule';
 
 import { comparisonsOf } from './comparisons';
-import { namesFor, type ImpactInput } from './input';
+import type { ImpactInput } from './input';
+import { namesFor } from './known-to';
 import { sensitiveOpened } from './sensitive';
 
 /**

@@ -2,14 +2,12 @@ import type { Db } from '@/lib/db/database';
 import { anyOf, kysely } from '@/lib/db/query';
 import { type Change, netChanges } from '@/lib/model/change';
 import type { Outranked } from '@/lib/model/foreign-ports';
-import { loadNamedObjects, type NamedObject, namesKnownTo } from '@/lib/model/named-objects';
+import { loadNamedObjects, type NamedObject } from '@/lib/model/named-objects';
 import type { FullImpact } from '@/lib/model/schemas/impact';
 import type { WriteReach } from '@/lib/model/write-reach';
-import type { Names } from '@/lib/policy/describe-rule';
 import type { Filter } from '@/lib/policy/filter';
 import { appliesTo, disclosedBy } from '@/lib/policy/operator/policy';
-import { remembered } from '@/lib/policy/remembered';
-import { type Cohort, groupsOf, type TouchedGroup } from './cohorts';
+import { type Cohort, groupsOf, isMoved, type TouchedGroup } from './cohorts';
 import { boundBy, loadUnfilterable, type Unfilterable } from './load-bound';
 import { loadCohorts, type Reached } from './load-cohorts';
 import { losesAddress } from './moved-addresses';
@@ -55,8 +53,11 @@ export async function loadImpactInput(
   };
   const cohorts = await loadCohorts(db, changes, reached);
   const ids = [...groupsOf(cohorts), ...cohorts.map((each) => each.projectId)];
+  const isOnlyAbove = policyIds.length > 0 && groupIds.length === 0 && !cohorts.some(isMoved);
   const states =
-    cohorts.length > 0 ? await loadStates(db, changes, cohorts, policies, rulesOf) : NO_STATES;
+    cohorts.length > 0
+      ? await loadStates(db, changes, cohorts, policies, { rulesOf, isOnlyAbove })
+      : NO_STATES;
   const namedByRules = [
     ...states.before.addresses.keys(),
     ...[states.before, states.after].flatMap(portGroupsIn),
@@ -94,38 +95,6 @@ export function filtersOf(
     };
   };
   return { before: filterAt('before'), after: filterAt('after') };
-}
-
-const knownNames = remembered<ImpactInput, Map<string, Names>>(() => new Map());
-
-/** The names that one project may know: of groups and projects, of the policies that can apply in it, and of their lists. */
-export function namesFor(input: ImpactInput, projectId: string): Names {
-  const known = knownNames(input).get(projectId);
-  if (known) return known;
-  const { objects, policies, isExact } = input;
-  const own = [...policies.before, ...policies.after].filter(
-    (policy) => isExact || (policy.projectId ?? projectId) === projectId,
-  );
-  const disclosed = [...disclosedBy(own)].flatMap((id): [string, NamedObject][] => {
-    const object = objects.get(id);
-    return object ? [[id, object]] : [];
-  });
-  const names = new Map([
-    ...namesKnownTo(objects, isExact ? undefined : projectId),
-    ...namesKnownTo(new Map(disclosed), undefined),
-    ...own.map(({ id, name }) => [id, name] as const),
-  ]);
-  knownNames(input).set(projectId, names);
-  return names;
-}
-
-/** The remotes that hold addresses which the project may not learn. */
-export function concealedFrom(input: ImpactInput, projectId: string, names: Names): Set<string> {
-  if (input.isExact) return new Set();
-  const { before, memberProjects } = input.states;
-  const hasStrangers = (id: string): boolean =>
-    [...(memberProjects.get(id) ?? [])].some((other) => other !== projectId);
-  return new Set([...before.addresses.keys()].filter((id) => !names.has(id) || hasStrangers(id)));
 }
 
 function portGroupsIn({ rulesByGroup }: PolicyState): string[] {

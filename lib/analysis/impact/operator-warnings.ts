@@ -6,7 +6,8 @@ import { nameOf } from '@/lib/policy/name-of';
 import { sumOf } from '@/lib/policy/sum-of';
 
 import type { Cohort } from './cohorts';
-import { filtersOf, type ImpactInput, namesFor } from './input';
+import { filtersOf, type ImpactInput } from './input';
+import { namesFor } from './known-to';
 import { ruleText } from './operator-notes';
 
 const PORTS_NAMED = 10;

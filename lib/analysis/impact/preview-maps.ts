@@ -14,7 +14,8 @@ import type { Rule } from '@/lib/policy/rule';
 import { effectsOf } from './adopted-effects';
 import type { Cohort } from './cohorts';
 import { comparisonsOf } from './comparisons';
-import { concealedFrom, filtersOf, namesFor, type ImpactInput } from './input';
+import { filtersOf, type ImpactInput } from './input';
+import { concealedFrom, namesFor } from './known-to';
 
 export interface PreviewMap extends CaptionedCoverage {
   changes: MapChange[];

@@ -1,5 +1,4 @@
 import type { Db } from '@/lib/db/database';
-import { kysely } from '@/lib/db/query';
 import { type Change, netChanges, statesOf } from '@/lib/model/change';
 import type { Transition } from '@/lib/model/kinds/descriptor';
 import {
@@ -13,14 +12,13 @@ import { loadRanges, requireReadable } from '@/lib/model/load-rules';
 import type { Interface } from '@/lib/model/schemas/interfaces';
 import { type RuleReader, ruleReader } from '@/lib/model/write-reach';
 import { groupBy } from '@/lib/policy/group-by';
-import { type Prefix, storedPrefix } from '@/lib/policy/prefix';
+import type { Prefix } from '@/lib/policy/prefix';
 import { type Rule, toRule } from '@/lib/policy/rule';
-import { addressSet } from '@/lib/policy/sets/address-set';
-import { meets } from '@/lib/policy/sets/edges';
 
-import { addressesAtStake, type AtStake, bearingOnUnmoved, rulesAtStake } from './at-stake';
-import { type Cohort, groupsOf, isMoved } from './cohorts';
+import { type AtStake, bearingOnUnmoved, rulesAtStake } from './at-stake';
+import { type Cohort, groupsOf } from './cohorts';
 import { changedRemotes, sourcesOf } from './moved-addresses';
+import { type NearRules, nearRules } from './near-rules';
 import { earlierPorts, type Policies } from './policies';
 
 /** Some groups' rules at one moment. What the write left alone is the same object in both states. */
@@ -42,31 +40,40 @@ export interface States {
 }
 
 type Both<T> = Record<'before' | 'after', T>;
+type Lists = Both<Map<string, readonly Prefix[]>>;
 
 const NO_ADDRESSES: Prefix[] = [];
 
-/** Reads the state after a write from the database, and takes the write back out of it. */
+/**
+ * Reads the state after a write from the database, and takes the write back out of it. If `isOnlyAbove`,
+ * the write changed no interface and no group's rule, and only the rules near the change are read.
+ */
 export async function loadStates(
   db: Db,
   changes: readonly Change[],
   cohorts: readonly Cohort[],
   policies: Policies,
-  rulesOf = ruleReader(db),
+  { rulesOf = ruleReader(db), isOnlyAbove = false } = {},
 ): Promise<States> {
-  const rules = await loadBothRules(db, changes, groupsOf(cohorts), rulesOf);
+  const remotes = changedRemotes(changes);
+  const lists: Lists = { before: new Map(), after: new Map() };
+  let near: NearRules | undefined;
+  if (isOnlyAbove) {
+    const alone = rulesAtStake({ before: [], after: [] }, policies, cohorts, remotes);
+    await addLists(db, changes, alone.changed, lists);
+    near = await nearRules(db, alone, lists);
+  }
+  const rules = await loadBothRules(db, changes, groupsOf(cohorts), near?.rulesOf ?? rulesOf);
   const ofGroups = [...rules.before, ...rules.after];
   const above = [...policies.before, ...policies.after].flatMap((policy) => policy.rules);
-  const atStake = rulesAtStake(rules, policies, cohorts, changedRemotes(changes));
+  const atStake = rulesAtStake(rules, policies, cohorts, remotes);
   // Whether a new operator rule stops replies depends on the rules of the other direction too.
   const mayStopReplies = rules.stateless.length > 0 && policies.reached.length > 0;
   const wanted = [...atStake.bearing, ...(mayStopReplies ? [...rules.stateless, ...above] : [])];
 
-  const listIds = remoteIdsIn([...ofGroups, ...wanted], 'address-group');
-  const lists = await loadAddressGroups(db, changes, listIds);
-  const hasMembers = remoteIdsIn(wanted, 'group').length > 0;
-  const isFar = hasMembers && (await isFarFromMembers(db, atStake, cohorts, lists));
-  const bears = ({ remote }: Rule): boolean => !isFar || remote.kind !== 'group';
-  const bearing = isFar ? new Set([...atStake.bearing].filter(bears)) : atStake.bearing;
+  await addLists(db, changes, [...ofGroups, ...wanted], lists);
+  const bears = ({ remote }: Rule): boolean => !near?.isFarFromMembers || remote.kind !== 'group';
+  const bearing = near ? new Set([...atStake.bearing].filter(bears)) : atStake.bearing;
   const members = await loadBothMembers(
     db,
     netChanges(changes, 'interface'),
@@ -90,32 +97,6 @@ export async function loadStates(
     memberProjects: members.projects,
     statelessGroups: new Set(rules.stateless.map(({ groupId }) => groupId)),
   };
-}
-
-/**
- * Whether only operator rules change, and only for addresses that no interface can have. Blocking
- * a part of the internet then reads no group's members, however many there are.
- */
-async function isFarFromMembers(
-  db: Db,
-  { changed, rewritten }: ReturnType<typeof rulesAtStake>,
-  cohorts: readonly Cohort[],
-  lists: Both<PolicyState['addresses']>,
-): Promise<boolean> {
-  const rules = [...changed];
-  const isBounded = (rule: Rule): boolean =>
-    'action' in rule && ['prefix', 'address-group'].includes(rule.remote.kind);
-  if (rules.length === 0 || !rules.every(isBounded) || cohorts.some(isMoved)) return false;
-  const query = kysely(db);
-  const rows = await query
-    .selectFrom('subnets')
-    .select('cidr')
-    .union(query.selectFrom('address_pairs').select('ip_address as cidr'))
-    .execute();
-  const held = addressSet(rows.map(({ cidr }) => storedPrefix(cidr)));
-  return rules.every((rule) =>
-    addressesAtStake(rule, rewritten, lists).every((addresses) => !meets(addresses, held)),
-  );
 }
 
 async function loadBothRules(
@@ -147,24 +128,25 @@ async function loadBothRules(
   return { before, after, stateless: after.filter(({ isStateful }) => !isStateful) };
 }
 
-async function loadAddressGroups(
+/** Adds the address groups that the rules name, and that `lists` lacks. */
+async function addLists(
   db: Db,
   changes: readonly Change[],
-  ids: string[],
-): Promise<Both<Map<string, readonly Prefix[]>>> {
-  const changed = netChanges(changes, 'address_group').filter(({ id }) => ids.includes(id));
-  const lists = await loadAddressLists(
-    db,
-    ids.filter((id) => !changed.some((change) => change.id === id)),
-  );
-  const after = new Map([...lists].map(([id, entries]) => [id, prefixesOfList(id, entries)]));
-  const before = new Map(after);
-  for (const { id, ...change } of changed) {
+  rules: Iterable<Rule>,
+  { before, after }: Lists,
+): Promise<void> {
+  const missing = new Set(remoteIdsIn(rules, 'address-group').filter((id) => !after.has(id)));
+  for (const { id, ...change } of netChanges(changes, 'address_group')) {
+    if (!missing.delete(id)) continue;
     // In this order, since a long list is remembered as it was last read.
     before.set(id, prefixesOfList(id, change.before?.addresses ?? []));
     after.set(id, prefixesOfList(id, change.after?.addresses ?? []));
   }
-  return { before, after };
+  for (const [id, entries] of await loadAddressLists(db, [...missing])) {
+    const prefixes = prefixesOfList(id, entries);
+    before.set(id, prefixes);
+    after.set(id, prefixes);
+  }
 }
 
 async function loadBothMembers(

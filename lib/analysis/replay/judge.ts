@@ -1,5 +1,6 @@
 import type { Cohort } from '@/lib/analysis/impact/cohorts';
-import { concealedFrom, filtersOf, type ImpactInput, namesFor } from '@/lib/analysis/impact/input';
+import { filtersOf, type ImpactInput } from '@/lib/analysis/impact/input';
+import { concealedFrom, namesFor } from '@/lib/analysis/impact/known-to';
 import { type Actor, isOperator } from '@/lib/auth/permissions';
 import { Pace } from '@/lib/model/pace';
 import type { Filter } from '@/lib/policy/filter';

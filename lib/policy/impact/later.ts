@@ -37,6 +37,8 @@ function momentsOf(own: Filter, other: Filter, changed: ReadonlySet<Rule>): numb
   const isSameAbove =
     above.length === otherAbove.length &&
     above.every((rule, at) => rule === otherAbove[at] && !changed.has(rule));
+  // Beside an interface that admits nothing, the end of a deny only adds to the difference.
+  const isOtherShut = other.portSecurity && otherAbove.length + other.rules.length === 0;
   // Under the same operator rules the groups only come to decide more, but for a `pass` that ends.
   const ends = ascending(
     isSameAbove
@@ -45,7 +47,11 @@ function momentsOf(own: Filter, other: Filter, changed: ReadonlySet<Rule>): numb
           ...own.rules.filter((rule) => changed.has(rule)),
           ...(own.portSecurity === other.portSecurity || above.length === 0 ? [] : [FOR_GOOD]),
         ]
-      : [...above, ...own.rules, FOR_GOOD],
+      : [
+          ...above.filter(({ action }) => action !== 'deny' || !isOtherShut),
+          ...own.rules,
+          FOR_GOOD,
+        ],
   );
   const expiredBefore = (moment = -Infinity): number => countUpTo(expiries, moment - 1);
   const moments = ends.filter((end, index) => expiredBefore(end) > expiredBefore(ends[index - 1]));

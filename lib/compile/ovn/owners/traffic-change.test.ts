@@ -32,6 +32,7 @@ function change(
   { acls = [], pin = ['10.0.0.1'], portSecurity = [], dropsByDefault = false }: Setting,
   before: Filtering,
   after: Filtering,
+  above?: Parameters<typeof trafficChange>[3],
 ) {
   const whole = acls.map((acl): OwnersAcl => ({
     id: 'acl',
@@ -45,7 +46,7 @@ function change(
     { switch: holder, portName: 'vm', portSecurity },
     pin.map((address) => ({ mac: MAC, prefix: storedPrefix(address) })),
   );
-  const found = Object.entries(trafficChange(rules, 'egress', { before, after })).map(
+  const found = Object.entries(trafficChange(rules, 'egress', { before, after }, above)).map(
     ([name, traffic]) =>
       [name, PORTS.filter((port) => holdsPacket(traffic, REMOTE, { protocol: 6, port }))] as const,
   );
@@ -61,6 +62,24 @@ test('we overrule every later tier, unless a pass above us sends a packet there'
   expect(change({ acls: [pass], dropsByDefault: true }, 'owner', ALL_TRAFFIC)).toEqual({
     opens: [1],
   });
+});
+
+test("operator rules outrank an owner's ACLs, in monitor mode too, but not surely those among their priorities", () => {
+  const none = { allow: [], drop: [], isQuarantine: false };
+  const above = { before: none, after: { ...none, allow: admitting([1]), drop: admitting([2]) } };
+  const under = (priority: number, filtering: Filtering, given = above) => {
+    const acls = [
+      { priority, action: 'drop', match: toPorts([1]) },
+      { priority, action: 'allow', match: toPorts([2]) },
+    ];
+    return change({ acls }, filtering, filtering, given);
+  };
+  expect(under(3000, admitting([]))).toEqual({ opens: [1], closes: [2] });
+  expect(under(3000, 'monitored')).toEqual({ opens: [1], closes: [2] });
+  expect(under(29_000, 'monitored')).toEqual({ mayOpen: [1], mayClose: [2] });
+  expect(under(30_500, 'monitored')).toEqual({});
+  const quarantine = { before: none, after: { allow: [], drop: ALL_TRAFFIC, isQuarantine: true } };
+  expect(under(30_500, 'monitored', quarantine)).toEqual({ closes: [2, 3] });
 });
 
 test('one address is enough for an opening, and not for a closing', () => {
