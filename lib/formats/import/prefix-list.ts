@@ -1,8 +1,8 @@
 import { quoted } from '@/lib/policy/parsed';
 import { formatPrefix, hasHostBits, networkOf, parsePrefix } from '@/lib/policy/prefix';
 
-import { decodeText } from '../documents/decode';
 import { ManifestError, type Problem } from '../documents/problems';
+import { decodeFile } from './decode';
 
 /**
  * Reads a feed: a prefix or an address a line, with comments after `#` or `;`. One bad line refuses
@@ -11,7 +11,7 @@ import { ManifestError, type Problem } from '../documents/problems';
 export function readPrefixList(file: string, content: Uint8Array): string[] {
   const prefixes = new Set<string>();
   const problems: Problem[] = [];
-  for (const [index, line] of decodeText(file, content).split('\n').entries()) {
+  for (const [index, line] of decodeFile(content).split('\n').entries()) {
     const entry = line.replace(/[#;].*/s, '').trim();
     if (entry === '') continue;
     const refuse = (cause: string): void =>

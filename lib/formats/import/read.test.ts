@@ -109,6 +109,8 @@ describe('a spreadsheet as people save it', () => {
     ['a BOM and CRLF', `\uFEFF${clean.replaceAll('\n', '\r\n')}`],
     ['UTF-16 with tabs', Buffer.from(`\uFEFF${delimited('\t')}`, 'utf16le')],
     ['Windows-1252 with an en dash', Buffer.from(clean.replace('0-8', '0\x968'), 'latin1')],
+    ['UTF-16 with no BOM', Buffer.from(clean, 'utf16le')],
+    ['big-endian UTF-16', Buffer.from(`\uFEFF${clean}`, 'utf16le').swap16()],
     ['semicolons', `sep=;\n${delimited(';')}`],
     ['titles and empty rows', `Firewall rules,,,,,\n\n${clean.replaceAll('\n', '\n,,,,,\n\n')}`],
     ['spaces and capitals', delimited(' , ').replace(/^.*/, (line) => line.toUpperCase())],
