@@ -7,18 +7,19 @@ import { describeField } from './differences';
 import { policyRulesIn } from './names';
 import type { FieldChange } from './schema';
 
-const VERBS = { allow: 'Allow', deny: 'Deny', pass: 'Pass' };
 const SETTINGS = ['priority', 'project_id', 'security_group', 'description'];
 
 type States = { before?: Snapshot; after?: Snapshot };
 
 /** As in "Deny TCP 22 from 10.0.0.0/8". A port group's entries have a history of their own. */
 export function operatorRuleText(rule: Omit<ShownOperatorRule, 'id'>, names: Names): string {
-  const [, ...rest] = describeRule(toRule({ ...rule, id: '', security_group_id: '' }), names);
-  const parts = rest.filter(({ kind }) => !rule.port_group_id || kind !== 'ports');
+  const meaning = toRule({ ...rule, id: '', security_group_id: '' });
+  const parts = describeRule({ ...meaning, action: rule.action }, names).filter(
+    ({ kind }) => !rule.port_group_id || kind !== 'ports',
+  );
   const until = rule.expires_at ? `, until ${rule.expires_at}` : '';
   const description = rule.description && ` (${rule.description})`;
-  return `${VERBS[rule.action]} ${sentenceText(parts)}${until}${description}`;
+  return `${sentenceText(parts)}${until}${description}`;
 }
 
 /** What differs between two states of an operator policy: its settings, then rule by rule. */

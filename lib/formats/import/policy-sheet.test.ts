@@ -66,6 +66,7 @@ test('a row that is switched off is only a warning, and one in doubt is a fault'
   });
   expect(read('action,then', ['allow,drop,1']).notes).toContain('skipped: Its action is allow');
   expect(read('action', [',1']).notes).toContain('skipped: The action is empty');
+  expect(read('order,action', ['#REF!,deny,1']).notes).toContain('skipped: It starts with "#REF!"');
   expect(() => read('name', ['a,1'])).toThrow('No column is headed "action"');
 });
 
@@ -84,3 +85,12 @@ test.each([
 ])('a feed with the line %s is refused', (line) =>
   expect(() => readPrefixList('f', Buffer.from(`192.0.2.1\n${line}`))).toThrow(/^f:2: /),
 );
+
+test.each(['utf8', 'latin1'] as const)('an accent far down a file in %s is read', (encoding) => {
+  const text = `action,direction,protocol,remote,description\n#${'x'.repeat(300_000)}\ndeny,in,gre,::/0,Café\n`;
+  const { rules } = readPolicySheet(Buffer.from(text, encoding), {
+    ...LIMITS,
+    importBytes: 10 ** 6,
+  });
+  expect(rules).toMatchObject([{ description: 'Café' }]);
+});

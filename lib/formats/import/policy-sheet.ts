@@ -26,6 +26,8 @@ export interface PolicyPlan {
 export const SELF = '\0self';
 
 const ABOUT_NO_RULE: readonly Column[] = ['group', 'groupId', 'stateful', 'description'];
+/** A spreadsheet's error, such as #REF!, or a rule's number. */
+const NO_COMMENT = /^#(\d+|#+|N\/[AV]|\S+[!?])$/;
 const GROUPS_NAMED = 5;
 
 /** Reads ordered rows that allow, deny or pass, for the members of `group` or for every interface. */
@@ -66,6 +68,10 @@ export function readPolicySheet(
       `Row ${row.number}`,
       () => {
         if (row.cells[0]?.startsWith('#')) {
+          if (NO_COMMENT.test(row.cells[0]) && row.cells.some(directionNamed))
+            skip(
+              `It starts with ${quoted(row.cells[0])}, and may be a rule or a comment. Mend that cell, or remove the row.`,
+            );
           if (row.cells.some(directionNamed))
             plan.warn('It starts with #, so its rule is not read.');
           return;
