@@ -2,6 +2,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 
 import { tryApply } from '../import/support';
 import { type Client, ingress, outcome, range, type Reply } from '../support/client';
+import { holdWrites } from '../support/hold-writes';
 import { startPostgres } from '../support/postgres';
 import { startTestServer } from '../support/server';
 import { addRules, scattered, times } from './support';
@@ -175,40 +176,58 @@ describe.each(['embedded', 'postgresql'])('on the %s database', (kind) => {
   test("the projects on a shared network cannot shut each other's ports between them", async () => {
     const [owner, borrower] = [await newProject(), await newProject()];
     await owner.client.share('network', owner.member.network_id, borrower.client.projectId);
-    /** Gives the way to bring so many groups of 50 ACLs onto the shared network. */
+    /** Gives the ways to bring so many groups of 50 ACLs onto the shared network. */
     const prepare = async (client: Client, groups: number) => {
       const sources: string[] = [];
       for (const at of times(50, (at) => at))
         sources.push(
           (await client.create('address_group', { addresses: scattered(2, 2 * at) })).id,
         );
-      const made = await client.ok('POST', '/v2.0/security-groups', {
-        security_groups: times(groups, () => ({})),
-      });
-      const ids = made.security_groups.map(({ id }) => id);
-      await addRules(
-        client,
-        '',
+      const addGroups = async (count: number): Promise<string[]> => {
+        const body = { security_groups: times(count, () => ({})) };
+        const made = await client.ok('POST', '/v2.0/security-groups', body);
+        return made.security_groups.map(({ id }) => id);
+      };
+      const rulesOf = (ids: string[]) =>
         ids.flatMap((security_group_id) =>
-          sources.map((id) => ({
-            security_group_id,
-            remote_address_group_id: id,
-            ...range([80, 82]),
-          })),
-        ),
-      );
-      return (count: number) =>
-        client.tryCreate('port', {
-          network_id: owner.member.network_id,
-          security_groups: ids.slice(0, count),
-        });
+          sources.map((id) =>
+            ingress(security_group_id, { remote_address_group_id: id, ...range([80, 82]) }),
+          ),
+        );
+      const join = (security_groups: string[]) =>
+        client.tryCreate('port', { network_id: owner.member.network_id, security_groups });
+      const ids = await addGroups(groups);
+      await addRules(client, '', rulesOf(ids));
+      return {
+        byInterface: (count: number) => join(ids.slice(0, count)),
+        async byRules(count: number) {
+          const empty = await addGroups(count);
+          await join(empty);
+          const body = { security_group_rules: rulesOf(empty) };
+          return () => client.call('POST', '/v2.0/security-group-rules', body);
+        },
+      };
     };
     const [own, borrow] = [await prepare(owner.client, 61), await prepare(borrower.client, 21)];
 
-    expect(messageOf(await borrow(21))).toContain('A project may have 1000');
-    expect(outcome(await borrow(20))).toBe('201');
-    expect(messageOf(await own(61))).toContain('from all of its projects together');
-    expect(outcome(await own(60))).toBe('201');
+    expect(messageOf(await borrow.byInterface(21))).toContain('A project may have 1000');
+    const borrowed = await borrow.byInterface(20);
+    expect(outcome(borrowed)).toBe('201');
+    expect(messageOf(await own.byInterface(61))).toContain('from all of its projects together');
+    expect(outcome(await own.byInterface(60))).toBe('201');
+    if (kind === 'embedded') return;
+
+    // Nor at the same moment, when neither has yet committed what the other would count.
+    await borrower.client.delete('port', borrowed.body.port.id);
+    const [sendFirst, sendSecond] = [await borrow.byRules(11), await own.byRules(11)];
+    const { waiting, release } = await holdWrites(server, borrower.client);
+    const first = sendFirst();
+    await expect.poll(waiting, { timeout: 60_000 }).toBe(1);
+    let ended = 0;
+    const second = sendSecond().finally(() => ended++);
+    await expect.poll(async () => ended + (await waiting()), { timeout: 60_000 }).toBe(2);
+    await release();
+    expect([outcome(await first), outcome(await second)]).toEqual(['201', '409 NotEnforceable']);
   });
 
   test('a manifest may narrow past the quota, and may not get round it by another family', async () => {

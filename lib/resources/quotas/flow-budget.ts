@@ -28,7 +28,7 @@ import {
   totalsOf,
 } from '../common/switch-loads';
 import { type Growth, growthOf, onlyDeletes } from './growth';
-import { keepSharedNetworksWhole } from './shared-networks';
+import { keepSharedNetworksWhole, type Raised } from './shared-networks';
 
 /** How far past its quota a write may take a project. Without a bound, one prefix could be refined into millions of flows. */
 const LEEWAY: Record<Growth, number> = { widens: 0, refines: 200_000, narrows: Infinity };
@@ -112,9 +112,11 @@ async function thoseThatAddLoad(db: Db, joined: PlacedMembers[]): Promise<Placed
   });
 }
 
-function raised(before: Total[], after: Total[]): Total[] {
+function raised(before: Total[], after: Total[]): Raised[] {
   const earlier = new Map(before.map((total) => [keyOfTotal(total), total.amount]));
-  return after.filter((total) => total.amount > (earlier.get(keyOfTotal(total)) ?? 0));
+  return after
+    .map((total) => ({ ...total, rise: total.amount - (earlier.get(keyOfTotal(total)) ?? 0) }))
+    .filter(({ rise }) => rise > 0);
 }
 
 /** A total that the write has raised past what such a write may. */

@@ -11,19 +11,28 @@ import { onlyDeletes } from './growth';
 
 /** So that no one borrower leaves the others without room. */
 const MOST_FOR_BORROWER = MOST_CONJUNCTIONS / 4;
+/** Writes that add no more need not wait: `MOST_CONJUNCTIONS` leaves room for 48 of them at once. */
+const MOST_WITHOUT_WAITING = 2;
+
+/** A total that a write has raised, and by how much. */
+export type Raised = Total & { rise: number };
 
 /**
  * The ACLs of every project on a network share its flows, so their conjunctions add up. `raised` are
  * the totals of one project that the write has raised.
  */
 export async function keepSharedNetworksWhole(
-  { db }: Write,
+  write: Write,
   projectId: string,
-  raised: readonly Total[],
+  raised: readonly Raised[],
   changes: readonly Change[],
 ): Promise<void> {
-  for (const { meter, place, amount } of raised) {
+  const { db } = write;
+  const byNetwork = raised.toSorted((a, b) => (a.place < b.place ? -1 : 1));
+  for (const { meter, place, amount, rise } of byNetwork) {
     if (meter !== 'conjunctions') continue;
+    // Of two projects that each fit alone, the second must see the first.
+    if (rise > MOST_WITHOUT_WAITING) await write.lock(`conjunctions ${place}`);
     const isBorrowersExcess =
       amount > MOST_FOR_BORROWER &&
       !(await db.network.count({ where: { id: place, project_id: projectId } }));
