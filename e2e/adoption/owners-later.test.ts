@@ -1,8 +1,16 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 
 import { outcome, range } from '../support/client';
 import { eventually } from '../support/hosts';
+import {
+  addPolicy,
+  allow,
+  deletePolicies,
+  deny,
+  POLICIES,
+  policyBody,
+} from '../support/operator-policies';
 import { addRule, check, checkRoundTrip, drop, office, TRACKING, useOffice } from './foresight';
 import { FAR, kindsOf, notesOf, type OwnersAcl, told, VM } from './office';
 import { anyCase } from './random-acls';
@@ -50,6 +58,29 @@ test('a later change claims nothing that a foreign ACL overrules', async () => {
   );
   expect(closedOn).toEqual({ vm: 1, ordinary: 2 });
   await member.delete('port', ordinary.id);
+});
+
+test("an operator policy is foreseen above the owner's ACLs", async () => {
+  const { admin, lab } = office;
+  onTestFinished(() => deletePolicies(admin));
+  await office.setAcls([
+    drop('outport == "vm" && tcp.dst == 22', 2000),
+    { priority: 2000, match: 'outport == "vm" && tcp.dst == 80', action: 'allow-related' },
+  ]);
+  await office.adopt(office.request(await office.groupOf(range(22), range(80))));
+  const rules = [
+    allow({ protocol: 'tcp', ...range(22) }),
+    deny({ protocol: 'tcp', ...range(80), remote_ip_prefix: FAR }),
+  ];
+  const { opens, closes } = await check(async () => {
+    const impact = await office.preview('POST', POLICIES, policyBody(rules));
+    await addPolicy(admin, rules);
+    await eventually(async () =>
+      expect(await lab.nbctl('find', 'ACL', 'priority=29996')).not.toBe(''),
+    );
+    return impact;
+  });
+  expect({ opens, closes }).toEqual({ opens: ['in 22 near', 'in 22 far'], closes: ['in 80 far'] });
 });
 
 test('accepting a port that was shut says what opens again', async () => {
