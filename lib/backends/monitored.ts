@@ -56,7 +56,8 @@ export class MonitoredInterfaces {
             .whereRef('interface_id', '=', 'id'),
         ).as('groups'),
       )
-      .where('enforcement_mode', '=', 'monitor');
+      .where('enforcement_mode', '=', 'monitor')
+      .where('quarantined_at', 'is', null);
     const rows = await selectAffected(query, ids, { interface: 'id' });
     const rewritten = ids?.rule_set.filter((id) => this.sourcesOf.has(id)) ?? [];
     const groups = [...new Set([...rewritten, ...rows.flatMap((row) => row.groups)])];

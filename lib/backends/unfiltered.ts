@@ -50,21 +50,17 @@ export class UnfilteredInterfaces {
   /** Keeps an operator policy from reading as enforced while it applies to an interface that nothing filters. */
   qualify({ kind, id }: Subject, finding: Finding): Finding {
     const { size } = this.escapers.under(objectKey(kind, id));
-    const { status, share } = finding;
-    if (size === 0 || (status.state !== 'enforced' && share === 'held')) return finding;
-    const whom = kind === 'operator_policy' ? 'it applies to' : 'an operator policy applies it to';
-    const count =
-      kind !== 'operator_policy'
-        ? 'some interfaces'
-        : size === 1
-          ? 'one interface'
-          : `${size} interfaces`;
-    const reason = `Nothing can filter ${count} that ${whom}. ${status.reason}`;
-    return {
-      ...finding,
-      status: { ...status, state: status.state === 'enforced' ? 'applied' : status.state, reason },
-      isStuck: true,
-    };
+    if (size === 0) return finding;
+    const { state, reason } = finding.status;
+    // A project may read the status of what a policy names, and must not learn another's count.
+    const caveat =
+      kind === 'operator_policy'
+        ? `Nothing can filter ${size === 1 ? 'one interface' : `${size} interfaces`} that it applies to.`
+        : 'An operator policy that names it applies to an interface that nothing can filter.';
+    const status = { ...finding.status, reason: `${caveat} ${reason}` };
+    return state === 'enforced'
+      ? { ...finding, status: { ...status, state: 'applied' }, isStuck: true }
+      : { ...finding, status };
   }
 
   keys(): ObjectKey[] {

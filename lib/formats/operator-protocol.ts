@@ -3,6 +3,7 @@
 import { z } from 'zod';
 
 import { parsePrefix } from '@/lib/policy/prefix';
+import { remembered } from '@/lib/policy/remembered';
 
 /** An agent says so when it connects and in its reports. One that does not would ignore the rules. */
 export const OPERATOR_RULES = 'operator-rules';
@@ -31,7 +32,14 @@ const orderedRule = z.strictObject({
 /** Its name stays the same while its rules change, so that its ports' own flows need not. */
 export const ruleSet = z.strictObject({ name, rules: z.array(orderedRule) });
 
-export const addressList = z.strictObject({ name, prefixes: z.array(prefix) });
+/** A list is checked with every change to its host, so one that has passed is known again, and never copied. */
+const arePrefixes = remembered((entries: unknown[]) => z.array(prefix).safeParse(entries).success);
+const prefixes = z.custom<string[]>(
+  (given) => Array.isArray(given) && arePrefixes(given),
+  'must be addresses or prefixes',
+);
+
+export const addressList = z.strictObject({ name, prefixes });
 
 export const operatorOrder = z.strictObject({
   ruleSet: name,

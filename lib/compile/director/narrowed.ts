@@ -31,9 +31,9 @@ export function lessWhatIsDenied(
       .filter((rule) => rule.direction === direction)
       .flatMap((rule) => {
         const block = ruleBlock(rule, groups.addresses);
-        return subtractBlocks(block, denied).flatMap((piece, at): Rule[] => {
+        return subtractBlocks(block, denied).flatMap((piece): Rule[] => {
           if (piece === block) return [rule];
-          const remote = { kind: 'address-group', id: `${rule.id}/${at}` } as const;
+          const remote = { kind: 'address-group', id: `piece ${addresses.size}` } as const;
           addresses.set(remote.id, prefixesOf(piece.addresses));
           return selectorsIn(piece.services, rule.family).map((part) => ({
             ...rule,
@@ -46,11 +46,11 @@ export function lessWhatIsDenied(
   return { ...groups, rules, addresses };
 }
 
-/** An ICMP type that has lost some of its codes is left out. */
+/** Leaves out an ICMP type that has lost some of its codes, and protocol 0, which conntrack's flows take for any. */
 function selectorsIn(services: ServiceSet, family: Family): Pick<Rule, 'protocol' | 'selector'>[] {
   const all: Selector = { kind: 'all' };
   if (holdsAll(services, ALL_SERVICES)) return [{ protocol: null, selector: all }];
-  return OCTETS.flatMap((protocol) => {
+  return OCTETS.slice(1).flatMap((protocol) => {
     const isHeld = (selector: Selector): boolean =>
       holdsAll(services, servicesOf({ protocol, selector }));
     const parts = (): Selector[] => {
