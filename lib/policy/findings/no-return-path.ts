@@ -1,8 +1,14 @@
 import { ECHO, echo } from '../explain/packet';
 import { CLIENT_PORTS } from '../explain/replies';
-import { allowancesOf } from '../evaluator';
+import { allowancesOf, stepsOf } from '../evaluator';
 import { groupBy } from '../group-by';
-import { admitsSome, type AlreadyAdmitted, alreadyAdmitted, gainOver } from '../impact/gain';
+import {
+  admitsSome,
+  type AlreadyAdmitted,
+  alreadyAdmitted,
+  gainOver,
+  MANY_EDGES,
+} from '../impact/gain';
 import { type Above, fateOf, isConcealed } from '../operator/shares';
 import { LAST_PORT, portSet } from '../port-set';
 import { portProtocol, TCP, UDP } from '../protocol';
@@ -40,22 +46,18 @@ interface Case extends Record<Direction, AlreadyAdmitted> {
   readonly above: Above;
 }
 
-/** What an operator denies counts as admitted here, since no rule could mend it. */
+/** What an operator denies counts as admitted here, since no rule could mend it. A block list would cost a copy for each rule. */
 function caseOf(rules: readonly Rule[], above: Above): Case {
-  const operatorRules = above.operatorRules?.map((rule): OperatorRule =>
-    rule.action === 'deny' ? { ...rule, action: 'allow' } : rule,
-  );
-  const filter = {
-    ...above,
-    rules,
-    operatorRules: operatorRules?.filter(({ remote }) => !isConcealed(remote, above)),
-    portSecurity: true,
-  };
-  return {
-    above,
-    ingress: alreadyAdmitted(allowancesOf(filter, 'ingress')),
-    egress: alreadyAdmitted(allowancesOf(filter, 'egress')),
-  };
+  const { addresses } = above;
+  const operatorRules = above.operatorRules?.filter(({ remote }) => !isConcealed(remote, above));
+  const admitted = (direction: Direction): AlreadyAdmitted =>
+    alreadyAdmitted([
+      ...allowancesOf({ rules, addresses, portSecurity: true }, direction),
+      ...stepsOf({ operatorRules, addresses }, direction).filter(
+        (step) => step.rule.action === 'allow' || step.addresses.length <= MANY_EDGES,
+      ),
+    ]);
+  return { above, ingress: admitted('ingress'), egress: admitted('egress') };
 }
 
 function findIn(group: OwnSecurityGroup, inventory: Inventory): FindingDraft[] {
