@@ -3,8 +3,10 @@ import { ManifestError } from '@/lib/formats/documents';
 import { ImportError } from '@/lib/formats/import/plan';
 import { readImport } from '@/lib/formats/import/read';
 import { holdsMoreRules } from '@/lib/formats/policy-manifests/read';
+import type { Target } from '@/lib/model/context';
 import type { Limits } from '@/lib/model/limits';
 import { applyInput } from '@/lib/model/schemas/manifests';
+import { getAddressGroup } from '@/lib/resources/address-groups/read';
 import { readManifestFile } from '@/lib/resources/common/read-manifest-file';
 import type { OnProgress } from '@/lib/transfer/import/run';
 import type { ImportOptions } from '@/lib/transfer/import/schema';
@@ -21,6 +23,8 @@ export interface JobContext {
 const SMALL_BYTES = 32 * 1024;
 /** Counted apart from the bytes, since a few lines of lists can spell out thousands of rules. */
 const SMALL_RULES = 2000;
+/** Of an address group's entries, those that must be parsed. */
+const SMALL_ENTRIES = 2000;
 /** A file is compared with all that its project holds. This is the default quota. */
 const SMALL_PROJECT_RULES = 10_000;
 
@@ -57,6 +61,18 @@ export async function isLargeApply(context: JobContext, input: unknown): Promise
     return false;
   }
   return isLargeProject(context);
+}
+
+/** A feed's usual update changes a few entries, which costs far less than starting a thread. */
+export async function isLargeReplacement(
+  { store, actor }: JobContext,
+  { target, input }: { target: Target; input: unknown; isPreview: boolean },
+): Promise<boolean> {
+  const { addresses } = Object(input) as { addresses?: unknown };
+  if (!Array.isArray(addresses) || addresses.length <= SMALL_ENTRIES) return false;
+  const group = await store.read(actor, (read) => getAddressGroup(read, target.id));
+  const stored = new Set<unknown>(group.addresses);
+  return addresses.filter((entry) => !stored.has(entry)).length > SMALL_ENTRIES;
 }
 
 function isLargeProject({ store, actor }: JobContext): Promise<boolean> {

@@ -14,7 +14,14 @@ import type { ImportOptions } from '@/lib/transfer/import/schema';
 import { applyManifests } from '@/lib/transfer/manifests/apply';
 import { diffManifests } from '@/lib/transfer/manifests/diff';
 
-import { isLargeApply, isLargeFile, isLargeImport, isLargeText, type JobContext } from './job-size';
+import {
+  isLargeApply,
+  isLargeFile,
+  isLargeImport,
+  isLargeReplacement,
+  isLargeText,
+  type JobContext,
+} from './job-size';
 
 /** A use case that may compute for seconds. Its input and result are plain data, to cross threads. */
 export interface Job<Input, Result> {
@@ -56,8 +63,7 @@ const TABLE = {
     run: ({ store, actor }, input) => diffManifests(store, actor, input),
   }),
   replaceAddresses: job({
-    isLarge: (_, { input }: { target: Target; input: unknown; isPreview: boolean }) =>
-      isLargeText(input),
+    isLarge: isLargeReplacement,
     async run(
       { store, actor },
       { target, input, isPreview },

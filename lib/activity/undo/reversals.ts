@@ -4,10 +4,9 @@ import type { ResourceKind } from '@/lib/model/kinds';
 import { formatEntry } from '@/lib/model/schemas/port-group-entries';
 import { getAddressGroup } from '@/lib/resources/address-groups/read';
 import {
-  addAddresses,
   createAddressGroup,
   deleteAddressGroup,
-  removeAddresses,
+  replaceAddresses,
   updateAddressGroup,
 } from '@/lib/resources/address-groups/write';
 import { getInterface } from '@/lib/resources/interfaces/read';
@@ -83,7 +82,11 @@ const REVERSALS = {
     fields: [...LABELS, 'addresses'],
     get: getAddressGroup,
     create: createAddressGroup,
-    update: withEntries('addresses', String, [removeAddresses, addAddresses, updateAddressGroup]),
+    async update(write, target, wanted, current) {
+      const { addresses, ...labels } = pick(whatDiffers(wanted, current), [...LABELS, 'addresses']);
+      if (addresses) await replaceAddresses(write, target, { addresses });
+      if (Object.keys(labels).length > 0) await updateAddressGroup(write, target, labels);
+    },
     remove: deleteAddressGroup,
   },
   interface: {

@@ -6,7 +6,7 @@ import type { Call, Route } from '../route';
 import { DRY_RUN_QUERY, isDryRun } from './dry-run';
 import { targetOf } from './request';
 
-/** A job, unlike the other actions, since all that a block list opens and closes is worked out with it. */
+/** A job, unlike the other actions, so that a whole new block list is read in a thread. */
 export const replaceAddressesRoute: Route = {
   method: 'PUT',
   path: '/v2.0/address-groups/:id/replace_addresses',

@@ -94,3 +94,9 @@ test.each(['utf8', 'latin1'] as const)('an accent far down a file in %s is read'
   });
   expect(rules).toMatchObject([{ description: 'Café' }]);
 });
+
+test('a caption is passed over, but not a rule with the wrong separators', () => {
+  const text = 'action,direction,protocol,remote\nPartners\ndeny;in;gre;any\ndeny\tin\tgre\tany\n';
+  const { notes } = readPolicySheet(Buffer.from(text), LIMITS);
+  expect(notes.map(({ level }) => level)).toEqual(['warning', 'skipped', 'skipped']);
+});

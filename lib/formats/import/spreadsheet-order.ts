@@ -1,4 +1,5 @@
 import { quoted } from '@/lib/policy/parsed';
+import type { Direction } from '@/lib/policy/rule';
 
 import type { PlanBuilder } from './builder';
 import { withoutDecimals } from './cells';
@@ -6,7 +7,7 @@ import { headingKey } from './fields';
 import { ImportError } from './plan';
 import type { Table } from './table';
 
-type Row = Table['rows'][number];
+export type DirectedRow = Table['rows'][number] & { direction: Direction };
 
 const ORDER =
   /^(rule)?(order|priority|prio|precedence|position|seq|sequence|number|no|nr)(no|number)?$/;
@@ -21,21 +22,20 @@ export function findOrderColumns(headings: readonly string[]): number[] {
 }
 
 /** The lowest number first, and equal ones as they stand. Where two columns disagree, neither is guessed. */
-export function inOrder(
+export function inOrder<Row extends DirectedRow>(
   plan: PlanBuilder,
   headings: readonly string[],
   rows: readonly Row[],
-  directionOf: (row: Row) => unknown,
 ): readonly Row[] {
   // Many firewalls number each direction by itself.
   const orderIn = (sorted: readonly Row[]): string =>
     ['ingress', 'egress']
-      .map((each) => sorted.filter((row) => directionOf(row) === each).map(({ number }) => number))
+      .map((each) => sorted.filter((row) => row.direction === each).map(({ number }) => number))
       .join(' ');
   const [first, ...others] = findOrderColumns(headings).map((at) => {
     const heading = quoted(headings[at] ?? '');
     const ranked = rows.map((row) => ({ row, rank: rankOf(row, at, heading) }));
-    const places = new Set(ranked.map(({ row, rank }) => `${directionOf(row)} ${rank}`));
+    const places = new Set(ranked.map(({ row, rank }) => `${row.direction} ${rank}`));
     const sorted = ranked.sort((a, b) => a.rank - b.rank).map(({ row }) => row);
     return { heading, sorted, hasTies: places.size < rows.length };
   });
@@ -54,7 +54,7 @@ export function inOrder(
   return first.sorted;
 }
 
-function rankOf({ number, cells }: Row, at: number, heading: string): number {
+function rankOf({ number, cells }: DirectedRow, at: number, heading: string): number {
   const text = withoutDecimals((cells[at] ?? '').normalize('NFKC').trim());
   if (text === LAST) return Number.MAX_SAFE_INTEGER;
   if (/^\d{1,15}$/.test(text)) return Number(text);

@@ -21,6 +21,7 @@ import type { Write } from '@/lib/model/context';
 import { isServiceError } from '@/lib/model/errors';
 import type { Applied, ApplyOptions } from '@/lib/model/schemas/manifests';
 import type { ShownOperatorPolicy } from '@/lib/model/schemas/operator-policies';
+import { checkLimit } from '@/lib/model/validate';
 import { quoted } from '@/lib/policy/parsed';
 import { withinReach } from '@/lib/resources/common/named-group';
 import { resolveReference } from '@/lib/resources/common/references';
@@ -50,9 +51,12 @@ export function readOperatorPolicies(
   if (documents.length > 0) authorize(write, 'policies:manage');
   const problems: Problem[] = [];
   const seen = new Set<string>();
+  const most = write.limits.operatorRules;
+  let count = 0;
   const declared = documents.flatMap((source) => {
     try {
-      const policy = readOperatorPolicy(source, write.limits.operatorRules);
+      const policy = readOperatorPolicy(source, most);
+      checkLimit('files', (count += policy.rules.length), most, 'operator rules in all');
       if (seen.size < seen.add(policy.metadata.name).size) return policy;
       return refuseAt(source, ['metadata', 'name'], 'is the name of an earlier policy too');
     } catch (error) {
