@@ -60,7 +60,7 @@ const impactCase = z.object({
   notes: z
     .array(z.string())
     .describe(
-      'What else changes: how long traffic stays open, the pin, the fate of replies, or what may open on an adopted port; and which operator policy overrides the change',
+      'What else to know: how long traffic stays open, the pin, the fate of replies, what may open on an adopted port, an overriding policy',
     ),
 });
 
