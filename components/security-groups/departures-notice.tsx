@@ -8,7 +8,7 @@ import type { Departures } from '@/lib/views/group-policies';
 export function DeparturesNotice({ policies, quarantined }: Departures): ReactNode {
   if (policies.length + quarantined === 0) return null;
   return (
-    <Notice title="Some members fare otherwise than this page shows">
+    <Notice title="This page does not hold for every member">
       {policies.length > 0 && (
         <>
           Only some of them are under operator {policies.length > 1 ? 'policies' : 'policy'}{' '}

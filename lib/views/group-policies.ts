@@ -4,7 +4,7 @@ import { ownedBy } from '@/lib/model/access';
 import type { Read } from '@/lib/model/context';
 import { appliesTo, type PolicyTarget } from '@/lib/policy/operator/policy';
 
-/** Why some members of a group may fare otherwise than its map says. */
+/** Why some members of a group are not filtered as its map says. */
 export interface Departures {
   /** Those that bind some members, through another group or project, and those of the map that miss some. */
   policies: { id: string; name: string }[];

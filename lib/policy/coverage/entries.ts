@@ -30,7 +30,10 @@ export function entriesOf(origin: EntryOrigin, isExact = false): Entry[] {
     const missing = subtractEdges(whole, services);
     if (missing.length === 0) return origin;
     const isMost = !isExact && sizeOf(missing) * 2 < sizeOf(whole);
-    return isMost ? { ...origin, but: servicesText(missing, rule) } : undefined;
+    if (!isMost) return undefined;
+    const text = servicesText(missing, rule);
+    // A chip has named its protocol already.
+    return { ...origin, but: whole === ALL_SERVICES ? text : text.replace(/^ICMP\S* /, '') };
   };
   function chipsOf(protocol: number, type: number | null): Entry[] {
     const start = protocol * PLACES + (type ?? 0) * CODES;
