@@ -11,7 +11,7 @@ import { isEnforcing } from '@/lib/model/schemas/interfaces';
 import { filterText } from '@/lib/model/table-query';
 import { describeRule, type Sentence } from '@/lib/policy/describe-rule';
 import type { Extent } from '@/lib/policy/evaluator';
-import { describeServices, type ServiceSummary } from '@/lib/policy/impact/describe-services';
+import { describeServices, type ServiceSummary } from '@/lib/policy/describe-services';
 import { type HolderKind, holderOf } from '@/lib/policy/operator/holder';
 import { isShutBy } from '@/lib/policy/operator/policy';
 import { type Family, storedPrefix } from '@/lib/policy/prefix';

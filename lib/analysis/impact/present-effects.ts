@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import type { ImpactEffect } from '@/lib/model/schemas/impact';
 import { formatFamilies, type Names } from '@/lib/policy/describe-rule';
 import { groupBy } from '@/lib/policy/group-by';
-import { describeServices } from '@/lib/policy/impact/describe-services';
+import { describeServices } from '@/lib/policy/describe-services';
 import type { Effect } from '@/lib/policy/impact/effects';
 import { MANY_EDGES } from '@/lib/policy/impact/gain';
 import { formatHostOrPrefix, formatPrefix, type Prefix } from '@/lib/policy/prefix';

@@ -4,7 +4,7 @@ import { fieldError } from '@/lib/model/errors';
 import { toEntry } from '@/lib/model/schemas/port-group-entries';
 import { text, validate } from '@/lib/model/validate';
 import { sentenceText } from '@/lib/policy/describe-rule';
-import type { ServiceSummary } from '@/lib/policy/impact/describe-services';
+import type { ServiceSummary } from '@/lib/policy/describe-services';
 import { familyOf } from '@/lib/policy/rule';
 import { type CellRule, type Reachability, viewReachability } from '@/lib/views/reachability';
 

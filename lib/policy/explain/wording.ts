@@ -15,6 +15,7 @@ import { CLIENT_PORTS, type Replies } from './replies';
 
 /** Hop-by-hop options, routing, fragment, AH and destination options. */
 const EXTENSION_HEADERS = [0, 43, 44, 51, 60];
+const CONCEALED = 'a group whose addresses belong to another project';
 const ROUTER_ADVERTISEMENT = 134;
 
 /** `names` has those of the operator policies. */
@@ -75,7 +76,7 @@ function reasonText(
         ? `One ${direction} rule allows it.`
         : `${rules.length} ${direction} rules allow it; each would be enough.`;
     case 'concealed_remote':
-      return `${rules.some(isOperatorRule) ? 'It depends on whether' : 'It passes only if'} ${formatAddress(remote)} is in a group whose addresses belong to another project. An operator can tell.`;
+      return `${rules.some(isOperatorRule) ? 'It depends on whether' : 'It passes only if'} ${formatAddress(remote)} is in ${CONCEALED}. An operator can tell.`;
     case 'no_rule':
       return `No ${direction} rule allows it, and what no rule allows is dropped.`;
   }
@@ -114,8 +115,7 @@ export function describeReplies(replies: Replies, { direction, service }: Packet
     allow: 'allow them',
     partly: 'allow only some, so connections will fail at random',
     drop: 'do not allow them, so no answer arrives',
-    unknown:
-      'may allow them: it depends on whether the far end is in a group whose addresses belong to another project',
+    unknown: `may allow them: it depends on whether the far end is in ${CONCEALED}`,
   }[verdict];
   const denial = isDenied
     ? " An operator's rule denies replies, so no rule of a security group can mend that."

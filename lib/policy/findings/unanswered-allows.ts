@@ -12,6 +12,7 @@ import { servicesOf, type ServiceSet } from '../sets/service-set';
 import { aboveGroups, policiesText } from './rules-above';
 import type { FindingDraft, FindingKind, Inventory, OwnSecurityGroup } from './types';
 
+const UNTRACKED = 'A stateless rule admits the same requests, so they are not tracked';
 const OPPOSITE: Record<Direction, Direction> = { ingress: 'egress', egress: 'ingress' };
 
 /** A stateless rule keeps a request from being tracked even where an operator allows it, and only TCP and ICMP replies can be told by their headers. */
@@ -41,7 +42,7 @@ function findIn(group: OwnSecurityGroup, inventory: Inventory): FindingDraft[] {
     severity: 'medium',
     subject: group,
     title: `What ${policiesText([allow], inventory.names)} allows has no return path`,
-    detail: `A stateless rule admits the same requests, so they are not tracked, and the members' ${OPPOSITE[allow.direction]} rules do not admit all replies. Allow the replies, or narrow that rule.`,
+    detail: `${UNTRACKED}, and the members' ${OPPOSITE[allow.direction]} rules do not admit all replies. Allow the replies, or narrow that rule.`,
     ruleIds: [allow.id],
     causeIds: [...own],
     fix: null,

@@ -10,7 +10,7 @@ import { addressSet } from '../sets/address-set';
 import { combineEdges, DIFFERENCE, holdsAll, UNION } from '../sets/edges';
 import { ALL_SERVICES, servicesOf } from '../sets/service-set';
 import { holdsPacket, subtractTraffic, trafficSet, unionTraffic } from '../sets/traffic-set';
-import { describeServices } from './describe-services';
+import { describeServices } from '../describe-services';
 import { effectsBetween } from './effects';
 import { blockOf } from './gain';
 

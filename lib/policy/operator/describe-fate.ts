@@ -1,6 +1,6 @@
 import { type Names, remoteText } from '../describe-rule';
 import { groupBy } from '../group-by';
-import { describeServices } from '../impact/describe-services';
+import { describeServices } from '../describe-services';
 import { type OperatorRule, remoteKey, type Rule } from '../rule';
 import { overlap, without } from '../sets/blocks';
 import { uniteEdges } from '../sets/edges';

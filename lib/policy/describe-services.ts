@@ -1,11 +1,11 @@
-import { protocolLabel } from '../describe-rule';
-import { groupBy } from '../group-by';
-import { formatIcmp } from '../icmp-types';
-import { formatRanges, type PortRange } from '../port-set';
-import type { Family } from '../prefix';
-import { icmpOf } from '../protocol';
-import { combineEdges, DIFFERENCE, type Interval, intervalsOf } from '../sets/edges';
-import { ALL_SERVICES, portsIn, servicePoint, type ServiceSet } from '../sets/service-set';
+import { protocolLabel } from './describe-rule';
+import { groupBy } from './group-by';
+import { formatIcmp } from './icmp-types';
+import { formatRanges, type PortRange } from './port-set';
+import type { Family } from './prefix';
+import { icmpOf } from './protocol';
+import { combineEdges, DIFFERENCE, type Interval, intervalsOf } from './sets/edges';
+import { ALL_SERVICES, portsIn, servicePoint, type ServiceSet } from './sets/service-set';
 
 /** The part of one protocol that a set holds. */
 export interface ProtocolShare {
