@@ -34,7 +34,7 @@ export async function startOvn(): Promise<Backend> {
   return {
     server,
     member,
-    exemptions: ['allow', 'pass'],
+
     cannotTrace: (endpoint, packet) => judge(endpoint, packet).reason === 'router_guard',
     plug: (ports) =>
       Promise.all(

@@ -2,11 +2,12 @@ import { randomUUID } from 'node:crypto';
 
 import { expect } from 'vitest';
 
+import { THROUGH } from '@/lib/compile/openflow/gate';
 import { isAdvertisement } from '@/lib/policy/explain/packet';
 import type { SwitchProbe } from '@/lib/policy/explain/probe';
 import { formatAddress } from '@/lib/policy/prefix';
 
-import { agentOf, eventually, startOvsWorld } from '../support/hosts';
+import { agentOf, eventually, letPass, startOvsWorld } from '../support/hosts';
 import { plugIn } from '../support/packets';
 import { isInForce } from '../support/world';
 import { flowOf, openControlSocket } from './ofproto-trace';
@@ -22,14 +23,14 @@ export async function startOvs(): Promise<Backend> {
     server,
     member,
     pinsOneMac: true,
-    // A guard's conntrack step would wipe the tuple that a trace carries.
-    exemptions: ['pass'],
+    exemptions: ['allow', 'pass'],
     async stop() {
       control.close();
       await stop();
     },
-    cannotTrace: ({ portSecurity }, { direction, remote, service }) =>
-      !portSecurity || (direction === 'egress' && isAdvertisement(remote.family, service)),
+    cannotTrace: ({ portSecurity, enabled, operatorRules = [] }, { direction, remote, service }) =>
+      (!portSecurity && enabled && operatorRules.length === 0) ||
+      (direction === 'egress' && isAdvertisement(remote.family, service)),
     async plug(ports) {
       const bridge = `br-${randomUUID().slice(0, 8)}`;
       await admin.ok('POST', `/api/v1/hosts/${host.name}/mappings`, {
@@ -37,18 +38,22 @@ export async function startOvs(): Promise<Backend> {
         bridge: await addBridge(bridge),
       });
       const guests = await Promise.all(ports.map((port) => plugIn(lab, port, bridge)));
+      // The far end stays unbound, since a guard's conntrack step would wipe the tuple that a trace carries.
+      const [bound, farEnd] = [ports.slice(0, -1), guests.at(-1)!];
+      await letPass(admin, host.name, farEnd.device);
       await Promise.all(
-        ports.map(({ id }) => admin.update('port', id, { 'binding:host_id': host.name })),
+        bound.map(({ id }) => admin.update('port', id, { 'binding:host_id': host.name })),
       );
-      for (const { interfaceId, device } of guests) {
-        await isInForce(admin, interfaceId);
+      for (const { id } of bound) await isInForce(admin, id);
+      for (const { device } of guests)
         ofports.set(device, await lab.vsctl('get', 'Interface', device, 'ofport'));
-      }
       return guests;
     },
     async trace(probe, guest, outside) {
       const [from, to] = probe.direction === 'ingress' ? [outside, guest] : [guest, outside];
-      const flow = `in_port=${ofports.get(from.device)},${flowOf(probe, outside.mac)},${originalOf(probe)}`;
+      // It starts past the far end's own guard, which would wipe the tuple that the trace carries.
+      const start = from === outside ? `reg6=${THROUGH},` : '';
+      const flow = `${start}in_port=${ofports.get(from.device)},${flowOf(probe, outside.mac)},${originalOf(probe)}`;
       const text = await control.call('ofproto/trace', guest.bridge, flow);
       const delivery = `output:${ofports.get(to.device)}`;
       return new RegExp(`^ +${delivery}$`, 'm').test(text) ? 'allow' : 'drop';

@@ -32,8 +32,7 @@ export interface Backend {
   plug(ports: Json[]): Promise<Guest[]>;
   /** Whether the switch carries the probe between a guest and the unfiltered `outside` one. */
   trace(probe: SwitchProbe, guest: Guest, outside: Guest): Promise<Verdict>;
-  /** The actions by which an operator rule may leave the far end alone. */
-  exemptions: ('allow' | 'pass')[];
+
   stop(): Promise<void>;
 }
 
@@ -90,7 +89,7 @@ export function describeAgreement(
         fixed_ips: [],
       });
       if (hasOperatorPolicies) {
-        const action = random.pick(backend.exemptions);
+        const action = random.pick(['allow', 'pass']);
         const everything = ['ingress', 'egress'].flatMap((direction) =>
           ['IPv4', 'IPv6'].map((ethertype) => ({ action, direction, ethertype })),
         );
