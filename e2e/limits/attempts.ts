@@ -3,6 +3,7 @@ import type { Limits } from '@/lib/model/limits';
 
 import { tryApply } from '../import/support';
 import { Client, ingress, PASSWORD, range } from '../support/client';
+import { POLICIES, policyBody } from '../support/operator-policies';
 import { type Answer, answerOf, type Ways } from './ways';
 
 /** Does some preparing, and gives a request that goes exactly as far as `size`. */
@@ -40,6 +41,61 @@ function applying(file: (size: number) => string): Record<string, Attempt> {
   return {
     'a manifest over HTTP': direct(({ member }, size) => answerOf(tryApply(member, file(size)))),
     'portcullis apply': direct((ways, size) => ways.cli(['apply', '-f'], file(size))),
+  };
+}
+
+function listing(who: 'member' | 'admin'): Record<string, Attempt> {
+  const addresses = (count: number) =>
+    times(count, (at) => `2001:db8:aaaa:bbbb:cccc:dddd:eeee:${at.toString(16)}/128`);
+  const manifest = (size: number) =>
+    `{${head('AddressGroup')}, spec: {addresses: ${JSON.stringify(addresses(size))}}}`;
+  return {
+    HTTP: direct((ways, size) =>
+      answerOf(ways[who].tryCreate('address_group', { addresses: addresses(size) })),
+    ),
+    async replace_addresses({ [who]: client }, size) {
+      const path = `/v2.0/address-groups/${(await client.create('address_group')).id}/replace_addresses`;
+      return () => answerOf(client.call('PUT', path, { addresses: addresses(size) }));
+    },
+    'a manifest over HTTP': direct((ways, size) => answerOf(tryApply(ways[who], manifest(size)))),
+  };
+}
+
+/** These limits count over all policies, so each attempt starts with none. */
+const withoutPolicies =
+  (send: (admin: Client, size: number) => ReturnType<Client['call']>): Attempt =>
+  async ({ admin }, size) => {
+    const { operator_policies: all } = await admin.ok('GET', POLICIES);
+    const names = all.map((policy: { name: string }) => `name=${policy.name}`);
+    if (all.length > 0) await admin.ok('DELETE', `${POLICIES}?${names.join('&')}`);
+    return () => answerOf(send(admin, size));
+  };
+
+const policy = (priority: number, rules = '') =>
+  `{apiVersion: portcullis/v1, kind: OperatorPolicy, metadata: {name: p${priority}}, spec: {priority: ${priority}, project: admin, ingress: [${rules}]}}`;
+
+function ruling(action: string): Record<string, Attempt> {
+  return {
+    HTTP: withoutPolicies((admin, size) => {
+      const rules = ports(size).map((port) => ({
+        action,
+        direction: 'ingress',
+        protocol: 'tcp',
+        ...range(port),
+      }));
+      return admin.call('POST', POLICIES, policyBody(rules, { project_id: admin.projectId }));
+    }),
+    'a manifest over HTTP': withoutPolicies((admin, size) =>
+      tryApply(
+        admin,
+        policy(1, `{action: ${action}, protocol: tcp, ports: [${ports(size)}], cidr: 10.0.0.0/8}`),
+      ),
+    ),
+    'an import': withoutPolicies((admin, size) => {
+      const rows = ports(size).map((port) => `${action},in,tcp,${port},10.0.0.0/8`);
+      const sheet = ['action,direction,protocol,ports,remote', ...rows].join('\n');
+      return admin.call('POST', '/api/v1/import/policy?name=p&priority=1&project=admin', sheet);
+    }),
   };
 }
 
@@ -84,6 +140,15 @@ export const ATTEMPTS = {
     ),
     ...applying(portGroup),
   },
+  addressGroupAddresses: listing('member'),
+  blockListAddresses: listing('admin'),
+  operatorPolicies: {
+    'a manifest over HTTP': withoutPolicies((admin, size) =>
+      tryApply(admin, times(size, (at) => policy(at)).join('\n---\n')),
+    ),
+  },
+  operatorRules: ruling('deny'),
+  passRules: ruling('pass'),
   jsonDepth: {
     HTTP: direct((ways, levels) => {
       const auth = { identity: { methods: ['token'], token: { id: ways.member.token } } };
