@@ -18,6 +18,8 @@ export function addressGroups(cast: Cast) {
     await change('add_addresses', id, ['192.0.2.1']);
     const { body } = await change('remove_addresses', id, ['10.0.0.9/24']);
     expect(body.address_group.addresses).toEqual(['2001:db8::1/128', '192.0.2.1/32']);
+    const replaced = await change('replace_addresses', id, ['192.0.2.2', '192.0.2.1']);
+    expect(replaced.body.address_group.addresses).toEqual(['192.0.2.1/32', '192.0.2.2/32']);
   });
 
   test.each([
@@ -33,6 +35,7 @@ export function addressGroups(cast: Cast) {
     ['add_addresses', ['192.0.2.0/24', 'junk'], '400 AddrFormatError'],
     ['add_addresses', ['192.0.2.0/24', '10.0.0.0/8'], '400 AddressesAlreadyExist'],
     ['add_addresses', undefined, '400 HTTPBadRequest'],
+    ['replace_addresses', ['192.0.2.0/24', 'junk'], '400 AddrFormatError'],
     ['remove_addresses', ['10.0.0.0/8', '192.0.2.0/24'], '404 AddressesNotFound'],
     ['remove_addresses', ['10.1.0.0/16'], '404 AddressesNotFound'],
   ])('%s with %j is %s, and changes nothing', async (action, addresses, expected) => {
