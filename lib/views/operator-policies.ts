@@ -10,7 +10,7 @@ import { loadOperatorPolicies } from '@/lib/model/load-operator-policies';
 import { LAST_PRIORITY, type ShownOperatorPolicy } from '@/lib/model/schemas/operator-policies';
 import { describeRule } from '@/lib/policy/describe-rule';
 import { nameOf } from '@/lib/policy/name-of';
-import { closureOf, priorityFor } from '@/lib/policy/operator/from-guardrail';
+import { closureOf, priorityFor } from '@/lib/policy/guardrails/as-policy';
 import { appliesTo, type PolicyTarget } from '@/lib/policy/operator/policy';
 import { withinReach } from '@/lib/resources/common/named-group';
 import { getOperatorPolicy, listOperatorPolicies } from '@/lib/resources/operator-policies/read';

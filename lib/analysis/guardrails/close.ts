@@ -2,7 +2,7 @@ import type { Target, Write } from '@/lib/model/context';
 import { ServiceError } from '@/lib/model/errors';
 import type { ShownOperatorPolicy } from '@/lib/model/schemas/operator-policies';
 import { validate } from '@/lib/model/validate';
-import { closureOf } from '@/lib/policy/operator/from-guardrail';
+import { closureOf } from '@/lib/policy/guardrails/as-policy';
 import { formatPrefix } from '@/lib/policy/prefix';
 import { toFields } from '@/lib/policy/rule';
 import { createAddressGroup } from '@/lib/resources/address-groups/write';

@@ -1,5 +1,5 @@
 import { protocolLabel } from '../describe-rule';
-import { forbiddenBy, type Statement } from '../guardrails/guardrail';
+import { forbiddenBy, type Statement } from './guardrail';
 import { portSet } from '../port-set';
 import type { Family, Prefix } from '../prefix';
 import { ICMP, icmpOf, ICMPV6, isIpv6Only, portProtocol } from '../protocol';

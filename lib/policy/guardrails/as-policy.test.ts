@@ -3,14 +3,14 @@ import { expect, it } from 'vitest';
 
 import { allowancesOf } from '../evaluator';
 import type { Filter } from '../filter';
-import { forbiddenBy, type Statement } from '../guardrails/guardrail';
+import { forbiddenBy, type Statement } from './guardrail';
 import { normalizeRule } from '../normalize-rule';
 import { type OperatorRule, toFields, toRule } from '../rule';
 import { addressSet, wholeFamily } from '../sets/address-set';
 import { subtractBlocks, trafficOf } from '../sets/blocks';
 import { servicesOf } from '../sets/service-set';
 import type { TrafficBlock } from '../sets/traffic-set';
-import { closureOf, priorityFor } from './from-guardrail';
+import { closureOf, priorityFor } from './as-policy';
 
 const REMOTES = 'internet anywhere 10.0.0.0/8 10.1.0.0/16 192.0.2.7/32 0.0.0.0/0 2001:db8::/32';
 const SERVICES =
