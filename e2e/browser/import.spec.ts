@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import type { Page } from '@playwright/test';
 
 import { expect, expectAccessible, test } from './fixtures';
-import { cardOf, uniqueName } from './locators';
+import { cardOf, panelOf, uniqueName } from './locators';
 
 const HEADINGS = 'group;direction;protocol;ports;remote';
 
@@ -87,4 +87,34 @@ test("the session's cookie alone does not import", async ({ page, signInAs }) =>
   await signInAs('Payments member');
   const data = `${HEADINGS}\nweb;in;tcp;22;any`;
   expect((await page.request.post('/api/v1/import', { data })).status()).toBe(401);
+});
+
+test('an operator imports a sheet that denies as a policy', async ({ page, signInAs }) => {
+  await signInAs('Operator');
+  await page.getByRole('link', { name: 'Import and export' }).click();
+  await choose(
+    page,
+    'action;direction;protocol;ports;remote',
+    'permit;in;tcp;6023;192.0.2.0/24',
+    'drop;in;tcp;6023;198.51.100.0/24',
+  );
+  const name = uniqueName('sheet');
+  await page.getByLabel('Name', { exact: true }).fill(name);
+  await page.getByLabel('Priority').fill('604023');
+  await page.getByLabel('Applies to').selectOption('Every project');
+  await page.getByRole('button', { name: 'Preview' }).click();
+  await expect(cardOf(page, 'Report')).toContainText('allow is final');
+  await expectAccessible(page);
+
+  await page.getByLabel('Import allow rows as pass').check();
+  await expect(cardOf(page, 'Rules')).toContainText('Pass TCP 6023 from 192.0.2.0/24');
+  await page.getByRole('button', { name: 'Import 2 rules' }).click();
+  await expect(page.getByRole('heading', { name, level: 1 })).toBeVisible();
+
+  // It binds every project of the demo that all tests share.
+  await page.goto(`/activity?q=${name}`);
+  await page.getByRole('link', { name: `Created operator policy ${name}` }).click();
+  await panelOf(page).getByRole('button', { name: 'Undo' }).click();
+  await page.getByRole('alertdialog').getByRole('button', { name: 'Undo' }).click();
+  await expect(panelOf(page)).toContainText('This was undone by');
 });
