@@ -2,6 +2,7 @@
 
 import { type ReactNode, useState } from 'react';
 
+import { OperatorSentence } from '@/components/coverage/operator-sentence';
 import { ConfirmActionDialog } from '@/components/form/confirm-action';
 import { hrefOf } from '@/components/links/object-link';
 import { StatusBadge } from '@/components/status/status-badge';
@@ -12,7 +13,6 @@ import type { Status } from '@/lib/backends/types';
 import { reorderOperatorPoliciesAction } from '@/lib/panel/actions/operator-policies';
 import type { PolicyRow } from '@/lib/views/operator-policies';
 
-import { OperatorSentence } from './operator-sentence';
 import { scopeOf } from './policy-form';
 
 type Row = PolicyRow & { status: Status | undefined };

@@ -2,6 +2,7 @@
 
 import type { ReactNode } from 'react';
 
+import { OperatorSentence } from '@/components/coverage/operator-sentence';
 import { FormPanel } from '@/components/form/form';
 import { type Form, useForm } from '@/components/form/use-form';
 import { hrefOf } from '@/components/links/object-link';
@@ -15,7 +16,6 @@ import {
 } from '@/lib/panel/actions/operator-policies';
 import type { ClosureView, PolicyChoices, PolicyHeading } from '@/lib/views/operator-policies';
 
-import { OperatorSentence } from './operator-sentence';
 import { bodyOf, errorsOf, type HeadingValues, valuesOf } from './policy-form';
 
 const RULES_SHOWN = 12;

@@ -2,6 +2,7 @@
 
 import { type ReactNode, useMemo, useState } from 'react';
 
+import { ACTIONS, OperatorSentence } from '@/components/coverage/operator-sentence';
 import { FormPanel } from '@/components/form/form';
 import { useForm } from '@/components/form/use-form';
 import { ExpiryField } from '@/components/rules/expiry-field';
@@ -31,7 +32,6 @@ import { isIcmp, typedProtocol } from '@/lib/policy/rule-form/read-service';
 import type { PolicyRow } from '@/lib/views/operator-policies';
 import type { OperatorRuleEditorView } from '@/lib/views/operator-rules';
 
-import { ACTIONS, OperatorSentence } from './operator-sentence';
 import { scopeOf } from './policy-form';
 
 const TITLES = { 'new-rule': 'New rule', 'edit-rule': 'Edit rule', 'clone-rule': 'Clone rule' };

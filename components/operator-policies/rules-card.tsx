@@ -3,6 +3,7 @@
 import { Copy, Pencil, Plus, Timer, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 
+import { OperatorSentence } from '@/components/coverage/operator-sentence';
 import { ConfirmActionDialog } from '@/components/form/confirm-action';
 import { Badge } from '@/components/ui/badge';
 import { PanelButton } from '@/components/ui/button';
@@ -20,8 +21,6 @@ import {
 import { sentenceText } from '@/lib/policy/describe-rule';
 import type { Direction } from '@/lib/policy/rule';
 import type { OperatorRuleRow } from '@/lib/views/operator-rules';
-
-import { OperatorSentence } from './operator-sentence';
 
 const DIRECTIONS = {
   ingress: { title: 'Ingress rules', traffic: 'what reaches these interfaces' },

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 
+import { OperatorSentence } from '@/components/coverage/operator-sentence';
 import { RuleSentence } from '@/components/coverage/rule-sentence';
 import { ObjectLink } from '@/components/links/object-link';
-import { OperatorSentence } from '@/components/operator-policies/operator-sentence';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { counted } from '@/components/ui/text';

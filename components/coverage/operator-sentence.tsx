@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
 
-import { RuleSentence } from '@/components/coverage/rule-sentence';
 import { Badge } from '@/components/ui/badge';
 import type { OperatorRuleRow } from '@/lib/views/operator-rules';
+
+import { RuleSentence } from './rule-sentence';
 
 type Worded = Pick<OperatorRuleRow, 'action' | 'sentence'>;
 
