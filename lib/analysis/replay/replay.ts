@@ -69,6 +69,7 @@ async function replay(read: Reader, replayed: Replayed, { cases }: Impact): Prom
     felt.some(
       (each) => each.effects.some((one) => one.effect === effect) || !!each.more_effects?.[effect],
     );
+  const isSpread = new Set(felt.map(({ project }) => project.id)).size > 1;
   const mayBreak = has('closes') || turningStateless.size > 0;
   const changesFiltering =
     turningStateless.size > 0 ||
@@ -86,10 +87,12 @@ async function replay(read: Reader, replayed: Replayed, { cases }: Impact): Prom
     const { turned: atEachEnd, isCutShort } = await thoseTurned(rows, replayed);
     // A dropped connection is recorded as such at one end only.
     const turned = wasDropped ? atEachEnd : await oneEndOfEach(read, atEachEnd);
-    const listed = (await presentConversations(read, turned.slice(0, LISTED))).map((shown) => ({
+    const conversations = await presentConversations(read, turned.slice(0, LISTED));
+    const places = await placesOf(read.db, isSpread ? conversations : []);
+    const listed = conversations.map((shown) => ({
       ...shown,
       is_live: Date.now() - Date.parse(shown.last_seen) < LIVE_MS,
-      text: describeConversation(shown, Date.now()),
+      text: describeConversation(shown, Date.now()) + (places.get(shown.interface_id) ?? ''),
     }));
     return { listed, count: turned.length, isPartial: isPartial || isCutShort };
   }
@@ -106,6 +109,19 @@ async function replay(read: Reader, replayed: Replayed, { cases }: Impact): Prom
     unwatched,
     caveats: watched ? caveatsOf(watched, { unwatched, isPartial: broken.isPartial }, felt) : [],
   };
+}
+
+/** By interface, the words that name its project: several may each have a `db-1`. */
+async function placesOf(
+  db: Db,
+  shown: readonly { interface_id: string }[],
+): Promise<Map<string, string>> {
+  if (shown.length === 0) return new Map();
+  const rows = await db.interface.findMany({
+    where: { id: { in: shown.map(({ interface_id }) => interface_id) } },
+    select: { id: true, project: { select: { name: true } } },
+  });
+  return new Map(rows.map(({ id, project }) => [id, `, in project ${project.name}`]));
 }
 
 /** Only an interface that changes itself can come under stateless groups. */
