@@ -31,7 +31,7 @@ export const policyOf = remembered((guard: JudgingGuard): PortPolicy => {
     allowedIps: [],
     allowedIp6: [],
     addressPairs: [],
-    dhcpClientOnly: false,
+    dhcpClientOnly: !guard.isRouter,
     allowIcmp: false,
     acl: { ingress: [], egress: [] },
     defaultIngress: 'allow',
@@ -63,10 +63,11 @@ export function flowsOfGuard(
     ruleSetId,
     isUntracked,
     isAdopted: isAdopted && isPinned,
+    isRouter: !policy.dhcpClientOnly,
     onward,
   };
   const flows = isPinned
-    ? underOperator([...trackingFlows(attachment, policy), ...additions], port, policy)
+    ? underOperator([...trackingFlows(attachment, policy), ...additions], port)
     : unpinnedFlows(attachment, guard.mac, port);
   return isUntracked ? withoutConntrack(flows) : flows;
 }

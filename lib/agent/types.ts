@@ -11,7 +11,7 @@ export type TapSelector = { tap: string } | { ifaceId: string };
 export type Guard =
   | { kind: 'filter'; policy: PortPolicy; operator?: OperatorOrder }
   /** Admits all that the operator rules do not deny: for an interface with port security off. */
-  | { kind: 'unpinned'; mac: string; operator: OperatorOrder }
+  | { kind: 'unpinned'; mac: string; isRouter: boolean; operator: OperatorOrder }
   /** Drops everything, both ways: for an interface that is down or has lost its binding. */
   | { kind: 'shut'; reason: string }
   /** No flows at all: for one with port security off and no operator rule. */

@@ -44,7 +44,12 @@ export const hostObject = z.object({
       policy: portPolicySchema,
       operator: operatorOrder.optional(),
     }),
-    z.object({ kind: z.literal('unpinned'), mac: short, operator: operatorOrder }),
+    z.object({
+      kind: z.literal('unpinned'),
+      mac: short,
+      isRouter: z.boolean(),
+      operator: operatorOrder,
+    }),
     z.object({ kind: z.literal('shut'), reason: sentence }),
     z.object({ kind: z.literal('open') }),
   ]),

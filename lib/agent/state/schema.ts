@@ -90,7 +90,12 @@ const hostObject = z.strictObject({
       policy: portPolicySchema,
       operator: operatorOrder.optional(),
     }),
-    z.strictObject({ kind: z.literal('unpinned'), mac, operator: operatorOrder }),
+    z.strictObject({
+      kind: z.literal('unpinned'),
+      mac,
+      isRouter: z.boolean(),
+      operator: operatorOrder,
+    }),
     z.strictObject({ kind: z.literal('shut'), reason: z.string() }),
     z.strictObject({ kind: z.literal('open') }),
   ]),

@@ -67,7 +67,12 @@ export function guardOf(source: GuardSource): Guard {
   };
   if (!row.port_security_enabled) {
     return operator
-      ? { kind: 'unpinned', mac: storedMac(row.mac_address), operator }
+      ? {
+          kind: 'unpinned',
+          mac: storedMac(row.mac_address),
+          isRouter: !row.dhcp_ra_guard && !quarantine,
+          operator,
+        }
       : { kind: 'open' };
   }
   if (quarantine)

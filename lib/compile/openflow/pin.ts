@@ -22,7 +22,7 @@ type IpMatch = NonNullable<Match['ip']>;
 
 const UNSPECIFIED = { 4: storedPrefix('0.0.0.0'), 6: storedPrefix('::') };
 const BROADCAST = storedPrefix('255.255.255.255');
-const IPV6_MULTICAST = storedPrefix('ff00::/8');
+export const IPV6_MULTICAST = storedPrefix('ff00::/8');
 const GROUP_ADDRESSES = { 4: [BROADCAST, storedPrefix('224.0.0.0/4')], 6: [IPV6_MULTICAST] };
 
 const DHCP = { 4: { client: 68, server: 67 }, 6: { client: 546, server: 547 } };

@@ -124,7 +124,9 @@ function reasonAboveRules(endpoint: Endpoint, packet: Packet): Reason | undefine
 /** A quarantine stops DHCP. Discovery goes on, or the forensic source could not reach the guest. */
 function exceptionUnderQuarantine(endpoint: Endpoint, packet: Packet): Reason | undefined {
   const hasChassisAgent = endpoint.hasChassisAgent && endpoint.portSecurity;
-  const exception = exceptionOf({ ...endpoint, hasChassisAgent }, packet);
+  // On a host's bridge, a quarantined router is one no longer.
+  const isExempt = endpoint.isExempt && !(endpoint.quarantine && endpoint.isOnAgent);
+  const exception = exceptionOf({ ...endpoint, hasChassisAgent, isExempt }, packet);
   return endpoint.quarantine && exception === 'dhcp_request' ? undefined : exception;
 }
 

@@ -7,6 +7,7 @@ import { ALL_SERVICES } from '@/lib/policy/sets/service-set';
 import { TURNED_BIT } from '../../ovn/watch';
 import type { Action, Flow } from '../flow';
 import type { Masked, Match } from '../match';
+import { icmpv6, ROUTER_ADVERTISEMENT, ROUTER_SOLICITATION } from '../pin';
 import {
   ADMIT,
   ADMITTED,
@@ -36,6 +37,8 @@ export interface Governed extends Omit<OperatorOrder, 'ruleSet'> {
   /** Its switch has no conntrack. */
   isUntracked: boolean;
   isAdopted: boolean;
+  /** An operator lets it be a router. */
+  isRouter: boolean;
   /** Lets a packet that has passed go on. */
   onward(direction: Direction): Action[];
 }
@@ -83,6 +86,14 @@ export function* verdictFlows(port: Governed, direction: Direction): Generator<F
   const refuse = [setStage(STAGE.done), goTo(table)];
   const mayPassAlone = { alone: true, denied: false, replyDenied: false };
 
+  if (port.isRouter) {
+    const type = direction === 'ingress' ? ROUTER_SOLICITATION : ROUTER_ADVERTISEMENT;
+    yield flow(
+      PRIORITY.clientControl,
+      { reg7: untracked, ip: { ...icmpv6(type), icmpCode: 0 } },
+      onward,
+    );
+  }
   if (!port.isUntracked) {
     // Every packet is judged by its connection's first, so a new deny cuts both ways at once.
     for (const [side, begun] of [['-rpl', direction] as const, ['+rpl', opposite] as const]) {

@@ -8,6 +8,7 @@ import { type Match, NEIGHBOUR_ADVERTISEMENT, NEIGHBOUR_SOLICITATION } from '../
 import {
   dhcp,
   icmpv6,
+  IPV6_MULTICAST,
   LISTENER_QUERY,
   LISTENER_REPORTS,
   ROUTER_ADVERTISEMENT,
@@ -36,8 +37,6 @@ const FAMILIES = [4, 6] as const;
 const [LOW_PORTS, HIGH_PORTS] = [0, 0x8000].map((value) => ({ value, mask: 0x8000 }));
 
 const DISCOVERY = [NEIGHBOUR_SOLICITATION, NEIGHBOUR_ADVERTISEMENT];
-const OF_HOSTS = [ROUTER_SOLICITATION, ...LISTENER_REPORTS];
-const OF_ROUTERS = [ROUTER_ADVERTISEMENT, LISTENER_QUERY];
 
 /** Its frames prove nothing, so they go on as an unguarded port's do, which may not pose as a guest. */
 export function passUnpinned(direction: Direction, attachment: Attachment): Action[] {
@@ -144,14 +143,20 @@ function* admitRest(port: Governed, direction: Direction): Generator<Flow> {
   yield flow(PRIORITY.defaultAllow, { reg7: inStage(tracked, {}) }, ADMIT);
 }
 
+/** The same as passes a pinned port with no rule, from whatever address. */
 function housekeeping({ isQuarantined }: Governed, direction: Direction): Match[] {
   const isIngress = direction === 'ingress';
-  const types = isQuarantined ? (isIngress ? OF_ROUTERS : OF_HOSTS) : [...OF_ROUTERS, ...OF_HOSTS];
+  const messages = isIngress
+    ? [...DISCOVERY, ROUTER_ADVERTISEMENT, LISTENER_QUERY].map(icmpv6)
+    : [
+        ...DISCOVERY.map((type) => ({ ...icmpv6(type), icmpCode: 0 })),
+        ...[ROUTER_SOLICITATION, ...LISTENER_REPORTS].map((type) => ({
+          ...icmpv6(type),
+          destination: IPV6_MULTICAST,
+        })),
+      ];
   const leases = isQuarantined
     ? []
     : FAMILIES.map((family) => dhcp(family, isIngress ? 'server' : 'client'));
-  return [
-    { arp: {} },
-    ...[...[...DISCOVERY, ...types].map(icmpv6), ...leases].map((ip) => ({ ip })),
-  ];
+  return [{ arp: {} }, ...[...messages, ...leases].map((ip) => ({ ip }))];
 }
