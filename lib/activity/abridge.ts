@@ -1,4 +1,5 @@
 import { ENTRY_LISTS, entryKey, type Snapshot } from '@/lib/model/changed-fields';
+import { listEdit } from '@/lib/policy/list-edit';
 
 import type { Logged } from './describe';
 import { MOST_UNCHANGED_ENTRIES } from './schema';
@@ -20,7 +21,8 @@ function without(entries: readonly unknown[], others: readonly unknown[]): unkno
 export function abridge({ before, after }: States): States {
   const [was, is] = [before && listIn(before), after && listIn(after)];
   if (!was || !is) return { before, after };
-  const [left, came] = [without(was.entries, is.entries), without(is.entries, was.entries)];
+  const edit = listEdit(was.entries, is.entries);
+  const [left, came] = [without(edit.left, edit.came), without(edit.came, edit.left)];
   const unchanged_entries = was.entries.length - left.length;
   if (unchanged_entries <= MOST_UNCHANGED_ENTRIES) return { before, after };
   return {

@@ -1,10 +1,11 @@
-import type { SelectQueryBuilder } from 'kysely';
+import { type SelectQueryBuilder, sql } from 'kysely';
 import { LRUCache } from 'lru-cache';
 
 import type { Db } from '@/lib/db/database';
 import { allOf, anyOf, kysely, type Tables } from '@/lib/db/query';
 import { groupBy } from '@/lib/policy/group-by';
 import { countsAsGroupSource } from '@/lib/policy/group-source';
+import { listEdit } from '@/lib/policy/list-edit';
 import { type Prefix, storedPrefix } from '@/lib/policy/prefix';
 import type { Rule } from '@/lib/policy/rule';
 
@@ -60,10 +61,11 @@ export async function loadAddressLists(
   if (ids.length === 0) return new Map();
   const rows = await kysely(db)
     .selectFrom('address_groups')
-    .select(['id', 'addresses'])
+    // The driver takes ten times as long over an array as JSON.parse does.
+    .select(['id', sql<string>`to_json(addresses)::text`.as('json')])
     .where('id', '=', anyOf(ids))
     .execute();
-  return new Map(rows.map(({ id, addresses }) => [id, addresses]));
+  return new Map(rows.map(({ id, json }) => [id, JSON.parse(json) as string[]]));
 }
 
 /** A block list is read for nearly every answer, and changes seldom. */
@@ -76,12 +78,10 @@ const longLists = new LRUCache<string, { entries: readonly string[]; prefixes: P
 /** The same object while a long list stays the same, so that what is worked out from it is remembered too. */
 export function prefixesOfList(id: string, entries: readonly string[]): readonly Prefix[] {
   if (entries.length < LONG_LIST) return entries.map(storedPrefix);
-  const known = longLists.get(id);
-  const isSame =
-    known?.entries.length === entries.length &&
-    entries.every((entry, at) => entry === known.entries[at]);
-  if (isSame) return known.prefixes;
-  const prefixes = entries.map(storedPrefix);
+  const known = longLists.get(id) ?? { entries: [], prefixes: [] };
+  const { kept, left, came } = listEdit(known.entries, entries);
+  if (left.length + came.length === 0) return known.prefixes;
+  const prefixes = kept.map((at) => known.prefixes[at] as Prefix).concat(came.map(storedPrefix));
   longLists.set(id, { entries, prefixes });
   return prefixes;
 }

@@ -3,6 +3,7 @@ import { compileDefaultDeny } from '@/lib/compile/ovn/default-deny';
 import { placeAcls } from '@/lib/compile/ovn/groups';
 import { compileLinkServices } from '@/lib/compile/ovn/link-services';
 import type { CollectedColumn, DesiredRow, Element, Fragment } from '@/lib/compile/ovn/rows';
+import { listEdit } from '@/lib/policy/list-edit';
 
 import { Tally } from '../tally';
 import { GroupAcls } from './group-acls';
@@ -92,8 +93,9 @@ export class DesiredState {
     const touched = new Set<string>();
     for (const [key, next] of compiled) {
       const previous = this.objects.get(key);
-      if (previous) this.countObject(key, previous, -1, touched);
-      if (next) this.countObject(key, { id: splitKey(key).id, object: next }, 1, touched);
+      const { left, came } = elementsToCount(key, previous?.object, next);
+      if (previous) this.countObject(key, previous, left, -1, touched);
+      if (next) this.countObject(key, { id: splitKey(key).id, object: next }, came, 1, touched);
       if (isInterface(key)) for (const tell of this.interfaceListeners) tell(splitKey(key).id);
     }
     const { removed, added } = this.acls.flush();
@@ -116,7 +118,13 @@ export class DesiredState {
     return touched;
   }
 
-  private countObject(key: ObjectKey, placed: Placed, step: 1 | -1, touched: Set<string>): void {
+  private countObject(
+    key: ObjectKey,
+    placed: Placed,
+    elements: Element[],
+    step: 1 | -1,
+    touched: Set<string>,
+  ): void {
     if (step > 0) this.objects.set(key, placed);
     else this.objects.delete(key);
     const { object } = placed;
@@ -124,10 +132,14 @@ export class DesiredState {
     for (const whole of object.within) parts.add(whole, placed, step);
     for (const source of object.reads) this.readers.add(source, placed, step);
     if (object.rule) this.acls.count(object.rule, step);
-    this.count(object, step, touched);
+    this.count({ rows: object.rows, elements }, step, touched);
   }
 
-  private count({ rows, elements }: Fragment, step: 1 | -1, touched: Set<string>): void {
+  private count(
+    { rows, elements }: Pick<Fragment, 'rows' | 'elements'>,
+    step: 1 | -1,
+    touched: Set<string>,
+  ): void {
     for (const row of rows) {
       if (step > 0) this.rowsByUuid.set(row.uuid, row);
       else this.rowsByUuid.delete(row.uuid);
@@ -140,6 +152,18 @@ export class DesiredState {
       touched.add(row);
     }
   }
+}
+
+/** The entries that stay in an address group stay counted, so that a block list costs what changed in it. */
+function elementsToCount(
+  key: ObjectKey,
+  previous: Fragment | undefined,
+  next: Fragment | undefined,
+): Record<'left' | 'came', Element[]> {
+  const [left, came] = [previous?.elements ?? [], next?.elements ?? []];
+  return key.startsWith('address_group:')
+    ? listEdit(left, came, (a, b) => a.value === b.value && a.row === b.row)
+    : { left, came };
 }
 
 function isInterface(key: ObjectKey): boolean {

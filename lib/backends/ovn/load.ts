@@ -12,7 +12,7 @@ import { type Fragment, fragment } from '@/lib/compile/ovn/rows';
 import type { Db } from '@/lib/db/database';
 import { arrayOf, kysely } from '@/lib/db/query';
 import { type ChangedIds, idsByKind, selectAffected } from '@/lib/model/affected-by';
-import { prefixesOfList } from '@/lib/model/load-remotes';
+import { loadAddressLists, prefixesOfList } from '@/lib/model/load-remotes';
 import { loadRules } from '@/lib/model/load-rules';
 import { Pace } from '@/lib/model/pace';
 import { quarantineOf } from '@/lib/model/schemas/quarantine';
@@ -60,13 +60,17 @@ async function groups(db: Db, changed: ChangedIds | undefined): Promise<Entry[]>
     { security_group: 'id' },
   );
   const addressGroups = await selectAffected(
-    query.selectFrom('address_groups').select(['id', 'addresses']),
+    query.selectFrom('address_groups').select('id'),
     changed,
     { address_group: 'id' },
   );
+  const lists = await loadAddressLists(
+    db,
+    addressGroups.map(({ id }) => id),
+  );
   return [
     ...securityGroups.map(({ id }) => entry('security_group', id, () => compileSecurityGroup(id))),
-    ...addressGroups.map(({ id, addresses }) =>
+    ...[...lists].map(([id, addresses]) =>
       entry('address_group', id, () => compileAddressGroup(id, prefixesOfList(id, addresses))),
     ),
   ];

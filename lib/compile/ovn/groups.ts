@@ -1,4 +1,5 @@
 import { type Family, formatHostOrPrefix, networkOf, type Prefix } from '@/lib/policy/prefix';
+import { remembered } from '@/lib/policy/remembered';
 import type { Rule } from '@/lib/policy/rule';
 
 import { mergeRules } from '../merge-rules';
@@ -60,9 +61,15 @@ export function placeAcls(rows: AclRow[]): Fragment {
   return fragment({ rows, elements });
 }
 
+/** The entries that stay in a long list stay the same objects. */
+const printed = remembered((prefix: Prefix) => formatHostOrPrefix(networkOf(prefix)));
+
 export function addressElement(ownerId: string, prefix: Prefix): Element {
-  const value = formatHostOrPrefix(networkOf(prefix));
-  return { row: addressSetUuid(ownerId, prefix.family), column: 'addresses', value };
+  return {
+    row: addressSetUuid(ownerId, prefix.family),
+    column: 'addresses',
+    value: printed(prefix),
+  };
 }
 
 function addressSets(

@@ -2,6 +2,7 @@ import type { Actor } from '@/lib/auth/permissions';
 import type { Prisma } from '@/lib/db/database';
 import { authorize, byId, notFound, visibleTo } from '@/lib/model/access';
 import type { Read } from '@/lib/model/context';
+import { loadAddressLists } from '@/lib/model/load-remotes';
 import type { AddressGroup } from '@/lib/model/schemas/address-groups';
 import { presentStandard } from '@/lib/model/schemas/standard';
 
@@ -21,8 +22,10 @@ export async function getAddressGroup(read: Read, id: string): Promise<AddressGr
   const row = await read.db.addressGroup.findFirst({
     where: { ...byId(id), ...visibleTo(read.actor) },
     include: { shares: { where: sharesReaching(read.actor) } },
+    omit: { addresses: true },
   });
-  return present(row ?? notFound('Address group', id));
+  const addresses = row && (await loadAddressLists(read.db, [row.id])).get(row.id);
+  return addresses ? present({ ...row, addresses }) : notFound('Address group', id);
 }
 
 export async function listAddressGroups(

@@ -1,4 +1,7 @@
+import { sql } from 'kysely';
+
 import { isOperator } from '@/lib/auth/permissions';
+import { jsonb, kysely } from '@/lib/db/query';
 import { openForChange, openProject } from '@/lib/model/access';
 import { announceCreate, announceDelete, announceUpdate } from '@/lib/model/announce';
 import type { Target, Write } from '@/lib/model/context';
@@ -28,7 +31,8 @@ export async function createAddressGroup(write: Write, input: unknown): Promise<
     throw fieldError('HTTPBadRequest', 'addresses', `addresses lists ${repeated} twice.`);
   }
   const row = newRow(await openProject(write, given), given);
-  await write.db.addressGroup.createMany({ data: { ...row, name: given.name, addresses } });
+  await write.db.addressGroup.createMany({ data: { ...row, name: given.name } });
+  await storeAddresses(write, row.id, addresses);
   await enforceQuota(write, row.project_id, 'address_group');
   return announceCreate(write, 'address_group', await getAddressGroup(write, row.id));
 }
@@ -111,11 +115,21 @@ export async function deleteAddressGroup(write: Write, target: Target): Promise<
 async function revise(
   write: Write,
   before: AddressGroup,
-  changes: { name?: string; description?: string; addresses?: string[] },
+  { addresses, ...fields }: { name?: string; description?: string; addresses?: string[] },
 ): Promise<AddressGroup> {
-  const data = { ...changes, ...nextRevision() };
+  const data = { ...fields, ...nextRevision() };
   await write.db.addressGroup.updateMany({ where: { id: before.id }, data });
+  if (addresses) await storeAddresses(write, before.id, addresses);
   return announceUpdate(write, 'address_group', before, await getAddressGroup(write, before.id));
+}
+
+/** As one parameter: Prisma takes longer over each entry of a list than the rest of the write does. */
+async function storeAddresses({ db }: Write, id: string, addresses: string[]): Promise<void> {
+  await kysely(db)
+    .updateTable('address_groups')
+    .set({ addresses: sql<string[]>`ARRAY(SELECT jsonb_array_elements_text(${jsonb(addresses)}))` })
+    .where('id', '=', id)
+    .execute();
 }
 
 /** Clears host bits, and merges the entries that then coincide. Those that are `stored` need no parsing. */
