@@ -2,6 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 
 import { InvalidArgumentError, Option } from 'commander';
 
+import { isIdle } from '@/lib/backends/idle';
 import type { Status } from '@/lib/backends/types';
 import type { Subject } from '@/lib/model/subject';
 
@@ -22,8 +23,6 @@ const DEFAULT_SECONDS = 60;
 const GLANCE_SECONDS = 2;
 const POLL_MS = 200;
 const SUBJECTS_A_CALL = 100;
-const AFFECTS_NOTHING =
-  /No (interface depends on|interface that it affects is plugged|agent holds an affected)/;
 
 export function waitOption(): Option {
   const help = 'wait until every switch has confirmed, and fail if one has not in time';
@@ -60,13 +59,11 @@ export async function awaitSwitches(
   }
 }
 
-/** "Applied" also stands for what no switch can confirm, so only its reason tells that there is nothing to wait for. */
-function isSettled({ subject }: Watched, { state, reason, confirmed, lagging }: Status): boolean {
+function isSettled({ subject }: Watched, status: Status): boolean {
+  const { state, confirmed } = status;
   if (state === 'enforced' || (state === 'monitoring' && confirmed.length > 0)) return true;
   const needsSwitch = subject.kind === 'interface' || subject.kind === 'port_security';
-  return (
-    state === 'applied' && lagging.length === 0 && !needsSwitch && AFFECTS_NOTHING.test(reason)
-  );
+  return !needsSwitch && isIdle(status);
 }
 
 async function readStatuses(

@@ -1,6 +1,7 @@
 import { knowsOperatorRules, type ObjectReport } from '@/lib/formats/agent-protocol';
 
 import type { AgentState } from '../agent-types';
+import { IDLE_REASONS } from '../idle';
 import type { Finding, Status } from '../types';
 import type { Tracked } from './directed';
 
@@ -40,7 +41,7 @@ export function agentsFinding(cases: readonly Case[], isManifest: boolean): Find
 
   if (cases.length === 0 && isManifest)
     return found('enforced', 'It is deleted, and no switch holds its flows.');
-  if (cases.length === 0) return found('applied', 'No agent holds an affected interface.', 'none');
+  if (cases.length === 0) return found('applied', IDLE_REASONS.unusedOnAgents, 'none');
   if (failed) return found('failed', failureOf(failed, isManifest));
   const outdated = hostsOf(at('outdated'));
   if (outdated.length > 0) {
@@ -62,11 +63,7 @@ export function agentsFinding(cases: readonly Case[], isManifest: boolean): Find
     return found('applied', `Sent, and waiting for the agent on ${lagging.join(', ')} to confirm.`);
   }
   if (confirmed.length === 0) {
-    return found(
-      'applied',
-      'On its host. No TAP that it affects is on the bridge yet.',
-      'unplugged',
-    );
+    return found('applied', IDLE_REASONS.unpluggedOnAgents, 'unplugged');
   }
   const absent = at('waiting').length;
   const caveat = absent > 0 ? ` No TAP is plugged in for ${absent} of the ${cases.length}.` : '';

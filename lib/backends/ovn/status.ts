@@ -1,5 +1,6 @@
 import type { DepartedChassis } from '@/lib/model/chassis';
 
+import { IDLE_REASONS } from '../idle';
 import type { BackendHealth, Finding, Status } from '../types';
 import { REPORTS_OFF, TURN_REPORTS_ON } from './global-options';
 import type { Survey } from './progress';
@@ -92,8 +93,8 @@ export function statusOf(survey: Survey, situation: Situation): Status {
   const confirmation = confirmationOf(placementsOf(survey, situation), survey, situation);
   if (confirmation) return confirmation;
   return affectedBy(survey) === 0
-    ? at('applied', 'OVN is up to date. No interface depends on this yet.')
-    : at('applied', 'In OVN. No interface that it affects is plugged into a chassis.');
+    ? at('applied', IDLE_REASONS.unusedOnOvn)
+    : at('applied', IDLE_REASONS.unpluggedOnOvn);
 }
 
 function uncutReason(until: number): string {
