@@ -100,3 +100,17 @@ test('a caption is passed over, but not a rule with the wrong separators', () =>
   const { notes } = readPolicySheet(Buffer.from(text), LIMITS);
   expect(notes.map(({ level }) => level)).toEqual(['warning', 'skipped', 'skipped']);
 });
+
+test('a row that shuts something is never left out on a guess', () => {
+  expect(read('action,logging', ['deny,disabled,1', 'allow,on,2']).notes).toContain(
+    'skipped: A column that is not read says "disabled"',
+  );
+  expect(read('action,status', ['allow,disabled,1', 'deny,on,2']).notes).not.toContain('skipped');
+  for (const heading of ['ticket', 'description']) {
+    expect(read(`${heading},action`, ['#4711 scanners,deny,1', 'web,allow,2']).notes).toContain(
+      'skipped: It starts with "#4711 scanners"',
+    );
+  }
+  expect(read('action', ['#deny,1', 'allow,2']).notes).not.toContain('skipped');
+  expect(read('order,action', ['# 1,deny,1', '2,allow,2']).notes).not.toContain('skipped');
+});

@@ -93,19 +93,30 @@ function findRuleRows(plan: PlanBuilder, { headings, rows }: Table): RuleRow[] {
   }
   const positions = new Set([...columns.values(), ...numbered]);
   const width = headings.findLastIndex(Boolean) + 1;
+  const startsWithFreeText = !positions.has(0) || columns.get('description') === 0;
 
   const found: RuleRow[] = [];
   for (const { number, cells } of rows) {
     const read = (): void => {
-      if (cells[0]?.startsWith('#')) return passOverComment(plan, cells);
+      // Without a row that denies or passes, the rows below it would decide what it kept from them.
+      const action = actionNamed(cells[columns.get('action') ?? -1]?.trim() ?? '');
+      const shields = action === 'deny' || action === 'pass';
+      if (cells[0]?.startsWith('#'))
+        return passOverComment(plan, cells, shields && startsWithFreeText);
       const values = [...columns].map(
         ([column, at]) => [column, revertCsvGuard(cells[at] ?? '')] as const,
       );
       const fields = new Fields(new Map(values));
       if (isCaption(cells, fields)) return plan.warn('It holds no rule.');
       const unread = cells.filter((_, at) => !positions.has(at));
-      if (fields.flag('enabled') === false || unread.some((cell) => SWITCHED_OFF.test(cell))) {
+      const switchedOff = unread.find((cell) => SWITCHED_OFF.test(cell));
+      if (fields.flag('enabled') === false || (switchedOff && action === 'allow')) {
         return plan.warn('It is marked as not enabled, and is left out.');
+      }
+      if (switchedOff) {
+        skip(
+          `A column that is not read says ${quoted(switchedOff)}. If that is of the rule, remove the row, and otherwise the column.`,
+        );
       }
       if (cells.slice(width).some(Boolean)) skip(TOO_MANY_CELLS);
       const direction = readDirection(fields.keyword('direction'));
@@ -116,10 +127,10 @@ function findRuleRows(plan: PlanBuilder, { headings, rows }: Table): RuleRow[] {
   return found;
 }
 
-function passOverComment(plan: PlanBuilder, cells: readonly string[]): void {
+function passOverComment(plan: PlanBuilder, cells: readonly string[], isInDoubt: boolean): void {
   const [first = ''] = cells;
   if (!cells.some(directionNamed)) return;
-  if (NO_COMMENT.test(first)) {
+  if (isInDoubt || NO_COMMENT.test(first)) {
     skip(`It starts with ${quoted(first)}, and may be a rule or a comment. Mend or remove it.`);
   }
   plan.warn('It starts with #, so its rule is not read.');
