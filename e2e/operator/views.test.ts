@@ -243,3 +243,15 @@ test("a member is told of an overridden rule, and only an operator of a policy's
     'strict: An operator rule is never reached',
   ]);
 });
+
+test('a rule is not offered for deletion because its remote is in quarantine', async () => {
+  const clients = await member.create('security_group', { name: 'clients' });
+  await member.addRule(web.id, { ...tcp(8443), remote_group_id: clients.id });
+  const { id } = await member.create('port', {
+    network_id: guest.network_id,
+    security_groups: [clients.id],
+  });
+  await admin.ok('PUT', quarantinePath(id), { reason: 'It scans' });
+  const { findings } = await member.ok('GET', '/api/v1/findings');
+  expect(findings.map(({ kind }: Json) => kind)).not.toContain('matches_nothing');
+});

@@ -1,6 +1,8 @@
 import { isOperator } from '@/lib/auth/permissions';
+import { anyOf, kysely } from '@/lib/db/query';
 import { ownedBy } from '@/lib/model/access';
 import type { Read } from '@/lib/model/context';
+import { remoteIdsIn } from '@/lib/model/load-remotes';
 import { widened } from '@/lib/policy/filter';
 import type { OwnGroup, Inventory, GroupReference } from '@/lib/policy/findings/types';
 import { groupBy } from '@/lib/policy/group-by';
@@ -101,6 +103,7 @@ export async function loadInventories(read: Read, scope: Scope): Promise<Project
   );
   const inScopeOfPolicy = new Set(policies.flatMap(({ groupIds }) => groupIds ?? []));
   const addresses = widened(policy.addresses, policy.concealed);
+  const withQuarantined = await findWithQuarantined(read, remoteIdsIn(policy.rules, 'group'));
 
   const groupsByProject = groupBy(groups, (row) => row.project.id);
   const backendPorts = await loadBackendPorts(db, [...groupsByProject.keys()]);
@@ -163,6 +166,7 @@ export async function loadInventories(read: Read, scope: Scope): Promise<Project
     ),
     rulesById,
     addresses,
+    withQuarantined,
     names: policy.names,
     mostRanges: read.limits.portGroupRanges,
   }));
@@ -180,6 +184,18 @@ function ownGroup(
     isShared: shares.length > 0,
     isReferenced,
   };
+}
+
+async function findWithQuarantined({ db }: Read, groupIds: string[]): Promise<Set<string>> {
+  if (groupIds.length === 0) return new Set();
+  const rows = await kysely(db)
+    .selectFrom('memberships')
+    .innerJoin('interfaces', 'interfaces.id', 'interface_id')
+    .select('security_group_id')
+    .where('security_group_id', '=', anyOf(groupIds))
+    .where('quarantined_at', 'is not', null)
+    .execute();
+  return new Set(rows.map((row) => row.security_group_id));
 }
 
 /** The distinct sets of groups that the actor's running members of these groups are in. */

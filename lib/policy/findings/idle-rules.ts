@@ -1,18 +1,23 @@
-import { type Filter, remoteAddresses } from '../filter';
+import { remoteAddresses } from '../filter';
 import { ICMP, ICMPV6 } from '../protocol';
 import { matchesNothing, meaningKeys, remoteKey, type Rule } from '../rule';
 import { deletingRule } from './edits';
-import type { FindingKind, OwnSecurityGroup, FindingDraft } from './types';
+import type { FindingKind, Inventory, OwnSecurityGroup, FindingDraft } from './types';
 
 export const idleRules: FindingKind = {
   name: 'matches_nothing',
   label: 'Matches nothing',
-  find: ({ groups, addresses }) => groups.flatMap((group) => findIn(group, addresses)),
+  find: (inventory) => inventory.groups.flatMap((group) => findIn(group, inventory)),
 };
 
-function findIn(group: OwnSecurityGroup, addresses: Filter['addresses']): FindingDraft[] {
+function findIn(
+  group: OwnSecurityGroup,
+  { addresses, withQuarantined }: Inventory,
+): FindingDraft[] {
+  // A quarantined member's come back when that is lifted.
   const hasAddresses = ({ remote, family }: Rule): boolean =>
-    remoteAddresses(remote, family, addresses).length > 0;
+    remoteAddresses(remote, family, addresses).length > 0 ||
+    !!withQuarantined?.has(remoteKey(remote));
   // One of a pair of rules for both families is often idle, and is there for the day it is not.
   const meaningOf = meaningKeys();
   const pairKey = (rule: Rule): string => meaningOf(inBothFamilies(rule));

@@ -189,3 +189,28 @@ describe('in a stateless group', () => {
     ).toEqual(['no_return_path web fix']);
   });
 });
+
+test("a deny is not called needless for a block list's present entries", () => {
+  const list = { remote: { kind: 'address-group', id: 'list' } } as const;
+  const addresses = new Map([['list', [office.remote.prefix]]]);
+  const under = (...rules: OperatorRule[]) => told([], [policy('p', rules)], {}, { addresses });
+  const feed = above('deny', 'feed', 80, list);
+  expect(under(feed, above('deny', 'own', 80, office))).toEqual([]);
+  expect(under(above('deny', 'own', 80, office), feed)).toEqual([]);
+  expect(under(feed, { ...feed, id: 'again' })).toEqual(['shadowed_operator_rule again']);
+  expect(under(feed, above('allow', 'yes', 80, office))).toEqual(['shadowed_operator_rule yes']);
+});
+
+test('a rule that seems unused names the allow that takes its traffic', () => {
+  const traffic = {
+    unusedRules: new Map([['web', null]]),
+    unusedEntries: new Map(),
+    watched: new Map([['web', { share: 1, hasLosses: false }]]),
+    drift: [],
+  };
+  const detail = (port: number) =>
+    findings([rule('web', 80)], [policy('p', [above('allow', 'yes', port)])], {}, { traffic })[0]
+      ?.detail;
+  expect(detail(80)).toContain('What is allowed by operator policy p is not counted');
+  expect(detail(81)).not.toContain('operator');
+});

@@ -25,6 +25,7 @@ function findIn(
   const concealed = new Set(
     ordered.flatMap(({ remote }) => (remote.kind === 'group' ? remote.id : [])),
   );
+  const withLists = new Set(ordered.flatMap(({ remote }) => ('id' in remote ? remote.id : [])));
   return policy.rules.flatMap((rule) => {
     const operatorRules = ordered.filter((each) => endOf(each) >= endOf(rule));
     const { hasEffect, overrides, grantedBy } = fateOf(rule, {
@@ -38,6 +39,9 @@ function findIn(
     ];
     if (hasEffect || earlier.length === 0) return [];
     const isContrary = earlier.some(({ action }) => action !== rule.action);
+    // A feed may drop an entry at any time, and the rule that was deleted for it would then be missed.
+    if (!isContrary && fateOf(rule, { operatorRules, addresses, concealed: withLists }).hasEffect)
+      return [];
     const outcome = isContrary
       ? 'To give it effect, move it above them.'
       : 'They do the same, so it can be deleted.';

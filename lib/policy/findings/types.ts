@@ -89,6 +89,8 @@ export interface Inventory {
   readonly addressGroups: readonly OwnGroup[];
   /** A group whose addresses the reader may not learn is given as holding every address. */
   readonly addresses: Filter['addresses'];
+  /** The security groups that lack the addresses of a quarantined member. */
+  readonly withQuarantined?: ReadonlySet<string>;
   readonly names: Names;
   /** How many ranges a port group may hold. */
   readonly mostRanges: number;

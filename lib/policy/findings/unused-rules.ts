@@ -1,5 +1,6 @@
 import { idleReason } from '@/lib/policy/coverage/sources';
 import { type Filter, remoteAddresses } from '@/lib/policy/filter';
+import { fateOf } from '@/lib/policy/operator/shares';
 import { formatRanges } from '@/lib/policy/port-set';
 import { storedPrefix } from '@/lib/policy/prefix';
 import { ICMP, ICMPV6, SCTP, TCP, UDP } from '@/lib/policy/protocol';
@@ -7,7 +8,8 @@ import type { Rule } from '@/lib/policy/rule';
 import { addressSet } from '@/lib/policy/sets/address-set';
 import { holdsAll } from '@/lib/policy/sets/edges';
 import { deletingRule } from './edits';
-import type { FindingDraft, FindingKind, Watchfulness } from './types';
+import { aboveMembers, policiesText } from './rules-above';
+import type { FindingDraft, FindingKind, Inventory, Watchfulness } from './types';
 
 /** With less, that nothing was seen says too little. */
 const LEAST_WATCHED = 0.5;
@@ -21,8 +23,9 @@ const MULTICAST = addressSet(['224.0.0.0/4', '255.255.255.255', 'ff00::/8'].map(
 export const unusedRules: FindingKind = {
   name: 'unused_rule',
   label: 'Unused for 30 days',
-  find: ({ groups, addresses, traffic }) =>
-    groups.flatMap((group) => {
+  find: (inventory) =>
+    inventory.groups.flatMap((group) => {
+      const { addresses, traffic } = inventory;
       const watched = traffic?.watched.get(group.id);
       if (
         !traffic ||
@@ -48,7 +51,7 @@ export const unusedRules: FindingKind = {
             severity: 'low',
             subject: group,
             title: 'A rule was not used in 30 days',
-            detail: `${history} ${qualification([watched], [rule])}`,
+            detail: `${history} ${qualification([watched], [rule], inventory)}`,
             ruleIds: [rule.id],
             fix: deletingRule(rule),
           };
@@ -59,8 +62,9 @@ export const unusedRules: FindingKind = {
 export const unusedPorts: FindingKind = {
   name: 'unused_ports',
   label: 'Unused ports',
-  find: ({ portGroups, groups, traffic }) =>
-    portGroups.flatMap(({ id, isShared }): FindingDraft[] => {
+  find: (inventory) =>
+    inventory.portGroups.flatMap(({ id, isShared }): FindingDraft[] => {
+      const { groups, traffic } = inventory;
       const { entries = [], groupIds = [] } = traffic?.unusedEntries.get(id) ?? {};
       const users = groups.filter(
         (group) => groupIds.includes(group.id) && !group.isShared && group.stateful,
@@ -81,7 +85,7 @@ export const unusedPorts: FindingKind = {
           severity: 'low',
           subject: { kind: 'port_group', id },
           title: `Not used in 30 days: ${list}`,
-          detail: `The port group's other entries were. ${qualification(watched, rules)}`,
+          detail: `The port group's other entries were. ${qualification(watched, rules, inventory)}`,
           ruleIds: [],
           fix: {
             title: 'Remove these ports',
@@ -98,7 +102,11 @@ function isTracked({ protocol, remote, family }: Rule, addresses: Filter['addres
   );
 }
 
-function qualification(watched: readonly Watchfulness[], rules: readonly Rule[]): string {
+function qualification(
+  watched: readonly Watchfulness[],
+  rules: readonly Rule[],
+  inventory: Inventory,
+): string {
   const percent = Math.floor(Math.min(...watched.map(({ share }) => share)) * 100);
   const losses = watched.some(({ hasLosses }) => hasLosses)
     ? ', and some of their traffic was not recorded'
@@ -106,5 +114,18 @@ function qualification(watched: readonly Watchfulness[], rules: readonly Rule[])
   const multicast = rules.some(({ protocol }) => protocol !== TCP)
     ? ' Multicast is not seen on OVN.'
     : '';
-  return `Each member was watched for at least ${percent}% of that time${losses}.${multicast}`;
+  const allows = rules.flatMap((rule) => allowsAbove(rule, inventory));
+  const above =
+    allows.length > 0
+      ? ` What is allowed by ${policiesText(allows, inventory.names)} is not counted.`
+      : '';
+  return `Each member was watched for at least ${percent}% of that time${losses}.${multicast}${above}`;
+}
+
+/** Traffic is recorded under the operator's allow that decides it, and not under the rule that would. */
+function allowsAbove(rule: Rule, inventory: Inventory): Rule[] {
+  if (!inventory.operator?.policies.length) return [];
+  const group = inventory.groups.find(({ id }) => id === rule.groupId);
+  const cases = group ? aboveMembers(group, inventory) : [];
+  return cases.flatMap((above) => fateOf(rule, above).grantedBy);
 }
