@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict';
+import { setTimeout as delay } from 'node:timers/promises';
 
-import { agentOf, enrolHost, eventually, startAgent } from '@/e2e/support/hosts';
+import { agentOf, enrolHost, startAgent } from '@/e2e/support/hosts';
 import { addPolicy, deny } from '@/e2e/support/operator-policies';
-import { portsReached } from '@/e2e/support/packets';
+import { plugIn, portsReached } from '@/e2e/support/packets';
 import { startWorld, type World } from '@/e2e/support/world';
+import type { Guest } from '@/lib/lab';
 import type { Subject } from '@/lib/model/subject';
 
 import { type Benchmark, type Figure, milliseconds } from '../support/benchmark';
@@ -20,8 +22,8 @@ export const blockList: Benchmark = {
     const { token } = await enrolHost(world.server.admin, world.lab.chassis);
     const agent = await startAgent(world.lab, world.server.url, token);
     try {
-      await eventually(async () =>
-        assert.equal((await agentOf(world.server.admin, world.lab.chassis)).state, 'live'),
+      await until(
+        async () => (await agentOf(world.server.admin, world.lab.chassis))?.state === 'live',
       );
       return await measure(world);
     } finally {
@@ -30,6 +32,15 @@ export const blockList: Benchmark = {
     }
   },
 };
+
+/** The tests' ways to wait run only inside Vitest. */
+async function until(isDone: () => Promise<boolean>): Promise<void> {
+  const deadline = Date.now() + PATIENCE_MS;
+  while (!(await isDone())) {
+    assert.ok(Date.now() < deadline, 'The lab did not come up.');
+    await delay(100);
+  }
+}
 
 async function measure(world: World): Promise<Figure[]> {
   const { lab, member, server } = world;
@@ -46,14 +57,17 @@ async function measure(world: World): Promise<Figure[]> {
     );
   const group = await member.create('security_group');
   await member.addRule(group.id);
-  const [client, target] = [
-    await world.addHost(),
-    await world.addHost({ security_groups: [group.id] }),
-  ];
+  const addHost = async (attributes = {}): Promise<{ guest: Guest; v4: string }> => {
+    const port = await member.create('port', { network_id: world.network.id, ...attributes });
+    const guest = await plugIn(lab, port);
+    await until(async () => (await member.status('interface', port.id)).state === 'enforced');
+    return { guest, v4: port.fixed_ips[0].ip_address };
+  };
+  const [client, target] = [await addHost(), await addHost({ security_groups: [group.id] })];
 
-  // No two are neighbours, so that none can be merged.
+  // No two are neighbours, so that none can be merged. The client is the last entry.
   const addresses = times(
-    ENTRIES,
+    ENTRIES - 1,
     (at) => `198.${18 + (at >> 15)}.${(at >> 7) & 255}.${(at & 127) * 2}/32`,
   );
   const list = await admin.create('address_group', { addresses });
