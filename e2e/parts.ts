@@ -20,7 +20,7 @@ export const LONG_SYSTEM_TESTS = [
   'e2e/import/{limits,round-trip}.test.ts',
   'e2e/lab/*.test.ts',
   'e2e/operating/{failures,logs,shutdown}.test.ts',
-  'e2e/operator/{ovn,chassis,bridges*,rack*,cli}.test.ts',
+  'e2e/operator/{ovn*,chassis,bridges*,rack*,cli}.test.ts',
   'e2e/traffic/{adopted,recording}.test.ts',
   'e2e/storage/{embedded,full-disk,outage}.test.ts',
 ];

@@ -76,7 +76,7 @@ test("an operator policy is foreseen above the owner's ACLs", async () => {
     const impact = await office.preview('POST', POLICIES, policyBody(rules));
     await addPolicy(admin, rules);
     await eventually(async () =>
-      expect(await lab.nbctl('find', 'ACL', 'priority=29996')).not.toBe(''),
+      expect(await lab.nbctl('find', 'ACL', 'priority=29994')).not.toBe(''),
     );
     return impact;
   });

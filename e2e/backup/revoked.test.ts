@@ -12,6 +12,7 @@ import { closeSession, findSession, signInWithPassword } from '@/lib/identity/se
 import { keystone } from '../identity/keystone';
 import { spawnCli, temporaryFolder } from '../support/cli';
 import { Client, PASSWORD } from '../support/client';
+import { quarantinePath } from '../support/operator-policies';
 import { type Postgres, startPostgres } from '../support/postgres';
 import { DATABASES, startTestServer, type TestServer } from '../support/server';
 import { at, backUp, contentsOf, restore, sql } from './support';
@@ -94,6 +95,19 @@ const CASES: Record<string, Case> = {
       revoke: () => db.lastBinding.update({ where, data: { chassis: 'second' } }),
       works: async ({ runtime }) =>
         (await runtime.db.lastBinding.findUnique({ where }))?.chassis === 'first',
+    };
+  },
+  'an interface that was put in quarantine': async ({ admin }) => {
+    const network = await admin.createNetwork('10.0.0.0/24');
+    const { id } = await admin.create('port', { network_id: network.id });
+    return {
+      revoke: () => admin.ok('PUT', quarantinePath(id), { reason: 'Stolen keys' }),
+      async works({ admin, runtime: { db } }) {
+        const counted = await db.combination.aggregate({ _sum: { interface_count: true } });
+        const free = await db.interface.count({ where: { quarantined_at: null } });
+        expect(counted._sum.interface_count).toBe(free);
+        return !(await admin.show('port', id)).quarantine;
+      },
     };
   },
   'a revoked token': async ({ url }) => {

@@ -197,7 +197,6 @@ describe.each(DATABASES)('on the %s database', (database) => {
     expect(JSON.stringify([refusals, deletions[0], deletions[2]])).not.toContain(policy.name);
 
     await member.update('port_group', ports.id, { description: 'Labels mean nothing to a policy' });
-    await addPort({ security_groups: [distrusted.id] });
     await admin.ok('PUT', ...removal);
   });
 

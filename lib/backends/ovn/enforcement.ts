@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 
 import type { Logger } from 'pino';
 
-import { splitKey } from '@/lib/compile/object-key';
+import { ANY_OPERATOR_POLICY, splitKey } from '@/lib/compile/object-key';
 import { noteUuid } from '@/lib/compile/ovn/adopted';
 import { compileDenyAnchors } from '@/lib/compile/ovn/deny-anchors';
 import type { OvnSettings } from '@/lib/model/settings';
@@ -105,11 +105,13 @@ export function enforceOnOvn(
     return () => {
       if (step.isRollback) reconciler.startOver();
       const isKnown = client.ready && !differences.backlog();
-      unstamped.note(step, compiled.keys(), isKnown ? differences.outstanding() : undefined);
+      // What a policy names may have changed and changed back, too.
+      const reached = policies ? [...compiled.keys(), ANY_OPERATOR_POLICY] : compiled.keys();
+      unstamped.note(step, reached, isKnown ? differences.outstanding() : undefined);
       const touched = formerMembers.watch(compiled.keys(), () =>
         adopted.apply(compiled, adoptions),
       );
-      operatorRows.take(policies);
+      for (const [policy, ids] of operatorRows.take(policies)) formerMembers.left(policy, ids);
       const derived = [...defaultAllow.follow(touched), ...followInterfaces(touched)];
       // Otherwise every row is compared once the replica has loaded.
       if (client.ready) differences.desiredChanged([...touched, ...derived]);

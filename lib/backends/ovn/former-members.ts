@@ -17,7 +17,7 @@ interface FormerMemberParts {
 
 const noteEntry = z.tuple([z.string(), z.array(z.string())]);
 
-/** The ports that have left a group or a network. They keep its rules until their chassis has heard. */
+/** The ports that have left a group, a network or a policy's scope. They keep its rules until their chassis has heard. */
 export class FormerMembers {
   private readonly byHolder = new Map<ObjectKey, Set<string>>();
   private readonly note: Note<z.infer<typeof noteEntry>>;
@@ -51,6 +51,14 @@ export class FormerMembers {
       }
     }
     return result;
+  }
+
+  /** For a holder that no interface lists as its own. */
+  left(holder: ObjectKey, interfaceIds: readonly string[]): void {
+    const { portName, southbound } = this.parts;
+    for (const port of southbound ? interfaceIds.map(portName) : []) {
+      if (!southbound?.isKnown || southbound.placementOf(port)) this.add(holder, port);
+    }
   }
 
   /** Takes in the departures that other servers, or earlier ones, have written. */

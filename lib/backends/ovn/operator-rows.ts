@@ -72,12 +72,20 @@ export class OperatorRows {
     return !changed || changed.some(reaches) ? loadPolicySnapshot(db, {}) : undefined;
   }
 
-  take(loaded: Loaded | undefined): void {
-    if (!loaded) return;
+  /** Gives the interfaces that each policy has let go by a change of its scope. */
+  take(loaded: Loaded | undefined): [policy: ObjectKey, interfaceIds: string[]][] {
+    if (!loaded) return [];
     const layout = new PortSets(loaded.operatorPolicies);
     const toPlace = layout.layout === this.layout.layout ? this.unusual : this.placements.keys();
     for (const id of toPlace) this.moved.add(id);
+    const former = new Map(this.layout.policies.map((policy) => [policy.id, policy]));
     [this.loaded, this.layout, this.mustCompileAll] = [loaded, layout, true];
+    return layout.policies.flatMap((policy) => {
+      const was = former.get(policy.id);
+      if (!was || scopeOf(was) === scopeOf(policy)) return [];
+      const ids = this.interfacesWhere((port) => appliesTo(was, port) && !appliesTo(policy, port));
+      return [[objectKey('operator_policy', policy.id), ids]];
+    });
   }
 
   /** Call after `take` and after any interface has changed, before the next write. Gives the rows that it touches. */
@@ -122,13 +130,13 @@ export class OperatorRows {
   reachOf(key: ObjectKey): PolicyReach {
     const policies = this.policiesBehind(key);
     const isEveryPort = !policies.every(isScoped);
-    const listed = isEveryPort || policies.length === 0 ? [] : [...this.placements];
-    return {
-      isEveryPort,
-      interfaceIds: listed.flatMap(([id, { port }]) =>
-        policies.some((policy) => appliesTo(policy, port)) ? id : [],
-      ),
-    };
+    if (isEveryPort || policies.length === 0) return { isEveryPort, interfaceIds: [] };
+    const isBound = (port: PolicedPort): boolean => policies.some((each) => appliesTo(each, port));
+    return { isEveryPort, interfaceIds: this.interfacesWhere(isBound) };
+  }
+
+  private interfacesWhere(holds: (port: PolicedPort) => boolean): string[] {
+    return [...this.placements].flatMap(([id, { port }]) => (holds(port) ? id : []));
   }
 
   private policiesBehind(key: ObjectKey): OperatorPolicy[] {
@@ -242,4 +250,8 @@ export class OperatorRows {
       hex.slice(20, 32),
     ].join('-');
   }
+}
+
+function scopeOf({ projectId, groupIds }: OperatorPolicy): string {
+  return JSON.stringify([projectId, groupIds]);
 }

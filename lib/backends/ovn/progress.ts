@@ -72,9 +72,11 @@ export class Surveyor {
       const { isEveryPort, interfaceIds = [] } = this.operatorRows?.reachOf(key) ?? {};
       const holders = kind === 'network' ? [key] : isEveryPort ? [ANY_OPERATOR_POLICY] : groups;
       const policed = interfaceIds.map((each) => objectKey('interface', each));
-      this.addOperatorSets(progress, [...holders, ...policed]);
+      // A policy may bind nobody now, and still be held for those that it has let go.
+      const awaited = kind === 'operator_policy' ? [...holders, key] : holders;
+      this.addOperatorSets(progress, [...awaited, ...policed]);
       const formerPorts =
-        this.formerMembers && holders.flatMap((at) => [...(this.formerMembers?.of(at) ?? [])]);
+        this.formerMembers && awaited.flatMap((at) => [...(this.formerMembers?.of(at) ?? [])]);
       return {
         ...this.withMembers(progress, holders, policed),
         uncutUntil: this.uncutWithin(new Set([...holders, ...policed])),

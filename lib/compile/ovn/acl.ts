@@ -15,9 +15,14 @@ export const PRIORITY = {
   defaultDeny: 1001,
   /** Rules only allow, so they need no order among themselves. */
   allow: 1002,
-  /** The first operator rule. Each later one is two lower, which leaves room for stateless replies. */
-  firstOperatorRule: 29_996,
   lastOperatorRule: 2000,
+  /** Each later rule is one lower. */
+  firstOperatorRule: 29_994,
+  /** Stateless replies to an allow that a block list could not be taken out of, and the drop of the list's. */
+  wideReplies: 29_995,
+  listedReplies: 29_996,
+  /** All other stateless replies to what an operator allows. */
+  statelessReplies: 29_997,
   /** Keeps the replies of a closed connection from conntrack, which would pass them above all ACLs. */
   untrackReplies: 29_998,
   dropReplies: 29_999,

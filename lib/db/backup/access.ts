@@ -16,6 +16,7 @@ const TABLES = [
   'hosts',
   'known_chassis',
   'last_bindings',
+  'interfaces',
   ...SHARE_TABLES,
 ];
 
@@ -83,6 +84,19 @@ const STEPS: Step[] = [
    WHERE token_digest IS DISTINCT FROM (SELECT token_digest FROM latest_hosts l WHERE l.id = h.id)
    RETURNING format(CASE WHEN token_digest IS NULL THEN 'Host %s stays without a token.'
      ELSE 'Host %s keeps the newer token.' END, name) AS note`,
+
+  // An interface in quarantine counts in no combination of groups.
+  `UPDATE combinations c SET interface_count = interface_count - held.count FROM (
+     SELECT i.combination, count(*) FROM interfaces i JOIN latest_interfaces l USING (id)
+     WHERE l.quarantined_at IS NOT NULL GROUP BY 1) held
+   WHERE held.combination = c.id`,
+
+  `DELETE FROM combinations WHERE interface_count = 0`,
+
+  `UPDATE interfaces i SET (quarantined_at, quarantine_reason, quarantine_allow, combination) =
+     (l.quarantined_at, l.quarantine_reason, l.quarantine_allow, '')
+   FROM latest_interfaces l WHERE l.id = i.id AND l.quarantined_at IS NOT NULL
+   RETURNING format('Interface %s stays in quarantine.', coalesce(nullif(i.name, ''), i.id)) AS note`,
 
   // Guests stay where they last ran, and a chassis that has stopped since must still be waited for.
   `INSERT INTO known_chassis SELECT * FROM latest_known_chassis

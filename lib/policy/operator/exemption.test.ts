@@ -6,7 +6,7 @@ import { anyOrderedFilter, anyPacket, judgePacket } from '@/e2e/support/random-p
 import { findExemption } from './exemption';
 import { operatorRulesFor } from './policy';
 
-test('joining a group that lifts a deny or passes an allow is always seen', () => {
+test('joining a group that changes what a later deny or allow decides is always seen', () => {
   let lifted = 0;
   fc.assert(
     fc.property(anyOrderedFilter, fc.array(anyPacket, { minLength: 30 }), (filter, packets) => {
@@ -26,7 +26,7 @@ test('joining a group that lifts a deny or passes an allow is always seen', () =
         ).first?.action;
       const isLifted = packets.some((packet) => {
         const [was, is] = [actionOn(before, packet), actionOn(after, packet)];
-        return was && was !== 'pass' && is !== was && is !== 'deny';
+        return was && was !== 'pass' && is !== was;
       });
       if (!isLifted) return;
       lifted += 1;

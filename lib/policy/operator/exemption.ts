@@ -29,9 +29,30 @@ export function findExemption(
   return undefined;
 }
 
+/**
+ * Whether a project hurts only itself by adding addresses to the group that this rule names. It picks
+ * them freely, so they may be the monitoring host's, or anyone's that another project relies on.
+ */
+export function mayGrowRemote(
+  policies: readonly OperatorPolicy[],
+  rule: OperatorRule,
+  projectId: string,
+): boolean {
+  if (rule.action !== 'deny') return false;
+  if (policies.find(({ id }) => id === rule.groupId)?.projectId !== projectId) return false;
+  const rules = policies
+    .filter((policy) => (policy.projectId ?? projectId) === projectId)
+    .flatMap((policy) => policy.rules);
+  return !rules.slice(rules.indexOf(rule) + 1).some((later) => mayOverrule(rule, later));
+}
+
+/** A deny counts too: a member must not shut out what an operator allows. */
 function mayOverrule(first: OperatorRule, later: OperatorRule): boolean {
-  if (first.action === 'deny' || later.action === 'pass' || first.action === later.action)
-    return false;
+  return later.action !== 'pass' && first.action !== later.action && mayMeet(first, later);
+}
+
+/** Whether some packet could match both, whatever addresses their groups come to hold. */
+export function mayMeet(first: OperatorRule, later: OperatorRule): boolean {
   if (first.direction !== later.direction || first.family !== later.family) return false;
   const [a, b] = [first.remote, later.remote];
   if (a.kind === 'prefix' && b.kind === 'prefix' && !prefixesOverlap(a.prefix, b.prefix))

@@ -1,9 +1,16 @@
+import { isDeepStrictEqual } from 'node:util';
+
 import { MOST_OPERATOR_RULES } from '@/lib/compile/ovn/operator/port-sets';
 import { kysely } from '@/lib/db/query';
+import { netChanges } from '@/lib/model/change';
 import type { ChangeListener, Write } from '@/lib/model/context';
 import { fieldError } from '@/lib/model/errors';
+import type { Transition } from '@/lib/model/kinds/descriptor';
+import type { ShownOperatorPolicy } from '@/lib/model/schemas/operator-policies';
 import { checkLimit } from '@/lib/model/validate';
 import { quoted } from '@/lib/policy/parsed';
+
+import { keepMembersWithinAcls, keepPoliciesWithinAcls } from './acl-budget';
 
 /** What a rule passes is cut out of every later one, and each hole takes a dozen prefixes to write. */
 const MOST_PASSED_ENTRIES = 1000;
@@ -11,9 +18,10 @@ const MOST_PASSED_ENTRIES = 1000;
 /** Judges the policies as the whole write leaves them, so that one apply may swap two priorities. */
 export const checkPolicyList: ChangeListener = async (write, changes) => {
   const { db, limits } = write;
-  if (changes.some(({ kind }) => kind === 'operator_policy' || kind === 'address_group'))
+  const mayGrow = !netChanges(changes, 'operator_policy').every(onlyLosesRules);
+  if (mayGrow || changes.some(({ kind }) => kind === 'address_group'))
     await checkPassedLists(write);
-  if (!changes.some(({ kind, after }) => kind === 'operator_policy' && after)) return;
+  if (!mayGrow) return keepMembersWithinAcls(write, changes);
   const policies = await db.operatorPolicy.findMany({
     select: { name: true, priority: true },
     orderBy: [{ priority: 'asc' }, { updated_at: 'asc' }],
@@ -33,7 +41,17 @@ export const checkPolicyList: ChangeListener = async (write, changes) => {
   );
   const passes = await db.operatorRule.count({ where: { action: 'pass' } });
   checkLimit('rules', passes, limits.passRules, 'rules that pass, in all operator policies');
+  await keepPoliciesWithinAcls(write, changes);
 };
+
+/** No limit refuses this, or a rule would outlive its expiry once a limit had been lowered. */
+function onlyLosesRules({ before, after }: Transition<ShownOperatorPolicy>): boolean {
+  if (!before || !after) return !after;
+  const kept = new Set(after.rules.map(({ id }) => id));
+  const rules = before.rules.filter(({ id }) => kept.has(id));
+  const { revision_number, updated_at } = after;
+  return isDeepStrictEqual(after, { ...before, rules, revision_number, updated_at });
+}
 
 async function checkPassedLists({ db }: Write): Promise<void> {
   const long = await kysely(db)

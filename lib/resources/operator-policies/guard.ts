@@ -7,7 +7,7 @@ import type { ChangeListener, Write } from '@/lib/model/context';
 import { fieldError, type ServiceError } from '@/lib/model/errors';
 import { loadOperatorPolicies } from '@/lib/model/load-operator-policies';
 import type { Interface } from '@/lib/model/schemas/interfaces';
-import { findExemption } from '@/lib/policy/operator/exemption';
+import { findExemption, mayGrowRemote } from '@/lib/policy/operator/exemption';
 import { appliesTo, type OperatorPolicy } from '@/lib/policy/operator/policy';
 import { quoted } from '@/lib/policy/parsed';
 
@@ -20,12 +20,30 @@ export const guardOperatorPolicies: ChangeListener = async (write, changes) => {
     after && !isDeepStrictEqual(standingOf(before), standingOf(after)) ? { before, after } : [],
   );
   if (moved.length === 0) return;
-  const policies = await loadOperatorPolicies(write.db);
+  const policies = await loadWithFormerGroups(write, changes);
   for (const { before, after } of moved) {
     refuseChangeOfScope(policies, before, after);
     refuseChangeOfRemotes(policies, before, after);
   }
 };
+
+/** One write may empty a policy's group and then delete or rename it, as a cluster does. */
+async function loadWithFormerGroups(
+  { db }: Write,
+  changes: readonly Change[],
+): Promise<OperatorPolicy[]> {
+  const policies = await loadOperatorPolicies(db);
+  const former = netChanges(changes, 'security_group').flatMap(({ before, after }) =>
+    before && before.name !== after?.name ? before : [],
+  );
+  if (former.length === 0) return policies;
+  const scopes = await db.operatorPolicy.findMany({ select: { id: true, security_group: true } });
+  const names = new Map(scopes.map(({ id, security_group }) => [id, security_group]));
+  return policies.map((policy) => {
+    const ids = former.filter(({ name }) => name === names.get(policy.id)).map(({ id }) => id);
+    return { ...policy, groupIds: policy.groupIds && [...policy.groupIds, ...ids] };
+  });
+}
 
 /** A policy knows its group by name, so a new name would move all its members at once. */
 async function refuseRenames(write: Write, changes: readonly Change[]): Promise<void> {
@@ -98,26 +116,26 @@ function refuseChangeOfRemotes(
   const [was, is] = [standingOf(before), standingOf(after)];
   const gainsAddress = is.addresses.some((address) => !was.addresses.includes(address));
   for (const policy of policies) {
-    for (const { action, remote } of policy.rules) {
+    for (const rule of policy.rules) {
+      const { remote } = rule;
       if (remote.kind !== 'group') continue;
       const [wasIn, isIn] = [was.groups.includes(remote.id), is.groups.includes(remote.id)];
       const start = `${titleFor(after.project_id, policy)} names one of this interface's groups as a remote, so only an operator can`;
       if (wasIn && !isIn) throw denied('security_groups', `${start} take it out.`);
       if (!isIn || (wasIn && !gainsAddress)) continue;
-      // More members of a denied group only narrow the policy, but a pair could have anyone denied anywhere.
-      if (action !== 'deny' || is.pairs.some((pair) => !wasIn || !was.pairs.includes(pair))) {
+      if (!mayGrowRemote(policies, rule, after.project_id)) {
         throw denied('security_groups', `${start} add an interface or an address to that group.`);
       }
     }
   }
 }
 
-function standingOf(
-  port: Interface | undefined,
-): Record<'groups' | 'addresses' | 'pairs', string[]> {
-  const pairs = port?.allowed_address_pairs.map(({ ip_address }) => ip_address) ?? [];
-  const fixed = port?.fixed_ips.map(({ ip_address }) => ip_address) ?? [];
-  return { groups: port?.security_groups ?? [], addresses: [...fixed, ...pairs], pairs };
+function standingOf(port: Interface | undefined): Record<'groups' | 'addresses', string[]> {
+  const held = port ? [...port.fixed_ips, ...port.allowed_address_pairs] : [];
+  return {
+    groups: port?.security_groups ?? [],
+    addresses: held.map(({ ip_address }) => ip_address),
+  };
 }
 
 /** A project knows only the policies that can apply in it. */

@@ -1,26 +1,21 @@
 import { DHCPV6_SERVERS, LINK_LOCAL } from '@/lib/policy/dhcp';
-import { settleSteps, type Step, stepsOf } from '@/lib/policy/evaluator';
+import { type Step, stepsOf } from '@/lib/policy/evaluator';
 import {
   type OperatorPolicy,
   type Quarantine,
   quarantineRules,
 } from '@/lib/policy/operator/policy';
-import { statelessReplies } from '@/lib/policy/operator/stateless-replies';
 import { formatHostOrPrefix } from '@/lib/policy/prefix';
-import { TCP } from '@/lib/policy/protocol';
 import type { Direction, OperatorRule } from '@/lib/policy/rule';
 
-import { type Acl, portExpression, PRIORITY } from '../acl';
+import { type Acl, PRIORITY } from '../acl';
 import type { Fragment } from '../rows';
 import type { PortSet, PortSets } from './port-sets';
-import { placesIn, serviceMatches, setOf, UNFRAGMENTED } from './services';
-import { OPERATOR_RULE_KEY, type SetContext, SetRows } from './set-rows';
+import { serviceMatches } from './services';
+import { OPERATOR_RULE_KEY, purpose, type SetContext, SetRows, withPlaces } from './set-rows';
+import { addStatelessReplies } from './stateless-replies';
 
 const DIRECTIONS: readonly Direction[] = ['ingress', 'egress'];
-const OPPOSITE = { ingress: 'egress', egress: 'ingress' } as const;
-
-/** What is left of an address range without so many edges takes too many prefixes to write. */
-const LONG_LIST_EDGES = 2000;
 
 export interface RankedStep extends Step {
   readonly priority: number;
@@ -75,15 +70,6 @@ function rankedSteps(
   );
 }
 
-function withPlaces<Each extends Step>(steps: readonly Each[]): [place: string, step: Each][] {
-  const counts = new Map<OperatorRule, number>();
-  return steps.map((step) => {
-    const piece = counts.get(step.rule) ?? 0;
-    counts.set(step.rule, piece + 1);
-    return [`${step.rule.id} ${piece}`, step];
-  });
-}
-
 function addStep(rows: SetRows, place: string, step: RankedStep, context: OperatorContext): void {
   const { rule, priority } = step;
   const { direction } = rule;
@@ -106,62 +92,6 @@ function addStep(rows: SetRows, place: string, step: RankedStep, context: Operat
     const terms = [...remote, protocol, 'ip.is_frag'];
     rows.addAcl(`${place} ${protocol}`, { ...common, terms }, purpose('deny-fragments'));
   }
-}
-
-/**
- * A stateless rule keeps packets from conntrack whatever its priority, and a connection that is tracked
- * one way only breaks. So neither way of what an operator allows is tracked, where replies can be told.
- */
-function addStatelessReplies(rows: SetRows, steps: readonly RankedStep[]): void {
-  const isLongDeny = ({ rule, addresses }: Step): boolean =>
-    rule.action === 'deny' && addresses.length > LONG_LIST_EDGES;
-  for (const direction of DIRECTIONS) {
-    const back = OPPOSITE[direction];
-    const forth = steps.filter((step) => step.rule.direction === direction && !isLongDeny(step));
-    const { allowed } = settleSteps(forth, ({ rule }) => rule.action === 'allow');
-    // A block list cannot be taken out of the replies, so it stays above them.
-    const lists = steps.filter((step) => step.rule.direction === back && isLongDeny(step));
-    const priority =
-      Math.min(PRIORITY.firstOperatorRule + 2, ...lists.map((step) => step.priority)) - 1;
-    for (const [place, step] of withPlaces(allowed)) {
-      replyPairs(step).forEach(([request, reply], index) => {
-        const terms = (way: Direction, own: string[]): string[] => [
-          ...rows.remoteTerms(place, step, way),
-          ...own,
-        ];
-        const action = 'allow-stateless';
-        rows.addAcl(
-          `${place} ${index} request`,
-          { action, direction, priority: 1, terms: terms(direction, request) },
-          purpose('untrack-requests'),
-        );
-        rows.addAcl(
-          `${place} ${index} reply`,
-          { action, direction: back, priority, terms: terms(back, reply) },
-          purpose('allow-stateless-replies'),
-        );
-      });
-    }
-  }
-}
-
-function replyPairs({ services, rule: { family } }: Step): [request: string[], reply: string[]][] {
-  const { tcp, icmp } = statelessReplies(services, family);
-  const ports = placesIn(tcp, TCP);
-  const types = (end: 0 | 1): string[] => [
-    `icmp${family}`,
-    `icmp${family}.type == ${setOf(icmp.map((pair) => pair[end]))}`,
-    UNFRAGMENTED,
-  ];
-  const pairs: [string[], string[]][] = icmp.length > 0 ? [[types(0), types(1)]] : [];
-  if (ports.length === 0) return pairs;
-  return [
-    [
-      ['tcp', portExpression('tcp', ports)],
-      ['tcp', portExpression('tcp', ports, 'src'), 'tcp.flags == 0x10/0x10'],
-    ],
-    ...pairs,
-  ];
 }
 
 function addQuarantine(
@@ -222,8 +152,4 @@ function addHousekeeping(rows: SetRows): void {
     `ip6.src == ${link}`,
     'udp.src == 547 && udp.dst == 546',
   );
-}
-
-function purpose(name: string): Record<string, string> {
-  return { 'portcullis:purpose': name };
 }

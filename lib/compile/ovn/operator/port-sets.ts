@@ -75,7 +75,7 @@ export class PortSets {
       if (next[rule.direction] < PRIORITY.lastOperatorRule)
         throw new RangeError('too many operator rules');
       this.priorities.set(rule, next[rule.direction]);
-      next[rule.direction] -= 2;
+      next[rule.direction] -= 1;
     }
     this.placed = policies.filter(
       (policy) => isScoped(policy) || this.passersBefore(policy).length > 0,
@@ -168,4 +168,4 @@ function portSet(spec: PortSetSpec): PortSet {
 }
 
 /** As many as OVN has priorities for, whatever the limit is set to. */
-export const MOST_OPERATOR_RULES = (PRIORITY.firstOperatorRule - PRIORITY.lastOperatorRule) / 2;
+export const MOST_OPERATOR_RULES = PRIORITY.firstOperatorRule - PRIORITY.lastOperatorRule;

@@ -2,7 +2,7 @@ import { type Filter, remoteAddresses } from '@/lib/policy/filter';
 import type { Step } from '@/lib/policy/evaluator';
 import { formatHostOrPrefix } from '@/lib/policy/prefix';
 import { remembered } from '@/lib/policy/remembered';
-import type { Direction } from '@/lib/policy/rule';
+import type { Direction, OperatorRule } from '@/lib/policy/rule';
 import { type AddressSet, prefixesOf } from '@/lib/policy/sets/address-set';
 
 import type { Acl } from '../acl';
@@ -22,6 +22,8 @@ const ENDS = { ingress: ['to-lport', 'outport'], egress: ['from-lport', 'inport'
 
 const printed = remembered((set: AddressSet) => prefixesOf(set).map(formatHostOrPrefix));
 
+const edgesText = remembered((set: AddressSet) => set.map((edge) => edge.toString(16)).join());
+
 export interface SetContext {
   readonly uuid: string;
   readonly name: string;
@@ -35,6 +37,7 @@ export class SetRows {
   private readonly rows: DesiredRow[] = [];
   private readonly elements: Element[] = [];
   private readonly derivedSets = new Map<AddressSet, string>();
+  private readonly setsByEdges = new Map<string, AddressSet>();
 
   constructor(private readonly context: SetContext) {}
 
@@ -76,9 +79,10 @@ export class SetRows {
       if (remote.kind === 'address-group')
         return [ip, `${field} == $${addressGroupName(remote.id, family)}`];
     }
-    const prefixes = printed(addresses);
+    const shared = this.shared(addresses);
+    const prefixes = printed(shared);
     const value =
-      prefixes.length <= MOST_LISTED ? setOf(prefixes) : `$${this.derivedSet(place, addresses)}`;
+      prefixes.length <= MOST_LISTED ? setOf(prefixes) : `$${this.derivedSet(place, shared)}`;
     return [ip, `${field} == ${value}`];
   }
 
@@ -90,6 +94,13 @@ export class SetRows {
     const [uuid, holder] = [this.context.uuidOf(place), this.context.uuid];
     this.rows.push({ table: 'ACL', uuid, columns, labels, needs: holder });
     this.elements.push({ row: holder, column: 'acls', value: uuid });
+  }
+
+  /** The same passes leave the same addresses of many rules, which then need one Address_Set. */
+  private shared(addresses: AddressSet): AddressSet {
+    const edges = edgesText(addresses);
+    if (!this.setsByEdges.has(edges)) this.setsByEdges.set(edges, addresses);
+    return this.setsByEdges.get(edges) as AddressSet;
   }
 
   private derivedSet(place: string, addresses: AddressSet): string {
@@ -108,4 +119,20 @@ export class SetRows {
     this.derivedSets.set(addresses, name);
     return name;
   }
+}
+
+/** Gives each step a name that stays the same while its rule does. */
+export function withPlaces<Each extends Step>(
+  steps: readonly Each[],
+): [place: string, step: Each][] {
+  const counts = new Map<OperatorRule, number>();
+  return steps.map((step) => {
+    const piece = counts.get(step.rule) ?? 0;
+    counts.set(step.rule, piece + 1);
+    return [`${step.rule.id} ${piece}`, step];
+  });
+}
+
+export function purpose(name: string): Record<string, string> {
+  return { 'portcullis:purpose': name };
 }

@@ -19,9 +19,9 @@ export interface OperatorAcls {
   isQuarantine: boolean;
 }
 
-/** The priorities that they may have. A rule takes two, and a direction has at most 2,000 rules. */
+/** The priorities that they may have. A rule takes one, so this holds for twice the default limit. */
 const OF_POLICIES = {
-  high: PRIORITY.firstOperatorRule + 1,
+  high: PRIORITY.statelessReplies,
   low: PRIORITY.firstOperatorRule - 4000,
 };
 const OF_QUARANTINE = { high: PRIORITY.forensic, low: PRIORITY.quarantine };
