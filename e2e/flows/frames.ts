@@ -61,6 +61,11 @@ export function udp(from: End, to: End, payload: Buffer) {
   return ip(from, to, 17, datagram(from, to, payload));
 }
 
+/** Conntrack shows no original addresses for it. */
+export function protocolZero(from: End, to: End, payload: Buffer) {
+  return ip(from, to, 0, payload);
+}
+
 let lastDatagramId = 100;
 
 function inTwoFragments(from: End, to: End, protocol: number, whole: Buffer) {

@@ -1,6 +1,15 @@
 import { describe, expect, test } from 'vitest';
 
-import { BROADCAST, type End, fragmentedPing, fragmentedUdp, sctp, tagged, udp } from './frames';
+import {
+  BROADCAST,
+  type End,
+  fragmentedPing,
+  fragmentedUdp,
+  protocolZero,
+  sctp,
+  tagged,
+  udp,
+} from './frames';
 import { a, at, b, guard, net, open, reaches, useStations } from './stations';
 import { addStation, BRIDGE, guardOf, ingress, type Station, tcp } from './support';
 
@@ -22,6 +31,36 @@ describe('the ACL', () => {
       twice('dropped', 'open', 'dropped', 'open', 'dropped', 'open'),
       twice('open', 'open', 'dropped', 'open', 'dropped', 'open'),
     ]);
+  });
+
+  test.each([
+    [{ proto: 0 }, { udp: false, zero: true }],
+    [
+      { proto: 0, from: ['10.0.0.13', '10.9.0.0/24'] },
+      { udp: false, zero: true },
+    ],
+    [
+      { proto: 0, from: '10.9.0.0/24' },
+      { udp: false, zero: false },
+    ],
+    [
+      { proto: 'any', from: '0.0.0.0/8' },
+      { udp: false, zero: false },
+    ],
+    [
+      { proto: 'any', from: '0.0.0.0/1' },
+      { udp: true, zero: true },
+    ],
+  ])('protocol 0 is one protocol, and has addresses: %j', async (rule, expected) => {
+    await guard({}, { ...ingress(rule), defaultEgress: 'drop' });
+    await net.lab.appctl('dpctl/flush-conntrack');
+    const exchange = async (build: typeof udp) => {
+      const request = await reaches(open, b, (mark) => build(at(open.v4, 99), at(b.v4, 53), mark));
+      const reply = await reaches(b, open, (mark) => build(at(b.v4, 53), at(open.v4, 99), mark));
+      expect(reply).toBe(request);
+      return request;
+    };
+    expect({ udp: await exchange(udp), zero: await exchange(protocolZero) }).toEqual(expected);
   });
 
   test('an ICMP error comes back for an admitted packet, and a reply needs no rule', async () => {

@@ -214,7 +214,7 @@ test('an adopted TAP is bound by a policy and a quarantine', async () => {
 
   // Only the guest speaks, so conntrack takes it for the caller until the agent has turned the connection.
   await eventually(async () =>
-    expect(await lab.appctl('dpctl/dump-conntrack')).toMatch(/sport=7001.*labels=/),
+    expect(await lab.appctl('dpctl/dump-conntrack')).toMatch(/sport=7001.*labels=0x[89a-f]\w{7}\b/),
   );
   const carrying = async (rule: object) => {
     await addPolicy(admin, [deny({ protocol: 'udp', ...rule })]);

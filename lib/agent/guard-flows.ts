@@ -19,6 +19,7 @@ export interface GuardInput {
   attachment: Attachment;
   listeners: readonly Listener[];
   isAdopted: boolean;
+  isNewlyTracked: boolean;
   /** That of the rule set that the guard names, if it names one. */
   ruleSetId: number | undefined;
 }
@@ -42,7 +43,7 @@ export const policyOf = remembered((guard: JudgingGuard): PortPolicy => {
 
 export function flowsOfGuard(
   guard: JudgingGuard,
-  { attachment, listeners, isAdopted, ruleSetId }: GuardInput,
+  { attachment, listeners, isAdopted, isNewlyTracked, ruleSetId }: GuardInput,
 ): Iterable<Flow> {
   const [{ operator }, policy, { id }] = [guard, policyOf(guard), attachment];
   const isUntracked = policy.untracked === true;
@@ -63,6 +64,7 @@ export function flowsOfGuard(
     ruleSetId,
     isUntracked,
     isAdopted: isAdopted && isPinned,
+    isNewlyTracked,
     isRouter: !policy.dhcpClientOnly,
     onward,
   };

@@ -165,6 +165,7 @@ class Planner {
           attachment: { id, ofport },
           listeners,
           isAdopted,
+          isNewlyTracked: object.trackedFrom !== undefined,
           ruleSetId,
         });
         compiled.set(object, { inputs, flows: flowSet(id, flows) });

@@ -2,6 +2,7 @@ import type { Listener } from '@/lib/formats/metadata-listener';
 import { BridgeKeeper, BundleError, type Survey } from './bridge-keeper';
 import { sortOutClosed, uplinkKeys } from './closed-bridges';
 import { findGaps } from './gaps';
+import { withTrackingSettled } from './newly-tracked';
 import { readOwnFlows } from './own-flows';
 import { type Placement, unplaced } from './plan';
 import { sortOutRemoved } from './removed-guards';
@@ -69,7 +70,8 @@ export class Reconciler {
     }
 
     const isOutdated = await this.mark.isAheadOf(given, allBridges);
-    const sorted = sortOutRemoved(sortOutClosed(given, allBridges), allBridges);
+    const aged = mode === 'repair' ? withTrackingSettled(given, Date.now()) : given;
+    const sorted = sortOutRemoved(sortOutClosed(aged, allBridges), allBridges);
     let { state } = sorted;
     const active = isOutdated ? distrust(state, sorted.active, allBridges) : sorted.active;
     const passingOn = (bridge: string): string[] | undefined => {

@@ -7,6 +7,7 @@ import { NOTHING_SHARED, type Shared } from '@/lib/formats/operator-protocol';
 import type { PortSecurity } from '@/lib/formats/port-security';
 import { restoreUserData } from '@/lib/formats/port-security/instance';
 
+import { withTrackingStart } from '../newly-tracked';
 import type { HostObject, ManagedSet, TapSelector } from '../types';
 import {
   type HostState,
@@ -43,9 +44,10 @@ export function withManagedSet(state: HostState, given: ManagedSet): HostState {
   const ids = new IdAllocator(state);
   const former = state.objects.filter(({ origin }) => origin === 'server');
   const byKey = new Map(former.map((object) => [keyOf(object), object]));
-  const current = objects.map((object) =>
-    ids.store({ ...object, origin: 'server' }, byKey.get(keyOf(object))),
-  );
+  const current = objects.map((object) => {
+    const held = byKey.get(keyOf(object));
+    return ids.store(withTrackingStart({ ...object, origin: 'server' }, held, Date.now()), held);
+  });
   const names = new Set(objects.map(({ name }) => name));
   const keys = new Set(objects.map(keyOf));
   const left = former

@@ -24,6 +24,8 @@ export interface StoredObject extends HostObject {
   id: number;
   /** The server no longer sends it, and its TAP is being kept shut. */
   removed?: true;
+  /** When an unpinned port got its guard, for as long as older connections may turn up. */
+  trackedFrom?: number;
   /** A local manifest's labels and annotations. */
   notes?: { labels?: Record<string, string>; annotations?: Record<string, string> };
 }
@@ -137,6 +139,7 @@ export const hostStateSchema: z.ZodType<HostState> = z.strictObject({
       origin: z.enum(['local', 'server']),
       id: objectId,
       removed: z.literal(true).optional(),
+      trackedFrom: z.int().optional(),
       notes: z.strictObject({ labels: notes, annotations: notes }).optional(),
     }),
   ),

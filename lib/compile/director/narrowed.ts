@@ -46,7 +46,7 @@ export function lessWhatIsDenied(
   return { ...groups, rules, addresses };
 }
 
-/** Leaves out an ICMP type that has lost some of its codes, and protocol 0, which conntrack's flows take for any. */
+/** Leaves out an ICMP type that has lost some of its codes, and protocol 0, which an old agent's flows take for any. */
 function selectorsIn(services: ServiceSet, family: Family): Pick<Rule, 'protocol' | 'selector'>[] {
   const all: Selector = { kind: 'all' };
   if (holdsAll(services, ALL_SERVICES)) return [{ protocol: null, selector: all }];

@@ -23,7 +23,8 @@ export type Action =
   | { kind: 'clone'; actions: readonly Action[] }
   /** Looks the packet up in a conntrack zone, and goes on in a table. */
   | { kind: 'track'; zone: number; table: number }
-  | { kind: 'commit'; zone: number }
+  /** Sets these bits of the connection's label. With `table`, the packet goes on there, and shows them. */
+  | { kind: 'commit'; zone: number; labelBits: readonly number[]; table?: number }
   | { kind: 'forget-connection' }
   /** One of the two halves of a conjunctive match; see ovs-fields(7). */
   | { kind: 'clause'; conjunction: number; half: 1 | 2 }
@@ -112,8 +113,11 @@ function printAction(action: Action): string {
       return `clone(${printActions(action.actions)})`;
     case 'track':
       return `ct(table=${number(action.table)},zone=${number(action.zone)})`;
-    case 'commit':
-      return `ct(commit,zone=${number(action.zone)})`;
+    case 'commit': {
+      const table = action.table === undefined ? '' : `table=${number(action.table)},`;
+      const loads = action.labelBits.map((bit) => `load:1->ct_label[${number(bit)}]`);
+      return `ct(commit,${table}zone=${number(action.zone)},exec(${loads.join()}))`;
+    }
     case 'forget-connection':
       return 'ct_clear';
     case 'clause':

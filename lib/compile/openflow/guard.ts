@@ -3,6 +3,7 @@ import type { Family } from '@/lib/policy/prefix';
 import { icmpOf } from '@/lib/policy/protocol';
 import type { Direction } from '@/lib/policy/rule';
 
+import { commitFlow } from './connection';
 import type { Action, Flow } from './flow';
 import { familiesOf, identitiesOf } from './identity';
 import type { Match } from './match';
@@ -99,9 +100,7 @@ function* judgement(
       yield flow(PRIORITY.icmp, { connection: valid, ip: icmp }, ADMIT);
     }
     // Either stage can be admitted from either table, so all verdicts are carried out in one.
-    const commit: Action[] = [{ kind: 'commit', zone: attachment.id }, ...onward];
-    const isNew: Match = { reg7: admitted, connection: ['+trk', '+new'], ip };
-    yield { ...flow(PRIORITY.commit, isNew, commit), table: TABLE.ingress };
+    yield commitFlow(attachment.id, direction, family, onward);
   }
   yield { ...flow(PRIORITY.pass, { reg7: admitted }, onward), table: TABLE.ingress };
 

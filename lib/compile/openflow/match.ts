@@ -42,8 +42,7 @@ export interface Match {
   linkLocal?: true;
   connection?: readonly ConnectionFlag[];
   connectionMark?: number;
-  /** This bit of the connection's label is set. */
-  connectionLabelBit?: number;
+  connectionLabel?: Masked;
   arp?: { senderMac?: string; sender?: Prefix };
   ip?: Tuple & {
     family: Family;
@@ -79,7 +78,7 @@ export function printMatch(match: Match): string {
     ['dl_dst', match.linkLocal && '01:80:c2:00:00:00/ff:ff:ff:ff:ff:f0'],
     ['ct_state', match.connection?.join('')],
     ['ct_mark', integer(match.connectionMark)],
-    ['ct_label', oneBit(match.connectionLabelBit)],
+    ['ct_label', integer(match.connectionLabel)],
   ];
   if (arp) {
     fields.push(['dl_type', '0x0806'], ['arp_sha', mac(arp.senderMac)]);
@@ -120,6 +119,8 @@ function ipFields(ip: NonNullable<Match['ip']>): Field[] {
   }
   if (original) {
     checkTuple(original, family);
+    // It would be left out of the match, which would then hold every protocol.
+    if (original.protocol === 0) throw new RangeError("a connection's protocol cannot be 0");
     fields.push(
       ['ct_nw_proto', integer(original.protocol)],
       [`ct_${address}_src`, prefix(original.source, family)],
@@ -151,11 +152,6 @@ function integer(given: number | Masked | undefined): string | undefined {
   if (given === undefined) return undefined;
   if (typeof given !== 'object') return printInteger(given);
   return `${printInteger(given.value)}/${printInteger(given.mask)}`;
-}
-
-function oneBit(bit: number | undefined): string | undefined {
-  const value = bit === undefined ? undefined : `0x${(1n << BigInt(bit)).toString(16)}`;
-  return value && `${value}/${value}`;
 }
 
 function mac(given: string | undefined): string | undefined {

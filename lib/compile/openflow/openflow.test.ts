@@ -95,6 +95,7 @@ test.each<Match>([
   { ip: { family: 4, protocol: 58, icmpType: 8 } },
   { ip: { family: 4, source: storedPrefix('::1') } },
   { ip: { family: 4, original: { protocol: 6 } } },
+  { connection: ['+trk', '-inv'], ip: { family: 4, original: { protocol: 0 } } },
   { ip: { family: 6, protocol: 58, icmpType: 128, discovery: { mac: '52:54:00:00:00:01' } } },
   { sourceMac: '52:54:00:00:00:01,actions=NORMAL' },
   { inPort: Number.NaN },

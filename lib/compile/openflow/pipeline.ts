@@ -80,14 +80,20 @@ export const PRIORITY = {
   rogueServer: 128,
   /** What the operator rules let go on with no connection. */
   passAlone: 127,
+  /** A connection that may be older than its guard. */
+  labelOlder: 127,
   /** DHCP requests and honest neighbour discovery, which need no rule. */
   clientControl: 126,
   operatorVerdict: 125,
   forgedDiscovery: 124,
+  /** A guest's answer to a packet that it sent itself. */
+  askAsForged: 124,
   /** For a packet that may be a reply, though conntrack does not say so. */
   askAsReply: 123,
   /** A fragment shows no ports, so it is reassembled before a stateless rule may see it. */
   reassemble: 122,
+  /** Protocol 0, whose addresses conntrack does not show. */
+  askWithoutTuple: 122,
   askOperator: 121,
   /** Ahead of stateless rules, which would let a request out and not its reply in. */
   metadata: 120,

@@ -1,9 +1,10 @@
 import type { AclRule } from '@/lib/formats/port-security';
 import { portsOf, protocolOf, remotesOf } from '@/lib/formats/port-security/rule';
 import { type Family, type Prefix, storedPrefix } from '@/lib/policy/prefix';
-import { SCTP } from '@/lib/policy/protocol';
+import { icmpOf, SCTP } from '@/lib/policy/protocol';
 import type { Direction } from '@/lib/policy/rule';
 
+import { PROTOCOL_WITHOUT_TUPLE } from './connection';
 import { type Action, type Flow, readNote } from './flow';
 import type { Match, Tuple } from './match';
 import { ADMIT, judging, pass, PRIORITY, type Attachment, TABLE } from './pipeline';
@@ -63,14 +64,14 @@ export function* ruleFlows(
 ): Generator<Flow> {
   const { stateless = false } = rule;
   const end = direction === 'ingress' ? 'source' : 'destination';
-  const remotes = remotePrefixes(rule, family).map((prefix): Terms =>
-    stateless ? { packet: { [end]: prefix } } : { original: { [end]: prefix } },
+  const protocol = protocolOf(rule, family);
+  const remotes = remotePrefixes(rule, family).flatMap((prefix): Terms[] =>
+    stateless ? [{ packet: { [end]: prefix } }] : statefulRemoteTerms(prefix, end, protocol),
   );
   if (remotes.length === 0) return;
   const services = serviceTuples(rule, family).flatMap((tuple) =>
     stateless ? statelessTerms(tuple) : statefulTerms(tuple),
   );
-  const protocol = protocolOf(rule, family);
   const readsHeader = rule.ports !== undefined || rule.icmpType !== undefined;
   if (!stateless && readsHeader && protocol !== null) {
     // Later fragments never show ports. They are useless without the first, which is judged.
@@ -82,9 +83,10 @@ export function* ruleFlows(
   const matchOf = (remote: Terms, service: Terms): Match => {
     const ip = { family, ...remote.packet, ...service.packet };
     if (stateless) return { reg6: attachment.id, reg7: judging(direction), ip };
+    const side = service.side ?? remote.side;
     return {
       reg6: attachment.id,
-      connection: service.side ? ['+trk', '-inv', service.side] : ['+trk', '-inv'],
+      connection: side ? ['+trk', '-inv', side] : ['+trk', '-inv'],
       ip: { ...ip, original: { ...remote.original, ...service.original } },
     };
   };
@@ -117,8 +119,30 @@ function statelessTerms(tuple: Tuple): Terms[] {
   return [{ packet: tuple.icmpType === undefined ? tuple : { ...tuple, fragment: 'no' } }];
 }
 
+function statefulRemoteTerms(
+  prefix: Prefix,
+  end: 'source' | 'destination',
+  protocol: number | null,
+): Terms[] {
+  const original = { [end]: prefix };
+  // A connection that shows no addresses would pass for one with the address zero.
+  const holdsZero = protocol === null && prefix.value === 0n;
+  if (prefix.length === 0 || !(holdsZero || protocol === PROTOCOL_WITHOUT_TUPLE)) {
+    return [{ original }];
+  }
+  const inEachPacket: Terms[] = [
+    { side: '-rpl', packet: original },
+    { side: '+rpl', packet: { [end === 'source' ? 'destination' : 'source']: prefix } },
+  ];
+  if (!holdsZero) return inEachPacket;
+  // An ICMP error may come from a router on the way.
+  const errors = { original, packet: { protocol: icmpOf(prefix.family) } };
+  return [...inEachPacket.map((terms) => ({ ...terms, original })), errors];
+}
+
 function statefulTerms(tuple: Tuple): Terms[] {
   const { protocol, destinationPort } = tuple;
+  if (protocol === PROTOCOL_WITHOUT_TUPLE) return [{ packet: tuple }];
   if (protocol !== SCTP || destinationPort === undefined) return [{ original: tuple }];
   // Not every datapath's conntrack records SCTP's ports, so they are read from each packet.
   return [

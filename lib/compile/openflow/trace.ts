@@ -3,6 +3,7 @@ import { hostPrefix, parseAddress, type Prefix } from '@/lib/policy/prefix';
 import { icmpOf, portProtocol } from '@/lib/policy/protocol';
 import type { Direction } from '@/lib/policy/rule';
 
+import { PROTOCOL_WITHOUT_TUPLE } from './connection';
 import { THROUGH } from './gate';
 import { identitiesOf } from './identity';
 import { type Match, printMatch, type Tuple } from './match';
@@ -59,7 +60,8 @@ export function printTrace(
   const frame: Match = isIngress
     ? { inPort: LOCAL_PORT, sourceMac: REMOTE_MAC, destinationMac: mac }
     : { inPort: attachment.ofport, sourceMac: mac, destinationMac: REMOTE_MAC };
-  const ip = { family, ...tuple, original: tuple };
+  const original = packet.protocol === PROTOCOL_WITHOUT_TUPLE ? undefined : tuple;
+  const ip = { family, ...tuple, original };
   // A trace takes values where a match takes masks, and names ports after their protocol.
   const ports = portProtocol(packet.protocol);
   return printMatch({ ...frame, connection: ['+trk', '-inv'], ip })

@@ -4,7 +4,7 @@ import { icmpOf, TCP } from '@/lib/policy/protocol';
 import type { Direction } from '@/lib/policy/rule';
 import { ALL_SERVICES } from '@/lib/policy/sets/service-set';
 
-import { TURNED_BIT } from '../../ovn/watch';
+import { labelled, PROTOCOL_WITHOUT_TUPLE } from '../connection';
 import type { Action, Flow } from '../flow';
 import type { Masked, Match } from '../match';
 import { icmpv6, ROUTER_ADVERTISEMENT, ROUTER_SOLICITATION } from '../pin';
@@ -37,6 +37,8 @@ export interface Governed extends Omit<OperatorOrder, 'ruleSet'> {
   /** Its switch has no conntrack. */
   isUntracked: boolean;
   isAdopted: boolean;
+  /** Connections may turn up that are older than its guard. */
+  isNewlyTracked: boolean;
   /** An operator lets it be a router. */
   isRouter: boolean;
   /** Lets a packet that has passed go on. */
@@ -53,6 +55,14 @@ export function inStage(value: number, bits: Bits): Masked {
 /** Asks, and comes back to the guard's table with the answer. */
 export function judge({ id, ruleSetId }: Governed, question: Question, table: number): Action[] {
   return [...ask(ruleSetId, question), setBit('judged'), setObject(id), goTo(table)];
+}
+
+/** For a packet that goes this way: on each side of a connection, the direction in which that began. */
+export function sidesOf(direction: Direction): (readonly ['-rpl' | '+rpl', Direction])[] {
+  return [
+    ['-rpl', direction],
+    ['+rpl', oppositeOf(direction)],
+  ];
 }
 
 /** Makes one of a guard's own flows wait for the operator rules, if it is about the groups' rules. */
@@ -96,24 +106,38 @@ export function* verdictFlows(port: Governed, direction: Direction): Generator<F
   }
   if (!port.isUntracked) {
     // Every packet is judged by its connection's first, so a new deny cuts both ways at once.
-    for (const [side, begun] of [['-rpl', direction] as const, ['+rpl', opposite] as const]) {
+    for (const [side, begun] of sidesOf(direction)) {
       const match: Match = { reg7: tracked, connection: ['+trk', '-inv', side] };
       yield flow(
         PRIORITY.askOperator,
         match,
         judge(port, { direction: begun, view: 'original' }, table),
       );
+      const byHeaders = { direction: begun, view: side === '+rpl' ? 'reply' : 'packet' } as const;
+      for (const family of [4, 6] as const) {
+        const ip = { family, protocol: PROTOCOL_WITHOUT_TUPLE };
+        yield flow(PRIORITY.askWithoutTuple, { ...match, ip }, judge(port, byHeaders, table));
+      }
+      if (direction === 'egress' && side === '+rpl') {
+        yield flow(
+          PRIORITY.askAsForged,
+          { ...match, connectionLabel: labelled('egress') },
+          judge(port, { direction, view: 'packet' }, table),
+        );
+      }
       if (!port.isAdopted) continue;
       const turned = judge(port, { direction: oppositeOf(begun), view: 'turned' }, table);
-      yield flow(PRIORITY.askAsReply, { ...match, connectionLabelBit: TURNED_BIT }, turned);
+      yield flow(PRIORITY.askAsReply, { ...match, connectionLabel: labelled('turned') }, turned);
     }
     const admit = [setStage(tracked), ...ADMIT];
     yield flow(
       PRIORITY.operatorVerdict,
-      { reg7: inStage(tracked, { alone: false, allowed: true }) },
+      { reg7: inStage(tracked, { alone: false, allowed: true, replyDenied: false }) },
       admit,
     );
-    yield flow(PRIORITY.operatorVerdict, { reg7: inStage(tracked, { denied: true }) }, refuse);
+    for (const denial of [{ denied: true }, { replyDenied: true }]) {
+      yield flow(PRIORITY.operatorVerdict, { reg7: inStage(tracked, denial) }, refuse);
+    }
     // A reply has been judged as its connection, and not as itself.
     yield flow(
       PRIORITY.passAlone,

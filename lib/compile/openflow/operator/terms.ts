@@ -3,6 +3,7 @@ import { portSet } from '@/lib/policy/port-set';
 import { icmpOf, SCTP, TCP } from '@/lib/policy/protocol';
 import { ICMP_REPLIES } from '@/lib/policy/reply-packets';
 
+import { PROTOCOL_WITHOUT_TUPLE } from '../connection';
 import type { Match, Tuple } from '../match';
 import { portMasks } from '../port-masks';
 import type { Question, View } from './lookup';
@@ -29,6 +30,7 @@ export function serviceTerms(rule: OrderedRule, view: View): ServiceTerms[] {
     isTracked(view)
       ? { original: tuple, packet: { fragment } }
       : { packet: { ...tuple, fragment } };
+  if (protocol === PROTOCOL_WITHOUT_TUPLE) return isTracked(view) ? [] : [terms({ protocol })];
   if (view === 'reply' && ![undefined, TCP, icmpOf(family)].includes(protocol)) return [];
   if (selector.kind === 'all') return [terms({ protocol })];
 

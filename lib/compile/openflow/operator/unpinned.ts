@@ -1,7 +1,7 @@
 // The guard of a port with port security off, which has one only while operator rules bind it.
-import { TCP } from '@/lib/policy/protocol';
 import type { Direction } from '@/lib/policy/rule';
 
+import { commitFlow } from '../connection';
 import type { Action, Flow } from '../flow';
 import { THROUGH } from '../gate';
 import { type Match, NEIGHBOUR_ADVERTISEMENT, NEIGHBOUR_SOLICITATION } from '../match';
@@ -30,12 +30,10 @@ import {
   TRACKED,
 } from '../pipeline';
 import { type Governed, inStage, judge, verdictFlows } from './above-groups';
-import { ask, BIT, copyBit, oppositeOf, setBit } from './lookup';
+import { setBit } from './lookup';
+import { olderStreamFlows } from './older-streams';
 
 const FAMILIES = [4, 6] as const;
-/** Systems pick a client's port from the upper half. */
-const [LOW_PORTS, HIGH_PORTS] = [0, 0x8000].map((value) => ({ value, mask: 0x8000 }));
-
 const DISCOVERY = [NEIGHBOUR_SOLICITATION, NEIGHBOUR_ADVERTISEMENT];
 
 /** Its frames prove nothing, so they go on as an unguarded port's do, which may not pose as a guest. */
@@ -106,11 +104,6 @@ function* admitRest(port: Governed, direction: Direction): Generator<Flow> {
   }
 
   const asItself = [setBit('alone'), ...judge(port, { direction, view: 'packet' }, table)];
-  const asEither = [
-    ...ask(port.ruleSetId, { direction: oppositeOf(direction), view: 'reply' }),
-    copyBit(BIT.denied, BIT.replyDenied),
-    ...asItself,
-  ];
   const admitted = tracked + ADMITTED;
   for (const family of FAMILIES) {
     const ip = { family };
@@ -120,25 +113,9 @@ function* admitRest(port: Governed, direction: Direction): Generator<Flow> {
     ]);
     // Such a port may see only one half of a connection, as a router does.
     yield flow(PRIORITY.askOperator, { reg7: tracked, connection: ['+trk', '+inv'], ip }, asItself);
-    // A server's packet, in a connection older than this guard. It must not pass for the first of another.
-    const fromServer = {
-      family,
-      protocol: TCP,
-      hasAck: true,
-      sourcePort: LOW_PORTS,
-      destinationPort: HIGH_PORTS,
-    } as const;
-    yield flow(
-      PRIORITY.askAsReply,
-      { reg7: tracked, connection: ['+trk', '+new'], ip: fromServer },
-      asEither,
-    );
-    const commit = flow(PRIORITY.commit, { reg7: admitted, connection: ['+trk', '+new'], ip }, [
-      { kind: 'commit', zone: port.id },
-      ...onward,
-    ]);
-    yield { ...commit, table: TABLE.ingress };
+    yield commitFlow(port.id, direction, family, onward);
   }
+  yield* olderStreamFlows(port, direction);
   yield { ...flow(PRIORITY.pass, { reg7: admitted }, onward), table: TABLE.ingress };
   yield flow(PRIORITY.defaultAllow, { reg7: inStage(tracked, {}) }, ADMIT);
 }
