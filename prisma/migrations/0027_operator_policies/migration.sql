@@ -38,4 +38,4 @@ CREATE INDEX ON operator_rules (remote_address_group_id);
 ALTER TABLE interfaces
   ADD COLUMN quarantined_at timestamptz(3),
   ADD COLUMN quarantine_reason text NOT NULL DEFAULT '',
-  ADD COLUMN quarantine_allow text[] DEFAULT '{}';
+  ADD COLUMN quarantine_allow text[] NOT NULL DEFAULT '{}';
