@@ -15,8 +15,8 @@ import { layerOf } from '@/lib/policy/coverage/lanes';
 import { sourceRowsOf } from '@/lib/policy/coverage/sources';
 import type { MapChange } from '@/lib/policy/coverage/types';
 import { changesInLane } from '@/lib/policy/impact/on-map';
+import { commonPolicies } from '@/lib/policy/operator/common-policies';
 import { isOperatorRule } from '@/lib/policy/operator/holder';
-import { appliesTo } from '@/lib/policy/operator/policy';
 import { portSet } from '@/lib/policy/port-set';
 import { subtractEdges } from '@/lib/policy/sets/edges';
 import { servicesOnPorts } from '@/lib/policy/sets/service-set';
@@ -117,10 +117,7 @@ export async function viewBackendMap(
   const where = { project_id, managed_by: id, description: BACKEND_RULE_DESCRIPTION };
   const target = { projectId: project_id, groupIds: use.target_groups };
   const policy = await loadPolicy(read, where);
-  // A policy of one of several groups does not hold for the members of the others.
-  const operatorPolicies = policy.operatorPolicies.filter((each) =>
-    target.groupIds.every((groupId) => appliesTo(each, { ...target, groupIds: [groupId] })),
-  );
+  const operatorPolicies = commonPolicies(policy.operatorPolicies, target);
   const input = mapInputOf({ ...policy, operatorPolicies }, { target, portSecurity: true });
   const rows = sourceRowsOf(input.filter, 'ingress', input).slice(0, ROWS_PER_PAGE);
   const changes = rows.flatMap((row) =>
