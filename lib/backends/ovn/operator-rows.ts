@@ -6,14 +6,13 @@ import { everyPortName, operatorSetName } from '@/lib/compile/ovn/names';
 import { type CompiledSet, compilePortSet, type RankedStep } from '@/lib/compile/ovn/operator/acls';
 import {
   EVERY_PORT,
-  everyPortUuid,
   isScoped,
   isUnusual,
-  type PolicedPort,
   type PortSet,
   PortSets,
 } from '@/lib/compile/ovn/operator/port-sets';
 import { OPERATOR_SET_KEY } from '@/lib/compile/ovn/operator/set-rows';
+import { everyPortUuid, type PolicedPort } from '@/lib/compile/ovn/policed-port';
 import { type DesiredRow, type Element, fragment } from '@/lib/compile/ovn/rows';
 import { dropLog } from '@/lib/compile/ovn/watch';
 import type { Db } from '@/lib/db/database';

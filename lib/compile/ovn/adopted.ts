@@ -1,5 +1,5 @@
 import { adoptedSetUuid, guardSetUuid } from './link-services';
-import { everyPortUuid } from './operator/port-sets';
+import { everyPortUuid } from './policed-port';
 import { type DesiredRow, type Element, type Fragment, fragment } from './rows';
 import { monitorSetUuid, slotOf } from './watch';
 

@@ -12,7 +12,7 @@ import { ANY_OPERATOR_POLICY, objectKey } from '../object-key';
 import { addressElement } from './groups';
 import { guardSetUuid } from './link-services';
 import { tagGuardUuid } from './nested-tags';
-import { everyPortUuid } from './operator/port-sets';
+import { everyPortUuid } from './policed-port';
 import { type DesiredRow, type Element, type Fragment, fragment } from './rows';
 import { monitorSetUuid, slotUuid } from './watch';
 

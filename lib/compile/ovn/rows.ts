@@ -2,7 +2,7 @@ import type { Rule } from '@/lib/policy/rule';
 
 import type { ObjectKey } from '../object-key';
 import type { Acl } from './acl';
-import type { PolicedPort } from './operator/port-sets';
+import type { PolicedPort } from './policed-port';
 
 /** The `external_ids` key whose value marks a row as one installation's. */
 export const OWNER_KEY = 'portcullis:installation';

@@ -4,7 +4,7 @@ import { settleSteps } from '@/lib/policy/evaluator';
 import { ALL_TRAFFIC } from '@/lib/policy/filter';
 import { groupBy } from '@/lib/policy/group-by';
 import type { Direction } from '@/lib/policy/rule';
-import { isNoTraffic, NO_TRAFFIC, type TrafficSet } from '@/lib/policy/sets/traffic-set';
+import { isNoTraffic, NO_TRAFFIC } from '@/lib/policy/sets/traffic-set';
 
 import type { DesiredState } from '../desired';
 import type { Differences } from '../differences';

@@ -1,28 +1,10 @@
 // An ACL can name one Port_Group, and OVN 22.03 has no `pass`. So a policy is written once for each set
 // of ports that the same earlier policies may pass, with those passes taken out of its rules.
-import {
-  appliesTo,
-  type OperatorPolicy,
-  type PolicyTarget,
-  type Quarantine,
-} from '@/lib/policy/operator/policy';
+import { appliesTo, type OperatorPolicy, type Quarantine } from '@/lib/policy/operator/policy';
 import type { Direction, OperatorRule } from '@/lib/policy/rule';
 
 import { PRIORITY } from '../acl';
-import { numberedUuid } from '../names';
-
-/** What operator rules must know of a switch port. */
-export interface PolicedPort extends PolicyTarget {
-  /** Its row. */
-  readonly uuid: string;
-  /** It is under no default deny: its port security is off, or it is in monitor mode. */
-  readonly isOpen: boolean;
-  readonly isStateless: boolean;
-  /** An agent watches it, though monitor mode keeps it out of its slot. */
-  readonly isWatchedOpen?: boolean;
-  /** Port_Groups that it must join while any operator rule applies to it, and is not in otherwise. */
-  readonly alsoIn: readonly string[];
-}
+import type { PolicedPort } from '../policed-port';
 
 /** What a Port_Group holds ACLs for. Equal sets have equal JSON. */
 export type PortSetSpec =
@@ -44,10 +26,6 @@ export const EVERY_PORT = portSet({
   earlierPassers: [],
   passers: [],
 });
-
-export function everyPortUuid(installationId: string): string {
-  return numberedUuid(installationId, 0x400);
-}
 
 /** Says which sets a port is in, and which policies a set holds. */
 export class PortSets {
