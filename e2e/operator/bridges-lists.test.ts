@@ -1,4 +1,6 @@
-import { afterEach, beforeAll, expect, test } from 'vitest';
+import { afterEach, beforeAll, expect, test, vi } from 'vitest';
+
+import { BridgeTools } from '@/lib/agent/switch/tools';
 
 import { ADOPTIONS } from '../adoption/support';
 import { type Client, type Json, range } from '../support/client';
@@ -95,24 +97,32 @@ test('a block list costs a flow an entry on the bridge, and a changed entry chan
     [80, 9100],
   ]);
 
+  await world.agent.host.reconcile();
+  const dump = vi.spyOn(BridgeTools.prototype, 'dump');
   expect(await changesBy(() => replace([...LISTED.slice(1), `${web.v4}/32`]))).toEqual({
     deleted: [expect.stringContaining('172.16.0.0')],
     written: [expect.stringContaining(web.v4)],
   });
+  const dumps = await Promise.all(dump.mock.results.map(({ value }) => value));
+  dump.mockRestore();
+  expect(Math.max(...dumps.map(({ length }) => length)), 'flows read').toBeLessThan(ENTRIES);
   expect(await reached()).toEqual([[], [80, 9100]]);
   expect(await portsReached(web.guest, db.v4, [80, 9100])).toEqual([9100]);
 
   const entry = [...(await ages()).keys()].find((flow) =>
     flow.includes(`nw_src=${web.v4} actions=load`),
   )!;
-  await ofctl(
-    '--strict',
-    'mod-flows',
-    BRIDGE,
-    entry.replace(/^ cookie=\w+,/, '').replace(/actions=.*/, 'actions=drop'),
-  );
-  await world.agent.host.reconcile();
-  expect(await portsReached(web.guest, db.v4, [80]), 'an altered entry is repaired').toEqual([]);
+  const match = entry.replace(/^ cookie=\w+,/, '').replace(/actions=.*/, '');
+  for (const tampering of [
+    ['--strict', 'mod-flows', BRIDGE, `${match}actions=drop`],
+    ['--strict', 'del-flows', BRIDGE, match],
+    ['add-flow', BRIDGE, `cookie=0x7,${match}actions=drop`],
+  ]) {
+    await ofctl(...tampering);
+    await world.agent.host.reconcile();
+    expect([...(await ages()).keys()], tampering.join(' ')).toContain(entry);
+  }
+  expect(await portsReached(web.guest, db.v4, [80])).toEqual([]);
 
   const restart = async () => {
     await world.agent.stop();
@@ -123,6 +133,14 @@ test('a block list costs a flow an entry on the bridge, and a changed entry chan
   };
   const { deleted, written } = await changesBy(restart);
   expect([...deleted, ...written]).toEqual([]);
+
+  const held = [...(await ages()).keys()].filter((flow) => flow.includes('reg6=0x8')).sort();
+  await world.lab.restartSwitch();
+  await eventually(async () => {
+    await world.agent.host.reconcile();
+    const restored = [...(await ages()).keys()].filter((flow) => flow.includes('reg6=0x8'));
+    expect(restored.sort()).toEqual(held);
+  });
 
   await deletePolicies(admin);
   await reaches('enforced', admin, 'security_group', group.id);
@@ -140,9 +158,15 @@ test('if the switch has no room for a list, the ports under it are shut until it
     'overflow_policy=refuse',
   ];
   await lab.vsctl('--', ...limit, '--', 'set', 'Bridge', BRIDGE, 'flow_tables:10=@table');
-  const policy = await addPolicy(admin, [deny({ remote_address_group_id: list.id })]);
+  const listed = await world.member.create('security_group', { name: 'listed' });
+  await admin.update('port', web.id, { security_groups: [group.id, listed.id] });
+  await addPolicy(admin, [deny({ protocol: 'tcp', ...range(22) })]);
+  const policy = await addPolicy(admin, [deny({ remote_address_group_id: list.id })], {
+    security_group: 'listed',
+  });
   await reaches('failed', admin, 'operator_policy', policy.id);
   expect(await portsReached(caller.guest, web.v4, [80])).toEqual([]);
+  expect(await portsReached(caller.guest, db.v4, [22, 80]), 'under other rules').toEqual([80]);
   await lab.vsctl('clear', 'Bridge', BRIDGE, 'flow_tables');
   await agent.host.reconcile();
   await reaches('enforced', admin, 'operator_policy', policy.id);

@@ -16,9 +16,11 @@ import { findBypass, isNormalFlow, NORMAL_FLOW } from './foreign-flows';
 import { type Gate, planGate } from './gate';
 import { ListKeeper } from './list-keeper';
 import { type BridgePlan, type Placement, planBridge, type Refusals } from './plan';
+import { SetComparer } from './set-comparer';
 import type { BridgeMemory, StoredObject, StoredShared } from './state/schema';
 import { Channel, type SwitchPort } from './switch/channel';
 import { type BridgeView, OWNER_KEY, type PortRow, type PortView } from './switch/database';
+import { FlowMirror } from './switch/flow-mirror';
 import type { BridgeTools, LiveFlow } from './switch/tools';
 import type { Seal } from './switch/vlans';
 
@@ -66,9 +68,8 @@ const REASON_LENGTH = 200;
 
 /** Compares one bridge with what it should hold, and writes the difference. */
 export class BridgeKeeper {
-  private channel: Channel | undefined;
-  /** For each id, how the switch printed flows that were found right. Saves comparing them again. */
-  private verified = new Map<number, { lines: string; printed: string }>();
+  private link: { channel: Channel; mirror: FlowMirror } | undefined;
+  private readonly sets: SetComparer;
   private readonly lists: ListKeeper;
 
   constructor(
@@ -76,14 +77,16 @@ export class BridgeKeeper {
     /** If given, hears of every change to the bridge's flows. */
     private readonly onChange?: () => void,
   ) {
+    this.sets = new SetComparer(tools);
     this.lists = new ListKeeper(tools);
   }
 
   /** Changes nothing. */
   async survey(input: SurveyInput, refused?: Refusals): Promise<Survey> {
     const { allBridges, objects, shared, memory, folderId, listeners, passing } = input;
-    const ports = await (await this.connect()).ports();
-    const dumping = this.tools.dump();
+    const { channel, mirror } = await this.connect();
+    const ports = await channel.ports();
+    const dumping = mirror.read();
     // Handled by the `await` below, unless planning throws first.
     dumping.catch(() => {});
     const bridge = withLiveNumbers(input.bridge, ports);
@@ -131,7 +134,7 @@ export class BridgeKeeper {
     const lists = flowSets.filter(({ isList }) => isList);
     const patches = await this.lists.compare(lists, live);
     const stale = [
-      ...(await this.findStale(
+      ...(await this.sets.findStale(
         flowSets.filter(({ isList }) => !isList),
         live,
       )),
@@ -159,7 +162,7 @@ export class BridgeKeeper {
 
   /** Puts ports that have lost their guard back into flooding, before they are forgotten. */
   async releasePorts({ released }: Survey): Promise<void> {
-    await (await this.connect()).setFlooding(released, true);
+    await (await this.connect()).channel.setFlooding(released, true);
   }
 
   async repair(survey: Survey): Promise<void> {
@@ -167,7 +170,7 @@ export class BridgeKeeper {
     // NORMAL travels with every guard, in case the switch has lost them since the survey.
     const stale = addsNormal ? survey.flowSets : survey.stale;
     // Not a new channel: the survey's port numbers hold only for the switch that gave them.
-    const { channel } = this;
+    const channel = this.link?.channel;
     if (!channel) throw new Error('The bridge was not surveyed.');
     // Before NORMAL can return, or it would flood frames to guests past their guards.
     await channel.setFlooding(held, false);
@@ -194,14 +197,14 @@ export class BridgeKeeper {
     const guards = new Set(placements.flatMap(({ policy, flows }) => (policy && flows) ?? []));
     const refused = new Map<number, string>();
     // First, since no guard may be written without the operator rules that it asks.
-    const shared = stale.filter(isShared);
-    if (shared.length > 0) {
+    for (const [asked, askers] of groupBy(placements, ({ asks }) => asks)) {
+      const shared = stale.filter(
+        ({ id }) => id === asked?.ruleSetId || asked?.listIds.includes(id),
+      );
+      if (shared.length === 0) continue;
       const ids = shared.map(({ id }) => id);
       await this.tools.bundle(replacing(ids, shared, patches)).catch(({ message }: Error) => {
-        for (const { id, guard } of placements.map(({ object }) => object)) {
-          if ('operator' in guard && guard.operator)
-            refused.set(id, message.slice(0, REASON_LENGTH));
-        }
+        for (const { object } of askers) refused.set(object.id, message.slice(0, REASON_LENGTH));
       });
     }
     // Where a table is full, the small ones get what room is left.
@@ -216,37 +219,15 @@ export class BridgeKeeper {
   }
 
   close(): void {
-    this.channel?.close();
+    this.link?.channel.close();
   }
 
-  private async connect(): Promise<Channel> {
-    if (this.channel?.isOpen) return this.channel;
-    this.channel = new Channel(this.tools.socket, () => this.onChange?.());
-    if (this.onChange) await this.channel.watchFlows();
-    return this.channel;
-  }
-
-  private async findStale(
-    sets: readonly FlowSet[],
-    live: ReadonlyMap<number | undefined, LiveFlow[]>,
-  ): Promise<FlowSet[]> {
-    const looksWhole = sets.filter(({ id, cookie, lines }) => {
-      const flows = live.get(id);
-      return flows?.length === lines.length && flows.every((flow) => flow.cookie === cookie);
-    });
-    const forms = new Map(
-      looksWhole.map(({ id, lines }) => {
-        const printed = (live.get(id) ?? []).map(({ text }) => text).join('\n');
-        return [id, { lines: lines.join('\n'), printed }];
-      }),
-    );
-    const unverified = looksWhole.filter(({ id }) => {
-      const [known, now] = [this.verified.get(id), forms.get(id)];
-      return known?.lines !== now?.lines || known?.printed !== now?.printed;
-    });
-    const altered = await this.tools.ownersOfMissing(unverified.flatMap(({ lines }) => lines));
-    this.verified = new Map([...forms].filter(([id]) => !altered.has(id)));
-    return sets.filter(({ id }) => !this.verified.has(id));
+  private async connect(): Promise<{ channel: Channel; mirror: FlowMirror }> {
+    if (this.link?.channel.isOpen) return this.link;
+    const channel = new Channel(this.tools.socket, () => this.onChange?.());
+    this.link = { channel, mirror: new FlowMirror(this.tools, channel) };
+    if (this.onChange) await channel.watchFlows();
+    return this.link;
   }
 
   /** NORMAL would deliver, unjudged, to any MAC that a port used before it was pinned. */

@@ -24,9 +24,10 @@ export function fencesForDepartingMacs(
   const macsIn = (lines: readonly string[]): string[] =>
     lines.flatMap((line) => TO_A_MAC.exec(line)?.[1] ?? []);
   // An object with no flows left is meant to be open.
-  const owners = new Set<number | undefined>([BRIDGE_ID, ...planned.map(({ id }) => id)]);
+  const sets = planned.filter(({ isList }) => !isList);
+  const owners = new Set<number | undefined>([BRIDGE_ID, ...sets.map(({ id }) => id)]);
   const held = macsIn(live.filter(({ owner }) => owners.has(owner)).map(({ text }) => text));
-  const kept = new Set(planned.flatMap(({ lines, isList }) => (isList ? [] : macsIn(lines))));
+  const kept = new Set(sets.flatMap(({ lines }) => macsIn(lines)));
   const fences = held
     .filter((mac) => !kept.has(mac))
     .map((destinationMac) => ({

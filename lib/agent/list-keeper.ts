@@ -14,6 +14,8 @@ const byCookie = remembered(({ lines }: FlowSet) =>
 export class ListKeeper {
   /** For each cookie's lines, how the switch printed them when they were found right. */
   private verified = new Map<string, string>();
+  /** The flows that each list was last found right in. They stay the same objects until they are read again. */
+  private foundIn = new Map<FlowSet, readonly LiveFlow[]>();
 
   constructor(private readonly tools: BridgeTools) {}
 
@@ -22,10 +24,15 @@ export class ListKeeper {
     lists: readonly FlowSet[],
     live: ReadonlyMap<number | undefined, LiveFlow[]>,
   ): Promise<Map<number, string[]>> {
+    const flowsOf = ({ id }: FlowSet): LiveFlow[] => live.get(id) ?? [];
     const [patches, seen] = [new Map<number, string[]>(), new Map<string, string>()];
-    const unverified: string[] = [];
+    if (lists.every((list) => areSame(flowsOf(list), this.foundIn.get(list)))) {
+      if (lists.length === 0) [this.verified, this.foundIn] = [seen, new Map()];
+      return patches;
+    }
+    const unverified = { lines: [] as string[], flows: [] as LiveFlow[] };
     for (const list of lists) {
-      const held = groupBy(live.get(list.id) ?? [], ({ cookie }) => cookie);
+      const held = groupBy(flowsOf(list), ({ cookie }) => cookie);
       const additions: string[] = [];
       for (const [cookie, lines] of byCookie(list)) {
         const flows = held.get(cookie);
@@ -35,7 +42,10 @@ export class ListKeeper {
         }
         held.delete(cookie);
         const [key, printed] = [lines.join('\n'), flows.map(({ text }) => text).join('\n')];
-        if (this.verified.get(key) !== printed) unverified.push(...lines);
+        if (this.verified.get(key) !== printed) {
+          unverified.lines.push(...lines);
+          unverified.flows.push(...flows);
+        }
         seen.set(key, printed);
       }
       const commands = [...held.keys()]
@@ -43,13 +53,19 @@ export class ListKeeper {
         .concat(additions);
       if (commands.length > 0) patches.set(list.id, commands);
     }
-    const altered = await this.tools.ownersOfMissing(unverified);
+    const altered = await this.tools.ownersOfMissing(unverified.lines, unverified.flows);
     for (const { id, lines } of lists.filter((list) => altered.has(list.id))) {
       patches.set(id, [`flow delete cookie=${cookiesOf(id)}`].concat(lines.map(add)));
     }
     this.verified = altered.size > 0 ? new Map() : seen;
+    const right = lists.filter(({ id }) => !patches.has(id));
+    this.foundIn = new Map(right.map((list) => [list, flowsOf(list)]));
     return patches;
   }
+}
+
+function areSame(flows: readonly LiveFlow[], others: readonly LiveFlow[] | undefined): boolean {
+  return flows.length === others?.length && flows.every((flow, at) => flow === others[at]);
 }
 
 function add(line: string): string {

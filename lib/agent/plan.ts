@@ -13,7 +13,7 @@ import type { PortPolicy } from '@/lib/formats/port-security';
 
 import { type FlowSet, flowSet } from './flow-set';
 import { flowsOfGuard, policyOf } from './guard-flows';
-import { SharedFlows } from './shared-flows';
+import { type AskedRules, SharedFlows } from './shared-flows';
 import type { StoredObject, StoredShared } from './state/schema';
 import type { BridgeView, PortView } from './switch/database';
 import type { ObjectState } from './types';
@@ -35,6 +35,8 @@ export interface Placement {
   /** Its policy, if that is in its flows. */
   policy: PortPolicy | null;
   flows: FlowSet | null;
+  /** The operator rules that its flows ask. */
+  asks?: AskedRules;
 }
 
 /** By an object's id: why the switch would not take its flows. It is shut instead. */
@@ -154,9 +156,10 @@ class Planner {
       return shut('failed', `It is kept shut, since the switch refuses its flows: ${refusal}`);
 
     const policy = policyOf(guard);
+    let asks: AskedRules | undefined;
     try {
-      const ruleSetId =
-        guard.operator && this.shared.use(guard.operator.ruleSet, policy.untracked === true);
+      asks = guard.operator && this.shared.use(guard.operator.ruleSet, policy.untracked === true);
+      const ruleSetId = asks?.ruleSetId;
       const { listeners } = this;
       const inputs = [ofport, ruleSetId, ...listeners.map(formatListener)].join(' ');
       if (compiled.get(object)?.inputs !== inputs) {
@@ -173,7 +176,8 @@ class Planner {
     } catch (error) {
       return shut('failed', `Its flows cannot be compiled: ${(error as Error).message}`);
     }
-    const guarded = { object, ports, ofport, policy, flows: compiled.get(object)?.flows ?? null };
+    const flows = compiled.get(object)?.flows ?? null;
+    const guarded = { object, ports, ofport, policy, flows, asks };
     if (live.length === 0) return { ...guarded, state: 'waiting', reason: absent };
     return { ...guarded, state: 'enforced', reason: null };
   }

@@ -2,7 +2,7 @@ import type { Listener } from '@/lib/formats/metadata-listener';
 import { BridgeKeeper, BundleError, type Survey } from './bridge-keeper';
 import { sortOutClosed, uplinkKeys } from './closed-bridges';
 import { findGaps } from './gaps';
-import { withTrackingSettled } from './newly-tracked';
+import { withTrackingSettled } from './state/newly-tracked';
 import { readOwnFlows } from './own-flows';
 import { type Placement, unplaced } from './plan';
 import { sortOutRemoved } from './removed-guards';

@@ -8,6 +8,8 @@ export interface ProgramOptions {
   success?: readonly number[];
   /** An open file, which the program gets as descriptor 3. */
   descriptor?: number;
+  /** Another, which it gets as its standard input. */
+  input?: number;
 }
 
 export interface Finished {
@@ -20,9 +22,11 @@ export interface Finished {
 export async function runProgram(
   program: string,
   args: readonly string[],
-  { success = [0], descriptor }: ProgramOptions = {},
+  { success = [0], descriptor, input }: ProgramOptions = {},
 ): Promise<Finished> {
-  const child = spawn(program, args, { stdio: ['ignore', 'pipe', 'pipe', descriptor ?? 'ignore'] });
+  const child = spawn(program, args, {
+    stdio: [input ?? 'ignore', 'pipe', 'pipe', descriptor ?? 'ignore'],
+  });
   const [[code, signal], output, errors] = await Promise.all([
     once(child, 'close'),
     text(child.stdout as Readable),

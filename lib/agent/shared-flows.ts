@@ -11,11 +11,18 @@ import type { StoredShared } from './state/schema';
 type StoredRuleSet = StoredShared['ruleSets'][number];
 type StoredList = StoredShared['lists'][number];
 
+/** The same object for all the guards that ask one rule set. */
+export interface AskedRules {
+  ruleSetId: number;
+  listIds: readonly number[];
+}
+
 const compiled = new WeakMap<StoredRuleSet, { inputs: string; flows: FlowSet | null }>();
 
 /** The flows of the rule sets and address lists that one bridge's guards ask. */
 export class SharedFlows {
   private readonly sets = new Map<number, FlowSet>();
+  private readonly used = new Map<string, AskedRules>();
 
   constructor(private readonly stored: StoredShared = { ruleSets: [], lists: [] }) {}
 
@@ -23,10 +30,11 @@ export class SharedFlows {
     return [...this.sets.values()];
   }
 
-  /** Gives the rule set's id, or throws if it cannot be compiled. */
-  use(name: string, isUntracked: boolean): number {
+  /** Throws if the rule set cannot be compiled. */
+  use(name: string, isUntracked: boolean): AskedRules {
+    const known = this.used.get(name);
+    if (known) return known;
     const ruleSet = find(this.stored.ruleSets, name);
-    if (this.sets.has(ruleSet.id)) return ruleSet.id;
     const lists = listsNamedBy(ruleSet).map((each) => find(this.stored.lists, each));
     const inputs = [isUntracked, ...lists.map(({ id }) => id)].join();
     if (compiled.get(ruleSet)?.inputs !== inputs) {
@@ -39,7 +47,9 @@ export class SharedFlows {
     for (const set of [...lists.map(flowsOfList), compiled.get(ruleSet)?.flows]) {
       if (set?.lines.length) this.sets.set(set.id, set);
     }
-    return ruleSet.id;
+    const asked = { ruleSetId: ruleSet.id, listIds: lists.map(({ id }) => id) };
+    this.used.set(name, asked);
+    return asked;
   }
 }
 

@@ -7,8 +7,8 @@ import { NOTHING_SHARED, type Shared } from '@/lib/formats/operator-protocol';
 import type { PortSecurity } from '@/lib/formats/port-security';
 import { restoreUserData } from '@/lib/formats/port-security/instance';
 
-import { withTrackingStart } from '../newly-tracked';
 import type { HostObject, ManagedSet, TapSelector } from '../types';
+import { withTrackingStart } from './newly-tracked';
 import {
   type HostState,
   managedSetSchema,

@@ -37,6 +37,10 @@ const SET_CONTROLLER_ID = `${NICIRA}00000014000000000000`;
 /** A connection gets packets only once it has asked for some length of them. */
 const SEND_PACKETS = '0080';
 const PACKET_IN2 = Buffer.from(`${NICIRA}0000001e`, 'hex');
+/** NXT_FLOW_MONITOR_PAUSED and _RESUMED. In between, only deletions are announced. */
+const MONITOR = { paused: `${NICIRA}00000016`, resumed: `${NICIRA}00000017` };
+/** No more are noted, since whoever asks would rather read every flow. */
+const MOST_CHANGED_COOKIES = 100;
 /** In a monitor's reply: where the updates begin, and where each has its flow's cookie. */
 const UPDATES_AT = 16;
 const COOKIE_AT = 16;
@@ -61,6 +65,9 @@ export class Channel {
   private lastId = 0;
   private onPacket: ((properties: Buffer) => void) | undefined;
   private failure: Error | undefined;
+  private hearsAllFlows = false;
+  private isPaused = false;
+  private changedCookies: Set<string> | undefined;
   private pending: { id: number; replies: Buffer[]; settle(error?: Error): void } | undefined;
 
   constructor(
@@ -88,6 +95,14 @@ export class Channel {
     const request = Buffer.from(WATCH_FLOWS);
     if (table !== undefined) request.writeUInt8(table, request.length - 6);
     await this.exchange([[TYPE.statsRequest, request]]);
+    this.hearsAllFlows = table === undefined;
+  }
+
+  /** Those of the flows that have changed since the last call, or undefined if that is not known. */
+  takeChangedCookies(): ReadonlySet<string> | undefined {
+    const changed = this.changedCookies;
+    this.changedCookies = this.hearsAllFlows && !this.isPaused ? new Set() : undefined;
+    return changed;
   }
 
   /** Gets a copy of each packet that a flow sends to the controller with this id. */
@@ -192,21 +207,32 @@ export class Channel {
     }
     if (type === TYPE.vendor && PACKET_IN2.equals(body.subarray(0, PACKET_IN2.length))) {
       this.onPacket?.(body.subarray(PACKET_IN2.length));
+    } else if (type === TYPE.vendor && Object.values(MONITOR).includes(body.toString('hex'))) {
+      this.isPaused = body.toString('hex') === MONITOR.paused;
+      this.changedCookies = undefined;
     } else if (id !== this.pending?.id) {
-      if (type === TYPE.statsReply && !isAllLearning(body)) this.onChange();
+      if (type === TYPE.statsReply) this.noteChanges(cookiesIn(body));
     } else if (type === TYPE.barrierReply) {
       this.pending.settle();
     } else {
       this.pending.replies.push(body);
     }
   }
+
+  private noteChanges(cookies: readonly string[]): void {
+    for (const cookie of cookies) this.changedCookies?.add(cookie);
+    if ((this.changedCookies?.size ?? 0) > MOST_CHANGED_COOKIES) this.changedCookies = undefined;
+    // A MAC that is learned or forgotten is no reason to compare every flow.
+    if (cookies.some((cookie) => cookie !== LEARNED_COOKIE)) this.onChange();
+  }
 }
 
-/** A MAC that is learned or forgotten is no reason to compare every flow. */
-function isAllLearning(reply: Buffer): boolean {
+/** As `ovs-ofctl` prints them. */
+function cookiesIn(reply: Buffer): string[] {
+  const cookies: string[] = [];
   for (let at = UPDATES_AT; at < reply.length; at += Math.max(reply.readUInt16BE(at), 8)) {
-    const cookie = reply.toString('hex', at + COOKIE_AT, at + COOKIE_AT + 8);
-    if (`0x${cookie}` !== LEARNED_COOKIE) return false;
+    const digits = reply.toString('hex', at + COOKIE_AT, at + COOKIE_AT + 8);
+    cookies.push(`0x${digits.replace(/^0+/, '') || '0'}`);
   }
-  return true;
+  return cookies;
 }

@@ -9,8 +9,8 @@ export type { LiveFlow };
 
 const TIMEOUT = '--timeout=60';
 const FLOWS_DIFFER = 2;
-/** What a program calls the open file that `runProgram` hands it. */
-const GIVEN_FILE = '/dev/fd/3';
+/** What a program calls the open files that `runProgram` hands it. */
+const [GIVEN_INPUT, GIVEN_FILE] = ['/dev/fd/0', '/dev/fd/3'];
 
 export function defaultRunDir(): string {
   return process.env.OVS_RUNDIR || '/var/run/openvswitch';
@@ -42,10 +42,24 @@ export class BridgeTools {
     return readDump(output);
   }
 
-  /** The owners of those flows that the switch lacks, or holds in another form. */
-  async ownersOfMissing(flows: readonly string[]): Promise<Set<number>> {
+  async countFlows(): Promise<number> {
+    const { output } = await this.ofctl(['dump-aggregate', `unix:${this.socket}`]);
+    return Number(/\bflow_count=(\d+)/.exec(output)?.[1]);
+  }
+
+  /** The owners of those flows that `held` lacks, or has in another form. The switch would list all of its own. */
+  async ownersOfMissing(flows: readonly string[], held: readonly LiveFlow[]): Promise<Set<number>> {
     if (flows.length === 0) return new Set();
-    const { output, code } = await this.withLines('diff-flows', flows, [0, FLOWS_DIFFER]);
+    const success = [0, FLOWS_DIFFER];
+    const printed = held.map(({ text }) => text);
+    const { output, code } = await this.withFile(printed, (input) =>
+      this.withFile(flows, (descriptor) =>
+        this.ofctl(['diff-flows', GIVEN_INPUT, GIVEN_FILE], { success, input, descriptor }),
+      ),
+    ).catch(() =>
+      // It cannot read back every flow that it prints.
+      this.withLines('diff-flows', flows, success),
+    );
     return readOwnersOfMissing(output, { differs: code === FLOWS_DIFFER, asked: flows });
   }
 
@@ -99,9 +113,16 @@ export class BridgeTools {
     lines: readonly string[],
     success?: number[],
   ): Promise<Finished> {
-    return withScratchFile([this.runDir, this.scratchDir], `${lines.join('\n')}\n`, (descriptor) =>
+    return this.withFile(lines, (descriptor) =>
       this.ofctl([command, `unix:${this.socket}`, GIVEN_FILE], { success, descriptor }),
     );
+  }
+
+  private withFile(
+    lines: readonly string[],
+    use: (descriptor: number) => Promise<Finished>,
+  ): Promise<Finished> {
+    return withScratchFile([this.runDir, this.scratchDir], `${lines.join('\n')}\n`, use);
   }
 
   private async ofctl(args: readonly string[], running?: ProgramOptions): Promise<Finished> {

@@ -1,4 +1,4 @@
-import type { HostState, StoredObject } from './state/schema';
+import type { HostState, StoredObject } from './schema';
 
 /** Conntrack itself forgets a UDP exchange that is silent for so long. */
 const NEWLY_TRACKED_MS = 60_000;
