@@ -5,6 +5,7 @@ import { type ReactNode, useState } from 'react';
 
 import { OperatorSentence } from '@/components/coverage/operator-sentence';
 import { ConfirmActionDialog } from '@/components/form/confirm-action';
+import { RuleUseText } from '@/components/rules/rule-use';
 import { Badge } from '@/components/ui/badge';
 import { PanelButton } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
@@ -20,6 +21,7 @@ import {
 } from '@/lib/panel/actions/operator-policies';
 import { sentenceText } from '@/lib/policy/describe-rule';
 import type { Direction } from '@/lib/policy/rule';
+import type { RuleUse } from '@/lib/traffic/use';
 import type { OperatorRuleRow } from '@/lib/views/operator-rules';
 
 const DIRECTIONS = {
@@ -31,11 +33,13 @@ interface RulesCardProps {
   policy: Target;
   direction: Direction;
   rules: readonly OperatorRuleRow[];
+  /** By rule. Only operators are told. */
+  uses: ReadonlyMap<string, RuleUse> | undefined;
   denial: string | undefined;
 }
 
 /** The rules of one direction, in order. The other direction's have no bearing on them. */
-export function RulesCard({ policy, direction, rules, denial }: RulesCardProps): ReactNode {
+export function RulesCard({ policy, direction, rules, uses, denial }: RulesCardProps): ReactNode {
   const [move, setMove] = useState<Move>();
   const moved = rules.find(({ id }) => id === move?.id);
   const { title, traffic } = DIRECTIONS[direction];
@@ -56,7 +60,7 @@ export function RulesCard({ policy, direction, rules, denial }: RulesCardProps):
           items={rules.map((rule) => ({
             id: rule.id,
             label: `rule: ${sentenceText(rule.sentence)}`,
-            content: <Rule policy={policy} rule={rule} isEditable={!denial} />,
+            content: <Rule policy={policy} rule={rule} uses={uses} isEditable={!denial} />,
           }))}
           onMove={denial ? undefined : setMove}
           proposed={move}
@@ -87,7 +91,12 @@ interface RuleProps {
   rule: OperatorRuleRow;
 }
 
-function Rule({ policy, rule, isEditable }: RuleProps & { isEditable: boolean }): ReactNode {
+function Rule({
+  policy,
+  rule,
+  uses,
+  isEditable,
+}: RuleProps & Pick<RulesCardProps, 'uses'> & { isEditable: boolean }): ReactNode {
   const { description, expires_at, hasNoPorts } = rule;
   return (
     <>
@@ -108,6 +117,12 @@ function Rule({ policy, rule, isEditable }: RuleProps & { isEditable: boolean })
           </p>
         )}
       </div>
+      {/* What a pass matches is counted for the security group's rule that admits it. */}
+      {uses && rule.action !== 'pass' && (
+        <div className="pt-1 text-right text-xs whitespace-nowrap text-faint max-md:hidden">
+          <RuleUseText use={uses.get(rule.id)} />
+        </div>
+      )}
       {isEditable && <RuleActions policy={policy} rule={rule} />}
     </>
   );

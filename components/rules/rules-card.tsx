@@ -19,6 +19,7 @@ import type { RuleUse } from '@/lib/traffic/use';
 import type { RuleRow } from '@/lib/views/group-rules';
 import { OverrideNotes } from './override-notes';
 import { RuleActions } from './rule-actions';
+import { RuleUseText } from './rule-use';
 
 const DIRECTIONS = {
   ingress: { label: 'Ingress', Icon: ArrowDownToLine },
@@ -50,7 +51,7 @@ export function RulesCard({ rules, uses, disabledReason }: RulesCardProps): Reac
       hideBelow: 'md',
       align: 'right',
       className: 'w-0 text-xs whitespace-nowrap text-faint',
-      cell: ({ id }) => <Use use={uses.get(id)} />,
+      cell: ({ id }) => <RuleUseText use={uses.get(id)} showsShare />,
     },
     {
       header: 'Actions',
@@ -90,24 +91,6 @@ export function RulesCard({ rules, uses, disabledReason }: RulesCardProps): Reac
       <CardPager page={rules} />
       {rules.rows.some(({ expiresAt }) => expiresAt) && <RefreshOnChange />}
     </Card>
-  );
-}
-
-function Use({ use }: { use: RuleUse | undefined }): ReactNode {
-  if (!use) return 'None recorded';
-  const { connections, alone, lastUsed } = use;
-  const share =
-    alone === 0 ? 'None' : alone === connections ? 'All' : alone.toLocaleString('en-US');
-  return (
-    <>
-      <p className="text-muted">
-        {connections > 0 ? counted(connections, 'connection') : 'In use'}
-      </p>
-      {connections > 0 && <p>{share} by this rule alone</p>}
-      <p>
-        Last used <RelativeTime date={lastUsed} />
-      </p>
-    </>
   );
 }
 

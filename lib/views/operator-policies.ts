@@ -14,6 +14,7 @@ import { closureOf, priorityFor } from '@/lib/policy/guardrails/as-policy';
 import { appliesTo, type PolicyTarget } from '@/lib/policy/operator/policy';
 import { withinReach } from '@/lib/resources/common/named-group';
 import { getOperatorPolicy, listOperatorPolicies } from '@/lib/resources/operator-policies/read';
+import { loadRuleUse, type RuleUse } from '@/lib/traffic/use';
 
 import { type OperatorRuleRow, wordOperatorRules } from './operator-rules';
 
@@ -39,6 +40,14 @@ export interface NamedList {
   entryCount: number;
 }
 
+export interface PolicyView {
+  policy: PolicyRow;
+  lists: NamedList[];
+  bindsNothing: boolean;
+  /** By rule, in all projects. Only for operators. */
+  uses: Map<string, RuleUse> | undefined;
+}
+
 export interface PolicyChoices {
   projects: { id: string; name: string }[];
   /** After all the others. */
@@ -59,10 +68,7 @@ export async function viewOperatorPolicies(read: Read): Promise<PolicyRow[]> {
   return present(read, await listOperatorPolicies(read), RULES_LISTED);
 }
 
-export async function viewOperatorPolicy(
-  read: Read,
-  id: string,
-): Promise<{ policy: PolicyRow; lists: NamedList[]; bindsNothing: boolean }> {
+export async function viewOperatorPolicy(read: Read, id: string): Promise<PolicyView> {
   const stored = await getOperatorPolicy(read, id);
   const [policy] = await present(read, [stored], Infinity);
   const lists = await kysely(read.db)
@@ -81,7 +87,9 @@ export async function viewOperatorPolicy(
   const bindsNothing =
     name !== null &&
     (await read.db.securityGroup.count({ where: { name, ...withinReach(scope) } })) === 0;
-  return { policy: policy ?? notFound('Operator policy', id), lists, bindsNothing };
+  const ruleIds = stored.rules.map((rule) => rule.id);
+  const uses = isOperator(read.actor) ? await loadRuleUse(read, ruleIds) : undefined;
+  return { policy: policy ?? notFound('Operator policy', id), lists, bindsNothing, uses };
 }
 
 /** Those with rules that bind an interface which the actor may see, the first to be tried first. */

@@ -46,7 +46,7 @@ export default async function OperatorPolicyPage(props: ObjectPageProps): Promis
   const denial = denialReason(await requireActor(), 'policies:manage');
   const [panel, item] = [denial ? undefined : params.panel, firstParam(params, 'item')];
   const rulePanel = RULE_PANELS.find((name) => name === panel);
-  const { policy, lists, bindsNothing, choices, editor } = await loadPage(async (read) => ({
+  const { policy, lists, bindsNothing, uses, choices, editor } = await loadPage(async (read) => ({
     ...(await viewOperatorPolicy(read, id)),
     choices: panel === 'edit' && (await viewPolicyChoices(read)),
     editor: rulePanel && (await viewOperatorRuleEditor(read, id, item)),
@@ -99,6 +99,7 @@ export default async function OperatorPolicyPage(props: ObjectPageProps): Promis
             policy={target}
             direction={direction}
             rules={rules.filter((rule) => rule.direction === direction)}
+            uses={uses}
             denial={denial}
           />
         ))}
