@@ -15,7 +15,7 @@ const REST_MS = 700;
 
 export const denyForAll: Benchmark = {
   title:
-    'a deny of a /24 for all projects, from its request to the northbound database, on 1,000 interfaces and on 10,000',
+    'a deny of a /24 both ways for all projects, from its request to the northbound database, on 1,000 interfaces and on 10,000',
   run: async () => [
     ...(await compare('The same 200 groups', (scale) => ({
       projects: 4,
@@ -62,9 +62,12 @@ async function inTurns(label: string, sites: Pair): Promise<Figure[]> {
 
 async function timeDeny(site: Site, turn: number): Promise<number> {
   const time = await timed(async () => {
-    const { rules } = await addPolicy(site.admin, [
-      deny({ remote_ip_prefix: `198.18.${turn}.0/24` }),
-    ]);
+    const { rules } = await addPolicy(
+      site.admin,
+      ['ingress', 'egress'].map((direction) =>
+        deny({ direction, remote_ip_prefix: `198.18.${turn}.0/24` }),
+      ),
+    );
     await site.holdsRule(rules[0].id);
   });
   await Promise.all([site.nextTransaction(), deletePolicies(site.admin)]);

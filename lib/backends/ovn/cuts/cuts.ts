@@ -3,6 +3,7 @@ import type { Cut } from '@/lib/compile/ovn/cut';
 import { settleSteps } from '@/lib/policy/evaluator';
 import { ALL_TRAFFIC } from '@/lib/policy/filter';
 import { groupBy } from '@/lib/policy/group-by';
+import { remembered } from '@/lib/policy/remembered';
 import type { Direction } from '@/lib/policy/rule';
 import { isNoTraffic, NO_TRAFFIC } from '@/lib/policy/sets/traffic-set';
 
@@ -13,8 +14,8 @@ import type { NoteLabels } from '../note';
 import type { OperatorRows } from '../operator-rows';
 import { isNetwork } from '../rosters';
 import type { Southbound } from '../southbound';
-import { DesiredTraffic } from './acl-traffic';
 import { CutRows, type HeldCut } from './cut-rows';
+import { desiredGroups, GroupTraffic } from './group-traffic';
 import { LeftToAgents, type Lost, uniteLost } from './left-to-agents';
 import { common, PolicyChange } from './policy-change';
 import {
@@ -105,7 +106,10 @@ export class Cuts {
       else if (chassis && !isNothing(lost)) this.left.add(chassis, port, { lost, openAt });
     }
     const withCuts = this.mustRevise ? ofPorts.keys() : change.changedAmong(ofPorts);
-    const ports = new Set([...losing.keys(), ...withCuts]);
+    const losers = [...losing].flatMap(([port, lost]) =>
+      isNothing(lost) && !ofPorts.has(port) ? [] : port,
+    );
+    const ports = new Set([...losers, ...withCuts]);
     if (ports.size > 0) this.revise(change, ports, losing, now);
     this.hasPlanned = this.mustRevise = true;
     differences.desiredChanged(this.rows.flush());
@@ -180,9 +184,10 @@ export class Cuts {
   ): void {
     const cutsOf = (port: string): readonly HeldCut[] => this.rows.ofPorts.get(port) ?? [];
     const lostBy = (port: string): Lost => losing.get(port) ?? NOTHING;
-    const numbers = new Map([...new Set(losing.values())].map((lost, at) => [lost, at]));
+    let count = 0;
+    const numberOf = remembered<object, number>(() => count++);
     const alike = groupBy(change.standingsOf(ports), ([port, standing]) =>
-      JSON.stringify([standing, numbers.get(lostBy(port)), cutsOf(port).map(({ uuid }) => uuid)]),
+      JSON.stringify([standing, numberOf(lostBy(port)), cutsOf(port).map(({ uuid }) => uuid)]),
     );
     const cases = [...alike.values()].map((same) => {
       const [[first, standing]] = same;
@@ -200,27 +205,41 @@ export class Cuts {
       lost.egress,
       ...cuts.map(({ closing }) => closing?.closed ?? NO_TRAFFIC),
     ]);
-    const traffic = new DesiredTraffic(this.parts.desired, addressesOf([...new Set(atStake)]));
+    const groups = desiredGroups(this.parts.desired);
+    const traffic = new GroupTraffic(groups, addressesOf([...new Set(atStake)]));
     const switchOf = this.switchesOf(ports);
     const verdicts = new Map<string, Revision['operator']>();
-    for (const { standing, lost, cuts, ports: same } of cases) {
+    const revisions = cases.map(({ standing, lost, cuts, ports }) => {
       const { groupsAfter, setsAfter, isFiltered } = standing;
       const admitted = eachWay((way) =>
         isFiltered ? traffic.admittedBy(groupsAfter, way) : ALL_TRAFFIC,
       );
-      const isStateless = groupsAfter.some((group) => traffic.isStateless(group));
+      const isStateless = groupsAfter.some((group) => this.isStateless(group));
       const operator = verdicts.get(setsAfter.join()) ?? this.verdictsIn(setsAfter);
       verdicts.set(setsAfter.join(), operator);
-      const isJudged =
-        isFiltered || operator.ingress.denied.length + operator.egress.denied.length > 0;
-      const revised = isJudged
-        ? reviseCuts({ cuts, lost, admitted, operator, isStateless, now })
-        : [];
-      for (const [switchId, onSwitch] of groupBy(same, (port) => switchOf.get(port) ?? '')) {
+      const parts = [lost, admitted.ingress, admitted.egress, operator, ...cuts];
+      const key = `${isFiltered} ${isStateless} ${parts.map(numberOf)}`;
+      return { key, ports, isFiltered, cuts, lost, admitted, operator, isStateless, now };
+    });
+    for (const same of groupBy(revisions, ({ key }) => key).values()) {
+      const [revision] = same;
+      const { ingress, egress } = revision.operator;
+      const isJudged = revision.isFiltered || ingress.denied.length + egress.denied.length > 0;
+      const revised = isJudged ? reviseCuts(revision) : [];
+      const all = same.flatMap((each) => each.ports);
+      for (const [switchId, onSwitch] of groupBy(all, (port) => switchOf.get(port) ?? '')) {
         const held = revised.map((cut) => this.rows.intern(cut, switchId));
         for (const port of onSwitch) this.rows.assign(port, held);
       }
     }
+  }
+
+  /** A group's ACLs are all of one kind. */
+  private isStateless(group: string): boolean {
+    const { desired } = this.parts;
+    const [first = ''] = desired.elementsOf(group, 'acls').keys();
+    const row = desired.rows.get(first);
+    return row?.table === 'ACL' && row.columns.action === 'allow-stateless';
   }
 
   private verdictsIn(sets: readonly string[]): Revision['operator'] {
@@ -280,6 +299,6 @@ function isNothing(lost: Lost): boolean {
   return isNoTraffic(lost.ingress) && isNoTraffic(lost.egress) && !lost.isTooLarge;
 }
 
-function keyOf(lost: Lost): string {
-  return JSON.stringify(lost, (_, value) => (typeof value === 'bigint' ? String(value) : value));
-}
+const keyOf = remembered((lost: Lost): string =>
+  JSON.stringify(lost, (_, value) => (typeof value === 'bigint' ? String(value) : value)),
+);

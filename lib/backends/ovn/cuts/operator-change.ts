@@ -10,7 +10,7 @@ import {
 import type { Difference } from '../compare-row';
 import type { DesiredState } from '../desired';
 import type { LiveRows } from '../northbound';
-import { aclTraffic, DIRECTIONS, type RuleAcl } from './acl-traffic';
+import { aclTraffic, DIRECTIONS, type RuleAcl, setNamedBy } from './acl-traffic';
 
 type OperatorAcl = RuleAcl & { readonly uuid: string; readonly priority: number };
 type Entries = (setName: string) => Iterable<string> | undefined;
@@ -52,9 +52,7 @@ export class OperatorChange {
     if (this.entries.size === 0) return;
     for (const [uuid, { external_ids, acls }] of live.table('Port_Group')) {
       if (!external_ids.has(OPERATOR_SET_KEY)) continue;
-      const names = [...acls].map(
-        (acl) => /\$(\w+)/.exec(live.table('ACL').get(acl)?.match ?? '')?.[1],
-      );
+      const names = [...acls].map((acl) => setNamedBy(live.table('ACL').get(acl) ?? { match: '' }));
       if (names.some((name) => name && this.entries.has(name))) this.changedSets.add(uuid);
     }
   }

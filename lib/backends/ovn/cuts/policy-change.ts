@@ -3,11 +3,12 @@ import { fitsInCut } from '@/lib/compile/ovn/cut';
 
 import { ALL_TRAFFIC } from '@/lib/policy/filter';
 import { groupBy } from '@/lib/policy/group-by';
+import { remembered, rememberedPair } from '@/lib/policy/remembered';
 import type { Direction } from '@/lib/policy/rule';
 import {
   intersectTraffic,
   isNoTraffic,
-  sameTraffic,
+  NO_TRAFFIC,
   type TrafficSet,
   unionTraffic,
 } from '@/lib/policy/sets/traffic-set';
@@ -15,10 +16,12 @@ import {
 import type { Difference } from '../compare-row';
 import type { DesiredState } from '../desired';
 import type { LiveRow, LiveRows } from '../northbound';
-import { aclTraffic, DIRECTIONS, type RuleAcl } from './acl-traffic';
+import { aclTraffic, DIRECTIONS, type RuleAcl, setNamedBy } from './acl-traffic';
+import { GroupTraffic } from './group-traffic';
 import { isDenyIntact } from './intact-deny';
 import type { Lost } from './left-to-agents';
 import { OperatorChange } from './operator-change';
+import { addressesOf } from './revise';
 import { onlyWidens } from './widening';
 
 const GROUP_KEY = 'portcullis:security_group_id';
@@ -47,7 +50,7 @@ export class PolicyChange {
   /** By the name of their set. */
   private readonly removedAddresses = new Map<string, string[]>();
   private readonly lostByGroup = new Map<string, TrafficSet>();
-  private readonly intersections: Record<'denied' | 'passed' | 'both', TrafficSet>[] = [];
+  private readonly admittedNear = remembered((denied: TrafficSet) => this.liveGroups(denied));
   private liveSets: Map<string, ReadonlySet<string>> | undefined;
   private readonly wasDenyIntact: boolean;
   private readonly operator: OperatorChange;
@@ -140,12 +143,8 @@ export class PolicyChange {
     for (const same of alike.values()) {
       const [[, standing]] = same;
       const [ingress, egress] = [this.lostBy(standing, 'ingress'), this.lostBy(standing, 'egress')];
-      const isTooLarge = ingress.isTooLarge || egress.isTooLarge;
-      const lost: Lost = {
-        ingress: ingress.lost,
-        egress: egress.lost,
-        ...(isTooLarge && { isTooLarge }),
-      };
+      const whole = lostOf(ingress.lost, egress.lost);
+      const lost = ingress.isTooLarge || egress.isTooLarge ? tooLarge(whole) : whole;
       for (const [port] of same) losses.set(port, lost);
     }
     return losses;
@@ -157,16 +156,14 @@ export class PolicyChange {
   ): { lost: TrafficSet; isTooLarge: boolean } {
     const { wasFiltered, isFiltered, groupsBefore, groupsAfter } = standing;
     if (isFiltered && !wasFiltered) return { lost: ALL_TRAFFIC, isTooLarge: false };
-    const ofGroups = (stays: (group: string) => boolean): TrafficSet =>
-      unionTraffic(
-        groupsBefore.map((group) => {
-          const key = `${group} ${direction} ${stays(group)}`;
-          const lost = this.lostByGroup.get(key) ?? this.lostIn(group, direction, stays(group));
-          this.lostByGroup.set(key, lost);
-          return lost;
-        }),
-      );
-    const lost = isFiltered ? [ofGroups((group) => groupsAfter.includes(group))] : [];
+    const ofGroups = (isFiltered ? groupsBefore : []).map((group) => {
+      const stays = groupsAfter.includes(group);
+      if (stays && !this.changedGroups.has(group)) return NO_TRAFFIC;
+      const key = `${group} ${direction} ${stays}`;
+      const lost = this.lostByGroup.get(key) ?? this.lostIn(group, direction, stays);
+      this.lostByGroup.set(key, lost);
+      return lost;
+    });
     const { unallowed, denied, allowedBefore } = this.operator.lossOf(
       standing.setsBefore,
       standing.setsAfter,
@@ -175,24 +172,23 @@ export class PolicyChange {
     const passed =
       isNoTraffic(denied) || !wasFiltered
         ? ALL_TRAFFIC
-        : unionTraffic([ofGroups(() => false), allowedBefore()]);
-    const byOperator = [unallowed, this.within(denied, passed)];
+        : either(this.admittedNear(denied).admittedBy(groupsBefore, direction), allowedBefore());
+    const byOperator = [unallowed, both(denied, passed)];
     return {
-      lost: unionTraffic([...lost, ...byOperator.filter(fitsInCut)]),
+      lost: [unionTraffic(ofGroups), ...byOperator.filter(fitsInCut)].reduce(either),
       isTooLarge: !byOperator.every(fitsInCut),
     };
   }
 
-  /** Ports in many combinations of groups mostly admit the same, and `denied` may be a whole block list. */
-  private within(denied: TrafficSet, passed: TrafficSet): TrafficSet {
-    if (fitsInCut(denied)) return intersectTraffic(denied, passed);
-    const known = this.intersections.find(
-      (each) => each.denied === denied && sameTraffic(each.passed, passed),
+  private liveGroups(focus: TrafficSet): GroupTraffic {
+    const aclsOf = (group: string): RuleAcl[] =>
+      [...(this.live.table('Port_Group').get(group)?.acls ?? [])]
+        .flatMap((uuid) => this.live.table('ACL').get(uuid) ?? [])
+        .filter(isTracked);
+    return new GroupTraffic(
+      { bound: 'possibly', aclsOf, entriesOf: (name) => this.liveSet(name) },
+      addressesOf([focus]),
     );
-    if (known) return known.both;
-    const both = intersectTraffic(denied, passed);
-    this.intersections.push({ denied, passed, both });
-    return both;
   }
 
   private lostIn(group: string, direction: Direction, stays: boolean): TrafficSet {
@@ -202,8 +198,8 @@ export class PolicyChange {
       if (!acl || acl.direction !== DIRECTIONS[direction] || !isTracked(acl)) return [];
       const isKept = desired.elementsOf(group, 'acls').has(uuid) && !this.differing.has(uuid);
       if (!stays || !isKept) return [aclTraffic(acl, (name) => this.liveSet(name)).possibly];
-      if (!acl.match.includes('$')) return [];
-      return [aclTraffic(acl, (name) => this.removedAddresses.get(name) ?? []).possibly];
+      const removed = this.removedAddresses.get(setNamedBy(acl) ?? '') ?? [];
+      return removed.length > 0 ? [aclTraffic(acl, () => removed).possibly] : [];
     });
     return unionTraffic(lost);
   }
@@ -242,6 +238,20 @@ export class PolicyChange {
     );
     return this.liveSets.get(name);
   }
+}
+
+// Ports in many combinations of groups mostly lose the same, which may be a whole block list. They then share one object.
+const both = rememberedPair(intersectTraffic);
+const united = rememberedPair((a: TrafficSet, b: TrafficSet) => unionTraffic([a, b]));
+const lostOf = rememberedPair((ingress: TrafficSet, egress: TrafficSet): Lost => ({
+  ingress,
+  egress,
+}));
+const tooLarge = remembered((lost: Lost): Lost => ({ ...lost, isTooLarge: true }));
+
+function either(a: TrafficSet, b: TrafficSet): TrafficSet {
+  if (isNoTraffic(a)) return isNoTraffic(b) ? NO_TRAFFIC : b;
+  return isNoTraffic(b) ? a : united(a, b);
 }
 
 /** OVN tracks a plain `allow` too, wherever some ACL is stateful. */

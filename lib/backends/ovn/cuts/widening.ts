@@ -4,7 +4,7 @@ import { isNoTraffic, subtractTraffic, unionTraffic } from '@/lib/policy/sets/tr
 import type { Difference } from '../compare-row';
 import type { DesiredState } from '../desired';
 import type { LiveRows } from '../northbound';
-import { aclTraffic, type RuleAcl } from './acl-traffic';
+import { aclTraffic, inAnyGroup, type RuleAcl } from './acl-traffic';
 
 /**
  * Whether a group's new ACLs admit all that those they replace did, as when a rule joins a shared ACL.
@@ -42,11 +42,6 @@ function admitAllOf(before: readonly RuleAcl[], after: readonly RuleAcl[]): bool
   const was = unionTraffic(before.map((acl) => aclTraffic(acl, wholeFamily).possibly));
   const is = unionTraffic(after.map((acl) => aclTraffic(acl, wholeFamily).surely));
   return isNoTraffic(subtractTraffic(was, is));
-}
-
-/** `aclTraffic` takes a port to be in whichever group an ACL names. */
-function inAnyGroup({ direction, match }: RuleAcl): string {
-  return `${direction} ${match.replace(/@\w+/, '@')}`;
 }
 
 /** Equal for ACLs that read the same up to the end of their address set's name. */
