@@ -68,7 +68,7 @@ export function assertRowsMatch(rows: Row[], policy: Policy, ids: Ids) {
         (t, [name, id]) => t.replaceAll(id, name).replaceAll(id.replaceAll('-', '_'), name),
         text,
       )
-      .replace(/portcullis_(deny|guard|leases|slot|anchor_[a-z]+)\d*_\w+/g, '$1');
+      .replace(/portcullis_(all|deny|guard|leases|slot|anchor_[a-z]+)\d*_\w+/g, '$1');
   const ours = onlyOurs(rows);
   const actual = ours.flatMap((row) => describeRow(row, ours)).map(named);
   // Every watch slot has the same two ACLs.
@@ -138,6 +138,7 @@ function expectedRows(policy: Policy, hasSlots: boolean) {
     'anchor_stateful to-lport 1 allow-related 0',
     ...(hasSlots ? [...WATCH_ACLS, ...onOvn.map((name) => `slot holds ${name}`)] : []),
     ...OUTSIDERS.flatMap((name) => [`portcullis-ovn holds ${name}`, `${name} is up, pinned to []`]),
+    ...[...OUTSIDERS, ...onOvn].map((name) => `all holds ${name}`),
     ...onOvn.flatMap((name) => [
       `portcullis-ovn holds ${name}`,
       `deny holds ${name}`,

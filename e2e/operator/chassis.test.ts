@@ -220,9 +220,14 @@ describe('recorded drops', () => {
       );
     }
 
-    await far.wire.send(
-      Array.from({ length: 3000 }, () => datagram(far, unwatched, 7000)(newMark())),
-    );
+    // The lab's sockets lose most of a burst, so it takes several to get past the meter.
+    const burst = Array.from({ length: 3000 }, () => datagram(far, unwatched, 7000)(newMark()));
+    await eventually(async () => {
+      await far.wire.send(burst);
+      const hv2 = stage.lab.hypervisor('hv2');
+      const meters = await hv2.run('ovs-ofctl', '-OOpenFlow15', 'meter-stats', 'br-int');
+      expect(meters).toMatch(/^0: packet_count:[1-9]/m);
+    });
     for (const peer of [server, near]) {
       await eventually(async () => {
         const { gaps } = await recordsOf(peer, { since });
