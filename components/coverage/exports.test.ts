@@ -45,6 +45,20 @@ const sample = (name: string) =>
 const csvOf = (name: string) => [...coverageCsv(inputOf(name), 'ingress')].join('');
 
 describe('the picture', () => {
+  it('marks an inherited port as partly overridden only in rows that hold the denied address', () => {
+    const from = (text: string): Remote => ({ kind: 'prefix', prefix: storedPrefix(text) });
+    const rules = [
+      RULES[0],
+      tcp('a', 1, 1, from('10.0.0.0/24')),
+      tcp('b', 2, 2, from('10.0.1.0/24')),
+    ];
+    const operatorRules = [{ ...tcp('deny', 443, 443, from('10.0.0.5')), action: 'deny' }];
+    const input = { ...inputOf('app'), filter: { ...inputOf('app').filter, rules, operatorRules } };
+    const rows = pictureOf(captioned(coverageOf(input.filter, 'ingress'), input));
+    const limited = rows.filter((row) => marksOf([row]).some(({ kind }) => kind === 'limited'));
+    expect(limited.map(({ name }) => name)).toEqual(['10.0.0.0/24']);
+  });
+
   it('shows what a row inherits, and names a wider rule that a span hides', () => {
     const marks = marksOf(pictureOf(sample('app')).slice(1));
     expect(marks).toMatchObject([

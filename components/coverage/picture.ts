@@ -149,18 +149,23 @@ function spanMarks(row: CoverageRow, protocol: LaneProtocol, all: readonly MapCh
   const changed = portSet(changes.filter(isExact));
   const unchanged = (span: Span): readonly Stretch[] =>
     isExact(span) && changed.length > 0 ? subtract(portSet([span]), changed) : [span];
+  const limited = (span: Span, hidden: PortSet): [Stretch, Span][] => {
+    const parts = span.parts.filter(({ limits }) => limits?.isNarrower);
+    const shown = subtract(portSet(parts), hidden);
+    const stretches = isExact(span) || shown.length === 0 ? shown : [span];
+    return stretches.map((range) => [range, { ...span, parts, moreRules: 0 }]);
+  };
   return [
     ...inherited.filter(showsThrough).map((span) => mark('inherited', span, [], [span])),
     ...own.flatMap((span) => unchanged(span).map((range) => mark('own', range, [span], inherited))),
     ...changes.map((change) => mark(change.effect, change, own, [])),
     ...spansOf(row.overridden, protocol).map((span) => mark('overridden', span, [span], [])),
-    ...own.flatMap((span) => {
-      const parts = span.parts.filter(({ limits }) => limits?.isNarrower);
-      const stretches = isExact(span) || parts.length === 0 ? portSet(parts) : [span];
-      return stretches.map((range) =>
-        mark('limited', range, [{ ...span, parts, moreRules: 0 }], []),
-      );
-    }),
+    ...own.flatMap((span) =>
+      limited(span, portSet([])).map(([range, its]) => mark('limited', range, [its], [])),
+    ),
+    ...inherited.flatMap((span) =>
+      limited(span, portSet(own)).map(([range, its]) => mark('limited', range, [], [its])),
+    ),
   ].sort((a, b) => compareRanges(a.ports, b.ports));
 }
 

@@ -15,7 +15,8 @@ import type { PolicyRow } from '@/lib/views/operator-policies';
 
 import { scopeOf } from './policy-form';
 
-type Row = PolicyRow & { status: Status | undefined };
+/** A policy's status spans projects, so only operators get it. */
+type Row = PolicyRow & { status?: Status };
 
 export function PolicyList({
   policies,
@@ -37,7 +38,7 @@ export function PolicyList({
         items={policies.map((policy) => ({
           id: policy.id,
           label: `policy ${policy.name}`,
-          content: <Policy policy={policy} />,
+          content: <Policy policy={policy} hasStatus={isEditable} />,
         }))}
         onMove={isEditable ? setMove : undefined}
         proposed={move}
@@ -59,7 +60,7 @@ export function PolicyList({
   );
 }
 
-function Policy({ policy }: { policy: Row }): ReactNode {
+function Policy({ policy, hasStatus }: { policy: Row; hasStatus: boolean }): ReactNode {
   const { id, name, description, priority, rules, ruleCount, status } = policy;
   return (
     <div className="grid min-w-0 grow grid-cols-[minmax(0,1fr)_auto] gap-x-6 gap-y-1.5 pr-2 lg:grid-cols-[20rem_minmax(0,1fr)_auto]">
@@ -90,7 +91,7 @@ function Policy({ policy }: { policy: Row }): ReactNode {
         {ruleCount === 0 && <p className="text-faint">No rules, so it decides nothing.</p>}
       </div>
       <div>
-        <StatusBadge subject={{ kind: 'operator_policy', id }} initial={status} />
+        {hasStatus && <StatusBadge subject={{ kind: 'operator_policy', id }} initial={status} />}
       </div>
     </div>
   );

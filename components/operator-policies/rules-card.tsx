@@ -35,11 +35,19 @@ interface RulesCardProps {
   rules: readonly OperatorRuleRow[];
   /** By rule. Only operators are told. */
   uses: ReadonlyMap<string, RuleUse> | undefined;
+  shadowed: readonly string[];
   denial: string | undefined;
 }
 
 /** The rules of one direction, in order. The other direction's have no bearing on them. */
-export function RulesCard({ policy, direction, rules, uses, denial }: RulesCardProps): ReactNode {
+export function RulesCard({
+  policy,
+  direction,
+  rules,
+  uses,
+  shadowed,
+  denial,
+}: RulesCardProps): ReactNode {
   const [move, setMove] = useState<Move>();
   const moved = rules.find(({ id }) => id === move?.id);
   const { title, traffic } = DIRECTIONS[direction];
@@ -60,7 +68,15 @@ export function RulesCard({ policy, direction, rules, uses, denial }: RulesCardP
           items={rules.map((rule) => ({
             id: rule.id,
             label: `rule: ${sentenceText(rule.sentence)}`,
-            content: <Rule policy={policy} rule={rule} uses={uses} isEditable={!denial} />,
+            content: (
+              <Rule
+                policy={policy}
+                rule={rule}
+                uses={uses}
+                isShadowed={shadowed.includes(rule.id)}
+                isEditable={!denial}
+              />
+            ),
           }))}
           onMove={denial ? undefined : setMove}
           proposed={move}
@@ -95,8 +111,11 @@ function Rule({
   policy,
   rule,
   uses,
+  isShadowed,
   isEditable,
-}: RuleProps & Pick<RulesCardProps, 'uses'> & { isEditable: boolean }): ReactNode {
+}: RuleProps &
+  Pick<RulesCardProps, 'uses'> &
+  Record<'isShadowed' | 'isEditable', boolean>): ReactNode {
   const { description, expires_at, hasNoPorts } = rule;
   return (
     <>
@@ -109,6 +128,11 @@ function Rule({
             <Badge tone="info">
               <Timer /> Expires <RelativeTime date={expires_at} />
             </Badge>
+          </p>
+        )}
+        {isShadowed && (
+          <p className="text-xs text-faint">
+            <Badge tone="warn">Never reached</Badge> Earlier rules match all that it does.
           </p>
         )}
         {hasNoPorts && (

@@ -57,7 +57,7 @@ test('an operator writes rules, and reorders them by keyboard and by drag', asyn
   await expect(editor.impact).toContainText('No effective change');
   await editor.save();
   const rules = itemsOf(page, 'Ingress rules');
-  await expect(rules).toHaveText([/Deny TCP on port group/, /Pass TCP 7001/]);
+  await expect(rules).toHaveText([/Deny TCP on port group/, /Pass TCP 7001.*Never reached/]);
 
   const handle = page.getByRole('button', { name: /^Move rule: Pass/ });
   const dialog = page.getByRole('alertdialog');
@@ -71,6 +71,7 @@ test('an operator writes rules, and reorders them by keyboard and by drag', asyn
   await dialog.getByRole('button', { name: 'Move rule' }).click();
   await expect(rules).toHaveText([/Pass TCP 7001/, /Deny TCP/]);
   await expect(handle).toBeFocused();
+  await expect(page.getByText('Never reached')).toHaveCount(0);
   await expectAccessible(page);
 
   await handle.dragTo(cardOf(page, 'Egress rules'));
@@ -131,7 +132,8 @@ test('a member reads the policies that bind the project, and no others', async (
   await signInAs('Storefront member');
   await page.goto('/operator-policies');
   const policies = itemsOf(page, 'Operator policies');
-  await expect(policies.filter({ hasText: 'baseline' })).toContainText('Enforced');
+  await expect(policies.filter({ hasText: 'baseline' })).toBeVisible();
+  expect(await page.content(), 'a status, which spans projects').not.toContain('lagging');
   await expect(policies.filter({ hasText: 'block-list' })).toHaveCount(0);
   await expect(page.getByRole('button', { name: 'New operator policy' })).toBeDisabled();
   await expect(page.getByRole('button', { name: /^Move / })).toHaveCount(0);

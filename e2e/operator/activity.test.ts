@@ -125,6 +125,19 @@ test('members learn that a policy altered their traffic, and nothing of one for 
   expect(await latest(member)).toMatchObject({ by_operator_policy: true, changes: [] });
 });
 
+test("a block list's new entry is an operator's change to those whom it binds", async () => {
+  await deletePolicies(admin);
+  const list = await admin.create('address_group', { addresses: ['192.0.2.0/24'] });
+  await addPolicy(admin, [deny({ direction: 'egress', remote_address_group_id: list.id })]);
+  const earlier = await latest(member);
+  await admin.ok('PUT', `/v2.0/address-groups/${list.id}/add_addresses`, {
+    addresses: ['198.51.100.0/24'],
+  });
+  const entry = await latest(member);
+  expect(entry.id).not.toBe(earlier.id);
+  expect(entry).toMatchObject({ by_operator_policy: true, user: null, changes: [] });
+});
+
 test('members read a quarantine and its reason, and only an operator undoes it or its lifting', async () => {
   const held = async () => (await member.show('port', port.id)).quarantine;
   await admin.ok('PUT', quarantinePath(port.id), { reason: 'It scans', allow: '10.9.0.7' });

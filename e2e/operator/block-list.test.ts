@@ -29,7 +29,7 @@ test('the same set in another order or spelling changes nothing', async () => {
   expect(same.body.address_group).toEqual(list);
   expect(await history(list)).toHaveLength(1);
 
-  const other = await replace(member, list, { addresses: ['198.51.100.9/24', '192.0.2.1'] });
+  const other = await replace(member, list, { addresses: ['198.51.100.0/24', '192.0.2.1'] });
   expect(other.body.address_group).toMatchObject({
     addresses: ['192.0.2.1/32', '198.51.100.0/24'],
     revision_number: list.revision_number + 1,
@@ -46,6 +46,7 @@ test('a malformed body, a stale revision and a dry run leave the list as it is',
     { addresses: null },
     { addresses: '' },
     { addresses: [''] },
+    { addresses: ['10.1.2.3/8'] },
     { address_group: { addresses: [] } },
   ];
   for (const body of bodies) expect((await replace(member, list, body)).status).toBe(400);

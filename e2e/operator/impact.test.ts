@@ -231,6 +231,36 @@ describe("an operator's preview", () => {
     expect(Object.keys(byInterface(await tryRule(range(80))))).toEqual(['held', 'web-1']);
   });
 
+  test('warns once of a rule that will never be reached', async () => {
+    const { own, tryPolicy } = await newProject();
+    const bastion = allow({ ...SSH, remote_ip_prefix: '10.0.0.5' });
+    expect((await tryPolicy([bastion, deny(SSH)])).warnings).not.toContainEqual(
+      expect.objectContaining({ kind: 'shadowed_rule' }),
+    );
+    expect((await tryPolicy([deny(SSH), bastion], { name: 'shut' })).warnings).toEqual([
+      {
+        kind: 'shadowed_rule',
+        message:
+          'The rule that allows TCP 22 from 10.0.0.5 is never reached: earlier rules of operator policy shut match all that it does.',
+      },
+    ]);
+    const { id, name, priority } = await addPolicy(admin, [deny(SSH), bastion], own);
+    const longer = policyBody([deny(SSH), bastion, deny({ ...SSH, ...range(23) })], {
+      ...own,
+      name,
+      priority,
+    });
+    expect((await dryRun(admin, 'PUT', `${POLICIES}/${id}`, longer)).warnings).toEqual([]);
+  });
+
+  test('does not say that a deny overrides what a change closes too', async () => {
+    const { client, group, own } = await newProject();
+    const { id } = await client.addRule(group.id, range([21, 22]));
+    await addPolicy(admin, [deny(SSH)], own);
+    const impact = await dryRun(client, 'DELETE', `${pathOf('security_group_rule')}/${id}`);
+    expect([texts(impact), notes(impact)]).toEqual([['Closes TCP 21 from anywhere (IPv4)'], []]);
+  });
+
   test('names a block list, and tells one changed entry as that entry', async () => {
     const { client, group, own, tryRule, tryPolicy } = await newProject();
     await client.addRule(group.id, range(443));
@@ -250,7 +280,11 @@ describe("an operator's preview", () => {
       'Closes TCP 443 from 198.51.100.0/24 in address group hostile (IPv4)',
     ]);
     expect(texts(await edit('remove', '45.0.2.0/24'))).toEqual([
-      'Opens TCP 443 from 45.0.2.0/24 in address group hostile (IPv4)',
+      'Opens TCP 443 from 45.0.2.0/24 in the former entries of address group hostile (IPv4)',
+    ]);
+    expect(texts(await edit('replace', '198.51.100.0/24'))).toEqual([
+      'Opens TCP 443 from the former entries of address group hostile (IPv4)',
+      'Closes TCP 443 from address group hostile (IPv4)',
     ]);
     expect(texts(await tryRule(range(80)))).toEqual([
       'Opens TCP 80 from anywhere (IPv4), except address group hostile',

@@ -93,22 +93,42 @@ export async function presentEntries(
   }));
 }
 
-/** Those of the entries that changed a policy which could apply in the actor's project, before or after. */
+/** Those of the entries that changed a policy which could apply in the actor's project, or the entries of what one names. */
 async function findPolicyChanges(
   { db, actor }: Pick<Read, 'db' | 'actor'>,
   ids: string[],
 ): Promise<Set<string>> {
   const binds = (state: 'before' | 'after') =>
     sql<boolean>`${sql.ref(state)} -> 'project_id' IN ('null'::jsonb, to_jsonb(${actor.projectId}::text))`;
-  const rows = await kysely(db)
+  const differIn = (field: 'addresses' | 'ports') =>
+    sql<boolean>`${sql.ref('before')} -> ${sql.lit(field)} <> ${sql.ref('after')} -> ${sql.lit(field)}`;
+  const changes = kysely(db)
     .selectFrom('activity_changes')
     .select('activity_id')
-    .where('activity_id', '=', anyOf(ids))
+    .where('activity_id', '=', anyOf(ids));
+  const ofPolicies = changes
     .where('kind', '=', 'operator_policy')
     .$if(!isOperator(actor), (query) =>
       query.where((eb) => eb.or([binds('before'), binds('after')])),
+    );
+  const ofLists = changes
+    .innerJoin('activity', 'activity.id', 'activity_id')
+    .innerJoin('operator_rules as rule', (join) =>
+      join.on((eb) =>
+        eb('object_id', '=', eb.ref('remote_address_group_id')).or(
+          'object_id',
+          '=',
+          eb.ref('port_group_id'),
+        ),
+      ),
     )
-    .execute();
+    .innerJoin('operator_policies as policy', 'policy.id', 'rule.policy_id')
+    .whereRef('policy.created_at', '<=', 'activity.at')
+    .where((eb) =>
+      eb('policy.project_id', 'is', null).or('policy.project_id', '=', actor.projectId),
+    )
+    .where((eb) => eb.or([differIn('addresses'), differIn('ports')]));
+  const rows = await ofPolicies.union(ofLists).execute();
   return new Set(rows.map((row) => row.activity_id));
 }
 

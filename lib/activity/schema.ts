@@ -55,7 +55,7 @@ export const entryOutput = z.object({
   by_operator_policy: z
     .boolean()
     .describe(
-      'It changed an operator policy that can apply in the project, which only operators see here',
+      'It changed an operator policy that can apply in the project, or a list that one names',
     ),
   change_count: z.int().describe('How many the caller may see'),
   changes: z.array(change).describe('In a list the first 3; in a single entry 100 at a time'),

@@ -7,11 +7,13 @@ import { anyOf, kysely } from '@/lib/db/query';
 import { authorize, notFound } from '@/lib/model/access';
 import type { Read } from '@/lib/model/context';
 import { loadOperatorPolicies } from '@/lib/model/load-operator-policies';
+import { Pace } from '@/lib/model/pace';
 import { LAST_PRIORITY, type ShownOperatorPolicy } from '@/lib/model/schemas/operator-policies';
 import { describeRule } from '@/lib/policy/describe-rule';
 import { nameOf } from '@/lib/policy/name-of';
 import { closureOf, priorityFor } from '@/lib/policy/guardrails/as-policy';
 import { appliesTo, type PolicyTarget } from '@/lib/policy/operator/policy';
+import { alwaysWith, shadowsOver, whateverIsListed } from '@/lib/policy/operator/shadowing';
 import { withinReach } from '@/lib/resources/common/named-group';
 import { getOperatorPolicy, listOperatorPolicies } from '@/lib/resources/operator-policies/read';
 import { loadRuleUse, type RuleUse } from '@/lib/traffic/use';
@@ -46,6 +48,8 @@ export interface PolicyView {
   bindsNothing: boolean;
   /** By rule, in all projects. Only for operators. */
   uses: Map<string, RuleUse> | undefined;
+  /** The rules that earlier ones keep from ever being reached. Only for operators. */
+  shadowed: string[];
 }
 
 export interface PolicyChoices {
@@ -89,7 +93,18 @@ export async function viewOperatorPolicy(read: Read, id: string): Promise<Policy
     (await read.db.securityGroup.count({ where: { name, ...withinReach(scope) } })) === 0;
   const ruleIds = stored.rules.map((rule) => rule.id);
   const uses = isOperator(read.actor) ? await loadRuleUse(read, ruleIds) : undefined;
-  return { policy: policy ?? notFound('Operator policy', id), lists, bindsNothing, uses };
+  const shadowed = isOperator(read.actor) ? await findShadowed(read, id) : [];
+  return { policy: policy ?? notFound('Operator policy', id), lists, bindsNothing, uses, shadowed };
+}
+
+async function findShadowed({ db }: Read, id: string): Promise<string[]> {
+  const policies = await loadOperatorPolicies(db);
+  const policy = policies.find((each) => each.id === id) ?? notFound('Operator policy', id);
+  const above = whateverIsListed(alwaysWith(policy, policies));
+  const found = await new Pace().map(policy.rules, (rule) =>
+    shadowsOver(rule, above).length > 0 ? [rule.id] : [],
+  );
+  return found.flat();
 }
 
 /** Those with rules that bind an interface which the actor may see, the first to be tried first. */

@@ -14,7 +14,7 @@ import type { ImpactInput } from './input';
 import { concealedFrom, namesFor } from './known-to';
 import { concealmentNotes, laterNotes } from './notes';
 import { effectsOfGroups, operatorDoubts, overrideNotes } from './operator-notes';
-import { operatorRemotesOf } from './operator-remotes';
+import { operatorRemotesOf, withFormerList } from './operator-remotes';
 import { operatorWarnings } from './operator-warnings';
 import { digestOf, presentEffects } from './present-effects';
 import { sensitiveOpened } from './sensitive';
@@ -80,7 +80,12 @@ async function casesOf(
     const isRevealing = namesAny(before, concealed) || namesAny(after, concealed);
     const remotes = operatorRemotesOf(comparison, input.states.atStake.changed);
     const tell = (effects: readonly Effect[]): ImpactEffect[] =>
-      presentEffects(effects, names, !isRevealing && !input.addsInterface, remotes);
+      presentEffects(
+        effects.map((effect) => withFormerList(effect, comparison)),
+        names,
+        !isRevealing && !input.addsInterface,
+        remotes,
+      );
     const told = tell(now);
     const [first] = same as [Cohort];
     // So would it show the addresses in an owner's ACLs, which only operators may read.
@@ -89,7 +94,7 @@ async function casesOf(
     const adopted =
       first.ownersRules && adoptedCase(first, { told, unlisted: unlisted(now), doubtful });
     const ofGroups = effectsOfGroups(comparison);
-    const overrides = overrideNotes(comparison, ofGroups, names);
+    const overrides = overrideNotes(comparison, ofGroups, names, told.length === 0);
     const common = [
       ...concealmentNotes(comparison, now),
       ...operatorDoubts(comparison, ofGroups),

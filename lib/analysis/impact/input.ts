@@ -61,7 +61,9 @@ export async function loadImpactInput(
   const namedByRules = [
     ...states.before.addresses.keys(),
     ...[states.before, states.after].flatMap(portGroupsIn),
-    ...(cohorts.length > 0 ? disclosedBy([...policies.before, ...policies.after]) : []),
+    ...(cohorts.length + policies.reached.length > 0
+      ? disclosedBy([...policies.before, ...policies.after])
+      : []),
   ];
   return {
     ...reached,

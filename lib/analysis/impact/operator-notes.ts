@@ -12,6 +12,7 @@ import { servicesOf } from '@/lib/policy/sets/service-set';
 import type { Comparison } from './comparisons';
 
 const RULES_NAMED = 2;
+const VERBS = { allow: 'allows', deny: 'denies', pass: 'passes' };
 const IN_DOUBT =
   "Another project's addresses are not compared with operator rules, so more or less may change than is told";
 
@@ -22,16 +23,23 @@ export function effectsOfGroups({ before, after }: Comparison): Effect[] {
   return effectsBetween(alone(before), alone(after));
 }
 
-/** Names the policies that decide some of what the groups would open or close. */
+/** Names the policies that undo some of what the groups would open or close. Where `isIdle`, also those that do it already. */
 export function overrideNotes(
   { after }: Comparison,
   ofGroups: readonly Effect[],
   names: Names,
+  isIdle: boolean,
 ): string[] {
-  const deciding = [...groupBy(ofGroups, ({ direction }) => direction)].flatMap(
-    ([direction, effects]) => rulesDeciding(after, direction, effects.map(blockOf)),
+  const alike = groupBy(ofGroups, ({ direction, effect }) => `${direction} ${effect}`);
+  const deciding = new Set(
+    [...alike.values()].flatMap((effects) => {
+      const [{ direction, effect }] = effects;
+      return rulesDeciding(after, direction, effects.map(blockOf)).filter(
+        ({ action }) => isIdle || (action === 'deny') === (effect === 'opens'),
+      );
+    }),
   );
-  return [...groupBy(deciding, ({ groupId }) => groupId)].map(([id, rules]) => {
+  return [...groupBy([...deciding], ({ groupId }) => groupId)].map(([id, rules]) => {
     if (id === QUARANTINE) return 'The quarantine overrides this until it is lifted';
     const more = rules.length - RULES_NAMED;
     const told = rules.slice(0, RULES_NAMED).map((rule) => ruleText(rule, names));
@@ -65,5 +73,5 @@ export function operatorDoubts(
 /** As in "denies TCP 22 from anywhere over IPv4". */
 export function ruleText(rule: OperatorRule, names: Names): string {
   const [, ...traffic] = describeRule(rule, names);
-  return `${rule.action === 'deny' ? 'denies' : 'allows'} ${sentenceText(traffic)}`;
+  return `${VERBS[rule.action]} ${sentenceText(traffic)}`;
 }

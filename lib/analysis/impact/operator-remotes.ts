@@ -1,7 +1,7 @@
 // Operator rules cut holes in the remotes of the groups' rules. Effects are worded by the names of those holes.
 import { type Filter, remoteAddresses } from '@/lib/policy/filter';
 import type { Effect } from '@/lib/policy/impact/effects';
-import { remoteKey, type Rule } from '@/lib/policy/rule';
+import { type Remote, remoteKey, type Rule } from '@/lib/policy/rule';
 import type { AddressSet } from '@/lib/policy/sets/address-set';
 import { common, overlap, without } from '@/lib/policy/sets/blocks';
 import { holdsAll, uniteEdges } from '@/lib/policy/sets/edges';
@@ -9,7 +9,13 @@ import { STAND_INS } from '@/lib/policy/stand-ins';
 
 export interface OperatorRemote extends Pick<Rule, 'direction' | 'family' | 'remote'> {
   readonly addresses: AddressSet;
+  /** These are what an address group held before the change. */
+  readonly isFormer: boolean;
 }
+
+export type ToldEffect = Effect & { readonly isFormer?: boolean };
+
+type Filters = Record<'before' | 'after', Filter>;
 
 interface ListedPart {
   relation: 'only' | 'except';
@@ -22,23 +28,36 @@ interface ListedPart {
 const SHORT_EDGES = 8;
 
 /** Those of the changed rules come first. */
-export function operatorRemotesOf(
-  { before, after }: Record<'before' | 'after', Filter>,
-  changed: ReadonlySet<Rule>,
-): OperatorRemote[] {
-  return [after, before]
-    .flatMap(({ operatorRules = [], addresses }) =>
-      operatorRules.map((rule) => ({ rule, addresses })),
-    )
+export function operatorRemotesOf(filters: Filters, changed: ReadonlySet<Rule>): OperatorRemote[] {
+  return (['after', 'before'] as const)
+    .flatMap((moment) => (filters[moment].operatorRules ?? []).map((rule) => ({ rule, moment })))
     .filter(({ rule }) => rule.remote.kind !== 'anywhere' && rule.remote !== STAND_INS)
     .sort((a, b) => Number(changed.has(b.rule)) - Number(changed.has(a.rule)))
-    .map(({ rule: { direction, family, remote }, addresses }) => {
-      return { direction, family, remote, addresses: remoteAddresses(remote, family, addresses) };
+    .map(({ rule: { direction, family, remote }, moment }) => {
+      const addresses = remoteAddresses(remote, family, filters[moment].addresses);
+      const isFormer = moment === 'before' && isRewritten(remote, filters);
+      return { direction, family, remote, addresses, isFormer };
     });
 }
 
+/** A list that is replaced whole must not read as both opened and closed. */
+export function withFormerList(effect: Effect, filters: Filters): ToldEffect {
+  const isFormer = effect.effect === 'closes' && isRewritten(effect.remote, filters);
+  return isFormer ? { ...effect, isFormer } : effect;
+}
+
+function isRewritten(remote: Remote, { before, after }: Filters): boolean {
+  return (
+    remote.kind === 'address-group' &&
+    before.addresses.get(remote.id) !== after.addresses.get(remote.id)
+  );
+}
+
 /** "From 192.0.2.0/24" in the place of "from 192.0.2.0/24 in anywhere". */
-export function underOperatorRemote(effect: Effect, remotes: readonly OperatorRemote[]): Effect {
+export function underOperatorRemote(
+  effect: ToldEffect,
+  remotes: readonly OperatorRemote[],
+): ToldEffect {
   const { remote, pool, wholeRemote, direction } = effect;
   if ('id' in remote || remotes.length === 0 || isWithin(wholeRemote, pool)) return effect;
   const narrower = remotes.find(
@@ -48,7 +67,12 @@ export function underOperatorRemote(effect: Effect, remotes: readonly OperatorRe
       isWithin(each.addresses, wholeRemote),
   );
   return narrower
-    ? { ...effect, remote: narrower.remote, wholeRemote: narrower.addresses }
+    ? {
+        ...effect,
+        remote: narrower.remote,
+        wholeRemote: narrower.addresses,
+        isFormer: narrower.isFormer,
+      }
     : effect;
 }
 

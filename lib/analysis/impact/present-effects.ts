@@ -8,7 +8,6 @@ import type { Effect } from '@/lib/policy/impact/effects';
 import { MANY_EDGES } from '@/lib/policy/impact/gain';
 import { formatHostOrPrefix, formatPrefix, type Prefix } from '@/lib/policy/prefix';
 import { remembered, rememberedPair } from '@/lib/policy/remembered';
-import type { Remote } from '@/lib/policy/rule';
 import { type AddressSet, prefixesOf } from '@/lib/policy/sets/address-set';
 import { countInside, subtractEdges, uniteEdges } from '@/lib/policy/sets/edges';
 import type { ServiceSet } from '@/lib/policy/sets/service-set';
@@ -17,6 +16,7 @@ import {
   longListsIn,
   type OperatorRemote,
   partByLists,
+  type ToldEffect,
   underOperatorRemote,
 } from './operator-remotes';
 
@@ -30,7 +30,7 @@ const UNLISTED: Part = { relation: 'only', prefixes: [], unlisted: 0 };
 
 /** Puts effects into words for one project. The two families stand together where they agree. */
 export function presentEffects(
-  effects: readonly Effect[],
+  effects: readonly ToldEffect[],
   names: Names,
   mayList: boolean,
   operatorRemotes: readonly OperatorRemote[] = [],
@@ -44,7 +44,7 @@ export function presentEffects(
       effect,
       direction,
       services: described[family](each.services),
-      source: sourceOf(each.remote, names),
+      source: sourceOf(each, names),
       part: partOf(each, mayList, longListsIn(remotes, each), names),
     };
     return { family, told };
@@ -90,10 +90,13 @@ function digest(text: string): string {
   return createHash('sha256').update(text).digest('base64url').slice(0, 22);
 }
 
-function sourceOf(remote: Remote, names: Names): ImpactEffect['source'] {
+function sourceOf(
+  { remote, isFormer }: Pick<ToldEffect, 'remote' | 'isFormer'>,
+  names: Names,
+): ImpactEffect['source'] {
   if (remote.kind === 'anywhere') return remote;
   if (remote.kind === 'prefix') return { kind: 'prefix', prefix: formatPrefix(remote.prefix) };
-  return { ...remote, name: names.get(remote.id) ?? null };
+  return { ...remote, name: names.get(remote.id) ?? null, ...(isFormer && { former: true }) };
 }
 
 function partOf(
@@ -107,7 +110,7 @@ function partOf(
   if (outside.length + except.length === 0) return null;
   const named = partByLists(effect, outside, lists);
   if (named && named.rest.length <= (mayList ? MOST_EDGES_COUNTED : 0)) {
-    const sources = named.lists.map(({ remote }) => sourceOf(remote, names));
+    const sources = named.lists.map((list) => sourceOf(list, names));
     return { ...listed(named.relation, prefixesOf(named.rest)), lists: sources };
   }
   const isTooLong = lists.length > 0 && Math.min(pool.length, outside.length) > MOST_EDGES_COUNTED;
@@ -167,5 +170,6 @@ function sourceText(source: ImpactEffect['source']): string {
   if (source.kind === 'prefix') return source.prefix;
   if (source.kind === 'anywhere') return 'anywhere';
   const noun = source.kind.replace('-', ' ');
-  return source.name === null ? `another project's ${noun}` : `${noun} ${source.name}`;
+  const text = source.name === null ? `another project's ${noun}` : `${noun} ${source.name}`;
+  return source.former ? `the former entries of ${text}` : text;
 }

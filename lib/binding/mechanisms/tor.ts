@@ -61,7 +61,7 @@ function whyNotHeld({ port, host: { rackSwitch } }: BindingRequest): Objection |
   const needed = rackSwitch.usedByOthers + entriesOf(port.rules);
   if (needed <= rackSwitch.budget) return undefined;
   return {
-    reason: `the switch would need ${needed} entries, and its budget is ${rackSwitch.budget}`,
+    reason: `the switch would need ${needed} entries${port.hasOperatorRules ? ', operator rules included' : ''}, and its budget is ${rackSwitch.budget}`,
     remedy: 'Use fewer ports, addresses or rules, or have the budget raised.',
   };
 }

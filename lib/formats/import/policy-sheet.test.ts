@@ -72,7 +72,7 @@ test('a row that is switched off is only a warning, and one in doubt is a fault'
 
 test('a feed is read through its comments', () => {
   const feed =
-    '# Top\r\n\r\n 192.0.2.9/24 ; SBL1\r\n192.0.2.0/24\n2001:DB8::1\t# 10.0.0.1\n; Updated 12:30:00\n';
+    '# Top\r\n\r\n 192.0.2.0/24 ; SBL1\r\n192.0.2.0/24\n2001:DB8::1\t# 10.0.0.1\n; Updated 12:30:00\n';
   expect(readPrefixList('f', Buffer.from(feed))).toEqual(['192.0.2.0/24', '2001:db8::1/128']);
 });
 
@@ -80,6 +80,7 @@ test.each([
   '10.0.0.0 255.0.0.0',
   '10.0.0.1-10.0.0.9',
   '10.1.2.3/0',
+  '10.1.2.3/8',
   '10.0.0.1;10.0.0.2',
   '404: Not Found',
 ])('a feed with the line %s is refused', (line) =>

@@ -23,10 +23,11 @@ export function readPrefixList(file: string, content: Uint8Array): string[] {
       });
     const prefix = parsePrefix(entry);
     if (!prefix) refuse('is not one address or prefix');
-    else if (prefix.length === 0 && hasHostBits(prefix)) refuse('would mean every address');
+    else if (hasHostBits(prefix))
+      refuse(`has host bits, and would mean all of ${formatPrefix(networkOf(prefix))}`);
     else if (parsePrefix(/^[^#;]*;([^#;]*)/.exec(line)?.[1]?.trim() ?? ''))
       refuse('has another address behind a semicolon; give each a line');
-    else prefixes.add(formatPrefix(networkOf(prefix)));
+    else prefixes.add(formatPrefix(prefix));
   }
   if (problems.length > 0) throw new ManifestError(problems);
   return [...prefixes];

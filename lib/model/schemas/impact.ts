@@ -11,6 +11,7 @@ const source = z.discriminatedUnion('kind', [
     kind: z.enum(['group', 'address-group']),
     id: z.string(),
     name: z.string().nullable().describe('Null when it is not shared with the project'),
+    former: z.literal(true).optional().describe('It stands for the entries before the change'),
   }),
 ]);
 
@@ -90,6 +91,7 @@ export const impactOutput = z.object({
           'breaks_traffic',
           'unfilterable',
           'stateless_replies',
+          'shadowed_rule',
           'overrules_owner',
           'unknown_effect',
         ]),

@@ -1,6 +1,6 @@
 import type { Names } from '../describe-rule';
 import { groupBy } from '../group-by';
-import { appliesTo, type OperatorPolicy, operatorRulesFor } from '../operator/policy';
+import { appliesTo, operatorRulesFor } from '../operator/policy';
 import type { Above } from '../operator/shares';
 import { rememberedPair } from '../remembered';
 import type { Rule } from '../rule';
@@ -31,18 +31,6 @@ export const aboveMembers = rememberedPair((group: RuleHolder, inventory: Invent
     ...(group.isShared ? [aboveGroups([group.id], inventory, '')] : []),
   ];
 });
-
-/** The rules that lie above every interface that the policy can ever apply to, with its own. */
-export function alwaysWith(
-  policy: OperatorPolicy,
-  policies: readonly OperatorPolicy[],
-): OperatorPolicy['rules'] {
-  // The groups of one policy share a name, so any of them stands for all.
-  const target = { projectId: policy.projectId ?? '', groupIds: policy.groupIds ?? [] };
-  return policies
-    .filter((each) => each === policy || appliesTo(each, target))
-    .flatMap(({ rules }) => rules);
-}
 
 /** `operator policy baseline`, or `operator policies a and b`. */
 export function policiesText(rules: readonly Rule[], names: Names): string {

@@ -15,7 +15,8 @@ import {
   type ServiceSet,
 } from '../sets/service-set';
 import { deletingRule, portGroupNameFor } from './edits';
-import { aboveMembers, alwaysWith } from './rules-above';
+import { alwaysWith } from '../operator/shadowing';
+import { aboveMembers } from './rules-above';
 import type {
   FindingKind,
   Fix,

@@ -1,7 +1,6 @@
 import type { OperatorPolicy } from '../operator/policy';
-import { fateOf } from '../operator/shares';
-import type { OperatorRule } from '../rule';
-import { alwaysWith, policiesText } from './rules-above';
+import { alwaysWith, shadowsOver, whateverIsListed } from '../operator/shadowing';
+import { policiesText } from './rules-above';
 import type { FindingDraft, FindingKind, Inventory } from './types';
 
 /** A rule counts only if it stays shadowed on every interface, whoever joins a group, for as long as it lasts. */
@@ -25,23 +24,13 @@ function findIn(
   const concealed = new Set(
     ordered.flatMap(({ remote }) => (remote.kind === 'group' ? remote.id : [])),
   );
-  const withLists = new Set(ordered.flatMap(({ remote }) => ('id' in remote ? remote.id : [])));
+  const withAnyLists = whateverIsListed(ordered);
   return policy.rules.flatMap((rule) => {
-    const operatorRules = ordered.filter((each) => endOf(each) >= endOf(rule));
-    const { hasEffect, overrides, grantedBy } = fateOf(rule, {
-      operatorRules,
-      addresses,
-      concealed,
-    });
-    const whole = overrides.filter(({ isWhole }) => isWhole);
-    const earlier = [
-      ...new Set([...(whole.length > 0 ? whole : overrides).map(({ by }) => by), ...grantedBy]),
-    ];
-    if (hasEffect || earlier.length === 0) return [];
+    const earlier = shadowsOver(rule, { operatorRules: ordered, addresses, concealed });
+    if (earlier.length === 0) return [];
     const isContrary = earlier.some(({ action }) => action !== rule.action);
     // A feed may drop an entry at any time, and the rule that was deleted for it would then be missed.
-    if (!isContrary && fateOf(rule, { operatorRules, addresses, concealed: withLists }).hasEffect)
-      return [];
+    if (!isContrary && shadowsOver(rule, withAnyLists).length === 0) return [];
     const outcome = isContrary
       ? 'To give it effect, move it above them.'
       : 'They do the same, so it can be deleted.';
@@ -55,8 +44,4 @@ function findIn(
       fix: null,
     };
   });
-}
-
-function endOf({ expiresAt }: OperatorRule): number {
-  return expiresAt?.getTime() ?? Infinity;
 }

@@ -16,7 +16,7 @@ import {
 import { newRow, nextRevision } from '@/lib/model/schemas/standard';
 import { checkLimit, firstRepeat, listBriefly, validate } from '@/lib/model/validate';
 import { quoted } from '@/lib/policy/parsed';
-import { formatPrefix, networkOf, parsePrefix } from '@/lib/policy/prefix';
+import { formatPrefix, hasHostBits, networkOf, parsePrefix } from '@/lib/policy/prefix';
 
 import { refuseIfRulesName } from '../common/in-use';
 import { enforceQuota } from '../common/quotas';
@@ -137,15 +137,18 @@ async function readAddresses(
   write: Write,
   typed: readonly string[],
   code: ErrorCode,
-  stored?: ReadonlySet<string>,
+  replaced?: ReadonlySet<string>,
 ): Promise<string[]> {
   checkCount(write, typed.length);
   const addresses = await new Pace().map(typed, (entry) => {
-    if (stored?.has(entry)) return entry;
+    if (replaced?.has(entry)) return entry;
     const prefix = parsePrefix(entry);
-    if (prefix) return formatPrefix(networkOf(prefix));
-    const message = `Invalid input for addresses: ${quoted(entry)} is not an address or a prefix such as 192.0.2.0/24.`;
-    throw fieldError(code, 'addresses', message);
+    // Neutron's calls drop host bits. A replacement comes from a feed that nobody reads.
+    if (prefix && !(replaced && hasHostBits(prefix))) return formatPrefix(networkOf(prefix));
+    const cause = prefix
+      ? `has host bits, and would mean all of ${formatPrefix(networkOf(prefix))}`
+      : 'is not an address or a prefix such as 192.0.2.0/24';
+    throw fieldError(code, 'addresses', `Invalid input for addresses: ${quoted(entry)} ${cause}.`);
   });
   return [...new Set(addresses)];
 }

@@ -58,7 +58,7 @@ export default async function OperatorPoliciesPage(props: ListPageProps): Promis
             </EmptyState>
           ) : (
             <PolicyList
-              policies={await withStatuses('operator_policy', policies)}
+              policies={denial ? policies : await withStatuses('operator_policy', policies)}
               isEditable={!denial}
             />
           )}

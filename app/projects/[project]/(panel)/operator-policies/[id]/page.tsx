@@ -46,11 +46,13 @@ export default async function OperatorPolicyPage(props: ObjectPageProps): Promis
   const denial = denialReason(await requireActor(), 'policies:manage');
   const [panel, item] = [denial ? undefined : params.panel, firstParam(params, 'item')];
   const rulePanel = RULE_PANELS.find((name) => name === panel);
-  const { policy, lists, bindsNothing, uses, choices, editor } = await loadPage(async (read) => ({
-    ...(await viewOperatorPolicy(read, id)),
-    choices: panel === 'edit' && (await viewPolicyChoices(read)),
-    editor: rulePanel && (await viewOperatorRuleEditor(read, id, item)),
-  }));
+  const { policy, lists, bindsNothing, uses, shadowed, choices, editor } = await loadPage(
+    async (read) => ({
+      ...(await viewOperatorPolicy(read, id)),
+      choices: panel === 'edit' && (await viewPolicyChoices(read)),
+      editor: rulePanel && (await viewOperatorRuleEditor(read, id, item)),
+    }),
+  );
   const { name, rules } = policy;
   const target = { id, revision: policy.revision_number };
   const { path, plural } = OBJECT_KINDS[kind];
@@ -80,7 +82,9 @@ export default async function OperatorPolicyPage(props: ObjectPageProps): Promis
         parent={{ href: path, label: plural }}
         title={name}
         description={policy.description}
-        badges={<StatusBadge subject={{ kind, id }} initial={await statusOf({ kind, id })} />}
+        badges={
+          !denial && <StatusBadge subject={{ kind, id }} initial={await statusOf({ kind, id })} />
+        }
         actions={actions}
       />
       <WithAside aside={<Details policy={policy} hasHistory={!denial} />}>
@@ -100,6 +104,7 @@ export default async function OperatorPolicyPage(props: ObjectPageProps): Promis
             direction={direction}
             rules={rules.filter((rule) => rule.direction === direction)}
             uses={uses}
+            shadowed={shadowed}
             denial={denial}
           />
         ))}
