@@ -55,6 +55,8 @@ test('an operator writes rules, and reorders them by keyboard and by drag', asyn
   await editor.ports.fill('7001');
   await editor.source.fill('198.18.7.0/24');
   await expect(editor.impact).toContainText('No effective change');
+  await expect(editor.panel).toContainText('from 198.18.7.0/24 is never reached');
+  await editor.panel.getByRole('checkbox', { name: 'I understand' }).check();
   await editor.save();
   const rules = itemsOf(page, 'Ingress rules');
   await expect(rules).toHaveText([/Deny TCP on port group/, /Pass TCP 7001.*Never reached/]);
@@ -76,6 +78,7 @@ test('an operator writes rules, and reorders them by keyboard and by drag', asyn
 
   await handle.dragTo(cardOf(page, 'Egress rules'));
   await expect(dialog).toContainText('Closes TCP 7001');
+  await dialog.getByRole('checkbox', { name: 'I understand' }).check();
   await dialog.getByRole('button', { name: 'Move rule' }).click();
   await expect(rules).toHaveText([/Deny TCP/, /Pass TCP 7001/]);
 
