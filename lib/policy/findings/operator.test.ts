@@ -159,6 +159,18 @@ test.each([
   expect(told([], policies)).toEqual(isShadowed ? ['shadowed_operator_rule yes'] : []);
 });
 
+test('a rule that meets very many earlier ones is shadowed by a wider one among them', () => {
+  const narrow = Array.from({ length: 120 }, (_, at) => above('deny', `no-${at}`, at + 1, office));
+  const all = { selector: { kind: 'all' } } as const;
+  const last = above('allow', 'yes', 1, { ...all, ...office });
+  const shadowedAmong = (rules) =>
+    told([], [policy('p', rules)]).filter((each) => /shadowed/.test(each));
+  expect(shadowedAmong([...narrow, last])).toEqual([]);
+  expect(shadowedAmong([...narrow, above('deny', 'wide', 1, all), last])).toEqual([
+    'shadowed_operator_rule yes',
+  ]);
+});
+
 describe('in a stateless group', () => {
   const stateless = { stateful: false };
   const allEgress = { direction: 'egress', protocol: null, selector: { kind: 'all' } } as const;

@@ -1,6 +1,11 @@
 import type { OperatorRule } from '../rule';
+import { overlap, without } from '../sets/blocks';
+import { servicesOf } from '../sets/service-set';
 import { appliesTo, type OperatorPolicy } from './policy';
-import { type Above, fateOf } from './shares';
+import { type Above, fateOf, widestOf } from './shares';
+
+/** A rule that meets more is cut into too many pieces, so it is held only against those that are wider. */
+const MOST_COMPARED = 100;
 
 /** The rules that lie above every interface that the policy can ever apply to, with its own. */
 export function alwaysWith(
@@ -16,7 +21,7 @@ export function alwaysWith(
 
 /** The earlier rules that between them match all that this one does, for as long as it lasts. None if it is ever reached. */
 export function shadowsOver(rule: OperatorRule, above: Required<Above>): OperatorRule[] {
-  const operatorRules = above.operatorRules.filter((each) => endOf(each) >= endOf(rule));
+  const operatorRules = [...likeliestShadows(rule, above), rule];
   const { hasEffect, overrides, grantedBy } = fateOf(rule, { ...above, operatorRules });
   const whole = overrides.filter(({ isWhole }) => isWhole);
   const earlier = (whole.length > 0 ? whole : overrides).map(({ by }) => by);
@@ -27,6 +32,26 @@ export function shadowsOver(rule: OperatorRule, above: Required<Above>): Operato
 export function whateverIsListed(operatorRules: readonly OperatorRule[]): Required<Above> {
   const ids = operatorRules.flatMap(({ remote }) => ('id' in remote ? remote.id : []));
   return { operatorRules, addresses: new Map(), concealed: new Set(ids) };
+}
+
+/** Leaving some out can hide that a rule is shadowed, and never makes one seem so. */
+function likeliestShadows(rule: OperatorRule, above: Required<Above>): OperatorRule[] {
+  const [addresses, services] = [widestOf(rule, above), servicesOf(rule)];
+  const met = above.operatorRules
+    .slice(0, above.operatorRules.indexOf(rule))
+    .filter(
+      (each) =>
+        each.direction === rule.direction &&
+        endOf(each) >= endOf(rule) &&
+        overlap(addresses, widestOf(each, above)) &&
+        overlap(services, servicesOf(each)),
+    );
+  if (met.length <= MOST_COMPARED) return met;
+  const isWider = (each: OperatorRule): boolean =>
+    without(addresses, widestOf(each, above)).length +
+      without(services, servicesOf(each)).length ===
+    0;
+  return met.filter(isWider).slice(0, MOST_COMPARED);
 }
 
 function endOf({ expiresAt }: OperatorRule): number {
