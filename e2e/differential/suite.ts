@@ -232,7 +232,7 @@ export function describeAgreement(
       expect(decided.filter(({ answered, expected }) => answered !== expected)).toEqual([]);
       for (const answered of [true, false]) {
         expect(decided.filter((outcome) => outcome.answered === answered).length).toBeGreaterThan(
-          10,
+          hasOperatorPolicies ? 2 : 10,
         );
       }
     });

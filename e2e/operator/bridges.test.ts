@@ -192,6 +192,14 @@ test('replies pass a deny in their own direction, but on a stateless interface o
   expect(await arrives(world.lab, from, to, opening)).toBe(false);
 });
 
+test("an allow admits the answer to a stateless rule's ping, which conntrack never saw", async () => {
+  const group = await world.member.create('security_group', { stateful: false });
+  const caller = await world.addHost({ ...at(66), security_groups: [group.id] });
+  expect(await pings(caller.guest, peer.v4)).toBe(false);
+  await enforce([allow({ protocol: 'icmp', port_range_min: 0 })]);
+  expect(await pings(caller.guest, peer.v4)).toBe(true);
+});
+
 test('neither fragments nor tags get past a deny with ports', async () => {
   await enforce([deny(udpTo(53)), deny({ ...EGRESS, ...udpTo(53) })]);
   const far = await station(peer);

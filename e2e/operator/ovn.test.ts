@@ -151,6 +151,14 @@ test('a stateless group that admits a request one way does not break what an ope
   await expect(server.guest.run('python3', '-c', calling)).rejects.toThrow(/timed out/);
 });
 
+test("an allow admits the answer to a stateless rule's ping, which conntrack never saw", async () => {
+  const caller = await add({ security_groups: [(await groupOf([], { stateful: false })).id] });
+  const called = await add({ security_groups: [open.id] });
+  expect(await pings(caller.guest, called.v4)).toBe(false);
+  await apply([allow({ protocol: 'icmp', port_range_min: 0 })]);
+  expect(await pings(caller.guest, called.v4)).toBe(true);
+});
+
 test('fragments do not slip past a deny of a port', async () => {
   const server = await add({ security_groups: [open.id] });
   await server.guest.listen({ udp: [5000] });

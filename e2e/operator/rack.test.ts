@@ -127,7 +127,7 @@ test("operator rules count against a rack switch's budget", async () => {
   ]);
   expect(tooMuch.map(outcome)).toEqual(Array(3).fill('409 NotEnforceable'));
   expect(tooMuch[0].body.NeutronError.message).toContain(
-    'would need 8 entries, and its budget is 7',
+    'would need 8 entries, operator rules included, and its budget is 7',
   );
   expect((await rack.place({ ...DIRECT, ...BARE }))[VIF]).toBe('binding_failed');
 

@@ -130,7 +130,9 @@ function placeOf(check: Check): string {
 }
 
 function objectionsTo(checks: readonly Check[]): string[] {
-  const replies = checks.map(({ judgement }) => judgement.replies?.verdict);
+  const replies = checks.map(({ judgement: { replies } }) =>
+    replies?.passOnOneChassis ? 'unknown' : replies?.verdict,
+  );
   const isRouted = new Set(checks.map(({ party }) => party.networkId)).size > 1;
   const lost = replies.includes('drop') ? 'its' : replies.includes('partly') && 'some of its';
   const monitored = checks.filter(({ judgement }) => judgement.suggestion);

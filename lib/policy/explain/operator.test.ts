@@ -11,6 +11,7 @@ import type { Service } from '../sets/service-set';
 import type { Endpoint } from './endpoint';
 import { judge } from './judge';
 import type { Packet } from './packet';
+import { CLIENT_PORTS } from './replies';
 import { ruleFor } from './suggest';
 
 const mac = 'fa:16:3e:00:00:01';
@@ -143,6 +144,23 @@ describe('at a stateless interface', () => {
       verdict: 'drop',
       isDenied: true,
     });
+  });
+
+  test('denied replies that its own rules admit are surely dropped only on a bridge', () => {
+    const rules = [
+      ruleOf(ruleFor(packetOf(SSH))),
+      ruleOf(ruleFor(packetOf(SSH, 'egress'), CLIENT_PORTS)),
+    ];
+    const endpoint = {
+      ...PLAIN,
+      stateful: false,
+      rules,
+      operatorRules: [everything('deny', 'egress')],
+    };
+    const verdicts = [false, true].map(
+      (isOnAgent) => judge({ ...endpoint, isOnAgent }, packetOf(SSH)).replies?.verdict,
+    );
+    expect(verdicts).toEqual(['partly', 'drop']);
   });
 
   test('the reply to an allowed ping passes above a deny', () => {

@@ -18,12 +18,14 @@ export const CLIENT_PORTS: PortRange = { min: 32768, max: 60999 };
 const OPPOSITE: Record<Direction, Direction> = { ingress: 'egress', egress: 'ingress' };
 
 export interface Replies {
-  /** `partly`: it depends on the port that the client happens to pick. `unknown`: on a concealed group's addresses. */
+  /** `partly`: it depends on the port that the client happens to pick, or on where it runs. `unknown`: on a concealed group's addresses. */
   readonly verdict: 'allow' | 'partly' | 'drop' | 'unknown';
   /** They need no rule, since they answer what an operator allows. */
   readonly isByOperator?: true;
   /** An operator's rule denies some or all of them, so no rule of a security group would mend it. */
   readonly isDenied?: true;
+  /** They are denied, but OVN lets them by where the other end's conntrack on the same chassis knows them. */
+  readonly passOnOneChassis?: true;
   readonly suggestion?: RuleFields;
 }
 
@@ -55,7 +57,11 @@ function repliesIn(endpoint: Endpoint, packet: Packet): Replies {
   if (holdsAll(open, needed)) return { verdict: 'allow' };
   const verdict = meets(open, needed) ? 'partly' : 'drop';
   const canHelp = holdsAll(servicesWith({ ...endpoint, portSecurity: false }, reply), needed);
-  return canHelp ? { verdict, suggestion: ruleFor(reply, ports) } : { verdict, isDenied: true };
+  if (canHelp) return { verdict, suggestion: ruleFor(reply, ports) };
+  const untracked = servicesWith({ ...endpoint, operatorRules: [] }, reply);
+  return !endpoint.isOnAgent && meets(untracked, needed)
+    ? { verdict: 'partly', isDenied: true, passOnOneChassis: true }
+    : { verdict, isDenied: true };
 }
 
 /** An operator allows it, and either its replies are told by their headers, or no stateless rule keeps it from being tracked. */

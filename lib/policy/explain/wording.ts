@@ -107,6 +107,8 @@ export function describeReplies(replies: Replies, { direction, service }: Packet
   const { verdict, isByOperator, isDenied } = replies;
   if (isByOperator)
     return "Its groups are stateless, but an operator's allow gets these replies without a rule.";
+  if (replies.passOnOneChassis)
+    return "Its groups are stateless, and an operator's rule denies replies. OVN may still let by those between guests of one chassis.";
   const rules = `${direction === 'ingress' ? 'egress' : 'ingress'} rules`;
   const ports = portOf(service)
     ? ` to the client's port (${formatRange(CLIENT_PORTS)} on Linux)`

@@ -173,9 +173,12 @@ export function* verdictFlows(port: Governed, direction: Direction): Generator<F
         asReply,
       );
     }
-    // Conntrack would never see this connection's replies, and would take the rest of it for invalid.
-    const ip = port.isUntracked ? { family } : { family, protocol: TCP };
-    yield flow(PRIORITY.passAlone, { reg7: inStage(untracked, { allowed: true }), ip }, onward);
+    // Conntrack would see only one side of these, and would take their packets for invalid.
+    const oneSided = [{ protocol: TCP }, { protocol: icmpOf(family), fragment: 'no' } as const];
+    for (const packets of port.isUntracked ? [{}] : oneSided) {
+      const match = { reg7: inStage(untracked, { allowed: true }), ip: { family, ...packets } };
+      yield flow(PRIORITY.passAlone, match, onward);
+    }
   }
   yield flow(PRIORITY.passAlone, { reg7: inStage(untracked, { replyAllowed: true }) }, onward);
   yield flow(PRIORITY.passAlone, { reg7: inStage(untracked, mayPassAlone) }, onward);

@@ -1,13 +1,14 @@
 import { settleSteps, type Step } from '@/lib/policy/evaluator';
 import { groupBy } from '@/lib/policy/group-by';
 import { statelessReplies } from '@/lib/policy/operator/stateless-replies';
-import { TCP } from '@/lib/policy/protocol';
+import { icmpOf, TCP } from '@/lib/policy/protocol';
 import type { Direction } from '@/lib/policy/rule';
 import { blocksMeet, common, joinByAddresses, subtractBlocks } from '@/lib/policy/sets/blocks';
 import { holdsAll } from '@/lib/policy/sets/edges';
+import { servicesOf } from '@/lib/policy/sets/service-set';
 
 import { portExpression, PRIORITY } from '../acl';
-import { placesIn, setOf, UNFRAGMENTED } from './services';
+import { placesIn, serviceMatches, setOf, UNFRAGMENTED } from './services';
 import { purpose, type SetRows, withPlaces } from './set-rows';
 
 const OPPOSITE = { ingress: 'egress', egress: 'ingress' } as const;
@@ -94,6 +95,17 @@ function addAnswered(rows: SetRows, place: string, step: Step, priority: number)
       `${place} ${index} reply`,
       { action, direction: back, priority, terms: terms(back, reply) },
       purpose('allow-stateless-replies'),
+    );
+  });
+  // Conntrack takes an answer for invalid if a stateless rule let its request by.
+  const { family } = step.rule;
+  const icmp = servicesOf({ protocol: icmpOf(family), selector: { kind: 'all' } });
+  serviceMatches(common(step.services, icmp), family).matches.forEach((own, index) => {
+    const whole = [...new Set([...own, UNFRAGMENTED])];
+    rows.addAcl(
+      `${place} ${index} icmp`,
+      { action, direction, priority: 1, terms: terms(direction, whole) },
+      purpose('untrack-requests'),
     );
   });
 }
