@@ -38,12 +38,12 @@ const SSH = { action: 'deny', protocol: 'tcp', ports: 22, cidr: 'any' };
 test("the manual's example applies, in its order, and a second time changes nothing", async () => {
   const manual = readFileSync(new URL('../../docs/operator-policies.md', import.meta.url), 'utf8');
   const example = /```yaml\n(.*?)```/s.exec(manual)![1]!;
-  expect((await apply(admin, example)).at(-1)).toBe('OperatorPolicy baseline created');
+  expect((await apply(admin, example)).at(-1)).toBe('OperatorPolicy perimeter created');
   const [first] = await stored();
   expect(first.rules.map(({ action }: Json) => action).join()).toBe(
     'deny,deny,allow,pass,deny,deny',
   );
-  expect((await apply(admin, example)).at(-1)).toBe('OperatorPolicy baseline unchanged');
+  expect((await apply(admin, example)).at(-1)).toBe('OperatorPolicy perimeter unchanged');
   expect(await stored()).toEqual([first]);
 });
 

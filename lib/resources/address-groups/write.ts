@@ -94,7 +94,9 @@ export async function replaceAddresses(
   const before = await openForChange(write, target, getAddressGroup);
   const typed = validate(addressEntries, input).addresses;
   const stored = new Set(before.addresses);
-  const wanted = new Set(await readAddresses(write, typed, 'AddrFormatError', stored));
+  const wanted = new Set(
+    await readAddresses(write, typed, 'AddrFormatError', stored, { isExact: true }),
+  );
   const kept = before.addresses.filter((address) => wanted.delete(address));
   if (kept.length === stored.size && wanted.size === 0) return before;
   return revise(write, before, { addresses: [...kept, ...wanted] });
@@ -137,14 +139,15 @@ async function readAddresses(
   write: Write,
   typed: readonly string[],
   code: ErrorCode,
-  replaced?: ReadonlySet<string>,
+  stored?: ReadonlySet<string>,
+  { isExact = false } = {},
 ): Promise<string[]> {
   checkCount(write, typed.length);
   const addresses = await new Pace().map(typed, (entry) => {
-    if (replaced?.has(entry)) return entry;
+    if (stored?.has(entry)) return entry;
     const prefix = parsePrefix(entry);
     // Neutron's calls drop host bits. A replacement comes from a feed that nobody reads.
-    if (prefix && !(replaced && hasHostBits(prefix))) return formatPrefix(networkOf(prefix));
+    if (prefix && !(isExact && hasHostBits(prefix))) return formatPrefix(networkOf(prefix));
     const cause = prefix
       ? `has host bits, and would mean all of ${formatPrefix(networkOf(prefix))}`
       : 'is not an address or a prefix such as 192.0.2.0/24';
