@@ -57,8 +57,11 @@ export async function startOvn(): Promise<Backend> {
         `in_port=${from.ofport},${flow}`,
       );
       // ovn-controller answers some DHCP requests and neighbour solicitations in the receiver's place.
-      // Opcode 7 is only the log of a drop.
-      if (probe.direction === 'egress' && /^ +controller\((?!userdata=00.00.00.07)/m.test(text))
+      // Opcode 7 is only the log of a drop, and 0x19 learns the MAC of a port that has no pin.
+      if (
+        probe.direction === 'egress' &&
+        /^ +controller\((?!userdata=00.00.00.(07|19))/m.test(text)
+      )
         return 'allow';
       if (from.hypervisor !== to.hypervisor) {
         if (!outputsTo(from.tunnel, text)) return 'drop';
