@@ -57,7 +57,9 @@ async function refuseRenames(write: Write, changes: readonly Change[]): Promise<
       const inScope = { security_group_id: id, interface: project_id ? { project_id } : {} };
       if (!(await write.db.membership.count({ where: inScope }))) continue;
       const policy = titleFor(after.project_id, { name, projectId: project_id });
-      const message = `${policy} applies to the members of groups named ${quoted(security_group ?? '')}. A group with members can neither take that name nor give it up.`;
+      const message =
+        `${policy} applies to the members of groups named ${quoted(security_group ?? '')}. ` +
+        'A group with members can neither take that name nor give it up.';
       throw fieldError('SecurityGroupInUse', 'name', message);
     }
   }
